@@ -1,0 +1,3 @@
+//! Measures csp against its peers.
+
+fn main() {}

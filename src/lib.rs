@@ -1,0 +1,3 @@
+//! A generic constraint solver.
+
+mod packed;

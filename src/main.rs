@@ -1,0 +1,8 @@
+//! The `csp` program.
+
+mod cli;
+mod flatzinc;
+#[path = "../problems/mod.rs"]
+mod problems;
+
+fn main() {}

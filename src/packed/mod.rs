@@ -1,0 +1,1 @@
+//! The vector kernel for small domains.
