@@ -1,1 +1,4 @@
 //! The puzzles.
+
+mod formats;
+pub mod toolkit;

@@ -1,0 +1,4 @@
+//! Readers of the files that puzzles come in, one format a file.
+//!
+//! A reader turns an [`Input`](super::toolkit::Input) into plain data and knows nothing of models.
+//! It never panics, and checks a size against its limit before it takes memory for it.

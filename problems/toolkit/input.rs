@@ -1,0 +1,238 @@
+//! A puzzle's input as numbered lines, read in constant memory.
+//!
+//! UTF-8, UTF-16 and Latin-1, with or without a byte order mark, and lines that end in LF, CRLF or
+//! CR all read the same.
+
+use std::fmt::Display;
+use std::io::{self, Cursor, Read};
+use std::ops::RangeInclusive;
+use std::str::FromStr;
+
+use super::decode::{self, Bytes};
+use super::{InputError, quoted};
+
+/// The longest line, in bytes.
+const LINE_LIMIT: usize = 16 << 20;
+/// How many warnings are passed on; a file can earn one on every line.
+const WARNING_LIMIT: usize = 10;
+/// What MS-DOS programs wrote at the end of a file.
+const END_OF_FILE_MARK: char = '\x1a';
+
+/// The lines of a file, of standard input or of an argument.
+pub struct Input {
+    bytes: Bytes,
+    raw: Vec<u8>,
+    text: String,
+    number: usize,
+    after_carriage_return: bool,
+    held: bool,
+    ended: bool,
+    warnings: Vec<String>,
+    warned: usize,
+}
+
+impl Input {
+    /// Reads from `source`, whose first bytes tell its encoding.
+    pub fn new(source: impl Read + Send + 'static) -> io::Result<Self> {
+        decode::without_utf16(source).map(Self::from_bytes)
+    }
+
+    /// Reads from `text`.
+    pub fn from_text(text: impl Into<String>) -> Self {
+        Self::from_bytes(Box::new(Cursor::new(text.into())))
+    }
+
+    fn from_bytes(bytes: Bytes) -> Self {
+        Self {
+            bytes,
+            raw: Vec::new(),
+            text: String::new(),
+            number: 0,
+            after_carriage_return: false,
+            held: false,
+            ended: false,
+            warnings: Vec::new(),
+            warned: 0,
+        }
+    }
+
+    /// The next line, which may be blank, or `None` at the end.
+    pub fn next_line(&mut self) -> Result<Option<Line<'_>>, InputError> {
+        Ok(self.advance()?.then(|| self.line()))
+    }
+
+    /// The next line that is not blank, or `None` at the end.
+    pub fn next_filled_line(&mut self) -> Result<Option<Line<'_>>, InputError> {
+        while self.advance()? {
+            if !self.line().text.is_empty() {
+                return Ok(Some(self.line()));
+            }
+        }
+        Ok(None)
+    }
+
+    /// Has the last line given once more, for a reader that has looked one line too far.
+    pub fn unread_line(&mut self) {
+        self.held = self.number > 0 && !self.ended;
+    }
+
+    /// The error for input that ends where `expected` should come.
+    pub fn ended_before(&self, expected: impl Display) -> InputError {
+        match self.number {
+            0 => InputError::expected(expected, "empty input"),
+            last => InputError::expected(expected, "the end of the input").at(last),
+        }
+    }
+
+    /// Notes something odd on a line that does not stop the reading.
+    pub fn warn(&mut self, line: usize, message: impl Display) {
+        if self.warned < WARNING_LIMIT {
+            self.warnings.push(format!("line {line}: {message}"));
+        } else if self.warned == WARNING_LIMIT {
+            self.warnings.push(format!("line {line}: further warnings are not shown"));
+        }
+        self.warned += 1;
+    }
+
+    /// The warnings since the last call.
+    pub fn take_warnings(&mut self) -> Vec<String> {
+        std::mem::take(&mut self.warnings)
+    }
+
+    fn line(&self) -> Line<'_> {
+        Line { number: self.number, text: self.text.trim_end_matches(END_OF_FILE_MARK).trim() }
+    }
+
+    fn advance(&mut self) -> Result<bool, InputError> {
+        if std::mem::take(&mut self.held) {
+            return Ok(true);
+        }
+        let found = self.read_raw().map_err(|error| InputError::new(error).at(self.number + 1))?;
+        self.ended = !found;
+        if found {
+            self.number += 1;
+            self.text.clear();
+            decode::append_plain(&self.raw, &mut self.text);
+        }
+        Ok(found)
+    }
+
+    /// Reads up to a line's end and no further, so that a line typed at a terminal comes at once.
+    fn read_raw(&mut self) -> io::Result<bool> {
+        self.raw.clear();
+        while !self.ended {
+            let available = self.bytes.fill_buf()?;
+            let Some(&first) = available.first() else { break };
+            if std::mem::take(&mut self.after_carriage_return) && first == b'\n' {
+                self.bytes.consume(1);
+                continue;
+            }
+            let end = available.iter().position(|&byte| matches!(byte, b'\n' | b'\r' | 0));
+            let length = end.unwrap_or(available.len());
+            let ending = available.get(length).copied();
+            if self.raw.len() + length > LINE_LIMIT {
+                let limit = LINE_LIMIT >> 20;
+                return Err(io::Error::other(format!("a line may be at most {limit} MiB long")));
+            }
+            self.raw.extend_from_slice(&available[..length]);
+            self.bytes.consume(length + usize::from(ending.is_some()));
+            match ending {
+                Some(0) => return Err(io::Error::other("expected text, found binary data")),
+                Some(ending) => {
+                    self.after_carriage_return = ending == b'\r';
+                    return Ok(true);
+                }
+                None => {}
+            }
+        }
+        Ok(!self.raw.is_empty())
+    }
+}
+
+/// One line of input.
+#[derive(Clone, Copy, Debug)]
+pub struct Line<'a> {
+    /// Its number, from 1.
+    pub number: usize,
+    /// Its text, without its ending or the white space around it.
+    pub text: &'a str,
+}
+
+impl<'a> Line<'a> {
+    /// The words between spaces, tabs, commas and semicolons, without a spreadsheet's quotes.
+    pub fn words(&self) -> impl Iterator<Item = &'a str> + Clone + use<'a> {
+        let separates = |c: char| c.is_whitespace() || matches!(c, ',' | ';' | '"');
+        self.text.split(separates).filter(|word| !word.is_empty())
+    }
+
+    /// The error for finding the text `found` here, where `expected` should be.
+    pub fn expected(&self, expected: impl Display, found: &str) -> InputError {
+        let found = if found.is_empty() { "nothing".to_owned() } else { quoted(found) };
+        InputError::expected(expected, found).at(self.number)
+    }
+
+    /// `word` as a whole number in `range`. `what` names it for the error: "a vertex".
+    pub fn integer<T>(
+        &self,
+        word: &str,
+        what: &str,
+        range: RangeInclusive<T>,
+    ) -> Result<T, InputError>
+    where
+        T: FromStr + PartialOrd + Display,
+    {
+        // Spreadsheets and data frames write 7 as 7.0.
+        let whole = match word.split_once('.') {
+            Some((whole, fraction)) if matches!(fraction, "0" | "00") => whole,
+            _ => word,
+        };
+        whole.parse().ok().filter(|value| range.contains(value)).ok_or_else(|| {
+            self.expected(format_args!("{what} from {} to {}", range.start(), range.end()), word)
+        })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn lines(bytes: Vec<u8>) -> Result<Vec<String>, InputError> {
+        let mut input = Input::new(Cursor::new(bytes)).unwrap();
+        let mut lines = Vec::new();
+        while let Some(line) = input.next_line()? {
+            lines.push(line.text.to_owned());
+        }
+        Ok(lines)
+    }
+
+    #[test]
+    fn encodings_and_line_endings_read_the_same() {
+        for mark in ["", "\u{feff}"] {
+            for ending in ["\n", "\r\n", "\r"] {
+                let text = format!("{mark}a é{ending}{ending}\u{a0}８ 𝄞 {ending}z");
+                let little = text.encode_utf16().flat_map(u16::to_le_bytes).collect();
+                let big = text.encode_utf16().flat_map(u16::to_be_bytes).collect();
+                for bytes in [little, big, text.into_bytes()] {
+                    assert_eq!(lines(bytes).unwrap(), ["a é", "", "8 𝄞", "z"]);
+                }
+            }
+        }
+        assert_eq!(lines(b"caf\xe9\n".to_vec()).unwrap(), ["café"]);
+    }
+
+    #[test]
+    fn what_is_not_text_is_refused_with_its_line() {
+        let error = |bytes: &[u8]| lines(bytes.to_vec()).unwrap_err().to_string();
+        assert_eq!(error(b"ab\nc\0d"), "line 2: expected text, found binary data");
+        assert_eq!(error(b"a\0\n\0b"), "line 2: the UTF-16 text is cut short");
+        assert_eq!(error(&vec![b'1'; LINE_LIMIT + 1]), "line 1: a line may be at most 16 MiB long");
+    }
+
+    #[test]
+    fn an_unread_line_comes_again() {
+        let mut input = Input::from_text("\na\nb");
+        input.next_filled_line().unwrap();
+        input.unread_line();
+        assert_eq!(input.next_line().unwrap().map(|line| (line.number, line.text)), Some((2, "a")));
+    }
+}
