@@ -1,0 +1,34 @@
+% The global constraints that csp propagates itself. FlatZinc arrays lose their index sets, so
+% wherever values name positions, `first` is the value that names the first one.
+
+predicate csp_all_different(array[int] of var int: xs);
+predicate csp_all_different_except(array[int] of var int: xs, set of int: except);
+predicate csp_bin_packing(
+  array[int] of var int: loads, int: first, array[int] of var int: bins, array[int] of int: weights
+);
+predicate csp_circuit(array[int] of var int: successors, int: first);
+predicate csp_count(array[int] of var int: xs, var int: value, var int: total);
+predicate csp_cumulative(
+  array[int] of var int: starts, array[int] of var int: durations,
+  array[int] of var int: demands, var int: capacity
+);
+predicate csp_disjunctive(array[int] of var int: starts, array[int] of var int: durations);
+predicate csp_global_cardinality(
+  array[int] of var int: xs, array[int] of int: cover, array[int] of var int: totals
+);
+predicate csp_inverse(array[int] of var int: f, int: f_first, array[int] of var int: g, int: g_first);
+predicate csp_lex_less(array[int] of var int: xs, array[int] of var int: ys);
+predicate csp_lex_less_equal(array[int] of var int: xs, array[int] of var int: ys);
+predicate csp_no_overlap(
+  array[int] of var int: xs, array[int] of var int: ys,
+  array[int] of var int: widths, array[int] of var int: heights
+);
+predicate csp_regular(
+  array[int] of var int: xs, set of int: symbols, array[int] of int: transitions,
+  int: start, set of int: accepting
+);
+predicate csp_subcircuit(array[int] of var int: successors, int: first);
+predicate csp_table(array[int] of var int: xs, array[int] of int: rows);
+predicate csp_value_precedence(array[int] of int: values, array[int] of var int: xs);
+
+function int: csp_first(set of int: indices) = if card(indices) = 0 then 1 else min(indices) endif;

@@ -1,0 +1,4 @@
+include "csp_natives.mzn";
+
+predicate fzn_alldifferent_except(array[int] of var int: xs, set of int: except) =
+  csp_all_different_except(array1d(xs), except);

@@ -1,0 +1,4 @@
+include "csp_natives.mzn";
+
+predicate fzn_disjunctive(array[int] of var int: start, array[int] of var int: duration) =
+  csp_disjunctive(array1d(start), array1d(duration));

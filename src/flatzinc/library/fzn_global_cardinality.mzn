@@ -1,0 +1,8 @@
+include "csp_natives.mzn";
+
+predicate fzn_global_cardinality(
+  array[int] of var int: xs,
+  array[int] of int: cover,
+  array[int] of var int: totals
+) =
+  csp_global_cardinality(array1d(xs), array1d(cover), array1d(totals));
