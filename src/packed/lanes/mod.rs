@@ -1,0 +1,142 @@
+//! The few vector operations that the kernel is written in, for each kind of processor.
+//!
+//! A state is a row of [`Block`]s, cut into lanes of 16, 32 or 64 bits. Every implementation of
+//! [`Lanes`] gives the same results, ties included, so a search never depends on the processor.
+
+#[cfg(target_arch = "x86_64")]
+mod avx2;
+mod portable;
+
+/// The bits in a [`Block`].
+pub(super) const BLOCK_BITS: usize = 256;
+/// The most blocks in a state: with more, a lane's number would not fit in its key.
+pub(super) const MOST_BLOCKS: usize = 64;
+const UNIT_BITS: usize = 16;
+const UNITS: usize = BLOCK_BITS / UNIT_BITS;
+
+/// One vector register's worth of lanes. A wide lane is several units, the lowest first.
+#[derive(Clone, Copy, Default)]
+#[repr(align(32))]
+pub(super) struct Block([u16; UNITS]);
+
+impl Block {
+    /// The bits that both blocks have.
+    #[inline(always)]
+    pub fn and(mut self, other: &Block) -> Block {
+        for unit in 0..UNITS {
+            self.0[unit] &= other.0[unit];
+        }
+        self
+    }
+}
+
+/// Sets the bit at `position`, counted from the start of `state`.
+pub(super) fn set_bit(state: &mut [Block], position: usize) {
+    state[position / BLOCK_BITS].0[position / UNIT_BITS % UNITS] |= 1 << (position % UNIT_BITS);
+}
+
+/// Clears the bit at `position`, counted from the start of `state`.
+pub(super) fn clear_bit(state: &mut [Block], position: usize) {
+    state[position / BLOCK_BITS].0[position / UNIT_BITS % UNITS] &= !(1 << (position % UNIT_BITS));
+}
+
+/// The contents of one lane of `width` bits.
+#[inline(always)]
+pub(super) fn read_lane(state: &[Block], width: usize, lane: usize) -> u64 {
+    let first = lane * (width / UNIT_BITS);
+    let block = &state[first / UNITS];
+    let mut bits = 0;
+    for unit in 0..width / UNIT_BITS {
+        bits |= u64::from(block.0[(first + unit) % UNITS]) << (unit * UNIT_BITS);
+    }
+    bits
+}
+
+/// What one pass over a state finds.
+#[derive(Clone, Copy)]
+pub(super) struct Survey {
+    /// How many lanes have no bit set.
+    pub empty: u16,
+    /// The first of the other lanes that has the fewest bits, or lane 0 if all are empty.
+    pub smallest: u16,
+}
+
+/// A lane's key is `(bits set - 1) << key_shift | lane` in 16 bits. The least key so names the
+/// smallest lane, and an empty lane wraps round to lose against all others.
+const fn key_shift(width: usize) -> u32 {
+    if width == 64 { 9 } else { 10 }
+}
+
+/// Surveys the lanes of a state, `WIDTH` bits each, a block at a time.
+pub(super) trait Lanes: Copy {
+    /// A survey under way.
+    type Partial;
+
+    fn begin<const WIDTH: usize>(self) -> Self::Partial;
+    fn add<const WIDTH: usize>(self, partial: &mut Self::Partial, block: Block);
+    fn finish<const WIDTH: usize>(self, partial: Self::Partial) -> Survey;
+
+    /// Forward checking, the test for failure and the choice of the next lane, in one pass:
+    /// writes `parent & keep` to `child` and surveys it.
+    #[inline(always)]
+    fn narrow<const WIDTH: usize>(
+        self,
+        parent: &[Block],
+        keep: &[Block],
+        child: &mut [Block],
+    ) -> Survey {
+        let (parent, keep) = (&parent[..child.len()], &keep[..child.len()]);
+        let mut partial = self.begin::<WIDTH>();
+        for index in 0..child.len() {
+            let block = parent[index].and(&keep[index]);
+            child[index] = block;
+            self.add::<WIDTH>(&mut partial, block);
+        }
+        self.finish::<WIDTH>(partial)
+    }
+}
+
+/// Work that is compiled once for each kind and width of lanes.
+pub(super) trait Task {
+    type Output;
+
+    /// Must be `#[inline(always)]`, like all that it calls with `lanes`: only code inlined into
+    /// [`Processor::run`] may use the wider instructions.
+    fn run<L: Lanes, const WIDTH: usize>(self, lanes: L) -> Self::Output;
+}
+
+/// The kind of lanes in use.
+#[derive(Clone, Copy)]
+pub(super) enum Processor {
+    Portable,
+    #[cfg(target_arch = "x86_64")]
+    Avx2(avx2::Avx2),
+}
+
+impl Processor {
+    /// The fastest lanes that this processor has.
+    pub fn detect() -> Processor {
+        #[cfg(target_arch = "x86_64")]
+        if let Some(lanes) = avx2::Avx2::detect() {
+            return Processor::Avx2(lanes);
+        }
+        Processor::Portable
+    }
+
+    /// Runs `task` on lanes of `width` bits.
+    pub fn run<T: Task>(self, width: usize, task: T) -> T::Output {
+        match width {
+            16 => self.run_at::<T, 16>(task),
+            32 => self.run_at::<T, 32>(task),
+            _ => self.run_at::<T, 64>(task),
+        }
+    }
+
+    fn run_at<T: Task, const WIDTH: usize>(self, task: T) -> T::Output {
+        match self {
+            Processor::Portable => task.run::<_, WIDTH>(portable::Portable),
+            #[cfg(target_arch = "x86_64")]
+            Processor::Avx2(lanes) => lanes.run::<T, WIDTH>(task),
+        }
+    }
+}
