@@ -1,0 +1,1 @@
+//! The `bin_packing` family.

@@ -1,0 +1,33 @@
+//! The ways in which the library can be misused. Having no solution is not one of them.
+
+use std::fmt;
+
+/// A model or a request that cannot be solved as it is stated.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Error {
+    /// A variable was used with a model that did not create it, or with a solver built before it.
+    ForeignVariable,
+    /// The named thing could take a value too large to be computed exactly.
+    Overflow(String),
+    /// A rule was given arguments that make no sense, such as arrays of different lengths.
+    InvalidRule(String),
+    /// A declared symmetry is not one, or the symmetries are too many to use as asked.
+    InvalidSymmetry(String),
+    /// The request does not suit the model, such as optimising with no objective.
+    InvalidRequest(String),
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::ForeignVariable => f.write_str("a variable belongs to another model"),
+            Self::Overflow(what) => write!(f, "{what} is too large to be computed exactly"),
+            Self::InvalidRule(why) => write!(f, "invalid rule: {why}"),
+            Self::InvalidSymmetry(why) => write!(f, "invalid symmetry: {why}"),
+            Self::InvalidRequest(why) => f.write_str(why),
+        }
+    }
+}
+
+impl std::error::Error for Error {}

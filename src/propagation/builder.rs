@@ -1,0 +1,250 @@
+//! Assembles a [`Space`] from the propagators, clauses and differences that rules post.
+
+use std::ops::Deref;
+use std::sync::Arc;
+
+use super::clauses::Clauses;
+use super::differences::{Difference, Differences};
+use super::propagator::{AnyPropagator, Watch};
+use super::queue::{Queue, Watcher};
+use super::space::add_clause;
+use super::wiring::{About, Wiring};
+use super::{Context, Effort, Event, Lists, Priority, Propagator, RuleId, Setup, Space, Stop};
+use crate::error::Error;
+use crate::fact::Fact;
+use crate::store::{Conflict, Events, Ranges, Store};
+use crate::var::{IntVar, ModelId, VarId};
+
+/// Checks that a view is of one of the model's variables, whose `bounds` are given, and that all
+/// its values fit.
+pub(crate) fn check_var(
+    var: IntVar,
+    model: ModelId,
+    bounds: impl FnOnce(VarId) -> Option<(i64, i64)>,
+) -> Result<(), Error> {
+    let overflow = || Error::Overflow(format!("the expression {var:?}"));
+    if var.model == ModelId::OVERFLOWED {
+        return Err(overflow());
+    }
+    let ours = var.model == model || var.model == ModelId::ANY;
+    let (min, max) = bounds(var.id).filter(|_| ours).ok_or(Error::ForeignVariable)?;
+    let fits = |raw: i64| {
+        let value = i128::from(raw) * i128::from(var.scale) + i128::from(var.offset);
+        value.abs() <= i64::MAX.into()
+    };
+    if fits(min) && fits(max) { Ok(()) } else { Err(overflow()) }
+}
+
+/// What a rule posts itself to. It reads as the [`Store`] on level 0.
+///
+/// Its methods return nothing: it remembers a conflict or an error, and reports it at the end.
+pub(crate) struct Builder {
+    store: Store,
+    model: ModelId,
+    pub(crate) stop: Stop,
+    clauses: Clauses,
+    propagators: Vec<Box<dyn AnyPropagator>>,
+    queue: Queue,
+    about: Vec<About>,
+    scopes: Lists<VarId>,
+    tags: Lists<u32>,
+    watchers: Vec<(usize, Watcher)>,
+    watches: Vec<Watch>,
+    distinct: Lists<IntVar>,
+    /// Which of `distinct` are kept as differences.
+    fused: Vec<u32>,
+    /// Fusing loses which rule a pruning came from, so an observed search does without it.
+    may_fuse: bool,
+    kinds: Vec<&'static str>,
+    rule: RuleId,
+    kind: u16,
+    failed: bool,
+    error: Option<Error>,
+}
+
+impl Deref for Builder {
+    type Target = Store;
+
+    fn deref(&self) -> &Store {
+        &self.store
+    }
+}
+
+impl Builder {
+    /// The largest group kept as differences, whose number is the square of this.
+    const LARGEST_FUSED: usize = 64;
+
+    pub(crate) fn new(model: ModelId, stop: Stop, may_fuse: bool) -> Self {
+        Self {
+            store: Store::new(),
+            model,
+            stop,
+            clauses: Clauses::new(),
+            propagators: Vec::new(),
+            queue: Queue::default(),
+            about: Vec::new(),
+            scopes: Lists::new(),
+            tags: Lists::new(),
+            watchers: Vec::new(),
+            watches: Vec::new(),
+            distinct: Lists::new(),
+            fused: Vec::new(),
+            may_fuse,
+            kinds: vec!["clause", "all_different"],
+            rule: 0,
+            kind: 0,
+            failed: false,
+            error: None,
+        }
+    }
+
+    /// Credits what is posted from now on to this rule.
+    pub(crate) fn begin_rule(&mut self, rule: RuleId, kind: &'static str) {
+        let known = self.kinds.iter().position(|&known| known == kind);
+        self.rule = rule;
+        self.kind = known.unwrap_or_else(|| {
+            self.kinds.push(kind);
+            self.kinds.len() - 1
+        }) as u16;
+    }
+
+    /// A new variable. One that a rule makes for itself must take exactly one value in each
+    /// solution of the model's own variables, or counts would be wrong.
+    pub(crate) fn int_in(&mut self, values: &Ranges) -> IntVar {
+        self.failed |= values.bounds().is_none();
+        let placeholder = Ranges::of_values([0]);
+        let values = if values.bounds().is_some() { values } else { &placeholder };
+        IntVar::new(self.store.add(values), self.model)
+    }
+
+    /// A new variable in `min..=max`, as for [`int_in`](Self::int_in).
+    pub(crate) fn int(&mut self, min: i64, max: i64) -> IntVar {
+        self.int_in(&Ranges::new([(min, max)]))
+    }
+
+    /// Narrows domains for good.
+    pub(crate) fn narrow(&mut self, change: impl FnOnce(&mut Context) -> Result<(), Conflict>) {
+        let (store, stop) = (&mut self.store, &mut self.stop);
+        self.failed |= change(&mut Context { store, tags: &mut Vec::new(), stop }).is_err();
+    }
+
+    /// Says that the model has no solution.
+    pub(crate) fn fail(&mut self) {
+        self.failed = true;
+    }
+
+    /// Says that the model cannot be solved as stated.
+    pub(crate) fn refuse(&mut self, error: Error) {
+        self.error.get_or_insert(error);
+    }
+
+    /// Requires at least one of the facts.
+    pub(crate) fn clause(&mut self, facts: impl IntoIterator<Item = Fact>) {
+        self.failed |= add_clause(&mut self.clauses, &mut self.store, facts, self.rule).is_err();
+    }
+
+    /// Notes that open views all differ, which is all that the packed kernel needs to know.
+    /// Returns whether the space will enforce it too; if not, post an [`implied`](Self::implied)
+    /// propagator that does.
+    pub(crate) fn distinct(&mut self, vars: &[IntVar]) -> bool {
+        let suits = |(at, &x): (usize, &IntVar)| {
+            vars[..at].iter().all(|&y| Difference::suits(&self.store, x, y))
+        };
+        let fuses = self.may_fuse
+            && vars.len() <= Self::LARGEST_FUSED
+            && vars.iter().enumerate().all(suits);
+        self.fused.extend(fuses.then_some(self.distinct.len() as u32));
+        self.distinct.push(vars.iter().copied());
+        fuses
+    }
+
+    pub(crate) fn propagator(&mut self, propagator: impl Propagator) {
+        self.add(propagator, false);
+    }
+
+    /// Adds a propagator that rules out no solution which the rest of what was posted allows. The
+    /// packed kernel may do without it.
+    pub(crate) fn implied(&mut self, propagator: impl Propagator) {
+        self.add(propagator, true);
+    }
+
+    fn add(&mut self, mut propagator: impl Propagator, implied: bool) {
+        self.watches.clear();
+        propagator.setup(&mut Setup { store: &mut self.store, watches: &mut self.watches });
+        let priority = propagator.priority();
+        self.connect(Box::new(propagator), priority, implied);
+    }
+
+    fn connect(&mut self, propagator: Box<dyn AnyPropagator>, priority: Priority, implied: bool) {
+        let store = &self.store;
+        let bounds = |id: VarId| {
+            (id.index() < store.len()).then(|| (store.domain(id).min, store.domain(id).max))
+        };
+        let checked =
+            self.watches.iter().try_for_each(|watch| check_var(watch.var, self.model, bounds));
+        if let Err(error) = checked {
+            return self.refuse(error);
+        }
+        self.tags.push(self.watches.iter().filter_map(|watch| watch.tag));
+        self.watches.retain(|watch| !self.store.is_fixed(watch.var));
+        for &Watch { var, event, tag } in &self.watches {
+            let (event, events) = match event {
+                Event::Fixed => (event, Events::FIXED),
+                Event::Bounds => (event, Events::MIN | Events::MAX),
+                Event::Any => (event, Events::ANY),
+                _ if (event == Event::Min) == (var.scale > 0) => (Event::Min, Events::MIN),
+                _ => (Event::Max, Events::MAX),
+            };
+            self.store.listen(var.id, events);
+            let (propagator, tag) = (self.about.len() as u32, tag.unwrap_or(Watcher::UNTAGGED));
+            self.watchers.push((Wiring::list(var.id, event), Watcher { propagator, tag }));
+        }
+        let watched = self.watches.len();
+        self.watches.sort_unstable_by_key(|watch| watch.var.id);
+        self.watches.dedup_by_key(|watch| watch.var.id);
+        self.scopes.push(self.watches.iter().map(|watch| watch.var.id));
+        let work =
+            (watched as u32 + 4).saturating_mul(if priority == Priority::Slow { 16 } else { 1 });
+        let aliased = self.watches.len() < watched;
+        self.about.push(About { rule: self.rule, kind: self.kind, implied, aliased, work });
+        self.queue.add(priority);
+        self.propagators.push(propagator);
+    }
+
+    /// The space, which has yet to [`start`](Space::start), or `None` if it has already failed.
+    pub(crate) fn finish(mut self) -> Result<Option<Space>, Error> {
+        if let Some(error) = self.error {
+            return Err(error);
+        }
+        if self.failed {
+            return Ok(None);
+        }
+        let fused = self.fused.iter().map(|&group| &self.distinct[group as usize]);
+        let differences = Differences::new(&self.store, fused);
+        let mut unseen = Vec::new();
+        for id in self.store.ids().filter(|&id| !differences.of(id).is_empty()) {
+            self.store.listen(id, Events::FIXED);
+            unseen.extend(self.store.domain(id).is_fixed().then_some((id, Events::FIXED)));
+        }
+        let lists = self.store.len() * Wiring::EVENTS;
+        let wiring = Wiring {
+            watchers: Lists::grouped(lists, self.watchers.iter().copied()),
+            about: self.about,
+            scopes: self.scopes,
+            tags: self.tags,
+            differences,
+            distinct: self.distinct,
+            kinds: self.kinds,
+        };
+        Ok(Some(Space {
+            store: self.store,
+            efforts: vec![Effort::default(); wiring.kinds.len()],
+            wiring: Arc::new(wiring),
+            clauses: self.clauses,
+            stop: self.stop,
+            propagators: self.propagators,
+            queue: self.queue,
+            unseen,
+        }))
+    }
+}

@@ -1,0 +1,125 @@
+//! The only door through which a propagator changes the store.
+
+use std::ops::Deref;
+
+use super::Stop;
+use crate::fact::Fact;
+use crate::store::{Cell, Conflict, Ranges, Store};
+use crate::var::IntVar;
+
+/// A running propagator's access to the domains. It reads them as a [`Store`] does.
+///
+/// A change that would empty a domain returns a [`Conflict`], to be passed on with `?`. Values
+/// may be given as `i128`, so a bound that was computed without overflow needs no clamping.
+pub struct Context<'a> {
+    pub(super) store: &'a mut Store,
+    pub(super) tags: &'a mut Vec<u32>,
+    pub(super) stop: &'a mut Stop,
+}
+
+impl Deref for Context<'_> {
+    type Target = Store;
+
+    #[inline]
+    fn deref(&self) -> &Store {
+        self.store
+    }
+}
+
+impl Context<'_> {
+    /// Removes the values below `min`.
+    #[inline]
+    pub fn set_min(&mut self, var: IntVar, min: impl Into<i128>) -> Result<(), Conflict> {
+        self.store.set_min(var, min.into())
+    }
+
+    /// Removes the values above `max`.
+    #[inline]
+    pub fn set_max(&mut self, var: IntVar, max: impl Into<i128>) -> Result<(), Conflict> {
+        self.store.set_max(var, max.into())
+    }
+
+    /// Removes every value but one.
+    #[inline]
+    pub fn fix(&mut self, var: IntVar, value: impl Into<i128>) -> Result<(), Conflict> {
+        self.store.fix(var, value.into())
+    }
+
+    /// Removes one value, if it is there.
+    #[inline]
+    pub fn remove(&mut self, var: IntVar, value: impl Into<i128>) -> Result<(), Conflict> {
+        self.store.remove(var, value.into())
+    }
+
+    /// Removes the values `low..=high`.
+    #[inline]
+    pub fn remove_range(
+        &mut self,
+        var: IntVar,
+        low: impl Into<i128>,
+        high: impl Into<i128>,
+    ) -> Result<(), Conflict> {
+        self.store.remove_range(var, low.into(), high.into())
+    }
+
+    /// Keeps the values that pass a test. It tries each one, so mind the domain's size.
+    #[inline]
+    pub fn retain(&mut self, var: IntVar, keep: impl FnMut(i64) -> bool) -> Result<(), Conflict> {
+        self.store.retain(var, keep)
+    }
+
+    /// Removes the values of which the fact is false.
+    #[inline]
+    pub fn enforce(&mut self, fact: Fact) -> Result<(), Conflict> {
+        self.store.enforce(fact)
+    }
+
+    /// Reports that the rule cannot hold: `return context.fail()`.
+    #[inline]
+    pub fn fail<T>(&self) -> Result<T, Conflict> {
+        Err(Conflict(()))
+    }
+
+    /// Writes a cell. Backtracking restores what it held.
+    #[inline]
+    pub fn set(&mut self, cell: Cell, value: u64) {
+        self.store.set(cell, value);
+    }
+
+    /// Takes the tag of a [tagged watch](crate::Setup::watch_tagged) whose event may have happened.
+    ///
+    /// The first run is given every tag, and any run may be given one twice or without cause.
+    /// Changes made during a run are reported to the next one, and only if this one returns
+    /// [`Partly`](crate::Propagated::Partly). Tags that a run leaves are dropped.
+    #[inline]
+    pub fn next_tag(&mut self) -> Option<usize> {
+        self.tags.pop().map(|tag| tag as usize)
+    }
+
+    /// Lets a time limit or a cancel end a long run. Call it, with `?`, from any loop that could
+    /// take over a millisecond, giving roughly the number of steps done since the last call.
+    #[inline]
+    pub fn check_limits(&mut self, steps: usize) -> Result<(), Conflict> {
+        if self.stop.after(steps) { self.fail() } else { Ok(()) }
+    }
+
+    /// Keeps only the values `base + i` for which bit `i` of `keep` is set.
+    #[inline]
+    pub(crate) fn keep_bits(&mut self, var: IntVar, base: i64, keep: u64) -> Result<(), Conflict> {
+        self.store.keep_bits(var, base, keep)
+    }
+
+    /// Keeps only the values in the set.
+    pub(crate) fn keep_ranges(&mut self, var: IntVar, values: &Ranges) -> Result<(), Conflict> {
+        let Some((min, max)) = values.bounds() else { return self.fail() };
+        self.set_min(var, min)?;
+        self.set_max(var, max)?;
+        values.gaps().try_for_each(|(low, high)| self.remove_range(var, low, high))
+    }
+
+    /// The store itself, for propagators that have taken the views off their variables.
+    #[inline]
+    pub(crate) fn raw(&mut self) -> &mut Store {
+        self.store
+    }
+}

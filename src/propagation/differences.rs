@@ -1,0 +1,94 @@
+//! Rules `x + a != y + b` between small domains, fused into one mask for each pair of variables.
+//!
+//! However many such rules join two variables, fixing one costs the other a shift and an AND.
+
+use super::Lists;
+use crate::store::{Conflict, Store, ones};
+use crate::var::{IntVar, VarId};
+
+/// What fixing a variable forbids to one neighbour.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Difference {
+    pub(crate) other: VarId,
+    /// Bit `63 + d` is set if taking bit `i` forbids the neighbour's bit `i + d`.
+    pattern: u128,
+}
+
+impl Difference {
+    /// Whether `x != y` can be kept here.
+    pub(super) fn suits(store: &Store, x: IntVar, y: IntVar) -> bool {
+        let small = |var: IntVar| store.domain(var.id).is_small();
+        x.scale == y.scale && x.id != y.id && small(x) && small(y)
+    }
+
+    /// What `x != y` asks of `y`, unless the two can never be equal.
+    fn new(store: &Store, x: IntVar, y: IntVar) -> Option<Self> {
+        let base = |var: IntVar| i128::from(store.domain(var.id).base);
+        let (apart, scale) = (i128::from(x.offset) - i128::from(y.offset), i128::from(x.scale));
+        let distance =
+            if scale == 1 { apart } else { (apart % scale == 0).then(|| apart / scale)? };
+        let shift = distance + base(x) - base(y);
+        (shift.abs() < 64).then(|| Self { other: y.id, pattern: 1 << (63 + shift) })
+    }
+
+    /// The neighbour's bits that are forbidden once the variable takes the one at `position`.
+    #[inline]
+    pub(crate) fn forbidden(&self, position: u64) -> u64 {
+        (self.pattern >> (63 - (position & 63))) as u64
+    }
+}
+
+/// Each variable's differences.
+#[derive(Debug)]
+pub(crate) struct Differences(Lists<Difference>);
+
+impl Differences {
+    /// Fuses groups of views that must all differ, and of which every pair suits.
+    pub(super) fn new<'a>(
+        store: &Store,
+        groups: impl Iterator<Item = &'a [IntVar]> + Clone,
+    ) -> Self {
+        let members =
+            groups.flat_map(|group| group.iter().map(move |x| (x.id.index(), (x, group))));
+        let mut fused = Lists::new();
+        let mut list = Vec::new();
+        for memberships in Lists::grouped(store.len(), members).iter() {
+            for &(&x, group) in memberships {
+                let others = group.iter().filter(|y| y.id != x.id);
+                list.extend(others.filter_map(|&y| Difference::new(store, x, y)));
+            }
+            list.sort_unstable_by_key(|difference| difference.other);
+            list.dedup_by(|next, kept| {
+                let same = next.other == kept.other;
+                kept.pattern |= if same { next.pattern } else { 0 };
+                same
+            });
+            fused.push(list.drain(..));
+        }
+        Self(fused)
+    }
+
+    #[inline]
+    pub(crate) fn of(&self, id: VarId) -> &[Difference] {
+        &self.0[id.index()]
+    }
+
+    /// Narrows the neighbours of a fixed variable. The error names one that has no value left.
+    #[inline]
+    pub(super) fn propagate(&self, store: &mut Store, id: VarId) -> Result<(), VarId> {
+        let domain = store.domain(id);
+        let position = domain.position(domain.min);
+        for batch in self.of(id).chunks(64) {
+            // Whether a neighbour is hit cannot be predicted, so find them all without a branch.
+            let hit = batch.iter().rev().fold(0, |hit: u64, difference| {
+                let lost = store.domain(difference.other).word & difference.forbidden(position);
+                hit << 1 | u64::from(lost != 0)
+            });
+            for difference in ones(hit).map(|index| &batch[index]) {
+                let keep = !difference.forbidden(position);
+                store.keep_word(difference.other, keep).map_err(|Conflict(())| difference.other)?;
+            }
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,31 @@
+//! Propagation: running rules against the store until none of them has anything left to remove.
+//!
+//! A [`Space`] is a store with its rules attached. Most rules are [`Propagator`]s, woken by events
+//! and run from a priority queue. Two kinds are so common and so cheap that a trip through the
+//! queue would cost more than they do, and the space runs them itself: clauses, and differences
+//! between small domains.
+
+mod builder;
+mod clauses;
+mod context;
+mod differences;
+mod lists;
+mod propagator;
+mod queue;
+mod space;
+mod stop;
+mod wiring;
+
+pub(crate) use builder::{Builder, check_var};
+pub use context::Context;
+pub(crate) use lists::Lists;
+pub use propagator::{Event, Priority, Propagated, Propagator, Setup};
+pub(crate) use space::{Culprit, Effort, Halt, Hook, Space};
+pub use stop::CancelToken;
+pub(crate) use stop::Stop;
+
+/// Which of the model's rules something came from: its position among them.
+pub(crate) type RuleId = u32;
+
+/// Stands in for a rule where the search itself, not the model, is the source.
+pub(crate) const NO_RULE: RuleId = RuleId::MAX;

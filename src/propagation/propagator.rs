@@ -1,0 +1,169 @@
+//! What a propagator is, and how it declares what it needs.
+
+use super::Context;
+use crate::fact::{Fact, Relation};
+use crate::store::{Cell, Cells, Conflict, Store};
+use crate::var::IntVar;
+
+/// A rule that removes values which cannot be part of a solution.
+///
+/// A propagator must never remove a value that belongs to a solution, and must report a conflict
+/// when all its variables are fixed and break the rule. Anything more only saves search.
+///
+/// Each thread works on its own clone. Fields may hold scratch space and caches; whatever has to
+/// go back when the search does belongs in [`Cell`]s.
+///
+/// ```
+/// use csp::{Conflict, Context, Event, IntVar, Model, Propagated, Propagator, Setup};
+///
+/// #[derive(Clone)]
+/// struct Less(IntVar, IntVar);
+///
+/// impl Propagator for Less {
+///     fn setup(&mut self, setup: &mut Setup) {
+///         setup.watch(self.0, Event::Min);
+///         setup.watch(self.1, Event::Max);
+///     }
+///
+///     fn propagate(&mut self, context: &mut Context) -> Result<Propagated, Conflict> {
+///         context.set_max(self.0, context.max(self.1) - 1)?;
+///         context.set_min(self.1, context.min(self.0) + 1)?;
+///         Ok(Propagated::Fixpoint)
+///     }
+/// }
+///
+/// let mut model = Model::new();
+/// let (x, y) = (model.int(0..4), model.int(0..4));
+/// model.require(Less(x, y));
+/// assert_eq!(model.solver()?.count()?.exact(), Some(6));
+/// # Ok::<(), csp::Error>(())
+/// ```
+pub trait Propagator: Clone + Send + Sync + 'static {
+    /// Watches every variable that the rule reads or narrows, and makes its cells.
+    fn setup(&mut self, setup: &mut Setup);
+
+    /// Narrows the domains. It runs once at the start, and again after an event that it watches.
+    fn propagate(&mut self, context: &mut Context) -> Result<Propagated, Conflict>;
+
+    /// When it runs among the others that are waiting.
+    fn priority(&self) -> Priority {
+        Priority::Normal
+    }
+}
+
+/// What a propagator knows after a run without conflict.
+///
+/// Where one variable stands in its scope twice, the engine checks these claims by running it
+/// again, so a propagator may reason as if its variables were distinct.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Propagated {
+    /// Nothing more: its own changes may wake it again. This is always safe to return.
+    Partly,
+    /// Running again now would remove nothing.
+    Fixpoint,
+    /// The rule holds whichever of the remaining values are taken, so it rests until undo.
+    Entailed,
+}
+
+/// The change to a variable that wakes a propagator.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Event {
+    /// One value is left.
+    Fixed,
+    /// The smallest value rose.
+    Min,
+    /// The smallest value rose or the largest fell.
+    Bounds,
+    /// Any value was removed.
+    Any,
+    /// The largest value fell.
+    Max,
+}
+
+/// Cheap propagators run first, so that dear ones start from all that the cheap ones can find.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Priority {
+    /// Constant time.
+    Fast,
+    /// About one pass over the variables.
+    Normal,
+    /// Anything dearer.
+    Slow,
+}
+
+/// What a propagator asked to be woken by.
+#[derive(Clone, Copy)]
+pub(super) struct Watch {
+    pub(super) var: IntVar,
+    pub(super) event: Event,
+    pub(super) tag: Option<u32>,
+}
+
+/// Takes a propagator's declarations, once, before the search.
+pub struct Setup<'a> {
+    pub(super) store: &'a mut Store,
+    pub(super) watches: &'a mut Vec<Watch>,
+}
+
+impl Setup<'_> {
+    /// Puts a variable in the propagator's scope, and wakes the propagator on the event.
+    pub fn watch(&mut self, var: impl Into<IntVar>, event: Event) {
+        self.watches.push(Watch { var: var.into(), event, tag: None });
+    }
+
+    /// Watches each of the variables.
+    pub fn watch_all(&mut self, vars: &[IntVar], event: Event) {
+        vars.iter().for_each(|&var| self.watch(var, event));
+    }
+
+    /// Watches a variable, and has [`Context::next_tag`] return `tag` after the event.
+    pub fn watch_tagged(&mut self, var: impl Into<IntVar>, event: Event, tag: u32) {
+        self.watches.push(Watch { var: var.into(), event, tag: Some(tag) });
+    }
+
+    /// Watches the fact's variable for the changes that can make the fact true.
+    pub fn watch_fact(&mut self, fact: Fact) {
+        let event = match fact.relation {
+            Relation::Equal => Event::Fixed,
+            Relation::NotEqual => Event::Any,
+            Relation::AtMost => Event::Max,
+            Relation::AtLeast => Event::Min,
+        };
+        self.watch(fact.var(), event);
+    }
+
+    /// A reversible cell that starts with the value.
+    pub fn cell(&mut self, value: u64) -> Cell {
+        self.cells([value]).at(0)
+    }
+
+    /// A row of reversible cells that start with the values.
+    pub fn cells(&mut self, values: impl IntoIterator<Item = u64>) -> Cells {
+        self.store.add_cells(values)
+    }
+}
+
+/// [`Propagator`] as a trait object.
+pub(super) trait AnyPropagator: Send + Sync {
+    fn run(&mut self, context: &mut Context) -> Result<Propagated, Conflict>;
+    fn boxed_clone(&self) -> Box<dyn AnyPropagator>;
+}
+
+impl<P: Propagator> AnyPropagator for P {
+    fn run(&mut self, context: &mut Context) -> Result<Propagated, Conflict> {
+        self.propagate(context)
+    }
+
+    fn boxed_clone(&self) -> Box<dyn AnyPropagator> {
+        Box::new(self.clone())
+    }
+}
+
+impl Clone for Box<dyn AnyPropagator> {
+    fn clone(&self) -> Self {
+        (**self).boxed_clone()
+    }
+}

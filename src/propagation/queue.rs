@@ -1,0 +1,100 @@
+//! The propagators that are waiting to run, and those that are resting because they are entailed.
+
+use std::collections::VecDeque;
+
+use super::Priority;
+
+/// Wakes one propagator.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Watcher {
+    pub(super) propagator: u32,
+    pub(super) tag: u32,
+}
+
+impl Watcher {
+    pub(super) const UNTAGGED: u32 = u32::MAX;
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum State {
+    Idle,
+    Waiting,
+    /// Deaf to events: it is entailed, or they are its own and it has reached its fixpoint.
+    Resting,
+}
+
+#[derive(Clone, Copy, Debug)]
+struct Slot {
+    state: State,
+    priority: Priority,
+}
+
+/// First in, first out within each priority. A propagator is in it at most once.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Queue {
+    slots: Vec<Slot>,
+    waiting: [VecDeque<u32>; 3],
+    /// For each propagator, the tags of the events since it last ran.
+    pub(super) tags: Vec<Vec<u32>>,
+    /// The entailed propagators, each with the level on which it became so.
+    entailed: Vec<(u32, u32)>,
+}
+
+impl Queue {
+    pub(super) fn add(&mut self, priority: Priority) {
+        self.slots.push(Slot { state: State::Idle, priority });
+        self.tags.push(Vec::new());
+    }
+
+    #[inline]
+    pub(super) fn state(&self, propagator: usize) -> State {
+        self.slots[propagator].state
+    }
+
+    #[inline]
+    pub(super) fn set_state(&mut self, propagator: usize, state: State) {
+        self.slots[propagator].state = state;
+    }
+
+    pub(super) fn priority(&self, propagator: usize) -> Priority {
+        self.slots[propagator].priority
+    }
+
+    #[inline(always)]
+    pub(super) fn wake(&mut self, watchers: &[Watcher]) {
+        for &Watcher { propagator, tag } in watchers {
+            let slot = &mut self.slots[propagator as usize];
+            if tag != Watcher::UNTAGGED && slot.state != State::Resting {
+                self.tags[propagator as usize].push(tag);
+            }
+            if slot.state == State::Idle {
+                slot.state = State::Waiting;
+                self.waiting[slot.priority as usize].push_back(propagator);
+            }
+        }
+    }
+
+    /// The next propagator to run. The caller sets its state when it has run.
+    #[inline]
+    pub(super) fn pop(&mut self) -> Option<usize> {
+        self.waiting.iter_mut().find_map(VecDeque::pop_front).map(|next| next as usize)
+    }
+
+    #[inline]
+    pub(super) fn entail(&mut self, propagator: usize, level: usize) {
+        self.set_state(propagator, State::Resting);
+        self.entailed.push((propagator as u32, level as u32));
+    }
+
+    /// Empties the queue, and brings back what was entailed above `level`.
+    #[inline]
+    pub(super) fn undo_to(&mut self, level: usize) {
+        while let Some(propagator) = self.pop() {
+            self.set_state(propagator, State::Idle);
+            self.tags[propagator].clear();
+        }
+        while let Some((propagator, _)) = self.entailed.pop_if(|last| last.1 as usize > level) {
+            self.set_state(propagator as usize, State::Idle);
+        }
+    }
+}

@@ -1,0 +1,251 @@
+//! A store with its rules attached, and the loop that takes it to a fixpoint.
+
+use std::sync::Arc;
+
+use smallvec::SmallVec;
+
+use super::clauses::Clauses;
+use super::propagator::AnyPropagator;
+use super::queue::{Queue, State, Watcher};
+use super::wiring::Wiring;
+use super::{Context, NO_RULE, Priority, Propagated, RuleId, Stop};
+use crate::fact::Fact;
+use crate::store::{Conflict, Events, Store};
+use crate::var::VarId;
+
+/// Sees each pruning as it happens. The unit type is the hook that costs nothing.
+pub(crate) trait Hook {
+    /// A rule has run, and [`Store::changed`] holds what it narrowed, perhaps among others.
+    #[inline(always)]
+    fn pruned(&mut self, _store: &Store, _rule: impl FnOnce() -> RuleId) {}
+}
+
+impl Hook for () {}
+
+/// Why propagation ended before its fixpoint. The space must be undone before it is used again.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Halt {
+    Failed(Culprit),
+    /// By a limit: nothing is known of this node.
+    Stopped,
+}
+
+/// What found a conflict.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Culprit {
+    Propagator(u32),
+    Clause(u32),
+    Difference(VarId, VarId),
+    /// A decision, a given or a bound that the domains already ruled out.
+    Fact(VarId),
+}
+
+/// What one kind of rule has done.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Effort {
+    pub(crate) runs: u64,
+    pub(crate) prunings: u64,
+    pub(crate) failures: u64,
+}
+
+/// Everything that one thread needs in order to search a model.
+#[derive(Clone)]
+pub(crate) struct Space {
+    pub(crate) store: Store,
+    pub(crate) wiring: Arc<Wiring>,
+    pub(crate) clauses: Clauses,
+    pub(crate) stop: Stop,
+    /// Indexed as [`Wiring::kinds`].
+    pub(crate) efforts: Vec<Effort>,
+    pub(super) propagators: Vec<Box<dyn AnyPropagator>>,
+    pub(super) queue: Queue,
+    /// Events that clauses and differences have yet to see.
+    pub(super) unseen: Vec<(VarId, Events)>,
+}
+
+impl Space {
+    #[inline]
+    pub(crate) fn undo_to(&mut self, level: usize) {
+        self.store.undo_to(level);
+        self.queue.undo_to(level);
+        self.unseen.clear();
+    }
+
+    /// Makes a fact true, without propagating it.
+    #[inline]
+    pub(crate) fn assume(&mut self, fact: Fact) -> Result<(), Halt> {
+        self.store.enforce(fact).map_err(|_| Halt::Failed(Culprit::Fact(fact.id)))
+    }
+
+    /// Adds a clause that the search has proved, on level 0, without propagating it.
+    pub(crate) fn learn(&mut self, facts: impl IntoIterator<Item = Fact>) -> Result<(), Halt> {
+        let added = add_clause(&mut self.clauses, &mut self.store, facts, NO_RULE);
+        added.map_err(|_| Halt::Failed(Culprit::Fact(VarId::ZERO)))
+    }
+
+    /// Whether a propagator is entailed. Ask only at a fixpoint.
+    #[inline]
+    pub(crate) fn is_entailed(&self, propagator: usize) -> bool {
+        self.queue.state(propagator) == State::Resting
+    }
+
+    /// Runs the rules until none can remove anything.
+    pub(crate) fn propagate(&mut self, hook: &mut impl Hook) -> Result<(), Halt> {
+        self.wake();
+        loop {
+            while let Some((id, events)) = self.unseen.pop() {
+                self.run_built_in(id, events, hook)?;
+                self.wake();
+            }
+            let Some(propagator) = self.queue.pop() else { return Ok(()) };
+            self.run(propagator, hook)?;
+        }
+    }
+
+    /// Hands the store's events to those who wait for them.
+    #[inline(always)]
+    fn wake(&mut self) {
+        let wiring = &*self.wiring;
+        while let Some((id, events)) = self.store.take_event() {
+            wiring.wake(id, events, &mut self.queue);
+            let differs = events.meets(Events::FIXED) && !wiring.differences.of(id).is_empty();
+            if differs || self.clauses.mention(id) {
+                self.unseen.push((id, events));
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn run_built_in(
+        &mut self,
+        id: VarId,
+        events: Events,
+        hook: &mut impl Hook,
+    ) -> Result<(), Halt> {
+        if self.stop.after(4) {
+            return Err(Halt::Stopped);
+        }
+        let store = &mut self.store;
+        if events.meets(Events::FIXED) && !self.wiring.differences.of(id).is_empty() {
+            let before = store.prunings();
+            let result = self.wiring.differences.propagate(store, id);
+            self.efforts[Wiring::DIFFERENCE].note(store.prunings() - before, result.is_err());
+            result.map_err(|other| Halt::Failed(Culprit::Difference(id, other)))?;
+        }
+        if self.clauses.mention(id) {
+            let before = store.prunings();
+            let result = self.clauses.propagate(store, id, events, hook);
+            self.efforts[Wiring::CLAUSE].note(store.prunings() - before, result.is_err());
+            result.map_err(|clause| Halt::Failed(Culprit::Clause(clause as u32)))?;
+        }
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn call(&mut self, propagator: usize) -> Result<Propagated, Conflict> {
+        let tags = &mut self.queue.tags[propagator];
+        let mut context = Context { store: &mut self.store, tags, stop: &mut self.stop };
+        let result = self.propagators[propagator].run(&mut context);
+        context.tags.clear();
+        result
+    }
+
+    #[inline(always)]
+    fn run(&mut self, propagator: usize, hook: &mut impl Hook) -> Result<(), Halt> {
+        let before = self.store.prunings();
+        let result = self.call(propagator);
+        let (about, pruned) = (self.wiring.about[propagator], self.store.prunings() - before);
+        self.efforts[usize::from(about.kind)].note(pruned, result.is_err());
+        hook.pruned(&self.store, || about.rule);
+        self.queue.set_state(propagator, State::Idle);
+        if self.stop.after(about.work as usize) {
+            return Err(Halt::Stopped);
+        }
+        match result {
+            Err(_) => return Err(Halt::Failed(Culprit::Propagator(propagator as u32))),
+            Ok(_) if about.aliased && pruned > 0 => self.schedule(propagator),
+            Ok(Propagated::Entailed) => self.queue.entail(propagator, self.store.level()),
+            Ok(Propagated::Fixpoint) if pruned > 0 => {
+                self.queue.set_state(propagator, State::Resting)
+            }
+            Ok(_) => {}
+        }
+        if pruned > 0 {
+            self.wake();
+            if matches!(result, Ok(Propagated::Fixpoint)) && !about.aliased {
+                self.queue.set_state(propagator, State::Idle);
+            }
+        }
+        Ok(())
+    }
+
+    /// Queues a propagator with all its tags.
+    fn schedule(&mut self, propagator: usize) {
+        self.queue.tags[propagator].extend(&self.wiring.tags[propagator]);
+        self.queue.wake(&[Watcher { propagator: propagator as u32, tag: Watcher::UNTAGGED }]);
+    }
+
+    /// The first propagation of a new space.
+    ///
+    /// A queue moves a bound along a chain of `n` rules one link a pass, in `n * n` steps. One
+    /// sweep inwards and one outwards settle any chain or tree, in whatever order it was stated.
+    pub(crate) fn start(&mut self, hook: &mut impl Hook) -> Result<(), Halt> {
+        let order = self.wiring.breadth_first();
+        for &propagator in order.iter().rev() {
+            if self.queue.priority(propagator) == Priority::Fast {
+                let about = self.wiring.about[propagator];
+                let result = self.run_alone(propagator);
+                hook.pruned(&self.store, || about.rule);
+                if self.stop.after(about.work as usize) {
+                    return Err(Halt::Stopped);
+                }
+                result.map_err(|_| Halt::Failed(Culprit::Propagator(propagator as u32)))?;
+            }
+        }
+        order.into_iter().for_each(|propagator| self.schedule(propagator));
+        self.propagate(hook)?;
+        self.store.refit();
+        Ok(())
+    }
+
+    /// Runs one propagator once, with all its tags, and wakes nobody.
+    pub(crate) fn run_alone(&mut self, propagator: usize) -> Result<Propagated, Conflict> {
+        self.queue.tags[propagator].extend(&self.wiring.tags[propagator]);
+        self.call(propagator)
+    }
+}
+
+impl Effort {
+    #[inline]
+    fn note(&mut self, prunings: u64, failed: bool) {
+        self.runs += 1;
+        self.prunings += prunings;
+        self.failures += u64::from(failed);
+    }
+}
+
+/// Adds a clause on level 0, less the facts that are already false.
+pub(super) fn add_clause(
+    clauses: &mut Clauses,
+    store: &mut Store,
+    facts: impl IntoIterator<Item = Fact>,
+    rule: RuleId,
+) -> Result<(), Conflict> {
+    let mut open = SmallVec::<[Fact; 8]>::new();
+    for fact in facts {
+        if store.entails(fact) {
+            return Ok(());
+        }
+        open.extend((!store.refutes(fact)).then(|| store.as_bound(fact)));
+    }
+    open.sort_unstable_by_key(|fact| (fact.id, fact.relation, fact.value));
+    open.dedup_by_key(|fact| (fact.id, fact.relation, fact.value));
+    match open[..] {
+        [] => Err(Conflict(())),
+        [only] => store.enforce(only),
+        _ => {
+            clauses.add(store, &open, rule);
+            Ok(())
+        }
+    }
+}

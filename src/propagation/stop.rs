@@ -1,0 +1,90 @@
+//! Stopping a search from outside: cancel tokens and deadlines.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::Instant;
+
+use smallvec::SmallVec;
+
+/// Stops a search from another thread.
+///
+/// Clones share one flag, and once set it stays set: a cancel sent before the search starts is
+/// not lost.
+#[derive(Clone, Debug, Default)]
+pub struct CancelToken(Arc<AtomicBool>);
+
+impl CancelToken {
+    /// A token that is not yet cancelled.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Stops every search that holds this token, now and in future.
+    pub fn cancel(&self) {
+        self.0.store(true, Ordering::Relaxed);
+    }
+
+    /// Whether [`cancel`](Self::cancel) has been called.
+    pub fn is_cancelled(&self) -> bool {
+        self.0.load(Ordering::Relaxed)
+    }
+}
+
+impl From<Arc<AtomicBool>> for CancelToken {
+    /// A token that is cancelled when the flag is set, as by a signal handler.
+    fn from(flag: Arc<AtomicBool>) -> Self {
+        Self(flag)
+    }
+}
+
+/// When one thread's work must end. It reads the clock only after a stretch of work.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Stop {
+    tokens: SmallVec<[CancelToken; 2]>,
+    deadline: Option<Instant>,
+    /// Work left before the next look at the clock and the tokens.
+    credit: usize,
+    stopped: bool,
+}
+
+impl Stop {
+    /// Work between two looks, in steps of a few nanoseconds each.
+    const STRETCH: usize = 4096;
+
+    pub(crate) fn at(deadline: Option<Instant>) -> Self {
+        Self { deadline, ..Self::default() }
+    }
+
+    /// Also stops when the token is cancelled.
+    pub(crate) fn or_on(mut self, token: CancelToken) -> Self {
+        self.tokens.push(token);
+        self
+    }
+
+    /// Counts work done, and says whether to stop.
+    #[inline]
+    pub(crate) fn after(&mut self, work: usize) -> bool {
+        match self.credit.checked_sub(work) {
+            Some(credit) => {
+                self.credit = credit;
+                false
+            }
+            None => self.is_due(),
+        }
+    }
+
+    /// Looks now.
+    #[cold]
+    pub(crate) fn is_due(&mut self) -> bool {
+        self.stopped |= self.tokens.iter().any(CancelToken::is_cancelled)
+            || self.deadline.is_some_and(|deadline| Instant::now() >= deadline);
+        self.credit = if self.stopped { 0 } else { Self::STRETCH };
+        self.stopped
+    }
+
+    /// Whether an earlier look said to stop.
+    #[inline]
+    pub(crate) fn has_stopped(&self) -> bool {
+        self.stopped
+    }
+}

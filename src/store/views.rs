@@ -1,0 +1,201 @@
+//! Reading and narrowing domains through views.
+
+use super::{Conflict, Store, ones};
+use crate::var::IntVar;
+
+impl Store {
+    /// The smallest value left.
+    #[inline]
+    pub fn min(&self, var: IntVar) -> i64 {
+        let domain = self.domain(var.id);
+        var.apply(if var.scale > 0 { domain.min } else { domain.max })
+    }
+
+    /// The largest value left.
+    #[inline]
+    pub fn max(&self, var: IntVar) -> i64 {
+        let domain = self.domain(var.id);
+        var.apply(if var.scale > 0 { domain.max } else { domain.min })
+    }
+
+    /// The smallest and the largest value left.
+    #[inline]
+    pub fn bounds(&self, var: IntVar) -> (i64, i64) {
+        (self.min(var), self.max(var))
+    }
+
+    /// How many values are left.
+    #[inline]
+    pub fn size(&self, var: IntVar) -> u64 {
+        self.domain(var.id).size()
+    }
+
+    /// Whether only one value is left.
+    #[inline]
+    pub fn is_fixed(&self, var: IntVar) -> bool {
+        self.domain(var.id).is_fixed()
+    }
+
+    /// The value, if only one is left.
+    #[inline]
+    pub fn value(&self, var: IntVar) -> Option<i64> {
+        let domain = self.domain(var.id);
+        domain.is_fixed().then(|| var.apply(domain.min))
+    }
+
+    /// Whether the value is still possible.
+    #[inline]
+    pub fn contains(&self, var: IntVar, value: i64) -> bool {
+        var.invert(value.into()).is_some_and(|raw| self.has(var.id, raw))
+    }
+
+    /// The smallest value that is at least `from`.
+    #[inline]
+    pub fn next_value(&self, var: IntVar, from: impl Into<i128>) -> Option<i64> {
+        let (domain, bound) = (self.domain(var.id), var.invert_bound(from.into()));
+        let (min, max) = (i128::from(domain.min), i128::from(domain.max));
+        let raw = if var.scale > 0 {
+            (bound <= max).then(|| self.value_from(domain, bound.max(min) as i64))
+        } else {
+            (bound >= min).then(|| self.value_up_to(domain, bound.min(max) as i64))
+        };
+        raw.map(|raw| var.apply(raw))
+    }
+
+    /// The values left, in increasing order.
+    #[inline]
+    pub fn values(&self, var: IntVar) -> impl Iterator<Item = i64> {
+        let domain = self.domain(var.id);
+        let (first, last) =
+            if var.scale > 0 { (domain.min, domain.max) } else { (domain.max, domain.min) };
+        let step = move |&raw: &i64| match var.scale > 0 {
+            _ if raw == last => None,
+            true => Some(self.value_from(domain, raw + 1)),
+            false => Some(self.value_up_to(domain, raw - 1)),
+        };
+        std::iter::successors(Some(first), step).map(move |raw| var.apply(raw))
+    }
+
+    /// Which of the 64 values from `base` up are left: bit `i` stands for `base + i`.
+    #[inline]
+    pub(crate) fn bits(&self, var: IntVar, base: i64) -> u64 {
+        let domain = self.domain(var.id);
+        if domain.is_small() && var.scale == 1 {
+            let lowest = i128::from(domain.base) + i128::from(var.offset);
+            return shifted(domain.word, lowest - i128::from(base));
+        }
+        self.bits_one_by_one(var, base)
+    }
+
+    fn bits_one_by_one(&self, var: IntVar, base: i64) -> u64 {
+        let next = |&value: &i64| self.next_value(var, i128::from(value) + 1);
+        std::iter::successors(self.next_value(var, base), next)
+            .map(|value| value.abs_diff(base))
+            .take_while(|&bit| bit < 64)
+            .fold(0, |word, bit| word | 1 << bit)
+    }
+
+    #[inline]
+    pub(crate) fn set_min(&mut self, var: IntVar, min: i128) -> Result<(), Conflict> {
+        if min <= self.min(var).into() { Ok(()) } else { self.move_min(var, min) }
+    }
+
+    #[inline]
+    pub(crate) fn set_max(&mut self, var: IntVar, max: i128) -> Result<(), Conflict> {
+        if max >= self.max(var).into() { Ok(()) } else { self.move_max(var, max) }
+    }
+
+    fn move_min(&mut self, var: IntVar, min: i128) -> Result<(), Conflict> {
+        if min > self.max(var).into() {
+            return Err(Conflict(()));
+        }
+        let bound = var.invert_bound(min) as i64;
+        if var.scale > 0 { self.raise_min(var.id, bound) } else { self.lower_max(var.id, bound) }
+    }
+
+    fn move_max(&mut self, var: IntVar, max: i128) -> Result<(), Conflict> {
+        if max < self.min(var).into() {
+            return Err(Conflict(()));
+        }
+        let beyond = var.invert_bound(max + 1) as i64;
+        if var.scale > 0 {
+            self.lower_max(var.id, beyond - 1)
+        } else {
+            self.raise_min(var.id, beyond + 1)
+        }
+    }
+
+    #[inline]
+    pub(crate) fn fix(&mut self, var: IntVar, value: i128) -> Result<(), Conflict> {
+        self.assign(var.id, var.invert(value).ok_or(Conflict(()))?)
+    }
+
+    #[inline]
+    pub(crate) fn remove(&mut self, var: IntVar, value: i128) -> Result<(), Conflict> {
+        var.invert(value).map_or(Ok(()), |raw| self.exclude(var.id, raw))
+    }
+
+    pub(crate) fn remove_range(
+        &mut self,
+        var: IntVar,
+        low: i128,
+        high: i128,
+    ) -> Result<(), Conflict> {
+        let (low, high) = (low.max(self.min(var).into()), high.min(self.max(var).into()));
+        if low > high {
+            return Ok(());
+        }
+        let (first, beyond) = (var.invert_bound(low), var.invert_bound(high + 1));
+        let (low, high) = if var.scale > 0 { (first, beyond - 1) } else { (beyond + 1, first) };
+        self.exclude_range(var.id, low as i64, high as i64)
+    }
+
+    /// Keeps only the values `base + i` for which bit `i` of `keep` is set.
+    #[inline]
+    pub(crate) fn keep_bits(&mut self, var: IntVar, base: i64, keep: u64) -> Result<(), Conflict> {
+        let domain = self.domain(var.id);
+        if domain.is_small() && var.scale == 1 {
+            let lowest = i128::from(domain.base) + i128::from(var.offset);
+            return self.keep_word(var.id, shifted(keep, i128::from(base) - lowest));
+        }
+        self.keep_bits_one_by_one(var, base, keep)
+    }
+
+    fn keep_bits_one_by_one(&mut self, var: IntVar, base: i64, keep: u64) -> Result<(), Conflict> {
+        let value = |bit: usize| i128::from(base) + bit as i128;
+        self.set_min(var, value(0))?;
+        self.set_max(var, value(63))?;
+        ones(self.bits(var, base) & !keep).try_for_each(|bit| self.remove(var, value(bit)))
+    }
+
+    pub(crate) fn retain(
+        &mut self,
+        var: IntVar,
+        mut keep: impl FnMut(i64) -> bool,
+    ) -> Result<(), Conflict> {
+        let domain = *self.domain(var.id);
+        if domain.is_small() {
+            let kept = ones(domain.word).filter(|&bit| keep(var.apply(domain.base + bit as i64)));
+            let word = kept.fold(0, |word, bit| word | 1 << bit);
+            return self.keep_word(var.id, word);
+        }
+        let mut next = Some(self.min(var));
+        while let Some(value) = next {
+            next = self.next_value(var, i128::from(value) + 1);
+            if !keep(value) {
+                self.remove(var, value.into())?;
+            }
+        }
+        Ok(())
+    }
+}
+
+/// The word moved up by `distance` bits, or down if that is negative.
+#[inline]
+fn shifted(word: u64, distance: i128) -> u64 {
+    match distance {
+        0..64 => word << distance,
+        -63..0 => word >> -distance,
+        _ => 0,
+    }
+}
