@@ -14,3 +14,21 @@ pub fn all_different(vars: impl IntoIterator<Item = impl Into<IntVar>>) -> Const
         post_distinct(builder, &vars);
     })
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::testing::{Claim, Rule, check};
+
+    #[test]
+    fn by_value() {
+        check(|case| {
+            let length = case.length(5);
+            let vars = case.ints(length);
+            Rule::new(all_different(&vars), Claim::Value, move |at| {
+                let values = at.ints(&vars);
+                (0..length).all(|i| !values[..i].contains(&values[i]))
+            })
+        });
+    }
+}
