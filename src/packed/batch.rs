@@ -4,26 +4,31 @@
 //! Here every child is written, failed or not, and a failed one merely has no children to list,
 //! so the inner loops have next to no branches. The tree is the same as that of a descent.
 
-use super::lanes::{Block, Lanes, Task, read_lane};
+use std::hint::select_unpredictable;
+
+use super::lanes::{Block, Lanes, Survey, Task, read_lane};
+use super::table::Shape;
 use super::tally::{Mark, Tally};
 use super::{Context, Step, ones};
 
 /// The blocks in a batch of states. Parents and children together should fit the fastest cache.
 const BATCH_BLOCKS: usize = 512;
 
-/// A child that is yet to be made.
+/// A child that is yet to be made: the index of its parent, above the position of the bit in the
+/// parent's state that stands for the fact to choose.
 #[derive(Clone, Copy, Default)]
-struct Job {
-    parent: u16,
-    /// The bit of the parent's state that stands for the fact to choose.
-    position: u16,
-}
+struct Job(u32);
 
-/// The lane on which a state branches, and its bits: none if the state has failed.
-#[derive(Clone, Copy, Default)]
-struct Branch {
-    lane: u16,
-    bits: u64,
+impl Job {
+    #[inline(always)]
+    fn parent(self) -> usize {
+        (self.0 >> 16) as usize
+    }
+
+    #[inline(always)]
+    fn position(self) -> usize {
+        usize::from(self.0 as u16)
+    }
 }
 
 /// A batch of states at one depth.
@@ -31,37 +36,45 @@ struct Branch {
 struct Level {
     states: Vec<Block>,
     marks: Vec<Mark>,
+    surveys: Vec<Survey>,
     jobs: Vec<Job>,
     /// The jobs from this one on are done, or are scratch.
     waiting: usize,
 }
 
 impl Level {
-    fn make_room(&mut self, states: usize, blocks: usize) {
-        grow(&mut self.states, states * blocks);
+    fn make_room(&mut self, states: usize, shape: Shape) {
+        grow(&mut self.states, states * shape.blocks);
         grow(&mut self.marks, states);
+        grow(&mut self.surveys, states);
+        grow(&mut self.jobs, states * shape.width);
     }
 
-    /// Lists a job for each bit of each branch, and returns how many branches had none.
+    /// Lists the children of the first `size` states, and returns how many of those have failed.
     #[inline(always)]
-    fn list_jobs<const WIDTH: usize>(&mut self, branches: &[Branch]) -> u64 {
-        grow(&mut self.jobs, branches.len() * WIDTH);
+    fn list_jobs<const WIDTH: usize>(&mut self, size: usize, blocks: usize) -> u64 {
         let jobs = &mut self.jobs[..];
         let (mut waiting, mut failed) = (0, 0);
-        for (parent, &Branch { lane, bits }) in branches.iter().enumerate() {
-            let job = |bit| Job { parent: parent as u16, position: lane * WIDTH as u16 + bit };
+        let findings = self.surveys[..size].iter().zip(&self.marks[..size]);
+        let states = self.states.chunks_exact(blocks);
+        for (parent, (state, (survey, mark))) in states.zip(findings).enumerate() {
+            let lane = usize::from(survey.smallest);
+            let alive = survey.empty == mark.empty_lanes();
+            let bits = select_unpredictable(alive, read_lane::<WIDTH>(state, lane), 0);
+            let job = |bit| Job((parent << 16) as u32 + (lane * WIDTH) as u32 + bit);
             // Nearly all states have at most two children. Writing two jobs in any case, and
             // keeping those that are real, leaves nothing to guess.
             let later = bits & bits.wrapping_sub(1);
-            let pair = [job(bits.trailing_zeros() as u16), job(later.trailing_zeros() as u16)];
-            jobs[waiting..waiting + 2].copy_from_slice(&pair);
-            for (index, bit) in ones(later & later.wrapping_sub(1)).enumerate() {
-                jobs[waiting + 2 + index] = job(bit as u16);
+            let slots = &mut jobs[waiting as usize..waiting as usize + WIDTH];
+            slots[0] = job(bits.trailing_zeros());
+            slots[1] = job(later.trailing_zeros());
+            for (slot, bit) in slots[2..].iter_mut().zip(ones(later & later.wrapping_sub(1))) {
+                *slot = job(bit as u32);
             }
-            waiting += bits.count_ones() as usize;
+            waiting += bits.count_ones();
             failed += u64::from(bits == 0);
         }
-        self.waiting = waiting;
+        self.waiting = waiting as usize;
         failed
     }
 }
@@ -81,7 +94,6 @@ pub(super) struct Batches {
     top: usize,
     /// The open variables of the deepest level that may have jobs waiting.
     open: usize,
-    branches: Vec<Branch>,
 }
 
 impl Batches {
@@ -92,7 +104,7 @@ impl Batches {
         }
         (self.top, self.open) = (open, open);
         let level = &mut self.levels[open];
-        level.make_room(1, state.len());
+        level.make_room(1, context.table.shape);
         level.marks[0] = mark;
         context.processor.run(context.table.shape.width, Start { level, state });
     }
@@ -113,8 +125,8 @@ impl Task for Start<'_> {
     #[inline(always)]
     fn run<L: Lanes, const WIDTH: usize>(self, lanes: L) {
         let Start { level, state } = self;
-        let lane = lanes.narrow::<WIDTH>(state, state, &mut level.states[..state.len()]).smallest;
-        level.list_jobs::<WIDTH>(&[Branch { lane, bits: read_lane(state, WIDTH, lane.into()) }]);
+        level.surveys[0] = lanes.narrow::<WIDTH>(state, state, &mut level.states[..state.len()]);
+        level.list_jobs::<WIDTH>(1, state.len());
     }
 }
 
@@ -154,33 +166,29 @@ impl Count<'_> {
     /// Makes a batch of children from the deepest level's jobs, and moves down to them.
     #[inline(always)]
     fn expand<L: Lanes, const WIDTH: usize>(&mut self, lanes: L, blocks: usize) {
-        let Batches { levels, open, branches, .. } = &mut *self.batches;
+        let Batches { levels, open, .. } = &mut *self.batches;
         let (below, above) = levels.split_at_mut(*open);
         let (children, parents) = (&mut below[*open - 1], &mut above[0]);
         // Even shares, so that no batch is left with a handful.
         let size = parents.waiting.div_ceil(parents.waiting.div_ceil(BATCH_BLOCKS / blocks));
         parents.waiting -= size;
-        children.make_room(size, blocks);
-        grow(branches, size);
+        children.make_room(size, self.context.table.shape);
 
-        let (jobs, branches) = (&parents.jobs[parents.waiting..][..size], &mut branches[..size]);
+        let jobs = &parents.jobs[parents.waiting..][..size];
         let (facts, keep) = (&self.context.table.facts[..], &self.context.table.keep[..]);
         let (parent_states, parent_marks) = (&parents.states[..], &parents.marks[..]);
+        let marks = self.context.marks;
         let states = children.states.chunks_exact_mut(blocks);
-        let outputs = states.zip(&mut children.marks[..size]).zip(&mut *branches);
-        for (job, ((state, mark), branch)) in jobs.iter().zip(outputs) {
-            let parent = usize::from(job.parent);
-            let fact = usize::from(facts[usize::from(job.position)]);
-            *mark = parent_marks[parent] + self.context.marks[fact];
+        let outputs = states.zip(&mut children.marks[..size]).zip(&mut children.surveys[..size]);
+        for (job, ((state, mark), survey)) in jobs.iter().zip(outputs) {
+            let (parent, fact) = (job.parent(), usize::from(facts[job.position()]));
+            *mark = parent_marks[parent] + marks[fact];
             let parent = &parent_states[parent * blocks..(parent + 1) * blocks];
             let keep = &keep[fact * blocks..(fact + 1) * blocks];
-            let survey = lanes.narrow::<WIDTH>(parent, keep, state);
-            let alive = u64::from(survey.empty == mark.empty_lanes()).wrapping_neg();
-            let bits = read_lane(state, WIDTH, survey.smallest.into()) & alive;
-            *branch = Branch { lane: survey.smallest, bits };
+            *survey = lanes.narrow::<WIDTH>(parent, keep, state);
         }
         self.tally.nodes += size as u64;
-        self.tally.failures += children.list_jobs::<WIDTH>(branches);
+        self.tally.failures += children.list_jobs::<WIDTH>(size, blocks);
         *open -= 1;
     }
 
@@ -194,8 +202,8 @@ impl Count<'_> {
             return self.tally.record(Mark::default(), jobs.len() as u64);
         }
         for job in jobs {
-            let fact = usize::from(self.context.table.facts[usize::from(job.position)]);
-            self.tally.record(level.marks[usize::from(job.parent)] + self.context.marks[fact], 1);
+            let fact = usize::from(self.context.table.facts[job.position()]);
+            self.tally.record(level.marks[job.parent()] + self.context.marks[fact], 1);
         }
     }
 }

@@ -62,7 +62,7 @@ impl Descent {
         let mut root = Node { mark, open: live.len(), lane: 0, untried: 0, start: 0 };
         for (variable, &values) in live.iter().enumerate() {
             if values.is_power_of_two() {
-                let open = read_lane(state, table.shape.width, variable);
+                let open = table.read(state, variable);
                 if open & values & network.allowed[variable] == 0 {
                     return None;
                 }
@@ -77,7 +77,7 @@ impl Descent {
             }
         }
         for (variable, (values, allowed)) in live.iter().zip(&network.allowed).enumerate() {
-            for value in ones(read_lane(state, table.shape.width, variable) & !(values & allowed)) {
+            for value in ones(table.read(state, variable) & !(values & allowed)) {
                 let positions = &table.positions[usize::from(network.fact((variable, value)))];
                 positions.iter().for_each(|&position| clear_bit(state, position.into()));
             }
@@ -173,6 +173,6 @@ impl Advance<'_> {
             return None;
         }
         let lane = usize::from(survey.smallest);
-        Some(Node { lane, untried: read_lane(child, WIDTH, lane), start, ..node })
+        Some(Node { lane, untried: read_lane::<WIDTH>(child, lane), start, ..node })
     }
 }

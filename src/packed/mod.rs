@@ -22,7 +22,7 @@ use fixedbitset::FixedBitSet;
 
 use batch::Batches;
 use descent::{Descent, Node, Stop};
-use lanes::{Block, Processor, read_lane};
+use lanes::{Block, Processor};
 pub use network::Network;
 use pace::Pace;
 use table::{Shape, Table};
@@ -209,16 +209,18 @@ impl Kernel {
 
 /// Lays out the open facts of `state` in `table`, if that takes fewer blocks.
 fn narrow(network: &Network, state: &[Block], table: &mut Table) -> bool {
-    let whole = network.table().shape;
-    let lane = |lane| read_lane(state, whole.width, lane);
-    let sizes = (0..whole.lanes()).map(|index| lane(index).count_ones() as usize);
+    let whole = network.table();
+    let sizes =
+        (0..network.groups.len()).map(|group| whole.read(state, group).count_ones() as usize);
     let shape = Shape::of(sizes.clone().filter(|&size| size > 0).count(), sizes.max().unwrap_or(0));
-    if shape.blocks >= whole.blocks {
+    if shape.blocks >= whole.shape.blocks {
         return false;
     }
     let mut open = FixedBitSet::with_capacity(network.meanings.len());
     for variable in 0..network.variables() {
-        open.extend(ones(lane(variable)).map(|value| network.fact((variable, value)).into()));
+        open.extend(
+            ones(whole.read(state, variable)).map(|value| network.fact((variable, value)).into()),
+        );
     }
     table.fill(network, &open);
     true

@@ -96,7 +96,13 @@ impl Network {
         self.allowed.len()
     }
 
-    /// The table of all facts, in which lane `x` is variable `x` and its bit `v` is value `v`.
+    /// The mean number of facts that a fact of the given group closes, in sixteenths.
+    pub(super) fn influence(&self, group: usize) -> usize {
+        let closed = |&fact: &Fact| self.conflicts[usize::from(fact)].count_ones(..);
+        self.groups[group].iter().map(closed).sum::<usize>() * 16 / self.groups[group].len()
+    }
+
+    /// The table of all facts, in which bit `v` of a variable's lane is its value `v`.
     /// It is built on first use, by when the network is shared and can no longer change.
     pub(super) fn table(&self) -> &Table {
         self.table.get_or_init(|| {

@@ -4,10 +4,12 @@
 //! is still open. A fact's bits are all set or all clear. Choosing a fact empties its own lanes, so
 //! a state has failed exactly when more lanes are empty than its choices account for.
 
+use std::cmp::Reverse;
+
 use fixedbitset::FixedBitSet;
 use smallvec::SmallVec;
 
-use super::lanes::{BLOCK_BITS, Block, clear_bit, set_bit};
+use super::lanes::{BLOCK_BITS, Block, clear_bit, read_lane, set_bit};
 use super::network::{Fact, Network};
 
 /// The size of a state.
@@ -38,6 +40,8 @@ pub(super) struct Table {
     pub full: Vec<Block>,
     /// The lanes that belong to no group, and so are always empty.
     pub spare_lanes: u16,
+    /// The lane of each group that has one.
+    lanes: Vec<u16>,
     /// The fact that each bit of a state stands for.
     pub facts: Vec<Fact>,
     /// The bits that stand for each fact.
@@ -47,7 +51,7 @@ pub(super) struct Table {
 }
 
 impl Table {
-    /// Lays out the `open` facts alone, in their order, leaving out the groups that have none.
+    /// Lays out the `open` facts alone, leaving out the groups that have none.
     pub fn fill(&mut self, network: &Network, open: &FixedBitSet) {
         self.lay_out(network, open);
         let blocks = self.shape.blocks;
@@ -65,23 +69,40 @@ impl Table {
     }
 
     fn lay_out(&mut self, network: &Network, open: &FixedBitSet) {
-        let is_open = |fact: &&Fact| open.contains(usize::from(**fact));
-        let sizes = network.groups.iter().map(|group| group.iter().filter(is_open).count());
-        let groups = sizes.clone().filter(|&size| size > 0).count();
-        self.shape = Shape::of(groups, sizes.max().unwrap_or(0));
-        self.spare_lanes = (self.shape.lanes() - groups) as u16;
+        let open_in = |group: usize| {
+            network.groups[group].iter().filter(|&&fact| open.contains(fact.into())).copied()
+        };
+        let mut groups: Vec<usize> =
+            (0..network.groups.len()).filter(|&group| open_in(group).next().is_some()).collect();
+        // Ties between lanes go to the first, so put first those whose facts close the most.
+        groups.sort_by_cached_key(|&group| Reverse(network.influence(group)));
+        let largest = groups.iter().map(|&group| open_in(group).count()).max();
+        self.shape = Shape::of(groups.len(), largest.unwrap_or(0));
+        self.spare_lanes = (self.shape.lanes() - groups.len()) as u16;
         self.full.clear();
         self.full.resize(self.shape.blocks, Block::default());
         self.facts.resize(self.shape.blocks * BLOCK_BITS, 0);
         self.positions.clear();
         self.positions.resize(open.len(), SmallVec::new());
-        let in_use = network.groups.iter().filter(|group| group.iter().any(|fact| is_open(&fact)));
-        for (lane, group) in in_use.enumerate() {
-            for (position, &fact) in (lane * self.shape.width..).zip(group.iter().filter(is_open)) {
+        self.lanes.resize(network.groups.len(), 0);
+        for (lane, &group) in groups.iter().enumerate() {
+            self.lanes[group] = lane as u16;
+            for (position, fact) in (lane * self.shape.width..).zip(open_in(group)) {
                 set_bit(&mut self.full, position);
                 self.facts[position] = fact;
                 self.positions[usize::from(fact)].push(position as u16);
             }
+        }
+    }
+
+    /// The bits of `state` in the lane of the given variable or cover.
+    #[inline]
+    pub fn read(&self, state: &[Block], group: usize) -> u64 {
+        let lane = self.lanes[group].into();
+        match self.shape.width {
+            16 => read_lane::<16>(state, lane),
+            32 => read_lane::<32>(state, lane),
+            _ => read_lane::<64>(state, lane),
         }
     }
 

@@ -7,6 +7,8 @@
 mod avx2;
 mod portable;
 
+use std::slice;
+
 /// The bits in a [`Block`].
 pub(super) const BLOCK_BITS: usize = 256;
 /// The most blocks in a state: with more, a lane's number would not fit in its key.
@@ -16,7 +18,7 @@ const UNITS: usize = BLOCK_BITS / UNIT_BITS;
 
 /// One vector register's worth of lanes. A wide lane is several units, the lowest first.
 #[derive(Clone, Copy, Default)]
-#[repr(align(32))]
+#[repr(C, align(32))]
 pub(super) struct Block([u16; UNITS]);
 
 impl Block {
@@ -40,20 +42,24 @@ pub(super) fn clear_bit(state: &mut [Block], position: usize) {
     state[position / BLOCK_BITS].0[position / UNIT_BITS % UNITS] &= !(1 << (position % UNIT_BITS));
 }
 
-/// The contents of one lane of `width` bits.
+/// The contents of one lane of `WIDTH` bits.
 #[inline(always)]
-pub(super) fn read_lane(state: &[Block], width: usize, lane: usize) -> u64 {
-    let first = lane * (width / UNIT_BITS);
-    let block = &state[first / UNITS];
+pub(super) fn read_lane<const WIDTH: usize>(state: &[Block], lane: usize) -> u64 {
+    // SAFETY: a block is an array of units with no padding, so blocks in a row are units in a row.
+    #[allow(unsafe_code)]
+    let units: &[u16] =
+        unsafe { slice::from_raw_parts(state.as_ptr().cast(), state.len() * UNITS) };
     let mut bits = 0;
-    for unit in 0..width / UNIT_BITS {
-        bits |= u64::from(block.0[(first + unit) % UNITS]) << (unit * UNIT_BITS);
+    for (index, &unit) in
+        units[lane * (WIDTH / UNIT_BITS)..(lane + 1) * (WIDTH / UNIT_BITS)].iter().enumerate()
+    {
+        bits |= u64::from(unit) << (index * UNIT_BITS);
     }
     bits
 }
 
 /// What one pass over a state finds.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub(super) struct Survey {
     /// How many lanes have no bit set.
     pub empty: u16,
