@@ -11,8 +11,8 @@ use super::table::Shape;
 use super::tally::{Mark, Tally};
 use super::{Context, Step, ones};
 
-/// The blocks in a batch of states. Parents and children together should fit the fastest cache.
-const BATCH_BLOCKS: usize = 512;
+/// The blocks in a batch of states: enough to hide the cost of starting one, and within the cache.
+const BATCH_BLOCKS: usize = 1024;
 
 /// A child that is yet to be made: the index of its parent, above the position of the bit in the
 /// parent's state that stands for the fact to choose.
