@@ -11,6 +11,7 @@ mod descent;
 mod lanes;
 mod network;
 mod pace;
+mod subtree;
 mod table;
 mod tally;
 #[cfg(test)]
@@ -18,18 +19,12 @@ mod tests;
 
 use std::sync::Arc;
 
-use fixedbitset::FixedBitSet;
-
-use batch::Batches;
 use descent::{Descent, Node, Stop};
-use lanes::{Block, Processor};
+use lanes::Processor;
 pub use network::Network;
-use pace::Pace;
-use table::{Shape, Table};
+use subtree::Subtree;
+use table::Table;
 use tally::{MOST_ORBITS, Mark, Tally};
-
-/// States of at most this many blocks gain too little from a narrower layout to wait for one.
-const NARROW_BLOCKS: usize = 2;
 
 /// Why a call to the kernel has returned.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -54,12 +49,10 @@ struct Context<'a> {
     node_limit: u64,
 }
 
-/// A subtree that is being counted in batches.
-#[derive(Clone, Copy)]
-struct Subtree {
-    /// Whether it has a layout of its own, in [`Kernel::narrow_table`].
-    narrowed: bool,
-    nodes_before: u64,
+impl<'a> Context<'a> {
+    fn new(processor: Processor, network: &'a Network, marks: &'a [Mark], node_limit: u64) -> Self {
+        Context { processor, network, table: network.table(), marks, node_limit }
+    }
 }
 
 /// One thread's search of a network, reused for many loads.
@@ -69,25 +62,18 @@ pub struct Kernel {
     marks: Vec<Mark>,
     tally: Tally,
     descent: Descent,
-    batches: Batches,
-    subtree: Option<Subtree>,
-    narrow_table: Table,
-    pace: Pace,
+    subtree: Subtree,
 }
 
 impl Kernel {
     /// With `simd` off, the kernel uses the portable lanes whatever the processor has.
     pub fn new(network: Arc<Network>, simd: bool) -> Kernel {
-        let narrow = network.table().shape.blocks <= NARROW_BLOCKS;
         Kernel {
             processor: if simd { Processor::detect() } else { Processor::Portable },
             marks: Vec::new(),
             tally: Tally::default(),
             descent: Descent::default(),
-            batches: Batches::default(),
-            subtree: None,
-            narrow_table: Table::default(),
-            pace: Pace::new(if narrow { network.variables() } else { 1 }),
+            subtree: Subtree::new(&network),
             network,
         }
     }
@@ -104,7 +90,7 @@ impl Kernel {
             self.mark_facts(orbits);
         }
         self.tally.reset(orbits.len());
-        self.subtree = None;
+        self.subtree.abandon();
         self.descent.load(&self.network, &self.marks, live);
         true
     }
@@ -125,45 +111,17 @@ impl Kernel {
 
     /// Counts solutions for about `budget` more nodes. A load is either counted or listed.
     pub fn count(&mut self, budget: u64) -> Step {
-        let node_limit = self.tally.nodes.saturating_add(budget.max(1));
-        let (network, marks) = (&*self.network, &self.marks[..]);
-        let whole = Context {
-            processor: self.processor,
-            network,
-            table: network.table(),
-            marks,
-            node_limit,
-        };
+        let node_limit = self.tally.limit_after(budget);
+        let context = Context::new(self.processor, &self.network, &self.marks, node_limit);
         loop {
-            if let Some(Subtree { narrowed, nodes_before }) = self.subtree {
-                let table = if narrowed { &self.narrow_table } else { whole.table };
-                if self.batches.count(Context { table, ..whole }, &mut self.tally) == Step::Paused {
-                    return Step::Paused;
-                }
-                self.subtree = None;
-                if whole.table.shape.blocks > NARROW_BLOCKS {
-                    self.pace.observe(self.tally.nodes - nodes_before, network.variables());
-                }
+            if self.subtree.count(context, &mut self.tally) == Step::Paused {
+                return Step::Paused;
             }
-            match self.descent.advance(whole, self.pace.floor, &mut self.tally) {
+            match self.descent.advance(context, self.subtree.pace.floor, &mut self.tally) {
                 Stop::Reached(Node { open: 0, mark, .. }) => self.tally.record(mark, 1),
                 Stop::Reached(node) => {
-                    let state = self.descent.state(node, whole.table.shape.blocks);
-                    let narrowed =
-                        self.pace.lay_out && narrow(network, state, &mut self.narrow_table);
-                    if narrowed {
-                        let table = &self.narrow_table;
-                        let mark = node.mark.with_empty_lanes(table.spare_lanes);
-                        self.batches.start(
-                            Context { table, ..whole },
-                            &table.full,
-                            mark,
-                            node.open,
-                        );
-                    } else {
-                        self.batches.start(whole, state, node.mark, node.open);
-                    }
-                    self.subtree = Some(Subtree { narrowed, nodes_before: self.tally.nodes });
+                    let state = self.descent.state(node, context.table.shape.blocks);
+                    self.subtree.start(context, state, node, self.tally.nodes);
                 }
                 Stop::Paused => return Step::Paused,
                 Stop::Done => return Step::Done,
@@ -179,13 +137,8 @@ impl Kernel {
 
     /// Searches for about `budget` more nodes, and writes the next solution to `values`.
     pub fn next(&mut self, budget: u64, values: &mut [u8]) -> Step {
-        let context = Context {
-            processor: self.processor,
-            network: &self.network,
-            table: self.network.table(),
-            marks: &self.marks,
-            node_limit: self.tally.nodes.saturating_add(budget.max(1)),
-        };
+        let node_limit = self.tally.limit_after(budget);
+        let context = Context::new(self.processor, &self.network, &self.marks, node_limit);
         match self.descent.advance(context, 0, &mut self.tally) {
             Stop::Reached(_) => {
                 values[..self.descent.values.len()].copy_from_slice(&self.descent.values);
@@ -205,25 +158,6 @@ impl Kernel {
     pub fn failures(&self) -> u64 {
         self.tally.failures
     }
-}
-
-/// Lays out the open facts of `state` in `table`, if that takes fewer blocks.
-fn narrow(network: &Network, state: &[Block], table: &mut Table) -> bool {
-    let whole = network.table();
-    let sizes =
-        (0..network.groups.len()).map(|group| whole.read(state, group).count_ones() as usize);
-    let shape = Shape::of(sizes.clone().filter(|&size| size > 0).count(), sizes.max().unwrap_or(0));
-    if shape.blocks >= whole.shape.blocks {
-        return false;
-    }
-    let mut open = FixedBitSet::with_capacity(network.meanings.len());
-    for variable in 0..network.variables() {
-        open.extend(
-            ones(whole.read(state, variable)).map(|value| network.fact((variable, value)).into()),
-        );
-    }
-    table.fill(network, &open);
-    true
 }
 
 /// The positions of the bits that are set, the lowest first.

@@ -61,6 +61,11 @@ impl Tally {
         self.by_divisor.clear();
     }
 
+    /// The number of nodes at which a search with this budget pauses. It always gets somewhere.
+    pub fn limit_after(&self, budget: u64) -> u64 {
+        self.nodes.saturating_add(budget.max(1))
+    }
+
     /// Counts `solutions` solutions whose facts add up to `mark`.
     #[inline(always)]
     pub fn record(&mut self, mark: Mark, solutions: u64) {

@@ -3,7 +3,8 @@
 use std::collections::{BTreeMap, HashSet};
 use std::sync::Arc;
 
-use super::{Kernel, Network, Pace, Step, ones};
+use super::pace::Pace;
+use super::{Kernel, Network, Step, ones};
 
 type Pair = (usize, usize);
 
@@ -135,8 +136,8 @@ fn check(rules: &Rules, kernels: &mut [Kernel; 2], live: &[u64], random: &mut Ra
         kernel.load(&rules.full(), &orbits);
         kernel.count(20);
         assert_eq!(list(kernel, live, budget), listed);
-        kernel.pace = Pace::new(1 + random.below(live.len() + 1));
-        kernel.pace.lay_out = random.below(2) == 0;
+        kernel.subtree.pace = Pace::new(1 + random.below(live.len() + 1));
+        kernel.subtree.pace.lay_out = random.below(2) == 0;
         assert_eq!(count(kernel, live, &orbits, budget), expected_tally(&expected, &orbits));
         assert_eq!((kernel.nodes(), kernel.failures()), work);
     }

@@ -40,7 +40,8 @@ impl Lanes for Portable {
         partial.first_lane += (BLOCK_BITS / WIDTH) as u16;
     }
 
-    #[inline(always)]
+    // Once inlined, these two reductions are taken apart into scalar code with branches.
+    #[inline(never)]
     fn finish<const WIDTH: usize>(self, partial: Partial) -> Survey {
         let (mut least, mut empty) = (i16::MAX, 0);
         for lane in 0..BLOCK_BITS / WIDTH {
