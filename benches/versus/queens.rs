@@ -1,0 +1,80 @@
+//! N-Queens through the `csp` program, against a hand-written bitboard counter and Gecode.
+
+use std::path::Path;
+
+use crate::measure::{Program, Work, best_of, race};
+use crate::programs::{build_peer, csp, program};
+use crate::{Result, report};
+
+const GECODE_LIBRARIES: &[&str] = &["gecodesearch", "gecodeint", "gecodekernel", "gecodesupport"];
+
+pub fn run() -> Result {
+    if let Some(bitboard) = build_peer("bitboard.c", &[]) {
+        against_bitboard(&bitboard)?;
+    }
+    if let Some(gecode) = build_peer("gecode.cpp", GECODE_LIBRARIES) {
+        let mut general = queens(13, "--engine general --no-symmetry");
+        let [ours, theirs] = race(3, [&mut general, &mut program(gecode, "13")])?;
+        report::ratio(
+            "count 13, general engine, no symmetry : Gecode",
+            ours.cpu,
+            theirs.cpu,
+            Some(4.0),
+        );
+    }
+    two_threads()?;
+    memory()?;
+    let [small] = best_of(20, [&mut csp("run nqueens 8")])?;
+    report::time_under("csp run nqueens 8, by the clock", small.wall, 0.005);
+    first_solutions()
+}
+
+/// On one thread.
+fn queens(size: usize, flags: &str) -> Program {
+    csp(&format!("run nqueens {size} --threads 1 {flags}"))
+}
+
+fn against_bitboard(bitboard: &Path) -> Result {
+    let [ours, theirs] = race(5, [&mut queens(15, ""), &mut program(bitboard, "15")])?;
+    report::ratio("count 15 : bitboard", ours.cpu, theirs.cpu, Some(6.0));
+    let [ours, portable, theirs] =
+        race(5, [&mut queens(16, ""), &mut queens(16, "--no-simd"), &mut program(bitboard, "16")])?;
+    report::ratio("count 16 : bitboard", ours.cpu, theirs.cpu, Some(12.0));
+    report::ratio("count 16, --no-simd : bitboard", portable.cpu, theirs.cpu, Some(1.0));
+    let [ours, theirs] = race(1, [&mut queens(17, ""), &mut program(bitboard, "17")])?;
+    report::ratio("count 17 : bitboard", ours.cpu, theirs.cpu, Some(6.0));
+    Ok(())
+}
+
+fn two_threads() -> Result {
+    if std::thread::available_parallelism()?.get() < 2 {
+        report::skipped("two threads", "there is one core");
+        return Ok(());
+    }
+    let [two, one] = race(3, [&mut csp("run nqueens 17 --threads 2"), &mut queens(17, "")])?;
+    report::ratio("count 17, two threads : one, by the clock", two.wall, one.wall, Some(1.8));
+    Ok(())
+}
+
+fn memory() -> Result {
+    let counting = csp("run nqueens 17").measure()?;
+    report::memory_under("count 17, every core", counting.memory, 16.0);
+    let listing = csp("run nqueens 17 --all --limit 2000000").unheard().measure()?;
+    report::memory_under("list 2,000,000 boards of 17, every core", listing.memory, 16.0);
+    Ok(())
+}
+
+fn first_solutions() -> Result {
+    let (mut slowest, mut memory) = ((0.0, 0), 0);
+    for size in (4..=200).chain([1000]) {
+        let usage = queens(size, "--first --time-limit 20s").unheard().measure()?;
+        if usage.cpu > slowest.0 {
+            slowest = (usage.cpu, size);
+        }
+        memory = memory.max(usage.memory);
+    }
+    let work = "--first for 4 to 200 and 1000";
+    report::time_under(&format!("{work}, the slowest ({})", slowest.1), slowest.0, 1.0);
+    report::memory_under(&format!("{work}, the largest"), memory, 128.0);
+    Ok(())
+}
