@@ -3,16 +3,20 @@
 mod constraints;
 mod error;
 mod fact;
+mod model;
 mod packed;
 mod propagation;
 mod random;
 mod store;
 pub mod testing;
+mod typed;
 mod var;
 
 pub use constraints::*;
 pub use error::Error;
 pub use fact::{Fact, Relation};
+pub use model::{Brancher, Model, Node, Order, Solution, ValueOrder, VariableOrder};
 pub use propagation::{CancelToken, Context, Event, Priority, Propagated, Propagator, Setup};
 pub use store::{Cell, Cells, Conflict, Store};
+pub use typed::{Var, Variable};
 pub use var::{BoolVar, IntVar};

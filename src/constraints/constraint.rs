@@ -1,6 +1,7 @@
 //! What every constraint is: a description of its arguments, and a way to post itself.
 
 use std::fmt;
+use std::sync::Arc;
 
 use crate::error::Error;
 use crate::propagation::{Builder, Propagator};
@@ -15,8 +16,11 @@ use crate::var::IntVar;
 pub struct Constraint {
     pub(crate) kind: &'static str,
     pub(crate) arguments: Arguments,
-    pub(crate) post: Box<dyn Fn(&mut Builder) + Send + Sync>,
+    pub(crate) post: Post,
 }
+
+/// Adds a constraint to a space.
+pub(crate) type Post = Arc<dyn Fn(&mut Builder) + Send + Sync>;
 
 impl Constraint {
     /// `post` runs when a solver is built, after the arguments have been checked.
@@ -25,7 +29,7 @@ impl Constraint {
         arguments: Arguments,
         post: impl Fn(&mut Builder) + Send + Sync + 'static,
     ) -> Self {
-        Self { kind, arguments, post: Box::new(post) }
+        Self { kind, arguments, post: Arc::new(post) }
     }
 
     /// A constraint whose arguments make no sense; building a solver reports why.

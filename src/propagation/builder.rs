@@ -46,6 +46,7 @@ pub(crate) struct Builder {
     propagators: Vec<Box<dyn AnyPropagator>>,
     queue: Queue,
     about: Vec<About>,
+    advisers: Vec<usize>,
     scopes: Lists<VarId>,
     tags: Lists<u32>,
     watchers: Vec<(usize, Watcher)>,
@@ -83,6 +84,7 @@ impl Builder {
             propagators: Vec::new(),
             queue: Queue::default(),
             about: Vec::new(),
+            advisers: Vec::new(),
             scopes: Lists::new(),
             tags: Lists::new(),
             watchers: Vec::new(),
@@ -170,21 +172,37 @@ impl Builder {
 
     fn add(&mut self, mut propagator: impl Propagator, implied: bool) {
         self.watches.clear();
-        propagator.setup(&mut Setup { store: &mut self.store, watches: &mut self.watches });
+        let mut setup =
+            Setup { store: &mut self.store, watches: &mut self.watches, advises: false };
+        propagator.setup(&mut setup);
+        self.advisers.extend(setup.advises.then_some(self.about.len()));
         let priority = propagator.priority();
         self.connect(Box::new(propagator), priority, implied);
     }
 
-    fn connect(&mut self, propagator: Box<dyn AnyPropagator>, priority: Priority, implied: bool) {
+    /// Lets something that is not a propagator make cells, and returns the variables it watches.
+    pub(crate) fn declare(&mut self, declare: impl FnOnce(&mut Setup)) -> Vec<VarId> {
+        self.watches.clear();
+        declare(&mut Setup { store: &mut self.store, watches: &mut self.watches, advises: false });
+        self.check_watches();
+        self.watches.iter().map(|watch| watch.var.id).collect()
+    }
+
+    /// Refuses the model, and drops the watches, if one is on a variable that cannot be used.
+    fn check_watches(&mut self) {
         let store = &self.store;
         let bounds = |id: VarId| {
             (id.index() < store.len()).then(|| (store.domain(id).min, store.domain(id).max))
         };
-        let checked =
-            self.watches.iter().try_for_each(|watch| check_var(watch.var, self.model, bounds));
-        if let Err(error) = checked {
-            return self.refuse(error);
+        let check = |watch: &Watch| check_var(watch.var, self.model, bounds);
+        if let Err(error) = self.watches.iter().try_for_each(check) {
+            self.watches.clear();
+            self.refuse(error);
         }
+    }
+
+    fn connect(&mut self, propagator: Box<dyn AnyPropagator>, priority: Priority, implied: bool) {
+        self.check_watches();
         self.tags.push(self.watches.iter().filter_map(|watch| watch.tag));
         self.watches.retain(|watch| !self.store.is_fixed(watch.var));
         for &Watch { var, event, tag } in &self.watches {
@@ -230,6 +248,7 @@ impl Builder {
         let wiring = Wiring {
             watchers: Lists::grouped(lists, self.watchers.iter().copied()),
             about: self.about,
+            advisers: self.advisers,
             scopes: self.scopes,
             tags: self.tags,
             differences,

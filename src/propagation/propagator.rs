@@ -49,6 +49,12 @@ pub trait Propagator: Clone + Send + Sync + 'static {
     fn priority(&self) -> Priority {
         Priority::Normal
     }
+
+    /// A decision that the rule's own reasoning recommends, such as an edge of its relaxation.
+    /// The default search asks at each fixpoint, if the rule has [offered](Setup::offer_advice).
+    fn advise(&mut self, _store: &Store) -> Option<Fact> {
+        None
+    }
 }
 
 /// What a propagator knows after a run without conflict.
@@ -106,6 +112,7 @@ pub(super) struct Watch {
 pub struct Setup<'a> {
     pub(super) store: &'a mut Store,
     pub(super) watches: &'a mut Vec<Watch>,
+    pub(super) advises: bool,
 }
 
 impl Setup<'_> {
@@ -135,6 +142,11 @@ impl Setup<'_> {
         self.watch(fact.var(), event);
     }
 
+    /// Has the default search call [`Propagator::advise`].
+    pub fn offer_advice(&mut self) {
+        self.advises = true;
+    }
+
     /// A reversible cell that starts with the value.
     pub fn cell(&mut self, value: u64) -> Cell {
         self.cells([value]).at(0)
@@ -149,12 +161,17 @@ impl Setup<'_> {
 /// [`Propagator`] as a trait object.
 pub(super) trait AnyPropagator: Send + Sync {
     fn run(&mut self, context: &mut Context) -> Result<Propagated, Conflict>;
+    fn advice(&mut self, store: &Store) -> Option<Fact>;
     fn boxed_clone(&self) -> Box<dyn AnyPropagator>;
 }
 
 impl<P: Propagator> AnyPropagator for P {
     fn run(&mut self, context: &mut Context) -> Result<Propagated, Conflict> {
         self.propagate(context)
+    }
+
+    fn advice(&mut self, store: &Store) -> Option<Fact> {
+        self.advise(store)
     }
 
     fn boxed_clone(&self) -> Box<dyn AnyPropagator> {

@@ -89,6 +89,16 @@ impl Space {
         self.queue.state(propagator) == State::Resting
     }
 
+    /// The first undecided fact that a propagator recommends.
+    #[inline]
+    pub(crate) fn advice(&mut self) -> Option<Fact> {
+        let store = &self.store;
+        let live =
+            self.wiring.advisers.iter().filter(|&&at| self.queue.state(at) != State::Resting);
+        live.filter_map(|&at| self.propagators[at].advice(store))
+            .find(|&fact| store.is_undecided(fact))
+    }
+
     /// Runs the rules until none can remove anything.
     pub(crate) fn propagate(&mut self, hook: &mut impl Hook) -> Result<(), Halt> {
         self.wake();

@@ -28,6 +28,8 @@ pub(crate) struct Wiring {
     /// watchers of any change to the bounds or the inside of a domain side by side.
     pub(super) watchers: Lists<Watcher>,
     pub(crate) about: Vec<About>,
+    /// The propagators that have offered advice.
+    pub(super) advisers: Vec<usize>,
     /// Each propagator's variables, without repeats or constants.
     pub(crate) scopes: Lists<VarId>,
     /// Each propagator's tags.

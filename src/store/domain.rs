@@ -200,6 +200,12 @@ impl Store {
         }
     }
 
+    /// Whether the fact is about one of these variables, and could still be true or false.
+    #[inline]
+    pub(crate) fn is_undecided(&self, fact: Fact) -> bool {
+        fact.id.index() < self.len() && !self.entails(fact) && !self.refutes(fact)
+    }
+
     /// An undecided fact about a bound, restated as an inequality, which is cheaper to follow.
     #[inline]
     pub(crate) fn as_bound(&self, fact: Fact) -> Fact {

@@ -1,0 +1,54 @@
+//! An odd or even number of facts are true. It is domain consistent on distinct variables: a few
+//! clauses for up to three facts, and otherwise a linear-time propagator.
+
+use super::post::signed;
+use crate::constraints::linear::Guard;
+use crate::fact::Fact;
+use crate::propagation::{Builder, Context, Propagated, Propagator, Setup};
+use crate::store::Conflict;
+
+pub(super) fn post_parity(builder: &mut Builder, facts: &[Fact], odd: bool, guard: Fact) {
+    if facts.len() > 3 {
+        let guard = Guard::new(builder, guard);
+        return builder.propagator(Parity { facts: facts.to_vec(), odd, guard });
+    }
+    for truths in (0..1_u32 << facts.len()).filter(|truths| (truths.count_ones() % 2 == 1) != odd) {
+        let differs = facts.iter().zip(0..).map(|(&fact, at)| signed(fact, truths >> at & 1 == 0));
+        builder.clause(differs.chain([!guard]));
+    }
+}
+
+#[derive(Clone)]
+struct Parity {
+    facts: Vec<Fact>,
+    odd: bool,
+    guard: Guard,
+}
+
+impl Propagator for Parity {
+    fn setup(&mut self, setup: &mut Setup) {
+        for &fact in &self.facts {
+            setup.watch_fact(fact);
+            setup.watch_fact(!fact);
+        }
+        self.guard.watch(setup);
+    }
+
+    fn propagate(&mut self, context: &mut Context) -> Result<Propagated, Conflict> {
+        let (mut one_more, mut open) = (self.odd, None);
+        for &fact in &self.facts {
+            if context.entails(fact) {
+                one_more = !one_more;
+            } else if !context.refutes(fact) && open.replace(fact).is_some() {
+                return Ok(Propagated::Fixpoint);
+            }
+        }
+        match open {
+            None if one_more => return self.guard.turn_off(context),
+            None => {}
+            Some(last) if self.guard.is_on(context) => context.enforce(signed(last, one_more))?,
+            Some(_) => return Ok(Propagated::Fixpoint),
+        }
+        Ok(Propagated::Entailed)
+    }
+}

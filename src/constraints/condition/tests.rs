@@ -1,0 +1,1 @@
+//! Conditions against brute force.

@@ -1,0 +1,56 @@
+//! `sum != bound`: waits until one variable is open, and removes a value from it. Domain
+//! consistent, in linear time.
+
+use super::Guard;
+use super::short::{Number, Term};
+use crate::propagation::{Context, Event, Priority, Propagated, Propagator, Setup};
+use crate::store::Conflict;
+
+#[derive(Clone)]
+pub(super) struct NotEqual<N> {
+    pub(super) terms: Vec<Term<N>>,
+    pub(super) bound: N,
+    pub(super) guard: Guard,
+}
+
+impl<N: Number> Propagator for NotEqual<N> {
+    fn setup(&mut self, setup: &mut Setup) {
+        self.terms.iter().for_each(|term| setup.watch(term.direction(), Event::Fixed));
+        self.guard.watch(setup);
+    }
+
+    fn propagate(&mut self, context: &mut Context) -> Result<Propagated, Conflict> {
+        if self.guard.is_off(context) {
+            return Ok(Propagated::Entailed);
+        }
+        let (mut rest, mut open) = (self.bound, None);
+        for term in &self.terms {
+            let domain = context.domain(term.id);
+            if domain.is_fixed() {
+                rest = rest - term.factor * domain.min.into();
+            } else if open.replace(term).is_some() {
+                return Ok(Propagated::Fixpoint);
+            }
+        }
+        let Some(&Term { factor, id }) = open else {
+            return if rest == N::ZERO {
+                self.guard.turn_off(context)
+            } else {
+                Ok(Propagated::Entailed)
+            };
+        };
+        let is_unit = factor.max(-factor) == 1.into();
+        let quotient = if is_unit { rest * factor } else { rest / factor };
+        let value = i64::try_from(quotient.into()).ok().filter(|_| quotient * factor == rest);
+        match value.filter(|&value| context.has(id, value)) {
+            Some(_) if !self.guard.is_on(context) => return Ok(Propagated::Fixpoint),
+            Some(value) => context.raw().exclude(id, value)?,
+            None => {}
+        }
+        Ok(Propagated::Entailed)
+    }
+
+    fn priority(&self) -> Priority {
+        Priority::Fast
+    }
+}

@@ -1,0 +1,275 @@
+//! What the user has stated, kept as data: variables, rules, an objective, orders and symmetries.
+//!
+//! Stating never fails on the spot. The first mistake is remembered, and building a solver
+//! reports it.
+
+mod brancher;
+mod order;
+mod solution;
+mod statement;
+
+use std::any::{Any, TypeId};
+use std::collections::HashMap;
+use std::ops::{Bound, RangeBounds, RangeInclusive};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU32, Ordering};
+
+pub(crate) use brancher::AnyBrancher;
+pub use brancher::{Brancher, Node};
+pub use order::{Order, ValueOrder, VariableOrder};
+pub use solution::Solution;
+pub(crate) use statement::{Posted, Statement, Symmetry};
+
+use crate::constraints::{Arguments, Condition, Constraint, Sum};
+use crate::error::Error;
+use crate::store::Ranges;
+use crate::typed::Var;
+use crate::var::{BoolVar, IntVar, ModelId, VarId, int_vars};
+use statement::{Preference, Rule};
+
+/// A problem: variables, and the rules that their values must keep.
+///
+/// A model is `Send + Sync`, and solving never changes it. A [`Solver`](crate::Solver) answers for
+/// the model as it stood when the solver was built.
+pub struct Model {
+    pub(crate) statement: Arc<Statement>,
+    /// For each type of typed variable, a `Vec` of the values seen so far.
+    codes: HashMap<TypeId, Box<dyn Any + Send + Sync>>,
+}
+
+impl Default for Model {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+impl std::fmt::Debug for Model {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        let (variables, rules) = (self.statement.domains.len() - 1, self.statement.rules.len());
+        write!(f, "Model of {variables} variables and {rules} rules")
+    }
+}
+
+impl Model {
+    /// A model with no variables and no rules.
+    pub fn new() -> Self {
+        static MODELS_MADE: AtomicU32 = AtomicU32::new(0);
+        let id = ModelId(MODELS_MADE.fetch_add(1, Ordering::Relaxed) % (u32::MAX - 1) + 1);
+        Self { statement: Arc::new(Statement::new(id)), codes: HashMap::new() }
+    }
+
+    /// A variable over a range, such as `0..8` or `1..=9`. An open end is `-i64::MAX` or `i64::MAX`.
+    pub fn int(&mut self, range: impl RangeBounds<i64>) -> IntVar {
+        let min = match range.start_bound() {
+            Bound::Included(&min) => Some(min),
+            Bound::Excluded(below) => below.checked_add(1),
+            Bound::Unbounded => Some(-i64::MAX),
+        };
+        let max = match range.end_bound() {
+            Bound::Included(&max) => Some(max),
+            Bound::Excluded(above) => above.checked_sub(1),
+            Bound::Unbounded => Some(i64::MAX),
+        };
+        self.add_var(Ranges::new(min.zip(max)))
+    }
+
+    /// `count` variables over one range.
+    pub fn ints(&mut self, count: usize, range: impl RangeBounds<i64>) -> Vec<IntVar> {
+        (0..count).map(|_| self.int((range.start_bound(), range.end_bound()))).collect()
+    }
+
+    /// A variable over the listed values.
+    pub fn int_from(&mut self, values: impl IntoIterator<Item = i64>) -> IntVar {
+        self.add_var(Ranges::of_values(values))
+    }
+
+    /// A variable over the union of some ranges.
+    pub fn int_in_ranges(
+        &mut self,
+        ranges: impl IntoIterator<Item = RangeInclusive<i64>>,
+    ) -> IntVar {
+        self.add_var(Ranges::new(ranges.into_iter().map(RangeInclusive::into_inner)))
+    }
+
+    /// A Boolean variable.
+    pub fn bool(&mut self) -> BoolVar {
+        let var = self.int(0..=1);
+        BoolVar::new(var.id, var.model)
+    }
+
+    /// `count` Boolean variables.
+    pub fn bools(&mut self, count: usize) -> Vec<BoolVar> {
+        (0..count).map(|_| self.bool()).collect()
+    }
+
+    /// A variable over values of any type, such as an enum or strings.
+    ///
+    /// ```
+    /// let mut model = csp::Model::new();
+    /// let wall = model.var(["red", "green"]);
+    /// let door = model.var(["blue", "red"]);
+    /// model.require(csp::all_different([&wall, &door]));
+    /// model.require(door.is("red"));
+    /// let outcome = model.solver()?.first()?;
+    /// assert_eq!(outcome.solution().map(|colours| colours.value(wall)), Some("green"));
+    /// # Ok::<(), csp::Error>(())
+    /// ```
+    pub fn var<T>(&mut self, values: impl IntoIterator<Item = T>) -> Var<T>
+    where
+        T: Clone + Eq + Send + Sync + 'static,
+    {
+        let known =
+            self.codes.entry(TypeId::of::<T>()).or_insert_with(|| Box::new(Vec::<T>::new()));
+        let known: &mut Vec<T> = known.downcast_mut().expect("each list is filed under its type");
+        // Values can only be compared, so search on from the last one found: lists often repeat.
+        let mut next = 0;
+        let mut coded = Vec::new();
+        for value in values {
+            let found = (next..known.len()).chain(0..next).find(|&code| known[code] == value);
+            let code = found.unwrap_or(known.len());
+            known.extend(found.is_none().then(|| value.clone()));
+            coded.push((code as i64, value));
+            next = code + 1;
+        }
+        coded.sort_by_key(|&(code, _)| code);
+        Var { int: self.int_from(coded.iter().map(|&(code, _)| code)), values: coded.into() }
+    }
+
+    /// `count` variables over one list of values.
+    pub fn vars<T>(&mut self, count: usize, values: impl IntoIterator<Item = T>) -> Vec<Var<T>>
+    where
+        T: Clone + Eq + Send + Sync + 'static,
+    {
+        let Some(first) = (count > 0).then(|| self.var(values)) else { return Vec::new() };
+        let domain = self.statement.domains[first.int.id.index()].clone();
+        let more = (1..count).map(|_| Var { int: self.add_var(domain.clone()), ..first.clone() });
+        std::iter::once(first.clone()).chain(more).collect()
+    }
+
+    /// The smallest and largest values that a variable was declared with. They are `(0, 0)` where
+    /// there are none to give: its domain is empty, or it is one that a solver would refuse.
+    pub fn bounds(&self, var: impl Into<IntVar>) -> (i64, i64) {
+        let var = var.into();
+        let declared =
+            self.statement.check(var).ok().map(|()| &self.statement.domains[var.id.index()]);
+        let ends =
+            declared.and_then(Ranges::bounds).map(|(min, max)| (var.apply(min), var.apply(max)));
+        ends.map_or((0, 0), |(a, b)| (a.min(b), a.max(b)))
+    }
+
+    /// Adds a rule: a constraint, a [`Condition`], a Boolean, a fact or a propagator.
+    pub fn require(&mut self, rule: impl Into<Constraint>) {
+        self.add_rule(None, rule.into());
+    }
+
+    /// Adds a rule that [`explain`](crate::Solver::explain) may name. Rules that share a name are
+    /// explained as one.
+    pub fn require_named(&mut self, name: impl Into<String>, rule: impl Into<Constraint>) {
+        self.add_rule(Some(name.into().into()), rule.into());
+    }
+
+    /// A Boolean that is true exactly where the condition is.
+    pub fn reify(&mut self, condition: impl Into<Condition>) -> BoolVar {
+        let var = self.bool();
+        self.require(var.iff(condition));
+        var
+    }
+
+    /// Adds a soft rule, which a solution may break at the cost of its weight.
+    ///
+    /// [`optimize`](crate::Solver::optimize) minimises the total cost. If the model has an
+    /// objective too, the cost counts against it. [`broken`](Self::broken) names what was broken.
+    pub fn prefer(
+        &mut self,
+        name: impl Into<String>,
+        weight: u32,
+        condition: impl Into<Condition>,
+    ) {
+        let broken = !self.reify(condition);
+        self.edit().preferences.push(Preference { name: name.into(), weight, broken });
+    }
+
+    /// The names and weights of the soft rules that a solution breaks.
+    ///
+    /// # Panics
+    /// As [`Solution::value`] does, if the solution is of another model.
+    pub fn broken<'a>(&'a self, solution: &'a Solution) -> impl Iterator<Item = (&'a str, u32)> {
+        let broken = self.statement.preferences.iter().filter(|rule| solution.value(rule.broken));
+        broken.map(|rule| (rule.name.as_str(), rule.weight))
+    }
+
+    /// Sets the objective: [`optimize`](crate::Solver::optimize) makes this as small as it can be.
+    pub fn minimize(&mut self, objective: impl Into<Sum>) {
+        self.set_objective(objective.into(), 1);
+    }
+
+    /// Sets the objective: [`optimize`](crate::Solver::optimize) makes this as large as it can be.
+    pub fn maximize(&mut self, objective: impl Into<Sum>) {
+        self.set_objective(objective.into(), -1);
+    }
+
+    /// Adds an [`Order`] or another [`Brancher`], to be used when the earlier ones have nothing
+    /// left to decide. Whatever they all leave open is searched in the engine's own order.
+    pub fn branch(&mut self, brancher: impl Brancher) {
+        self.edit().branchers.push(Box::new(brancher));
+    }
+
+    /// Declares a symmetry: wherever a solution has `vars[index] = value`, another has what
+    /// `map(index, value)` says. Declare a few that generate the rest.
+    ///
+    /// Counting then searches only a part of each class of solutions, and
+    /// [`up_to_symmetry`](crate::Solver::up_to_symmetry) gives one solution from each. Variables
+    /// that no symmetry lists must be unaffected, or be determined by the listed ones.
+    ///
+    /// The map must be a bijection on those facts. When the symmetry is first used, it is proved
+    /// or refused if the model is small and all its rules are binary. Otherwise it is tried on the
+    /// first solutions found, and beyond those it is taken on trust.
+    ///
+    /// ```
+    /// let mut model = csp::Model::new();
+    /// let beads = model.ints(4, 0..2);
+    /// model.symmetry(&beads, |bead, colour| ((bead + 1) % 4, colour));
+    /// let necklaces = model.solver()?.up_to_symmetry(true)?.count()?;
+    /// assert_eq!(necklaces.exact(), Some(6));
+    /// # Ok::<(), csp::Error>(())
+    /// ```
+    pub fn symmetry(
+        &mut self,
+        vars: impl IntoIterator<Item = impl Into<IntVar>>,
+        map: impl Fn(usize, i64) -> (usize, i64) + Send + Sync + 'static,
+    ) {
+        let vars = int_vars(vars);
+        self.edit().admit(&vars);
+        self.edit().symmetries.push(Symmetry { vars: vars.into(), map: Arc::new(map) });
+    }
+
+    fn edit(&mut self) -> &mut Statement {
+        Arc::make_mut(&mut self.statement)
+    }
+
+    fn add_var(&mut self, values: Ranges) -> IntVar {
+        let statement = self.edit();
+        if values.contains(i64::MIN) {
+            let what = format!("a domain that holds {}, whose negation", i64::MIN);
+            statement.error.get_or_insert(Error::Overflow(what));
+        }
+        statement.domains.push(values);
+        IntVar::new(VarId(statement.domains.len() as u32 - 1), statement.id)
+    }
+
+    fn add_rule(
+        &mut self,
+        name: Option<Arc<str>>,
+        Constraint { kind, arguments, post }: Constraint,
+    ) {
+        let statement = self.edit();
+        statement.admit(&arguments.vars);
+        statement.rules.push(Rule { name, kind, digest: arguments.digest, post });
+    }
+
+    fn set_objective(&mut self, objective: Sum, sign: i64) {
+        let statement = self.edit();
+        statement.admit(&objective.describe(Arguments::new()).vars);
+        statement.objective = Some((objective, sign));
+    }
+}

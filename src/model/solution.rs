@@ -1,0 +1,59 @@
+//! The values of one solution.
+
+use super::Statement;
+use crate::error::Error;
+use crate::propagation::check_var;
+use crate::typed::Variable;
+use crate::var::{IntVar, ModelId};
+
+/// A value for every variable of a model, which keeps all its rules.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Solution {
+    /// Indexed by variable.
+    pub(crate) values: Vec<i64>,
+    model: ModelId,
+    objective: Option<i64>,
+}
+
+impl Solution {
+    pub(crate) fn new(statement: &Statement, mut values: Vec<i64>, cost: Option<IntVar>) -> Self {
+        let objective =
+            cost.map(|cost| statement.objective_for(cost.apply(values[cost.id.index()])));
+        values.truncate(statement.domains.len());
+        Self { values, model: statement.id, objective }
+    }
+
+    /// The value of a variable or a view.
+    ///
+    /// # Panics
+    /// Where [`try_value`](Self::try_value) would return an error.
+    #[inline]
+    #[track_caller]
+    pub fn value<V: Variable>(&self, var: V) -> V::Value {
+        self.try_value(&var).unwrap_or_else(|error| panic!("cannot read a solution: {error}"))
+    }
+
+    /// The values of several variables.
+    ///
+    /// # Panics
+    /// Where [`try_value`](Self::try_value) would return an error.
+    pub fn values<V: Variable>(&self, vars: &[V]) -> Vec<V::Value> {
+        vars.iter().map(|var| self.value(var.clone())).collect()
+    }
+
+    /// The value of a variable, or an error if it is of another model or is a view that overflows.
+    #[inline]
+    pub fn try_value<V: Variable>(&self, var: &V) -> Result<V::Value, Error> {
+        let int = var.int();
+        let raw = self.values.get(int.id.index()).copied();
+        if int.model != self.model || int.scale != 1 || int.offset != 0 {
+            check_var(int, self.model, |_| raw.zip(raw))?;
+        }
+        raw.map(|raw| var.decode(int.apply(raw))).ok_or(Error::ForeignVariable)
+    }
+
+    /// The objective's value, with the cost of broken soft rules, if the model has either.
+    pub fn objective(&self) -> Option<i64> {
+        self.objective
+    }
+}

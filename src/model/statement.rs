@@ -1,0 +1,155 @@
+//! A model's contents, and how they become a space.
+
+use std::sync::Arc;
+
+use super::AnyBrancher;
+use crate::constraints::{Comparison, Linear, Post, Sum, weighted_sum};
+use crate::error::Error;
+use crate::fact::Fact;
+use crate::propagation::{Builder, NO_RULE, Space, Stop, check_var};
+use crate::store::Ranges;
+use crate::var::{BoolVar, IntVar, ModelId, VarId};
+
+#[derive(Clone)]
+pub(crate) struct Rule {
+    pub(crate) name: Option<Arc<str>>,
+    pub(crate) kind: &'static str,
+    /// A hash of its arguments.
+    pub(crate) digest: u64,
+    pub(super) post: Post,
+}
+
+/// A soft rule.
+#[derive(Clone)]
+pub(crate) struct Preference {
+    pub(super) name: String,
+    pub(super) weight: u32,
+    pub(super) broken: BoolVar,
+}
+
+/// A map on the facts `vars[index] = value`.
+#[derive(Clone)]
+pub(crate) struct Symmetry {
+    pub(crate) vars: Arc<[IntVar]>,
+    pub(crate) map: Arc<dyn Fn(usize, i64) -> (usize, i64) + Send + Sync>,
+}
+
+/// Everything in a model. Solvers share it; the model copies it if it changes after that.
+#[derive(Clone)]
+pub(crate) struct Statement {
+    pub(crate) id: ModelId,
+    /// Indexed by [`VarId`].
+    pub(crate) domains: Vec<Ranges>,
+    pub(crate) rules: Vec<Rule>,
+    pub(super) preferences: Vec<Preference>,
+    /// The sum, and the sign that turns it into a cost.
+    pub(super) objective: Option<(Sum, i64)>,
+    pub(crate) branchers: Vec<Box<dyn AnyBrancher>>,
+    pub(crate) symmetries: Vec<Symmetry>,
+    pub(super) error: Option<Error>,
+}
+
+/// A model ready for its first propagation.
+#[derive(Clone)]
+pub(crate) struct Posted {
+    /// `None` if the model has already failed.
+    pub(crate) space: Option<Space>,
+    pub(crate) branchers: Vec<Box<dyn AnyBrancher>>,
+    /// The variables that the branchers watch.
+    pub(crate) decisions: Vec<VarId>,
+    /// What optimising minimises.
+    pub(crate) cost: Option<IntVar>,
+}
+
+impl Statement {
+    pub(super) fn new(id: ModelId) -> Self {
+        Self {
+            id,
+            domains: vec![Ranges::of_values([0])],
+            rules: Vec::new(),
+            preferences: Vec::new(),
+            objective: None,
+            branchers: Vec::new(),
+            symmetries: Vec::new(),
+            error: None,
+        }
+    }
+
+    pub(crate) fn check(&self, var: IntVar) -> Result<(), Error> {
+        check_var(var, self.id, |id| Some(self.domains.get(id.index())?.bounds().unwrap_or((0, 0))))
+    }
+
+    /// Remembers the first variable that cannot be used.
+    pub(super) fn admit(&mut self, vars: &[IntVar]) {
+        if self.error.is_none() {
+            self.error = vars.iter().find_map(|&var| self.check(var).err());
+        }
+    }
+
+    /// What optimising minimises: the objective, negated if it is maximised, and the soft rules.
+    pub(crate) fn cost(&self) -> Option<Sum> {
+        let penalty =
+            weighted_sum(self.preferences.iter().map(|rule| (rule.weight.into(), rule.broken)));
+        match &self.objective {
+            Some((objective, sign)) => Some(objective.clone() * *sign + penalty),
+            None => (!self.preferences.is_empty()).then_some(penalty),
+        }
+    }
+
+    /// The objective's value for a cost.
+    pub(crate) fn objective_for(&self, cost: i64) -> i64 {
+        cost * self.objective.as_ref().map_or(1, |&(_, sign)| sign)
+    }
+
+    /// Posts the rules that pass the filter. Returns `None` if it was stopped first.
+    pub(crate) fn post(
+        &self,
+        stop: Stop,
+        may_fuse: bool,
+        filter: impl Fn(&Rule) -> bool,
+    ) -> Result<Option<Posted>, Error> {
+        if let Some(error) = &self.error {
+            return Err(error.clone());
+        }
+        let mut builder = Builder::new(self.id, stop, may_fuse);
+        for values in &self.domains[1..] {
+            builder.int_in(values);
+            if builder.stop.after(4) {
+                return Ok(None);
+            }
+        }
+        for (rule, id) in self.rules.iter().zip(0..).filter(|(rule, _)| filter(rule)) {
+            builder.begin_rule(id, rule.kind);
+            (rule.post)(&mut builder);
+            if builder.stop.after(64) {
+                return Ok(None);
+            }
+        }
+        let cost = self.cost().map(|cost| post_cost(&mut builder, cost)).transpose()?;
+        let mut branchers = self.branchers.clone();
+        let decisions =
+            builder.declare(|setup| branchers.iter_mut().for_each(|each| each.prepare(setup)));
+        Ok(Some(Posted { space: builder.finish()?, branchers, decisions, cost }))
+    }
+}
+
+/// A variable that equals the cost.
+fn post_cost(builder: &mut Builder, cost: Sum) -> Result<IntVar, Error> {
+    let too_large = || Error::Overflow("the objective".into());
+    let add_term = |(low, high): (i128, i128), &(factor, var): &(i128, IntVar)| {
+        let (min, max) = builder.bounds(var);
+        let (a, b) = (factor.checked_mul(min.into())?, factor.checked_mul(max.into())?);
+        Some((low.checked_add(a.min(b))?, high.checked_add(a.max(b))?))
+    };
+    let (low, high) = cost.terms.iter().try_fold((0, 0), add_term).ok_or_else(too_large)?;
+    if low < (-i64::MAX).into() || high > i64::MAX.into() {
+        return Err(too_large());
+    }
+    if let [(sign @ (1 | -1), var)] = cost.terms[..] {
+        return Ok(var * sign as i64);
+    }
+    builder.begin_rule(NO_RULE, "objective");
+    let var = builder.int(low as i64, high as i64);
+    Linear::new(builder, &(cost - var), Comparison::Equal)?.post(builder, Fact::TRUE);
+    Ok(var)
+}
