@@ -1,1 +1,223 @@
-//! The `no_overlap` family.
+//! No-overlap in two dimensions.
+//!
+//! Two rectangles that must overlap along one axis are kept apart along the other. That is the
+//! constructive disjunction of their four ways to lie apart, on bounds. A run takes linear time for
+//! each rectangle that has changed. No consistency is claimed for the whole.
+
+use super::{Arguments, Constraint};
+use crate::propagation::{Context, Event, Priority, Propagated, Propagator, Setup};
+use crate::store::{Conflict, Store};
+use crate::var::IntVar;
+
+/// No two rectangles, each an `(x, y, width, height)` from its lowest corner, share any area.
+///
+/// Widths and heights are at least 0, and a rectangle without area may stand anywhere.
+///
+/// ```
+/// let mut model = csp::Model::new();
+/// let (xs, ys) = (model.ints(2, 0..=1), model.ints(2, 0..=1));
+/// model.require(csp::no_overlap_2d([(xs[0], ys[0], 1, 1), (xs[1], ys[1], 1, 1)]));
+/// assert_eq!(model.solver()?.count()?.exact(), Some(4 * 3));
+/// # Ok::<(), csp::Error>(())
+/// ```
+pub fn no_overlap_2d(
+    rectangles: impl IntoIterator<
+        Item = (impl Into<IntVar>, impl Into<IntVar>, impl Into<IntVar>, impl Into<IntVar>),
+    >,
+) -> Constraint {
+    constraint("no_overlap_2d", rectangles.into_iter().map(sides).collect(), false)
+}
+
+/// As [`no_overlap_2d`], but a rectangle without area may not cut into another.
+pub fn no_overlap_2d_strict(
+    rectangles: impl IntoIterator<
+        Item = (impl Into<IntVar>, impl Into<IntVar>, impl Into<IntVar>, impl Into<IntVar>),
+    >,
+) -> Constraint {
+    constraint("no_overlap_2d_strict", rectangles.into_iter().map(sides).collect(), true)
+}
+
+/// A rectangle along one axis.
+#[derive(Clone, Copy)]
+struct Side {
+    start: IntVar,
+    length: IntVar,
+}
+
+fn sides(
+    (x, y, width, height): (
+        impl Into<IntVar>,
+        impl Into<IntVar>,
+        impl Into<IntVar>,
+        impl Into<IntVar>,
+    ),
+) -> [Side; 2] {
+    [
+        Side { start: x.into(), length: width.into() },
+        Side { start: y.into(), length: height.into() },
+    ]
+}
+
+fn constraint(kind: &'static str, rectangles: Vec<[Side; 2]>, strict: bool) -> Constraint {
+    let vars: Vec<_> =
+        rectangles.iter().flatten().flat_map(|side| [side.start, side.length]).collect();
+    Constraint::new(kind, Arguments::new().vars(&vars), move |builder| {
+        let mut sides = rectangles.iter().flatten();
+        builder.narrow(|context| sides.try_for_each(|side| context.set_min(side.length, 0)));
+        builder.propagator(NoOverlap {
+            rectangles: rectangles.clone(),
+            strict,
+            spans: vec![[Span::default(); 2]; rectangles.len()],
+            changed: vec![false; rectangles.len()],
+        });
+    })
+}
+
+/// A side's bounds, with its least length.
+#[derive(Clone, Copy, Default)]
+struct Span {
+    earliest_end: i128,
+    latest_start: i64,
+    length: i64,
+}
+
+impl Span {
+    fn of(store: &Store, side: Side) -> Self {
+        let ((earliest, latest_start), length) = (store.bounds(side.start), store.min(side.length));
+        Self { earliest_end: i128::from(earliest) + i128::from(length), latest_start, length }
+    }
+
+    fn may_precede(&self, other: &Self) -> bool {
+        self.earliest_end <= other.latest_start.into()
+    }
+
+    fn must_overlap(&self, other: &Self) -> bool {
+        !self.may_precede(other) & !other.may_precede(self)
+    }
+}
+
+#[derive(Clone)]
+struct NoOverlap {
+    rectangles: Vec<[Side; 2]>,
+    strict: bool,
+    spans: Vec<[Span; 2]>,
+    changed: Vec<bool>,
+}
+
+impl Propagator for NoOverlap {
+    fn setup(&mut self, setup: &mut Setup) {
+        for (sides, tag) in self.rectangles.iter().zip(0..) {
+            for side in sides {
+                setup.watch_tagged(side.start, Event::Bounds, tag);
+                setup.watch_tagged(side.length, Event::Min, tag);
+            }
+        }
+    }
+
+    fn propagate(&mut self, context: &mut Context) -> Result<Propagated, Conflict> {
+        self.changed.fill(false);
+        while let Some(rectangle) = context.next_tag() {
+            self.changed[rectangle] = true;
+        }
+        for (spans, sides) in self.spans.iter_mut().zip(&self.rectangles) {
+            *spans = sides.map(|side| Span::of(context, side));
+        }
+        for rectangle in 0..self.spans.len() {
+            if self.changed[rectangle] && self.is_solid(rectangle) {
+                self.keep_from_others(context, rectangle)?;
+            }
+        }
+        Ok(Propagated::Partly)
+    }
+
+    fn priority(&self) -> Priority {
+        Priority::Slow
+    }
+}
+
+impl NoOverlap {
+    fn is_solid(&self, rectangle: usize) -> bool {
+        self.strict || self.spans[rectangle].iter().all(|span| span.length > 0)
+    }
+
+    fn keep_from_others(&self, context: &mut Context, this: usize) -> Result<(), Conflict> {
+        let [x, y] = &self.spans[this];
+        for (other, [other_x, other_y]) in self.spans.iter().enumerate() {
+            let overlaps = [x.must_overlap(other_x), y.must_overlap(other_y)];
+            let is_done = other == this || other < this && self.changed[other];
+            if overlaps == [false; 2] || is_done || !self.is_solid(other) {
+                continue;
+            } else if overlaps == [true; 2] {
+                return context.fail();
+            }
+            let axis = usize::from(overlaps[0]);
+            self.keep_clear(context, axis, this, other)?;
+            self.keep_clear(context, axis, other, this)?;
+        }
+        context.check_limits(self.spans.len())
+    }
+
+    /// Keeps `this` rectangle's side clear of the other's.
+    #[inline]
+    fn keep_clear(
+        &self,
+        context: &mut Context,
+        axis: usize,
+        this: usize,
+        other: usize,
+    ) -> Result<(), Conflict> {
+        let (span, other) = (&self.spans[this][axis], &self.spans[other][axis]);
+        let (side, length) = (&self.rectangles[this][axis], i128::from(span.length));
+        let (last_before, first_after) =
+            (i128::from(other.latest_start) - length, other.earliest_end);
+        let earliest = span.earliest_end - length;
+        if last_before.max(earliest - 1) + 1 < first_after.min(i128::from(span.latest_start) + 1) {
+            context.remove_range(side.start, last_before + 1, first_after - 1)?;
+        }
+        if !other.may_precede(span) {
+            context.set_max(side.length, i128::from(other.latest_start) - earliest)?;
+        }
+        Ok(())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::testing::{Claim, Rule, check_seeds};
+
+    #[test]
+    fn agrees_with_brute_force() {
+        check_seeds(0..1500, |case| {
+            let (count, strict) = (case.length(3), case.length(2) < 2);
+            let starts = case.ints(2 * count);
+            let lengths = match case.length(3) {
+                0 | 1 => case.ints(2 * count),
+                2 => case.ints_near(2 * count, 0..=4),
+                _ => (0..2 * count).map(|_| case.number_in(0..=4).into()).collect(),
+            };
+            let side = |index: usize| Side { start: starts[index], length: lengths[index] };
+            let rectangles: Vec<_> =
+                (0..count).map(|index| [side(index), side(count + index)]).collect();
+            Rule::new(
+                constraint("no_overlap_2d", rectangles.clone(), strict),
+                Claim::Checking,
+                move |at| {
+                    let before =
+                        |a: Side, b: Side| at.wide(a.start) + at.wide(a.length) <= at.wide(b.start);
+                    let apart = |a: Side, b: Side| {
+                        before(a, b)
+                            || before(b, a)
+                            || !strict && at.int(a.length).min(at.int(b.length)) == 0
+                    };
+                    lengths.iter().all(|&length| at.int(length) >= 0)
+                        && rectangles.iter().enumerate().all(|(index, a)| {
+                            rectangles[..index]
+                                .iter()
+                                .all(|b| apart(a[0], b[0]) || apart(a[1], b[1]))
+                        })
+                },
+            )
+        });
+    }
+}

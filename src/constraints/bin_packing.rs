@@ -1,1 +1,0 @@
-//! The `bin_packing` family.

@@ -1,0 +1,252 @@
+//! Circuit and subcircuit.
+//!
+//! The fixed arcs form chains, and a chain may not close early. Each chain is then one node of a
+//! graph, in which a node with one way in must be entered that way, and a depth-first search rules
+//! out what would cut the circuit in two. A round costs time linear in the open arcs. Deciding a
+//! circuit is NP-complete, so no consistency is claimed.
+
+mod graph;
+mod members;
+
+pub(super) use members::Members;
+
+use super::{Arguments, Constraint};
+use crate::propagation::{Builder, Context, Event, Propagated, Propagator, Setup};
+use crate::store::{Cell, Cells, Conflict, Store, ones};
+use crate::var::{IntVar, int_vars};
+use graph::{Finding, Graph};
+
+/// Going from each node `i` to `successors[i]` visits all the nodes in one cycle.
+///
+/// Nodes count from 0. None is its own successor, so a single node has no circuit.
+///
+/// ```
+/// let mut model = csp::Model::new();
+/// let successors = model.ints(5, 0..5);
+/// model.require(csp::circuit(&successors));
+/// assert_eq!(model.solver()?.count()?.exact(), Some(4 * 3 * 2));
+/// # Ok::<(), csp::Error>(())
+/// ```
+pub fn circuit(successors: impl IntoIterator<Item = impl Into<IntVar>>) -> Constraint {
+    let successors = int_vars(successors);
+    Constraint::new("circuit", Arguments::new().vars(&successors), move |builder| {
+        post_circuit(builder, &successors, true);
+    })
+}
+
+/// The nodes that are not their own successors form one cycle, or there are none.
+///
+/// Nodes count from 0.
+pub fn subcircuit(successors: impl IntoIterator<Item = impl Into<IntVar>>) -> Constraint {
+    let successors = int_vars(successors);
+    Constraint::new("subcircuit", Arguments::new().vars(&successors), move |builder| {
+        post_circuit(builder, &successors, false);
+    })
+}
+
+/// Posts a circuit that `spans` all the nodes, or else a subcircuit.
+pub(super) fn post_circuit(builder: &mut Builder, successors: &[IntVar], spans: bool) {
+    let count = successors.len();
+    for (node, &successor) in successors.iter().enumerate() {
+        builder.narrow(|context| {
+            context.set_min(successor, 0)?;
+            context.set_max(successor, count as i64 - 1)?;
+            if spans { context.remove(successor, node as i64) } else { Ok(()) }
+        });
+    }
+    builder.propagator(Circuit {
+        successors: successors.to_vec(),
+        spans,
+        ends: Members::default(),
+        chains: Cell::default(),
+        other_end: Cells::default(),
+        entered: vec![[0; 2]; count.div_ceil(64)],
+        graph: Graph::new(count),
+    });
+}
+
+#[derive(Clone)]
+struct Circuit {
+    successors: Vec<IntVar>,
+    spans: bool,
+    /// The last node of each chain. A node without fixed arcs is a chain by itself.
+    ends: Members,
+    chains: Cell,
+    /// For a chain's first node its last, and the other way round.
+    other_end: Cells,
+    /// As bits, the nodes with at least one open arc into them, and those with at least two.
+    entered: Vec<[u64; 2]>,
+    /// The chains, each known by its first node.
+    graph: Graph,
+}
+
+impl Propagator for Circuit {
+    fn setup(&mut self, setup: &mut Setup) {
+        let count = self.successors.len();
+        setup.watch_all(&self.successors, Event::Any);
+        self.ends = Members::all(setup, count);
+        self.chains = setup.cell(count as u64);
+        self.other_end = setup.cells(0..count as u64);
+    }
+
+    fn propagate(&mut self, context: &mut Context) -> Result<Propagated, Conflict> {
+        loop {
+            while self.link_fixed_arcs(context)? {}
+            if context.get(self.chains) == 0 {
+                return Ok(Propagated::Entailed);
+            }
+            let before = context.prunings();
+            self.take_only_entries(context)?;
+            if context.prunings() == before {
+                self.keep_connected(context)?;
+            }
+            if context.prunings() == before {
+                return Ok(Propagated::Fixpoint);
+            }
+        }
+    }
+}
+
+impl Circuit {
+    #[inline]
+    fn other_end(&self, store: &Store, node: usize) -> usize {
+        store.get(self.other_end.at(node)) as usize
+    }
+
+    /// Whether any arc had become fixed.
+    fn link_fixed_arcs(&self, context: &mut Context) -> Result<bool, Conflict> {
+        let chains = context.get(self.chains);
+        self.ends.try_for_each(context, |context, end| {
+            match context.value(self.successors[end]) {
+                Some(head) => self.link(context, end, head as usize),
+                None => Ok(()),
+            }
+        })?;
+        Ok(context.get(self.chains) < chains)
+    }
+
+    fn link(&self, context: &mut Context, tail: usize, head: usize) -> Result<(), Conflict> {
+        let chains = context.get(self.chains) - 1;
+        context.set(self.chains, chains);
+        context.check_limits(chains as usize)?;
+        self.ends.remove(context, tail);
+        self.ends.try_for_each(context, |context, end| {
+            context.remove(self.successors[end], head as i64)
+        })?;
+        let (first, last) = (self.other_end(context, tail), self.other_end(context, head));
+        if first != head {
+            context.set(self.other_end.at(first), last as u64);
+            context.set(self.other_end.at(last), first as u64);
+            if self.spans && chains > 1 {
+                context.remove(self.successors[last], first as i64)?;
+            }
+        } else if tail != head {
+            self.ends.try_for_each(context, |context, end| self.leave_out(context, end))?;
+        }
+        Ok(())
+    }
+
+    fn leave_out(&self, context: &mut Context, node: usize) -> Result<(), Conflict> {
+        context.fix(self.successors[node], node as i64)
+    }
+
+    /// Every chain needs an arc into it.
+    fn take_only_entries(&mut self, context: &mut Context) -> Result<(), Conflict> {
+        self.entered.fill([0; 2]);
+        for end in self.ends.iter(context) {
+            let successor = self.successors[end];
+            let enter = |[once, twice]: &mut [u64; 2], heads: u64| {
+                *twice |= *once & heads;
+                *once |= heads;
+            };
+            match &mut self.entered[..] {
+                [entered] => enter(entered, context.bits(successor, 0)),
+                entered => context
+                    .values(successor)
+                    .for_each(|head| enter(&mut entered[head as usize / 64], 1 << (head % 64))),
+            }
+        }
+        let entered: u32 = self.entered.iter().map(|[once, _]| once.count_ones()).sum();
+        if u64::from(entered) < context.get(self.chains) {
+            return context.fail();
+        }
+        for (index, [once, twice]) in self.entered.iter().enumerate() {
+            for head in ones(once & !twice).map(|bit| (64 * index + bit) as i64) {
+                let mut tails = self.ends.iter(context).map(|end| self.successors[end]);
+                let tail = tails.find(|&successor| context.contains(successor, head));
+                drop(tails);
+                tail.map_or(context.fail(), |successor| context.fix(successor, head))?;
+            }
+        }
+        Ok(())
+    }
+
+    fn keep_connected(&mut self, context: &mut Context) -> Result<(), Conflict> {
+        let Some(root) = self.visited_chain(context)? else { return Ok(()) };
+        self.graph.clear();
+        for end in self.ends.iter(context) {
+            let (first, successor) = (self.other_end(context, end), self.successors[end]);
+            if self.successors.len() <= 64 {
+                self.graph.add(first, ones(context.bits(successor, 0)));
+            } else {
+                self.graph.add(first, context.values(successor).map(|head| head as usize));
+            }
+        }
+        context.check_limits(self.graph.arc_count())?;
+        self.graph.search(self.other_end(context, root) as u32, self.spans);
+        self.graph.findings.iter().try_for_each(|&finding| self.apply(context, finding))
+    }
+
+    /// The end of a chain that the circuit must visit. If there are two, neither may close.
+    fn visited_chain(&self, context: &mut Context) -> Result<Option<usize>, Conflict> {
+        if self.spans {
+            return Ok(self.ends.iter(context).next());
+        }
+        let must_visit = |&end: &usize| !context.contains(self.successors[end], end as i64);
+        let mut visited = self.ends.iter(context).filter(must_visit);
+        let (root, other) = (visited.next(), visited.next());
+        drop(visited);
+        if other.is_some() {
+            self.ends.try_for_each(context, |context, end| match self.other_end(context, end) {
+                first if first == end => Ok(()),
+                first => context.remove(self.successors[end], first as i64),
+            })?;
+        }
+        Ok(root)
+    }
+
+    fn apply(&self, context: &mut Context, finding: Finding) -> Result<(), Conflict> {
+        let successor = |first: u32| self.successors[self.other_end(context, first as usize)];
+        match finding {
+            Finding::Stranded(first) => self.leave_out(context, first as usize),
+            Finding::Forbidden(first, head) => context.remove(successor(first), head),
+            Finding::Required(first, head) => context.fix(successor(first), head),
+        }
+    }
+}
+
+#[cfg(test)]
+pub(super) mod tests {
+    use super::*;
+    use crate::testing::{Assignment, Claim, Rule, check_seeds};
+
+    /// Whether the nodes that lead elsewhere lie on one cycle, and are all the nodes if it `spans`.
+    pub(crate) fn is_cycle(at: &Assignment, successors: &[IntVar], spans: bool) -> bool {
+        let next: Vec<usize> = successors.iter().map(|&var| at.int(var) as usize).collect();
+        let moving: Vec<usize> = (0..next.len()).filter(|&node| next[node] != node).collect();
+        let Some(&first) = moving.first() else { return !spans || next.is_empty() };
+        let walk = std::iter::successors(Some(first), |&node| next.get(node).copied());
+        walk.skip(1).take(next.len()).position(|node| node == first) == Some(moving.len() - 1)
+            && (!spans || moving.len() == next.len())
+    }
+
+    #[test]
+    fn agrees_with_brute_force() {
+        check_seeds(0..2000, |case| {
+            let (count, spans) = (case.length(6), case.length(2) < 2);
+            let next = case.ints_near(count, 0..=count as i64 - 1);
+            let constraint = if spans { circuit(&next) } else { subcircuit(&next) };
+            Rule::new(constraint, Claim::Value, move |at| is_cycle(at, &next, spans))
+        });
+    }
+}

@@ -1,0 +1,115 @@
+//! The rules for tasks that take turns: overload, edge finding, detectable precedences and not-last.
+//!
+//! They are Vilím's rules. Where he keeps a set's earliest completion in a tree, these scan the tasks
+//! in order of release: quadratic, but free of sorting and of hard branches, and so the faster way
+//! for the tens of tasks that one machine usually has. Each rule's mirror image is the same code on
+//! [mirrored](Window::mirrored) windows.
+
+use super::Time;
+
+/// Where a task may run.
+#[derive(Clone, Copy)]
+pub(super) struct Window<T> {
+    pub(super) task: usize,
+    pub(super) release: T,
+    pub(super) deadline: T,
+    pub(super) duration: T,
+}
+
+impl<T: Time> Window<T> {
+    pub(super) fn earliest_end(&self) -> T {
+        self.release + self.duration
+    }
+
+    pub(super) fn latest_start(&self) -> T {
+        self.deadline - self.duration
+    }
+
+    /// The window when time runs backwards.
+    pub(super) fn mirrored(self) -> Self {
+        Self { release: -self.deadline, deadline: -self.release, ..self }
+    }
+
+    /// The earliest end of the task, after others that are done at `time`.
+    fn after(&self, time: T) -> T {
+        time.max(self.release) + self.duration
+    }
+}
+
+/// Tasks in order of release, and what is known of them all.
+pub(super) struct Machine<'a, T> {
+    windows: &'a [Window<T>],
+    /// When all can be done, at the earliest.
+    completion: T,
+    first_latest_start: T,
+}
+
+impl<'a, T: Time> Machine<'a, T> {
+    pub(super) fn new(windows: &'a [Window<T>]) -> Self {
+        let completion = windows.iter().fold(T::DAWN, |time, window| window.after(time));
+        let first_latest_start = windows.iter().map(Window::latest_start).min().unwrap_or(T::DAWN);
+        Self { windows, completion, first_latest_start }
+    }
+
+    /// Applies every rule to the task at `index`, narrowing `narrowed`, which starts as a copy of the
+    /// windows. Returns false on an overload.
+    pub(super) fn narrow(&self, index: usize, narrowed: &mut [Window<T>]) -> bool {
+        let window = &self.windows[index];
+        // With time to spare these tests fail, and a run takes linear time.
+        if window.earliest_end() > self.first_latest_start {
+            narrowed[index].release = narrowed[index].release.max(self.after_predecessors(index));
+        }
+        if window.latest_start() < self.completion {
+            narrowed[index].deadline = narrowed[index].deadline.min(self.unless_last(index));
+        }
+        window.deadline >= self.completion || self.find_edges(window.deadline, narrowed)
+    }
+
+    fn others(&self, index: usize) -> impl Iterator<Item = &Window<T>> {
+        self.windows[..index].iter().chain(&self.windows[index + 1..])
+    }
+
+    /// Detectable precedences: a task waits for all those that must start before it can end.
+    fn after_predecessors(&self, index: usize) -> T {
+        let end = self.windows[index].earliest_end();
+        self.others(index).fold(T::DAWN, |time, other| {
+            select(other.latest_start() < end, other.after(time), time)
+        })
+    }
+
+    /// Not-last: a task that cannot wait for all of a set ends before one of them starts.
+    fn unless_last(&self, index: usize) -> T {
+        let window = &self.windows[index];
+        let (done, last_start) =
+            self.others(index).fold((T::DAWN, T::DAWN), |(time, last), other| {
+                let start = other.latest_start();
+                let counts = start < window.deadline;
+                (select(counts, other.after(time), time), select(counts, last.max(start), last))
+            });
+        if done > window.latest_start() { last_start } else { window.deadline }
+    }
+
+    /// Edge finding: a task that does not fit among those due by `deadline` follows them all.
+    fn find_edges(&self, deadline: T, narrowed: &mut [Window<T>]) -> bool {
+        let (completion, mut work) =
+            self.windows.iter().fold((T::DAWN, T::ZERO), |(time, work), window| {
+                let due = window.deadline <= deadline;
+                (select(due, window.after(time), time), select(due, work + window.duration, work))
+            });
+        let mut time = T::DAWN;
+        for (window, narrowed) in self.windows.iter().zip(narrowed) {
+            let (due, end) = (window.deadline <= deadline, window.after(time));
+            if !due & (end + work > deadline) & (completion > narrowed.release) {
+                narrowed.release = completion;
+            }
+            (time, work) = (select(due, end, time), select(due, work - window.duration, work));
+        }
+        completion <= deadline
+    }
+}
+
+/// Which tasks are in a set is as good as random, so a branch on it would be mispredicted.
+#[inline(always)]
+fn select<T>(condition: bool, yes: T, no: T) -> T {
+    std::hint::select_unpredictable(condition, yes, no)
+}

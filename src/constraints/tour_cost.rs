@@ -1,1 +1,0 @@
-//! The `tour_cost` family.

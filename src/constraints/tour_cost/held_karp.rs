@@ -1,0 +1,238 @@
+//! The propagator that bounds a tour's cost by 1-trees, and removes the edges that cost too much.
+//!
+//! Where costs are symmetric, each pair of cities is one edge with a hidden Boolean, so that the
+//! search can decide on a road without its direction. Otherwise each city becomes two nodes, one to
+//! leave and one to arrive at, with a required edge between them, and each arc is an edge.
+
+use std::sync::Arc;
+
+use super::Costs;
+use super::ascent::{Ascent, Schedule};
+use super::one_tree::{COST_LIMIT, Edge, OneTree};
+use crate::constraints::circuit::Members;
+use crate::fact::Fact;
+use crate::propagation::{Builder, Context, Event, Priority, Propagated, Propagator, Setup};
+use crate::store::{Cell, Cells, Conflict, Store};
+use crate::var::IntVar;
+
+/// Costs are multiplied by up to this, so that penalties can be fractions of a unit.
+const FINEST_UNIT: i64 = 1 << 12;
+/// Beyond this many cities, a Boolean for each pair costs more than it could save.
+const MOST_UNDIRECTED: usize = 1000;
+
+/// Posts nothing if there is only one tour, or if costs are too large to leave room for penalties.
+pub(super) fn post(builder: &mut Builder, successors: &[IntVar], costs: &Costs, total: IntVar) {
+    let cities = successors.len();
+    let has_arc = |from: usize, to: usize| builder.contains(successors[from], to as i64);
+    let pairs = || (0..cities).flat_map(|from| (0..cities).map(move |to| (from, to)));
+    let arcs = || pairs().filter(|&(from, to)| from != to && has_arc(from, to));
+    let dearest = arcs().map(|(from, to)| costs[from][to].unsigned_abs()).max().unwrap_or(0);
+    let room = COST_LIMIT as u64 / (2 * cities as u64).max(1) / dearest.max(1);
+    let unit = FINEST_UNIT.min(room as i64);
+    if cities < 3 || unit == 0 {
+        return;
+    }
+    let undirected = cities <= MOST_UNDIRECTED
+        && arcs().all(|(from, to)| !has_arc(to, from) || costs[from][to] == costs[to][from]);
+    let roads: Vec<_> = arcs()
+        .filter(|&(from, to)| !undirected || from < to || !has_arc(to, from))
+        .map(|(from, to)| Road { from: from as u32, to: to as u32, cost: unit * costs[from][to] })
+        .collect();
+    let taken =
+        if undirected { roads.iter().map(|_| builder.int(0, 1)).collect() } else { Vec::new() };
+    builder.propagator(HeldKarp {
+        map: Arc::new(Map { successors: successors.to_vec(), roads, taken, undirected }),
+        total,
+        unit,
+        live: Members::default(),
+        penalties: Cells::default(),
+        last_run: [Cell::default(); 2],
+        advice: Cell::default(),
+        tree: OneTree::new(if undirected { cities } else { 2 * cities }),
+        ascent: Ascent::default(),
+        roads: Vec::new(),
+        required: Vec::new(),
+    });
+}
+
+#[derive(Clone, Copy)]
+struct Road {
+    from: u32,
+    to: u32,
+    cost: i64,
+}
+
+struct Map {
+    successors: Vec<IntVar>,
+    roads: Vec<Road>,
+    undirected: bool,
+    /// If roads are undirected, whether the tour takes each.
+    taken: Vec<IntVar>,
+}
+
+impl Map {
+    fn arc(&self, from: u32, to: u32) -> Fact {
+        Fact::equal(self.successors[from as usize], to.into())
+    }
+
+    fn takes(&self, road: usize) -> Fact {
+        let Road { from, to, .. } = self.roads[road];
+        if self.undirected { Fact::equal(self.taken[road], 1) } else { self.arc(from, to) }
+    }
+
+    /// The road as an edge, unless it is ruled out.
+    fn edge(&self, context: &mut Context, road: usize) -> Result<Option<Edge>, Conflict> {
+        let (Road { from, to, cost }, takes) = (self.roads[road], self.takes(road));
+        if self.undirected {
+            either(context, takes, [self.arc(from, to), self.arc(to, from)])?;
+        }
+        let to = if self.undirected { to } else { to + self.successors.len() as u32 };
+        let edge = Edge { ends: [from, to], cost, required: context.entails(takes) };
+        Ok((!context.refutes(takes)).then_some(edge))
+    }
+}
+
+/// Makes `whole` true exactly when one of the `parts` is.
+fn either(context: &mut Context, whole: Fact, parts: [Fact; 2]) -> Result<(), Conflict> {
+    if context.refutes(whole) {
+        return parts.iter().try_for_each(|&part| context.enforce(!part));
+    }
+    match parts.map(|part| context.refutes(part)) {
+        [true, true] => context.enforce(!whole),
+        _ if parts.iter().any(|&part| context.entails(part)) => context.enforce(whole),
+        [true, false] if context.entails(whole) => context.enforce(parts[1]),
+        [false, true] if context.entails(whole) => context.enforce(parts[0]),
+        _ => Ok(()),
+    }
+}
+
+#[derive(Clone)]
+struct HeldKarp {
+    map: Arc<Map>,
+    total: IntVar,
+    /// What a cost of 1 is in the tree.
+    unit: i64,
+    /// The roads that are not known to be ruled out.
+    live: Members,
+    /// They are reversible so that a node's bound depends only on the path to it.
+    penalties: Cells,
+    /// How many edges the last ascent left undecided, and the ceiling that it had.
+    last_run: [Cell; 2],
+    /// The road to decide on next.
+    advice: Cell,
+    tree: OneTree,
+    ascent: Ascent,
+    /// The road of each of the tree's edges.
+    roads: Vec<u32>,
+    /// For each node, how many required edges meet there.
+    required: Vec<u32>,
+}
+
+const NONE: u64 = u64::MAX;
+
+impl Propagator for HeldKarp {
+    fn setup(&mut self, setup: &mut Setup) {
+        setup.watch_all(&self.map.successors, Event::Any);
+        setup.watch_all(&self.map.taken, Event::Fixed);
+        setup.watch(self.total, Event::Max);
+        self.live = Members::all(setup, self.map.roads.len());
+        self.penalties = setup.cells(self.tree.penalties.iter().map(|_| 0));
+        self.last_run = [setup.cell(NONE), setup.cell(0)];
+        self.advice = setup.cell(NONE);
+    }
+
+    fn propagate(&mut self, context: &mut Context) -> Result<Propagated, Conflict> {
+        let before = context.prunings();
+        self.read_edges(context)?;
+        self.keep_degrees(context)?;
+        let open = self.tree.edges.iter().filter(|edge| !edge.required).count() as u64;
+        let state = [open, context.max(self.total) as u64];
+        if context.prunings() == before && state != self.last_run.map(|cell| context.get(cell)) {
+            let removed = self.bound(context)?;
+            context.set(self.last_run[0], open - removed);
+            context.set(self.last_run[1], state[1]);
+        }
+        Ok(Propagated::Partly)
+    }
+
+    fn priority(&self) -> Priority {
+        Priority::Slow
+    }
+}
+
+impl HeldKarp {
+    fn read_edges(&mut self, context: &mut Context) -> Result<(), Conflict> {
+        self.tree.edges.clear();
+        self.roads.clear();
+        self.live.try_for_each(context, |context, road| {
+            match self.map.edge(context, road)? {
+                Some(edge) => {
+                    self.tree.edges.push(edge);
+                    self.roads.push(road as u32);
+                }
+                None => self.live.remove(context, road),
+            }
+            context.check_limits(4)
+        })?;
+        if !self.map.undirected {
+            let cities = self.map.successors.len() as u32;
+            let inner = |city| Edge { ends: [city, city + cities], cost: 0, required: true };
+            self.tree.edges.extend((0..cities).map(inner));
+        }
+        self.tree.index_edges();
+        Ok(())
+    }
+
+    /// A tour takes exactly two edges at each node.
+    fn keep_degrees(&mut self, context: &mut Context) -> Result<(), Conflict> {
+        let tree = &self.tree;
+        self.required.clear();
+        self.required.resize(tree.penalties.len(), 0);
+        for end in tree.edges.iter().filter(|edge| edge.required).flat_map(|edge| edge.ends) {
+            self.required[end as usize] += 1;
+        }
+        if self
+            .required
+            .iter()
+            .enumerate()
+            .any(|(node, &count)| count > 2 || tree.choices(node) < 2)
+        {
+            return context.fail();
+        }
+        for (edge, &road) in tree.edges.iter().zip(&self.roads).filter(|(edge, _)| !edge.required) {
+            for end in edge.ends.map(|end| end as usize) {
+                if self.required[end] == 2 {
+                    context.enforce(!self.map.takes(road as usize))?;
+                } else if tree.choices(end) == 2 {
+                    context.enforce(self.map.takes(road as usize))?;
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// Raises the least total and removes edges. Returns how many.
+    fn bound(&mut self, context: &mut Context) -> Result<u64, Conflict> {
+        let (nodes, edges) = (self.tree.penalties.len(), self.tree.edges.len());
+        let schedule = match context.get(self.last_run[0]) {
+            NONE => Schedule::thorough(nodes, edges),
+            _ => Schedule::brief(edges),
+        };
+        for (node, penalty) in self.tree.penalties.iter_mut().enumerate() {
+            *penalty = context.get(self.penalties.at(node)) as i64;
+        }
+        let ceiling =
+            context.max(self.total).saturating_mul(self.unit).clamp(-2 * COST_LIMIT, COST_LIMIT);
+        let bound = self.ascent.climb(context, &mut self.tree, schedule, (ceiling, self.unit))?;
+        for (node, &penalty) in self.tree.penalties.iter().enumerate() {
+            context.set(self.penalties.at(node), penalty as u64);
+        }
+        context.set_min(self.total, (bound + self.unit - 1).div_euclid(self.unit))?;
+        let mut removed = 0;
+        for (edge, _) in self.tree.surcharges().filter(|&(_, rise)| rise > ceiling - bound) {
+            context.enforce(!self.map.takes(self.roads[edge] as usize))?;
+            removed += 1;
+        }
+        Ok(removed)
+    }
+}
