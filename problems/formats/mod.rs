@@ -2,3 +2,6 @@
 //!
 //! A reader turns an [`Input`](super::toolkit::Input) into plain data and knows nothing of models.
 //! It never panics, and checks a size against its limit before it takes memory for it.
+
+pub mod equation;
+pub mod sudoku;

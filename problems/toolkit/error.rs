@@ -24,6 +24,16 @@ impl InputError {
     pub fn at(self, line: usize) -> Self {
         Self { line: Some(line), ..self }
     }
+
+    /// The line of the fault, if it has one.
+    pub fn line(&self) -> Option<usize> {
+        self.line
+    }
+
+    /// The fault without its line.
+    pub fn message(&self) -> &str {
+        &self.message
+    }
 }
 
 impl Display for InputError {

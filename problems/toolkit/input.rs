@@ -27,6 +27,8 @@ pub struct Input {
     after_carriage_return: bool,
     held: bool,
     ended: bool,
+    drained: bool,
+    typed: bool,
     warnings: Vec<String>,
     warned: usize,
 }
@@ -35,6 +37,11 @@ impl Input {
     /// Reads from `source`, whose first bytes tell its encoding.
     pub fn new(source: impl Read + Send + 'static) -> io::Result<Self> {
         decode::without_utf16(source).map(Self::from_bytes)
+    }
+
+    /// Says whether a person is typing this input at a terminal.
+    pub fn typed(self, typed: bool) -> Self {
+        Self { typed, ..self }
     }
 
     /// Reads from `text`.
@@ -51,6 +58,8 @@ impl Input {
             after_carriage_return: false,
             held: false,
             ended: false,
+            drained: false,
+            typed: false,
             warnings: Vec::new(),
             warned: 0,
         }
@@ -69,6 +78,44 @@ impl Input {
             }
         }
         Ok(None)
+    }
+
+    /// The whole input as one value, which `parse` reads from its only line. `what` names it.
+    pub fn only_line<T>(
+        &mut self,
+        what: &str,
+        parse: impl FnOnce(Line<'_>) -> Result<T, InputError>,
+    ) -> Result<T, InputError> {
+        let value = match self.next_filled_line()? {
+            Some(line) => parse(line)?,
+            None => return Err(self.ended_before(what)),
+        };
+        // Someone who has typed the line expects an answer now, not after closing the input.
+        if !self.typed
+            && let Some(line) = self.next_filled_line()?
+        {
+            return Err(line.expected(format_args!("nothing after {what}"), line.text));
+        }
+        Ok(value)
+    }
+
+    /// The whole input as one whole number in `range`. `what` names it: "a board size".
+    pub fn only_integer(
+        &mut self,
+        what: &str,
+        range: RangeInclusive<usize>,
+    ) -> Result<usize, InputError> {
+        self.only_line(what, |line| line.integer(line.text, what, range))
+    }
+
+    /// The last line given, with the white space around it.
+    pub fn untrimmed_line(&self) -> Line<'_> {
+        Line { number: self.number, text: self.text.trim_end_matches(END_OF_FILE_MARK) }
+    }
+
+    /// Whether all that has arrived so far is read, so that reading on might have to wait.
+    pub fn is_drained(&self) -> bool {
+        self.drained
     }
 
     /// Has the last line given once more, for a reader that has looked one line too far.
@@ -100,7 +147,7 @@ impl Input {
     }
 
     fn line(&self) -> Line<'_> {
-        Line { number: self.number, text: self.text.trim_end_matches(END_OF_FILE_MARK).trim() }
+        Line { number: self.number, text: self.untrimmed_line().text.trim() }
     }
 
     fn advance(&mut self) -> Result<bool, InputError> {
@@ -134,6 +181,7 @@ impl Input {
                 let limit = LINE_LIMIT >> 20;
                 return Err(io::Error::other(format!("a line may be at most {limit} MiB long")));
             }
+            self.drained = available[length..].iter().all(u8::is_ascii_whitespace);
             self.raw.extend_from_slice(&available[..length]);
             self.bytes.consume(length + usize::from(ending.is_some()));
             match ending {

@@ -1,12 +1,18 @@
-//! What every puzzle is written with: input, errors, text and pictures.
+//! What every puzzle is written with: its two traits, input, errors, text and pictures.
 
+mod board;
 mod decode;
 mod error;
 mod input;
+mod problem;
+mod puzzle;
 mod svg;
 mod text;
 
+pub use board::{SQUARE, board_picture, label_square, table};
 pub use error::InputError;
 pub use input::{Input, Line};
+pub use problem::{Entry, NextPuzzle, Problem, Source, Task};
+pub use puzzle::{Given, Job, Puzzle};
 pub use svg::{Anchor, Svg, palette};
-pub use text::{plural, printable, quoted};
+pub use text::{joined, plural, printable, quoted};

@@ -41,6 +41,19 @@ impl Svg {
         ));
     }
 
+    /// Covers the picture with squares of two colours, in the same few bytes however many there are.
+    pub fn chequer(&mut self, square: f64, light: &str, dark: &str) {
+        let tile = 2.0 * square;
+        self.elements.push(format!(
+            r#"<pattern id="chequer" width="{tile}" height="{tile}" patternUnits="userSpaceOnUse">"#
+        ));
+        self.rectangle((0.0, 0.0), (tile, tile), light);
+        self.rectangle((square, 0.0), (square, square), dark);
+        self.rectangle((0.0, square), (square, square), dark);
+        self.elements.push("</pattern>".to_owned());
+        self.rectangle((0.0, 0.0), self.size, "url(#chequer)");
+    }
+
     /// Fills a circle.
     pub fn circle(&mut self, (x, y): Point, radius: f64, fill: &str) {
         let ([x, y, radius], fill) = ([x, y, radius].map(rounded), escaped(fill));

@@ -1,0 +1,187 @@
+//! A line cut into cells. It remembers where they stood, so that a solution can be written over them.
+
+use std::ops::Range;
+
+use super::shape::Shape;
+use super::symbols::{self, Alphabet, EMPTY_FIELD, Mark, UNKNOWN};
+
+/// A line of cells: a row of a grid, a whole grid, or a box line.
+#[derive(Clone, Debug)]
+pub struct Row {
+    /// The line's number.
+    pub number: usize,
+    /// What stands in each cell.
+    pub marks: Vec<Mark>,
+    /// Whether the cells stand apart, so that one may be wider than a character.
+    pub spaced: bool,
+    faint: bool,
+    text: String,
+    spans: Vec<Range<usize>>,
+}
+
+/// Whether `character` only sets cells apart.
+fn is_divider(character: char) -> bool {
+    character.is_whitespace() || is_bar(character) || ",;:/\"'[](){}=".contains(character)
+}
+
+fn is_bar(character: char) -> bool {
+    matches!(character, '|' | '!' | '¦' | '\u{2500}'..='\u{257f}')
+}
+
+/// Where the stretches of `text` between dividers are.
+pub fn tokens(text: &str) -> impl Iterator<Item = Range<usize>> + Clone {
+    pieces(text, is_divider).filter(|span| !span.is_empty())
+}
+
+fn pieces(
+    text: &str,
+    divides: impl Fn(char) -> bool + Clone,
+) -> impl Iterator<Item = Range<usize>> + Clone {
+    text.split(divides).map(move |piece| {
+        let start = piece.as_ptr().addr() - text.as_ptr().addr();
+        start..start + piece.len()
+    })
+}
+
+impl Row {
+    /// Cuts `text` into cells. `side` is that of the grid being read, if it is known.
+    pub fn cut(number: usize, text: &str, side: Option<usize>) -> Self {
+        let mut tokens: Vec<_> = tokens(text).collect();
+        // Data frames write 7 as 7.0.
+        let is_decimal =
+            |token: &str| token.strip_suffix(".0").is_some_and(|whole| whole.parse::<u8>().is_ok());
+        if tokens.iter().all(|span| is_decimal(&text[span.clone()])) {
+            tokens.iter_mut().for_each(|span| span.end -= ".0".len());
+        }
+        let spaced = Self::new(number, text, tokens, true);
+        if spaced.is_packed(side) {
+            let cells = text.char_indices().filter(|&(_, character)| !is_divider(character));
+            return Self::new(
+                number,
+                text,
+                cells.map(|(at, cell)| at..at + cell.len_utf8()).collect(),
+                false,
+            );
+        }
+        match spaced.fields(side) {
+            Some(fields) => Self::new(number, text, fields, true),
+            None => spaced,
+        }
+    }
+
+    fn new(number: usize, text: &str, spans: Vec<Range<usize>>, spaced: bool) -> Self {
+        let marks: Vec<_> = spans.iter().map(|span| symbols::mark(&text[span.clone()])).collect();
+        let draws = |&mark: &Mark| symbols::is_faint(mark) || matches!(mark, b'.' | b'~' | UNKNOWN);
+        let all_dots = !marks.is_empty() && marks.iter().all(|&mark| mark == b'.');
+        let faint = marks.iter().all(draws) && !all_dots && !text.contains(char::is_alphanumeric);
+        Self { number, marks, spaced, faint, text: text.to_owned(), spans }
+    }
+
+    /// Whether the tokens are runs of cells. Pairs such as `12 34` can be either.
+    fn is_packed(&self, side: Option<usize>) -> bool {
+        let lengths = || (0..self.len()).map(|cell| self.cell(cell).chars().count());
+        let runs = lengths().filter(|&length| length > 2).count();
+        if runs > 0 || self.marks.is_empty() || lengths().any(|length| length != 2) {
+            // A few runs among many single cells are damaged cells.
+            return runs > 0 && runs * 4 >= self.len();
+        }
+        let numbers = Alphabet::Numbers { padded: false };
+        let fits = |side| Shape::usual(side).is_some() && numbers.spells(side, &self.marks);
+        match side {
+            Some(side) if side == self.len() => false,
+            Some(side) if side == 2 * self.len() => true,
+            _ => !fits(self.len()) && !fits(self.len().isqrt()),
+        }
+    }
+
+    /// The fields of a spreadsheet's row, if it leaves blank cells empty.
+    fn fields(&self, side: Option<usize>) -> Option<Vec<Range<usize>>> {
+        let delimiter = [',', ';', '\t'].into_iter().find(|&c| self.text.contains(c))?;
+        let zero_is_blank = !self.has_letters() && side.is_none_or(|side| side <= 9);
+        let writes_blanks =
+            |&mark: &Mark| symbols::is_blank(mark) || zero_is_blank && symbols::may_be_blank(mark);
+        if side == Some(self.len()) || self.marks.iter().any(writes_blanks) {
+            return None;
+        }
+        let mut fields = Vec::new();
+        let mut cells = self.spans.iter().peekable();
+        for field in pieces(&self.text, move |c| c == delimiter) {
+            fields.push(
+                cells
+                    .next_if(|cell| cell.end <= field.end)
+                    .cloned()
+                    .unwrap_or(field.end..field.end),
+            );
+            if cells.peek().is_some_and(|cell| cell.end <= field.end) {
+                return None;
+            }
+        }
+        // A delimiter after the last cell does not start another.
+        let spare = |count: usize| match side {
+            Some(side) => (side + 1..=2 * side).contains(&count),
+            None => [4, 9, 16, 25, 81].contains(&(count - 1)),
+        };
+        while spare(fields.len()) && fields.last().is_some_and(Range::is_empty) {
+            fields.pop();
+        }
+        Some(fields)
+    }
+
+    /// How many cells there are.
+    pub fn len(&self) -> usize {
+        self.marks.len()
+    }
+
+    /// The line without its notes.
+    pub fn text(&self) -> &str {
+        &self.text
+    }
+
+    /// The text of a cell.
+    pub fn cell(&self, index: usize) -> &str {
+        &self.text[self.spans[index].clone()]
+    }
+
+    /// Whether a cell holds a letter that is no blank.
+    fn has_letters(&self) -> bool {
+        self.marks.iter().any(|&mark| mark.is_ascii_alphabetic() && !symbols::may_be_blank(mark))
+    }
+
+    /// Whether this could be a box line: it has no value, and is not a row of dots or zeros.
+    pub fn is_faint(&self) -> bool {
+        self.faint
+    }
+
+    /// The blank that fills every cell, if one does.
+    pub fn only_mark(&self) -> Option<Mark> {
+        self.marks.first().copied().filter(|first| self.marks.iter().all(|mark| mark == first))
+    }
+
+    /// Whether nothing at all stands in the line's cells.
+    pub fn is_void(&self) -> bool {
+        self.only_mark() == Some(EMPTY_FIELD)
+    }
+
+    /// How many cells stand before the first bar between two of them.
+    pub fn cells_before_bar(&self) -> Option<usize> {
+        let barred = |pair: &[Range<usize>]| self.text[pair[0].end..pair[1].start].contains(is_bar);
+        self.spans.windows(2).position(barred).map(|last| last + 1)
+    }
+
+    /// Appends the line to `out` with `values` in its cells, keeping columns aligned where it can.
+    pub fn write(&self, values: &[i64], alphabet: Alphabet, out: &mut String) {
+        let mut written = 0;
+        for (span, &value) in self.spans.iter().zip(values) {
+            let symbol = alphabet.symbol(value as u8);
+            let gap = &self.text[written..span.start];
+            let room = self.text[span.clone()].chars().count();
+            let overflows =
+                symbol.len() > room && (gap.ends_with("  ") || written == 0 && gap == " ");
+            out.push_str(&gap[..gap.len() - usize::from(overflows)]);
+            out.extend(std::iter::repeat_n(' ', room.saturating_sub(symbol.len())));
+            out.push_str(&symbol);
+            written = span.end;
+        }
+        out.push_str(self.text[written..].trim_end());
+    }
+}

@@ -1,0 +1,87 @@
+//! One instance of a problem: it states a model and draws a solution, and never searches.
+
+use csp::{IntVar, Model};
+
+use super::Svg;
+
+/// What to do with a puzzle.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Job {
+    /// Count the solutions.
+    Count,
+    /// Find one solution.
+    First,
+    /// List every solution.
+    All,
+    /// Find the best solution. This is the job of every model that has an objective.
+    Optimize,
+}
+
+/// A value fixed beforehand: the index of one of the puzzle's variables, and its value.
+pub type Given = (usize, i64);
+
+/// One instance of a problem. Only the first two methods must be written.
+///
+/// A solution is handed over as `values`: one for each variable that [`state`](Self::state) returned.
+pub trait Puzzle: Send + Sync + 'static {
+    /// States the rules, and returns the variables that make up a solution.
+    fn state(&self, model: &mut Model) -> Vec<IntVar>;
+
+    /// A solution as text, with no line break at its end.
+    fn draw(&self, values: &[i64]) -> String;
+
+    /// What to do when no flag says.
+    fn job(&self) -> Job {
+        Job::First
+    }
+
+    /// Whether drawings are single lines, which need no blank line between them.
+    fn draws_one_line(&self) -> bool {
+        false
+    }
+
+    /// A solution as a picture, for `--svg`.
+    fn picture(&self, _values: &[i64]) -> Option<Svg> {
+        None
+    }
+
+    /// A solution as the `values` of a JSON line.
+    fn json_values(&self, values: Vec<i64>) -> Vec<i64> {
+        values
+    }
+
+    /// The values that are fixed beforehand.
+    fn givens(&self) -> Vec<Given> {
+        Vec::new()
+    }
+
+    /// Puzzles of one input that have the same key differ only in their givens, and share one solver.
+    fn model_key(&self) -> Option<u64> {
+        None
+    }
+
+    /// The line on which the puzzle starts, in an input that may hold many.
+    fn line(&self) -> Option<usize> {
+        None
+    }
+
+    /// What to call a variable: "row 3".
+    fn variable_name(&self, index: usize) -> String {
+        format!("variable {index}")
+    }
+
+    /// What to call a given in an explanation.
+    fn describe(&self, (index, value): Given) -> String {
+        format!("{} is {value}", self.variable_name(index))
+    }
+
+    /// A contradiction that is plain without search, in words. Asked only when there is no solution.
+    fn clash(&self) -> Option<String> {
+        None
+    }
+
+    /// The model for `--explain`, where naming every rule would cost [`state`](Self::state) too much.
+    fn state_with_names(&self, model: &mut Model) -> Vec<IntVar> {
+        self.state(model)
+    }
+}
