@@ -5,11 +5,13 @@ use std::ops::Range;
 use super::packed;
 use super::row::{Row, tokens};
 use super::shape::Shape;
-use super::symbols::{Alphabet, may_be_blank};
+use super::symbols::{Alphabet, is_blank, is_missing_value, may_be_blank};
 use crate::problems::toolkit::Line;
 
 /// How much of a line is looked at. No line of cells is longer, however it is spaced.
 const LONGEST_LINE: usize = 1 << 14;
+/// What stands above and below a grid in Markdown.
+const CODE_FENCE: &str = "```";
 
 /// What a line is.
 pub enum Kind {
@@ -21,6 +23,17 @@ pub enum Kind {
     Packed(Range<usize>),
     /// Cells, or a box line.
     Cells(Row),
+}
+
+impl Kind {
+    /// Whether this is a blank line, a comment or what may be a box line.
+    pub fn is_filler(&self) -> bool {
+        match self {
+            Self::Nothing => true,
+            Self::Cells(row) => row.is_faint(),
+            Self::Prose | Self::Packed(_) => false,
+        }
+    }
 }
 
 /// What `line` is. `side` is that of the grid being read, if it is known.
@@ -37,6 +50,10 @@ pub fn classify(line: Line<'_>, side: Option<usize>) -> Kind {
     if let Some(field) = packed::find(text, side) {
         return Kind::Packed(field);
     }
+    if text.trim_start().starts_with(CODE_FENCE) || is_date(text.trim()) {
+        return Kind::Prose;
+    }
+    let text = without_declaration(text);
     let whole = Row::cut(line.number, text, side);
     let fills_large_row = side.is_some_and(|side| side > 9 && whole.len() == side);
     match tokens(text).find(|span| is_word(&text[span.clone()])) {
@@ -53,7 +70,7 @@ fn with_note(whole: Row, note: usize, side: Option<usize>) -> Kind {
     let before = Row::cut(whole.number, before, side);
     if !before.is_faint() && side.map_or(before.len() >= 9, |side| before.len() == side) {
         Kind::Cells(before)
-    } else if is_mostly_cells(whole.text()) {
+    } else if is_mostly_cells(whole.text()) || has_one_bad_cell(&whole) {
         Kind::Cells(whole)
     } else {
         Kind::Prose
@@ -70,18 +87,27 @@ fn without_comment(text: &str) -> &str {
     comment.map_or(text, |(at, _)| text[..at].trim_end_matches(is_space))
 }
 
+/// `text` without the `board =` that a program's source has before its first bracket.
+fn without_declaration(text: &str) -> &str {
+    let opens_list = |&(at, _): &(usize, &str)| {
+        text[..at].trim_end().ends_with(['=', ':', '(']) && text[..at].contains(char::is_alphabetic)
+    };
+    text.match_indices(['[', '{']).take(4).find(opens_list).map_or(text, |(at, _)| &text[at..])
+}
+
 /// Whether a token is a word or a date, and so no part of a grid of digits.
 fn is_word(token: &str) -> bool {
     let is_letter = |c: char| c.is_alphabetic() && !matches!(c, 'x' | 'X');
     let bare = token.trim_start_matches(['-', '*', '_', '.', '<', '~', '+']);
-    bare.starts_with(is_letter)
-        || bare.matches(is_letter).count() * 2 > bare.len()
-        || is_date(token)
+    let has_letters =
+        bare.starts_with(is_letter) || bare.matches(is_letter).count() * 2 > bare.len();
+    has_letters && !is_missing_value(token) || is_date(token)
 }
 
-/// Whether a token is like 2024-01-15 or 15.01.2024.
+/// Whether a token is like 2024-01-15, 15.01.2024 or 01/15/2024.
 fn is_date(token: &str) -> bool {
-    let numbers: Option<Vec<u16>> = token.split(['-', '.']).map(|part| part.parse().ok()).collect();
+    let numbers: Option<Vec<u16>> =
+        token.split(['-', '.', '/']).map(|part| part.parse().ok()).collect();
     let is_plausible = matches!(
         numbers.as_deref(),
         Some([1900..2100, 1..=12, 1..=31] | [1..=31, 1..=31, 1900..2100])
@@ -97,6 +123,13 @@ fn is_mostly_cells(text: &str) -> bool {
     // Beside a real word, it takes more cells than a title's numbers have.
     let has_word = tokens().any(|token| token.len() >= 4 && token.chars().all(char::is_alphabetic));
     cells >= if has_word { 40 } else { 7 } && cells * 4 >= marks().count() * 3
+}
+
+/// Whether a line would be a row with some values in it, but for one word in place of a cell.
+fn has_one_bad_cell(row: &Row) -> bool {
+    let values = row.marks.iter().filter(|mark| mark.is_ascii_digit()).count();
+    let blanks = row.marks.iter().filter(|&&mark| is_blank(mark)).count();
+    row.spaced && row.len() >= 9 && values >= 2 && values + blanks + 1 == row.len()
 }
 
 /// Whether a line with letters in it is a row of a large grid, or a whole one, rather than prose.

@@ -11,12 +11,29 @@ use crate::problems::toolkit::{InputError, Line, plural};
 /// More lines than any grid has, with a box line between every two rows.
 const MOST_LINES: usize = 4 * LARGEST_SIDE;
 
+/// The rows and box lines read so far.
 #[derive(Default)]
 pub struct Draft {
     lines: Vec<Row>,
+    is_below_title: bool,
 }
 
 impl Draft {
+    /// A grid that has not begun, and comes after a title.
+    pub fn below_title() -> Self {
+        Self { is_below_title: true, ..Self::default() }
+    }
+
+    /// Whether the first row is empty and comes after a title, so that it may be no row at all.
+    pub fn may_start_with_spacer(&self) -> bool {
+        self.is_below_title && self.rows().next().is_some_and(Row::is_void)
+    }
+
+    /// Takes away the first row.
+    pub fn drop_spacer(&mut self) {
+        self.lines.drain(..=self.first_row());
+    }
+
     /// The grid's side, once a line that is surely a row has been read.
     pub fn side(&self) -> Option<usize> {
         self.sure_rows().next().map(Row::len)

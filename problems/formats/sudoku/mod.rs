@@ -7,6 +7,8 @@
 mod classify;
 mod draft;
 mod grid;
+mod labels;
+mod lines;
 mod packed;
 mod row;
 mod shape;
@@ -14,20 +16,17 @@ mod symbols;
 #[cfg(test)]
 mod tests;
 
-use std::collections::VecDeque;
 use std::ops::Range;
 
 use self::classify::{Kind, classify};
 use self::draft::Draft;
 pub use self::grid::Grid;
 use self::grid::Part;
+use self::lines::Lines;
 use self::row::Row;
 pub use self::shape::{LARGEST_SIDE, Shape};
 use self::symbols::{Alphabet, may_be_blank};
-use crate::problems::toolkit::{Input, InputError, Line, plural};
-
-/// How many lines a reader looks ahead at most.
-const LOOKAHEAD: usize = 64;
+use crate::problems::toolkit::{Input, InputError, plural};
 
 /// Reads the puzzles of one input, one after another.
 pub struct Reader {
@@ -35,9 +34,7 @@ pub struct Reader {
     side: Option<usize>,
     /// The boxes that the user has said every grid has.
     boxes: Option<Shape>,
-    number: usize,
-    text: String,
-    ahead: VecDeque<(usize, String)>,
+    lines: Lines,
     /// The side of the last puzzle, if it was written on one line.
     one_line_side: Option<usize>,
     /// Whether lines of sixteen cells have turned out to be 4x4 puzzles.
@@ -50,9 +47,7 @@ impl Reader {
         Self {
             side: side.or(boxes.map(Shape::side)),
             boxes,
-            number: 0,
-            text: String::new(),
-            ahead: VecDeque::new(),
+            lines: Lines::default(),
             one_line_side: None,
             small_puzzles: false,
         }
@@ -67,7 +62,7 @@ impl Reader {
         {
             let doubt =
                 format!("a {side}x{side} puzzle follows a {before}x{before} one; is it cut short?");
-            input.warn(self.number, doubt);
+            input.warn(self.lines.current().number, doubt);
         }
         self.one_line_side = side;
         Ok(grid)
@@ -75,14 +70,15 @@ impl Reader {
 
     fn find_grid(&mut self, input: &mut Input) -> Result<Option<Grid>, InputError> {
         let mut draft = Draft::default();
-        while self.advance(input)? {
-            let line = Line { number: self.number, text: &self.text };
-            match (classify(line, draft.side().or(self.side)), draft.side()) {
+        while self.lines.advance(input)? {
+            let kind = self.classify(draft.side(), input)?;
+            let line = self.lines.current();
+            match (kind, draft.side()) {
                 (Kind::Nothing, _) => draft.add_gap(line),
                 (Kind::Cells(row), _) if row.is_faint() => draft.add(row)?,
                 (Kind::Cells(row), Some(_)) => draft.add(row)?,
                 (Kind::Prose | Kind::Packed(_), Some(_)) => return Err(draft.interrupted_by(line)),
-                (Kind::Prose, None) => draft = Draft::default(),
+                (Kind::Prose, None) => draft = Draft::below_title(),
                 (Kind::Packed(field), None) => return self.packed(field).map(Some),
                 (Kind::Cells(row), None) => match self.role(&row, input)? {
                     Role::Heading => draft = Draft::default(),
@@ -93,16 +89,39 @@ impl Reader {
                     }
                 },
             }
-            if draft.is_complete() {
+            if draft.is_complete() && !self.has_spacer(&mut draft, input)? {
                 return self.finish(draft, input).map(Some);
             }
         }
         draft.next_row().map_or(Ok(None), |row| Err(input.ended_before(row)))
     }
 
+    /// What the current line is, once any label is taken off it. `side` is that of an unfinished grid.
+    fn classify(&mut self, side: Option<usize>, input: &mut Input) -> Result<Kind, InputError> {
+        let kind = classify(self.lines.current(), side.or(self.side));
+        let may_start_grid = side.is_none() && matches!(kind, Kind::Cells(_) | Kind::Prose);
+        if may_start_grid && labels::strip_rows(&mut self.lines, 0, input)? {
+            return Ok(classify(self.lines.current(), self.side));
+        }
+        Ok(kind)
+    }
+
+    /// Whether what seemed the first row only sets a spreadsheet's title apart. It is then dropped.
+    fn has_spacer(&mut self, draft: &mut Draft, input: &mut Input) -> Result<bool, InputError> {
+        let has_row_to_spare = draft.may_start_with_spacer()
+            && self.lines.peek(1, input)?.is_some_and(|line| {
+                matches!(classify(line, draft.side()),
+                    Kind::Cells(row) if !row.is_faint() && Some(row.len()) == draft.side())
+            });
+        if has_row_to_spare {
+            draft.drop_spacer();
+        }
+        Ok(has_row_to_spare)
+    }
+
     fn packed(&self, field: Range<usize>) -> Result<Grid, InputError> {
-        let field = &self.text[field];
-        Grid::packed(self.number, field, self.whole_shape(field.chars().count())?)
+        let field = &self.lines.current().text[field];
+        Grid::packed(self.lines.current().number, field, self.whole_shape(field.chars().count())?)
     }
 
     /// The shape of the puzzle that has all its `cells` on this line.
@@ -123,12 +142,12 @@ impl Reader {
             }
             None => "a row or a whole puzzle (9 or 81 cells for 9x9)".to_owned(),
         };
-        InputError::expected(expected, plural(cells, "cell")).at(self.number)
+        InputError::expected(expected, plural(cells, "cell")).at(self.lines.current().number)
     }
 
     /// What a line of cells is that comes outside a grid.
     fn role(&mut self, row: &Row, input: &mut Input) -> Result<Role, InputError> {
-        if self.is_heading(row, input)? {
+        if labels::names_columns(row, &mut self.lines, input)? || self.is_heading(row, input)? {
             return Ok(Role::Heading);
         }
         let is_row = match self.side {
@@ -143,7 +162,7 @@ impl Reader {
     }
 
     fn is_followed_by_cells(&mut self, input: &mut Input) -> Result<bool, InputError> {
-        Ok(matches!(self.following(1, None, input)?.pop(), Some(Kind::Cells(_))))
+        Ok(matches!(self.lines.following(1, None, input)?.pop(), Some(Kind::Cells(_))))
     }
 
     /// Whether `row` counts the puzzles, numbers one, or gives its size.
@@ -160,7 +179,7 @@ impl Reader {
             return Ok(true);
         }
         let at_start = self.one_line_side.is_none();
-        Ok(match self.following(1, None, input)?.pop() {
+        Ok(match self.lines.following(1, None, input)?.pop() {
             Some(Kind::Cells(next)) => {
                 next.len() > row.len() + 1 && (at_start || next.len() <= LARGEST_SIDE)
             }
@@ -174,7 +193,7 @@ impl Reader {
         if self.small_puzzles {
             return Ok(false);
         }
-        let following = self.following(16, Some(16), input)?;
+        let following = self.lines.following(16, Some(16), input)?;
         let rows: Vec<_> = (following.iter())
             .map_while(|kind| match kind {
                 Kind::Cells(row) if row.len() == 16 => Some(row),
@@ -198,57 +217,14 @@ impl Reader {
     /// Makes the grid, with the border below it if it has one above.
     fn finish(&mut self, mut draft: Draft, input: &mut Input) -> Result<Grid, InputError> {
         if draft.has_top_border()
-            && let Some(line) = self.peek(0, input)?
+            && let Some(line) = self.lines.peek(1, input)?
             && let Kind::Cells(row) = classify(line, draft.side())
             && row.is_faint()
             && draft.close_with(row)
         {
-            self.advance(input)?;
+            self.lines.advance(input)?;
         }
         draft.into_grid(self.boxes)
-    }
-
-    /// The next `count` lines that are neither blank, comments nor box lines.
-    fn following(
-        &mut self,
-        count: usize,
-        side: Option<usize>,
-        input: &mut Input,
-    ) -> Result<Vec<Kind>, InputError> {
-        let mut kinds = Vec::new();
-        for distance in 0..LOOKAHEAD {
-            match self.peek(distance, input)?.map(|line| classify(line, side)) {
-                None => break,
-                Some(Kind::Nothing) => {}
-                Some(Kind::Cells(row)) if row.is_faint() => {}
-                Some(kind) => kinds.push(kind),
-            }
-            if kinds.len() == count {
-                break;
-            }
-        }
-        Ok(kinds)
-    }
-
-    fn peek(&mut self, distance: usize, input: &mut Input) -> Result<Option<Line<'_>>, InputError> {
-        while self.ahead.len() <= distance && input.next_line()?.is_some() {
-            let line = input.untrimmed_line();
-            self.ahead.push_back((line.number, line.text.to_owned()));
-        }
-        Ok(self.ahead.get(distance).map(|(number, text)| Line { number: *number, text }))
-    }
-
-    fn advance(&mut self, input: &mut Input) -> Result<bool, InputError> {
-        if let Some(line) = self.ahead.pop_front() {
-            (self.number, self.text) = line;
-        } else if input.next_line()?.is_some() {
-            let line = input.untrimmed_line();
-            self.number = line.number;
-            line.text.clone_into(&mut self.text);
-        } else {
-            return Ok(false);
-        }
-        Ok(true)
     }
 }
 

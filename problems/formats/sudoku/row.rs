@@ -21,7 +21,7 @@ pub struct Row {
 
 /// Whether `character` only sets cells apart.
 fn is_divider(character: char) -> bool {
-    character.is_whitespace() || is_bar(character) || ",;:/\"'[](){}=".contains(character)
+    character.is_whitespace() || is_bar(character) || ",;:/\"'[](){}=>".contains(character)
 }
 
 fn is_bar(character: char) -> bool {
@@ -50,8 +50,13 @@ impl Row {
         // Data frames write 7 as 7.0.
         let is_decimal =
             |token: &str| token.strip_suffix(".0").is_some_and(|whole| whole.parse::<u8>().is_ok());
-        if tokens.iter().all(|span| is_decimal(&text[span.clone()])) {
-            tokens.iter_mut().for_each(|span| span.end -= ".0".len());
+        let is_number = |span: &Range<usize>| !symbols::is_missing_value(&text[span.clone()]);
+        if tokens.iter().filter(|span| is_number(span)).all(|span| is_decimal(&text[span.clone()]))
+        {
+            tokens
+                .iter_mut()
+                .filter(|span| is_number(span))
+                .for_each(|span| span.end -= ".0".len());
         }
         let spaced = Self::new(number, text, tokens, true);
         if spaced.is_packed(side) {
@@ -79,11 +84,13 @@ impl Row {
 
     /// Whether the tokens are runs of cells. Pairs such as `12 34` can be either.
     fn is_packed(&self, side: Option<usize>) -> bool {
-        let lengths = || (0..self.len()).map(|cell| self.cell(cell).chars().count());
+        let length = |cell| if symbols::is_missing_value(cell) { 1 } else { cell.chars().count() };
+        let lengths = || (0..self.len()).map(|cell| length(self.cell(cell)));
         let runs = lengths().filter(|&length| length > 2).count();
         if runs > 0 || self.marks.is_empty() || lengths().any(|length| length != 2) {
-            // A few runs among many single cells are damaged cells.
-            return runs > 0 && runs * 4 >= self.len();
+            // A few runs among many single cells or empty fields are damaged cells.
+            let cells = self.len().max(self.text.split([',', ';', '\t']).count());
+            return runs > 0 && (runs == self.len() || runs * 4 >= cells);
         }
         let numbers = Alphabet::Numbers { padded: false };
         let fits = |side| Shape::usual(side).is_some() && numbers.spells(side, &self.marks);
@@ -94,9 +101,9 @@ impl Row {
         }
     }
 
-    /// The fields of a spreadsheet's row, if it leaves blank cells empty.
+    /// The fields of a spreadsheet's or a table's row, if it leaves blank cells empty.
     fn fields(&self, side: Option<usize>) -> Option<Vec<Range<usize>>> {
-        let delimiter = [',', ';', '\t'].into_iter().find(|&c| self.text.contains(c))?;
+        let delimiter = [',', ';', '\t', '|', '│'].into_iter().find(|&c| self.text.contains(c))?;
         let zero_is_blank = !self.has_letters() && side.is_none_or(|side| side <= 9);
         let writes_blanks =
             |&mark: &Mark| symbols::is_blank(mark) || zero_is_blank && symbols::may_be_blank(mark);
@@ -106,12 +113,12 @@ impl Row {
         let mut fields = Vec::new();
         let mut cells = self.spans.iter().peekable();
         for field in pieces(&self.text, move |c| c == delimiter) {
-            fields.push(
-                cells
-                    .next_if(|cell| cell.end <= field.end)
-                    .cloned()
-                    .unwrap_or(field.end..field.end),
-            );
+            let is_outside = field.start == 0 || field.end == self.text.len();
+            match cells.next_if(|cell| cell.end <= field.end) {
+                Some(cell) => fields.push(cell.clone()),
+                None if is_bar(delimiter) && (is_outside || field.is_empty()) => {}
+                None => fields.push(self.place_in(&field)),
+            }
             if cells.peek().is_some_and(|cell| cell.end <= field.end) {
                 return None;
             }
@@ -125,6 +132,13 @@ impl Row {
             fields.pop();
         }
         Some(fields)
+    }
+
+    /// Where a value would stand in an empty field.
+    fn place_in(&self, field: &Range<usize>) -> Range<usize> {
+        let middle = field.start.midpoint(field.end);
+        let is_padded = field.len() > 1 && self.text.as_bytes()[middle] == b' ';
+        if is_padded { middle..middle + 1 } else { field.end..field.end }
     }
 
     /// How many cells there are.

@@ -18,9 +18,14 @@ pub fn mark(text: &str) -> Mark {
         [tens @ b'0'..=b'9', ones @ b'0'..=b'9'] => TWO_DIGITS + (tens - b'0') * 10 + (ones - b'0'),
         [first, second] if first == second && may_be_blank(first) => first,
         [b'-', b'1'] => b'.',
-        _ if matches!(text, "·" | "•" | "□") => b'.',
+        _ if matches!(text, "·" | "•" | "□") || is_missing_value(text) => b'.',
         _ => UNKNOWN,
     }
+}
+
+/// Whether `text` is what a program writes for a missing value.
+pub fn is_missing_value(text: &str) -> bool {
+    matches!(text, "NA" | "NaN" | "nan" | "None" | "null" | "NULL" | "nil")
 }
 
 /// Whether `mark` is a blank in every grid.

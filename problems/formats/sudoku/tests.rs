@@ -179,3 +179,52 @@ fn a_damaged_one_line_puzzle_is_an_error_on_its_line() {
         assert!(message.starts_with("line 2: "), "{damaged}: {message}");
     }
 }
+
+#[test]
+fn tables_and_source_code_read_the_same() {
+    let clean = cells(PUZZLE);
+    let rows = |blank: &str, gap: &str, line: &dyn Fn(usize, String) -> String| -> String {
+        let text = written(&clean[0], from_alphabet("123456789", blank), [gap, gap, ""]);
+        text.lines().enumerate().map(|(row, cells)| line(row, cells.to_owned()) + "\n").collect()
+    };
+    let plain = |_, cells| cells;
+    let rule = "+---".repeat(9) + "+";
+    for text in [
+        format!("```text\n{}```", rows(".", "", &plain)),
+        format!("15/01/2024\n{}", rows(".", " ", &|_, cells| format!("> {cells}"))),
+        format!("board = [{}]", rows("None", ", ", &|_, cells| format!("[{cells}],"))),
+        format!("Title,,,,,,,,\n,,,,,,,,\n{}", rows("", ",", &plain)),
+        format!("0,1,2,3,4,5,6,7,8\n{}", rows("NaN", ",", &plain)),
+        format!(",0,1,2,3,4,5,6,7,8\n{}", rows("", ",", &|row, cells| format!("{row},{cells}"))),
+        format!(
+            "  1 2 3 4 5 6 7 8 9\n  -----\n{}",
+            rows(".", " ", &|row, cells| format!("{} {cells}", &"ABCDEFGHI"[row..=row]))
+        ),
+        rows("0", "", &|row, cells| format!("r{}: {cells}", row + 1)),
+        rows(" ", " | ", &|_, cells| format!("{rule}\n| {cells} |")) + &rule,
+    ] {
+        assert_eq!(cells(&text), clean, "{text}");
+    }
+}
+
+#[test]
+fn cells_that_count_up_are_not_taken_for_labels() {
+    for side in [4, 9, 10] {
+        let top = |cell: usize| if cell < side { cell + 1 } else { 0 };
+        let left = |cell: usize| top(cell % side * side + cell / side);
+        let most_of_left = |cell: usize| left(cell) % side;
+        for value in [&top as &dyn Fn(usize) -> usize, &left, &most_of_left] {
+            let grid: Vec<_> = (0..side * side).map(|cell| value(cell) as u8).collect();
+            let text = written(&grid, |value| value.to_string(), STYLES[1]);
+            for copies in 1..=3 {
+                assert_eq!(cells(&text.repeat(copies)), vec![grid.clone(); copies], "{text}");
+            }
+        }
+    }
+}
+
+#[test]
+fn a_word_in_place_of_a_cell_is_named() {
+    let message = error(&format!(",,3,oops,,,2,5,\n{}", "1,,,,,,,,\n".repeat(8)));
+    assert!(message.starts_with("line 1: ") && message.contains("oops"), "{message}");
+}
