@@ -5,4 +5,6 @@ mod flatzinc;
 #[path = "../problems/mod.rs"]
 mod problems;
 
-fn main() {}
+fn main() -> std::process::ExitCode {
+    cli::main()
+}

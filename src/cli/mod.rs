@@ -1,1 +1,78 @@
-//! Arguments, output, progress and signals.
+//! The command line: arguments, output, progress and signals.
+//!
+//! Standard output holds the answer alone. The exit status is 0 for an answer, 2 for bad arguments
+//! or input, 3 for a run that a time limit or a signal stopped, and 1 for anything else.
+
+mod failure;
+mod flags;
+mod invocation;
+mod output;
+mod source;
+mod stop;
+
+use std::process::ExitCode;
+
+use clap::{CommandFactory, Parser};
+use clap_complete::Shell;
+
+use self::failure::Failure;
+use crate::flatzinc::{FznArgs, MinizincArgs};
+use crate::problems::REGISTRY;
+
+const EXAMPLES: &str = "\
+Examples:
+  csp run nqueens 8                        count the solutions: 92
+  csp run nqueens 8 --first --place 0,3    draw one, with a queen fixed beforehand
+  csp run sudoku puzzles.txt               solve every puzzle in a file
+  csp run sudoku --example                 try a problem's built-in example
+  csp run sudoku --help                    a problem's input and options
+  csp minizinc install                     then: minizinc --solver csp model.mzn";
+
+/// A constraint solver for puzzles and MiniZinc models
+#[derive(Parser)]
+#[command(name = "csp", version, after_help = EXAMPLES, max_term_width = 100)]
+enum Command {
+    /// List the problems
+    List,
+    /// Solve a FlatZinc model
+    Fzn(FznArgs),
+    /// Register csp as a MiniZinc solver
+    Minizinc(MinizincArgs),
+    /// Print a script that completes commands in a shell
+    Completions {
+        /// The shell
+        shell: Shell,
+    },
+}
+
+/// Does what the program's arguments ask.
+pub fn main() -> ExitCode {
+    match Command::parse() {
+        Command::List => failure::conclude(list()),
+        Command::Fzn(arguments) => arguments.run(),
+        Command::Minizinc(arguments) => arguments.run(),
+        Command::Completions { shell } => failure::conclude(completions(shell)),
+    }
+}
+
+fn list() -> Result<(), Failure> {
+    output::print(&output::columns(REGISTRY.iter().map(|entry| (entry.name, entry.about))));
+    Ok(())
+}
+
+fn completions(shell: Shell) -> Result<(), Failure> {
+    let mut script = Vec::new();
+    clap_complete::generate(shell, &mut Command::command(), "csp", &mut script);
+    output::print(&String::from_utf8_lossy(&script));
+    Ok(())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn no_problem_has_an_option_that_clashes_with_a_common_one() {
+        Command::command().debug_assert();
+    }
+}

@@ -1,0 +1,165 @@
+//! The flags that every problem has.
+
+use std::num::NonZeroUsize;
+use std::path::PathBuf;
+use std::time::Duration;
+
+use clap::{Args, ValueEnum};
+
+use super::failure::Failure;
+use crate::problems::toolkit::Job;
+
+const MOST_THREADS: u64 = 1024;
+
+/// The flags that choose what to do with a puzzle.
+#[derive(Args, Clone)]
+#[command(next_help_heading = "What to do (each problem has a default)")]
+pub struct JobFlags {
+    /// Count the solutions
+    #[arg(long, conflicts_with_all = ["first", "all"])]
+    count: bool,
+    /// Show one solution
+    #[arg(long, conflicts_with = "all")]
+    first: bool,
+    /// Show every solution; when optimising, each better one
+    #[arg(long)]
+    all: bool,
+    /// Stop after K solutions, when counting too
+    #[arg(long, value_name = "K", value_parser = positive, allow_negative_numbers = true)]
+    pub limit: Option<u64>,
+    /// Count or show one solution of each symmetry class
+    #[arg(long)]
+    pub up_to_symmetry: bool,
+}
+
+impl JobFlags {
+    /// The job for a puzzle whose own is `default`.
+    pub fn job(&self, default: Job) -> Result<Job, Failure> {
+        Ok(match default {
+            Job::Optimize if self.count => {
+                let message =
+                    "--count does not apply here: this problem asks for its best solution";
+                return Err(Failure::Usage(message.to_owned()));
+            }
+            Job::Optimize => Job::Optimize,
+            _ if self.count => Job::Count,
+            _ if self.first => Job::First,
+            _ if self.all => Job::All,
+            Job::First if self.limit.is_some() => Job::All,
+            _ => default,
+        })
+    }
+
+    /// After how many solutions to stop.
+    pub fn most_solutions(&self) -> Option<u64> {
+        if self.first { Some(1) } else { self.limit }
+    }
+
+    /// Whether none of these flags was given.
+    pub fn is_default(&self) -> bool {
+        !(self.count || self.first || self.all || self.up_to_symmetry) && self.limit.is_none()
+    }
+
+    /// Whether every solution met on the way is to be shown.
+    pub fn shows_all(&self) -> bool {
+        self.all
+    }
+}
+
+/// The flags of `csp run`.
+#[derive(Args, Clone)]
+pub struct RunFlags {
+    #[command(flatten)]
+    pub job: JobFlags,
+
+    /// When there is no solution, name rules and givens that conflict
+    #[arg(long, help_heading = "Output")]
+    pub explain: bool,
+    /// Print JSON Lines
+    #[arg(long, help_heading = "Output")]
+    pub json: bool,
+    /// Print statistics on standard error
+    #[arg(long, help_heading = "Output")]
+    pub stats: bool,
+    /// Save a picture of the first or the best solution
+    #[arg(long, value_name = "FILE", conflicts_with = "count", help_heading = "Output")]
+    pub svg: Option<PathBuf>,
+
+    /// How many threads to use [default: every core]
+    #[arg(long, value_name = "N", value_parser = threads, allow_negative_numbers = true)]
+    #[arg(help_heading = "Search")]
+    threads: Option<usize>,
+    /// Stop after this long: 500ms, 1.5s, 10m, 2h
+    #[arg(long, value_name = "TIME", value_parser = duration, allow_hyphen_values = true)]
+    #[arg(help_heading = "Search")]
+    pub time_limit: Option<Duration>,
+    /// The seed of every random choice
+    #[arg(long, value_name = "N", default_value_t = 0, help_heading = "Search")]
+    pub seed: u64,
+    /// Which engine searches; "general" never uses the packed kernel
+    #[arg(long, value_enum, default_value_t = EngineChoice::Auto, help_heading = "Search")]
+    pub engine: EngineChoice,
+    /// Do not use symmetries to count faster
+    #[arg(long, help_heading = "Search")]
+    pub no_symmetry: bool,
+    /// Do not use the processor's vector instructions
+    #[arg(long, help_heading = "Search")]
+    pub no_simd: bool,
+}
+
+impl RunFlags {
+    /// How many threads to use.
+    pub fn threads(&self) -> usize {
+        self.threads
+            .unwrap_or_else(|| std::thread::available_parallelism().map_or(1, NonZeroUsize::get))
+    }
+}
+
+/// The values of `--engine`.
+#[derive(Clone, Copy, ValueEnum)]
+pub enum EngineChoice {
+    Auto,
+    General,
+}
+
+fn positive(text: &str) -> Result<u64, &'static str> {
+    text.parse().ok().filter(|&number| number > 0).ok_or("expected a whole number above 0")
+}
+
+fn threads(text: &str) -> Result<usize, String> {
+    let count = positive(text).ok().filter(|&count| count <= MOST_THREADS);
+    count.map(|count| count as usize).ok_or(format!("expected a number from 1 to {MOST_THREADS}"))
+}
+
+/// Reads a number with a unit of time. Without one it is in seconds.
+pub fn duration(text: &str) -> Result<Duration, &'static str> {
+    const EXPECTED: &str = "expected a time such as 500ms, 1.5s, 10m or 2h";
+    let number = text.trim_end_matches(char::is_alphabetic);
+    let seconds_each = match &text[number.len()..] {
+        "ms" => 0.001,
+        "" | "s" | "sec" => 1.0,
+        "m" | "min" => 60.0,
+        "h" => 3600.0,
+        "d" => 86400.0,
+        _ => return Err(EXPECTED),
+    };
+    let number: f64 = number.trim().parse().map_err(|_| EXPECTED)?;
+    Duration::try_from_secs_f64(number * seconds_each).map_err(|_| EXPECTED)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn times_are_read_with_their_units() {
+        for (text, millis) in
+            [("1.5s", 1500), ("250ms", 250), ("2", 2000), ("0.5m", 30_000), ("1h", 3_600_000)]
+        {
+            assert_eq!(duration(text), Ok(Duration::from_millis(millis)));
+        }
+        for text in ["", "s", "-1s", "1e99", "NaN", "inf", "1x", "1,5s"] {
+            assert!(duration(text).is_err(), "{text}");
+        }
+    }
+}

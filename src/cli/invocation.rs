@@ -1,0 +1,101 @@
+//! The arguments `PROBLEM [INPUT] [OPTIONS]`, built from the registry of problems.
+
+use std::ffi::OsString;
+
+use clap::error::ErrorKind;
+use clap::{Arg, ArgAction, ArgMatches, Args, Command, FromArgMatches, ValueHint, value_parser};
+
+use crate::problems::REGISTRY;
+use crate::problems::toolkit::{Entry, Source, joined};
+
+const INPUT: &str = "problem input";
+const EXAMPLE: &str = "example";
+
+/// A problem with its input and options, and a command's `Flags`, which may stand before or after it.
+pub struct Invocation<Flags> {
+    /// The problem.
+    pub entry: &'static Entry,
+    /// Its own options.
+    pub options: ArgMatches,
+    /// The command's flags.
+    pub flags: Flags,
+}
+
+impl<Flags> Invocation<Flags> {
+    /// Whether the input is the problem's built-in example.
+    pub fn is_example(&self) -> bool {
+        self.options.get_flag(EXAMPLE)
+    }
+
+    /// The words given as input.
+    pub fn input(&self) -> Vec<&OsString> {
+        self.options.get_many(INPUT).into_iter().flatten().collect()
+    }
+}
+
+impl<Flags: Args> Args for Invocation<Flags> {
+    fn augment_args(command: Command) -> Command {
+        let verb = command.get_name().to_owned();
+        Flags::augment_args(command)
+            .mut_args(|flag| flag.global(true))
+            .subcommands(REGISTRY.iter().map(|entry| subcommand(&verb, entry)))
+            .subcommand_required(true)
+            .subcommand_value_name("PROBLEM")
+            .subcommand_help_heading("Problems")
+            .disable_help_subcommand(true)
+            .arg_required_else_help(true)
+    }
+
+    fn augment_args_for_update(command: Command) -> Command {
+        Self::augment_args(command)
+    }
+}
+
+impl<Flags: Args> FromArgMatches for Invocation<Flags> {
+    fn from_arg_matches(matches: &ArgMatches) -> Result<Self, clap::Error> {
+        let chosen = |entry: &'static Entry| Some((entry, matches.subcommand_matches(entry.name)?));
+        let (entry, options) = REGISTRY
+            .iter()
+            .find_map(chosen)
+            .ok_or(clap::Error::new(ErrorKind::MissingSubcommand))?;
+        Ok(Self { entry, options: options.clone(), flags: Flags::from_arg_matches(options)? })
+    }
+
+    fn update_from_arg_matches(&mut self, matches: &ArgMatches) -> Result<(), clap::Error> {
+        Self::from_arg_matches(matches).map(|updated| *self = updated)
+    }
+}
+
+fn subcommand(verb: &str, entry: &Entry) -> Command {
+    let input = Arg::new(INPUT).value_parser(value_parser!(OsString));
+    let (input, help) = match entry.source {
+        Source::Text { name, help } => {
+            (input.value_name(name).num_args(1..).allow_negative_numbers(true), help)
+        }
+        Source::File { help } => (input.value_name("FILE").value_hint(ValueHint::FilePath), help),
+    };
+    let example = Arg::new(EXAMPLE).long(EXAMPLE).action(ArgAction::SetTrue).conflicts_with(INPUT);
+    let command = Command::new(entry.name)
+        .arg(input.help(format!("{help} [default: standard input]")))
+        .arg(example.help("Use the example below as input"));
+    (entry.add_options)(command)
+        .about(entry.about)
+        .long_about(None)
+        .after_help(example_help(verb, entry))
+}
+
+fn example_help(verb: &str, entry: &Entry) -> String {
+    let (command, example) = (format!("csp {verb} {}", entry.name), entry.example.trim_end());
+    match entry.source {
+        Source::Text { .. } if example.contains(' ') => {
+            format!("Example:\n  {command} \"{example}\"")
+        }
+        Source::Text { .. } => format!("Example:\n  {command} {example}"),
+        Source::File { .. } => {
+            format!(
+                "Example:\n  {command} --example\n\nreads this file:\n  {}",
+                joined(example.lines(), "\n  ")
+            )
+        }
+    }
+}

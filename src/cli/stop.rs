@@ -1,0 +1,109 @@
+//! Time limits and signals.
+//!
+//! Either sets a token that every search watches, so that the run can say what it knows. Work that
+//! cannot watch a token, such as waiting for input, is marked, and is ended with the program.
+
+use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
+use std::sync::{Arc, OnceLock};
+use std::time::{Duration, Instant};
+use std::{process, thread};
+
+use csp::CancelToken;
+use signal_hook::consts::{SIGINT, SIGTERM};
+
+use super::failure::Failure;
+use super::output;
+
+/// How often the clock and the signals are looked at.
+pub const TICK: Duration = Duration::from_millis(10);
+/// A signal this long after the first ends the program at once. Wrappers such as `timeout` send
+/// theirs twice in quick succession, which does not mean that anyone is impatient.
+const PATIENCE: Duration = Duration::from_millis(500);
+
+/// The request to stop a run.
+pub struct Stop {
+    token: CancelToken,
+    signalled: Arc<AtomicBool>,
+    timed_out: AtomicBool,
+    preparing: AtomicBool,
+    unbegun: OnceLock<String>,
+}
+
+impl Stop {
+    /// Starts to watch for SIGINT, SIGTERM and the end of `time_limit`.
+    pub fn watch(time_limit: Option<Duration>) -> Result<Arc<Self>, Failure> {
+        let stop = Arc::new(Self {
+            token: CancelToken::new(),
+            signalled: Arc::default(),
+            timed_out: AtomicBool::new(false),
+            preparing: AtomicBool::new(false),
+            unbegun: OnceLock::new(),
+        });
+        for signal in [SIGINT, SIGTERM] {
+            signal_hook::flag::register(signal, Arc::clone(&stop.signalled))
+                .map_err(|error| Failure::Other(format!("cannot handle signals: {error}")))?;
+        }
+        let deadline = time_limit.and_then(|limit| Instant::now().checked_add(limit));
+        let watcher = Arc::clone(&stop);
+        thread::spawn(move || watcher.keep_watch(deadline));
+        Ok(stop)
+    }
+
+    fn keep_watch(&self, deadline: Option<Instant>) {
+        let time_left =
+            || deadline.map_or(TICK, |end| end.saturating_duration_since(Instant::now()));
+        while !self.signalled.swap(false, SeqCst) {
+            if time_left().is_zero() {
+                self.timed_out.store(true, SeqCst);
+                break;
+            }
+            thread::sleep(time_left().min(TICK));
+        }
+        self.token.cancel();
+        let stopped = Instant::now();
+        loop {
+            thread::sleep(TICK);
+            if self.preparing.swap(false, SeqCst) {
+                output::print(self.unbegun.get().map_or("", String::as_str));
+                process::exit(self.failure("the search had not begun").report().into());
+            }
+            if self.signalled.swap(false, SeqCst) && stopped.elapsed() > PATIENCE {
+                process::exit(3);
+            }
+        }
+    }
+
+    /// Runs `work`, which watches no token and has nothing to lose if the program ends meanwhile.
+    pub fn preparing<T>(&self, work: impl FnOnce() -> T) -> T {
+        self.preparing.store(true, SeqCst);
+        let result = work();
+        if !self.preparing.swap(false, SeqCst) {
+            // The watcher has begun to end the program.
+            loop {
+                thread::park();
+            }
+        }
+        result
+    }
+
+    /// Sets what to print if the program is ended while it is [preparing](Self::preparing).
+    pub fn if_unbegun(&self, text: String) {
+        self.unbegun.get_or_init(|| text);
+    }
+
+    /// The token to give a solver.
+    pub fn token(&self) -> CancelToken {
+        self.token.clone()
+    }
+
+    /// Whether the run should stop.
+    pub fn is_requested(&self) -> bool {
+        self.token.is_cancelled()
+    }
+
+    /// The end of a stopped run, of which `known` is known.
+    pub fn failure(&self, known: &str) -> Failure {
+        let cause = if self.timed_out.load(SeqCst) { "the time limit" } else { "a signal" };
+        Failure::Stopped(format!("stopped by {cause}: {known}"))
+    }
+}
