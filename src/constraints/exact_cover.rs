@@ -9,6 +9,7 @@ use std::sync::Arc;
 
 use super::circuit::Members;
 use super::{Arguments, Constraint};
+use crate::fact::Fact;
 use crate::propagation::{Context, Event, Lists, Propagated, Propagator, Setup};
 use crate::store::{Cell, Cells, Conflict, Store, ones};
 use crate::var::{BoolVar, IntVar};
@@ -114,6 +115,7 @@ impl Propagator for ExactCover {
         self.live = Members::all(setup, self.matrix.chosen.len());
         self.counts = setup.cells(self.matrix.sizes.iter().copied());
         self.started = setup.cell(0);
+        setup.offer_advice();
     }
 
     fn propagate(&mut self, context: &mut Context) -> Result<Propagated, Conflict> {
@@ -148,6 +150,15 @@ impl Propagator for ExactCover {
             .iter()
             .try_for_each(|&option| context.fix(matrix.chosen[option as usize], 0))?;
         Ok(Propagated::Fixpoint)
+    }
+
+    /// Knuth's rule: an option of the item that has the fewest left.
+    fn advise(&mut self, store: &Store) -> Option<Fact> {
+        let counts =
+            (0..self.matrix.sizes.len()).map(|item| (store.get(self.counts.at(item)), item));
+        let (_, item) = counts.min()?;
+        let option = self.matrix.first_live(store, self.live, item)?;
+        Some(Fact::equal(self.matrix.chosen[option], 1))
     }
 }
 

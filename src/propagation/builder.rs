@@ -135,6 +135,11 @@ impl Builder {
         self.failed = true;
     }
 
+    /// Whether the model is known to have no solution. A domain may then be wider than was asked.
+    pub(crate) fn has_failed(&self) -> bool {
+        self.failed
+    }
+
     /// Says that the model cannot be solved as stated.
     pub(crate) fn refuse(&mut self, error: Error) {
         self.error.get_or_insert(error);

@@ -6,9 +6,10 @@
 
 use std::sync::Arc;
 
-use super::Costs;
 use super::ascent::{Ascent, Schedule};
+use super::filter::Filter;
 use super::one_tree::{COST_LIMIT, Edge, OneTree};
+use super::{Costs, guide};
 use crate::constraints::circuit::Members;
 use crate::fact::Fact;
 use crate::propagation::{Builder, Context, Event, Priority, Propagated, Propagator, Setup};
@@ -23,13 +24,17 @@ const MOST_UNDIRECTED: usize = 1000;
 /// Posts nothing if there is only one tour, or if costs are too large to leave room for penalties.
 pub(super) fn post(builder: &mut Builder, successors: &[IntVar], costs: &Costs, total: IntVar) {
     let cities = successors.len();
-    let has_arc = |from: usize, to: usize| builder.contains(successors[from], to as i64);
-    let pairs = || (0..cities).flat_map(|from| (0..cities).map(move |to| (from, to)));
-    let arcs = || pairs().filter(|&(from, to)| from != to && has_arc(from, to));
+    if cities < 3 || builder.has_failed() || builder.stop.is_due() {
+        return;
+    }
+    let store: &Store = builder;
+    let has_arc = |from: usize, to: usize| store.contains(successors[from], to as i64);
+    let arcs_from = |from: usize| store.values(successors[from]).map(move |to| (from, to as usize));
+    let arcs = || (0..cities).flat_map(arcs_from);
     let dearest = arcs().map(|(from, to)| costs[from][to].unsigned_abs()).max().unwrap_or(0);
-    let room = COST_LIMIT as u64 / (2 * cities as u64).max(1) / dearest.max(1);
+    let room = COST_LIMIT as u64 / (2 * cities as u64) / dearest.max(1);
     let unit = FINEST_UNIT.min(room as i64);
-    if cities < 3 || unit == 0 {
+    if unit == 0 {
         return;
     }
     let undirected = cities <= MOST_UNDIRECTED
@@ -40,8 +45,10 @@ pub(super) fn post(builder: &mut Builder, successors: &[IntVar], costs: &Costs, 
         .collect();
     let taken =
         if undirected { roads.iter().map(|_| builder.int(0, 1)).collect() } else { Vec::new() };
+    let guide = guide::post(builder, successors, costs, 2 * cities as i64 * dearest as i64 + 1);
     builder.propagator(HeldKarp {
         map: Arc::new(Map { successors: successors.to_vec(), roads, taken, undirected }),
+        guide,
         total,
         unit,
         live: Members::default(),
@@ -50,6 +57,7 @@ pub(super) fn post(builder: &mut Builder, successors: &[IntVar], costs: &Costs, 
         advice: Cell::default(),
         tree: OneTree::new(if undirected { cities } else { 2 * cities }),
         ascent: Ascent::default(),
+        filter: Filter::default(),
         roads: Vec::new(),
         required: Vec::new(),
     });
@@ -109,6 +117,8 @@ fn either(context: &mut Context, whole: Fact, parts: [Fact; 2]) -> Result<(), Co
 #[derive(Clone)]
 struct HeldKarp {
     map: Arc<Map>,
+    /// That the successors follow the [`guide`].
+    guide: Fact,
     total: IntVar,
     /// What a cost of 1 is in the tree.
     unit: i64,
@@ -118,10 +128,11 @@ struct HeldKarp {
     penalties: Cells,
     /// How many edges the last ascent left undecided, and the ceiling that it had.
     last_run: [Cell; 2],
-    /// The road to decide on next.
+    /// The road to decide on next, doubled, and plus one if it is to be taken first.
     advice: Cell,
     tree: OneTree,
     ascent: Ascent,
+    filter: Filter,
     /// The road of each of the tree's edges.
     roads: Vec<u32>,
     /// For each node, how many required edges meet there.
@@ -139,6 +150,7 @@ impl Propagator for HeldKarp {
         self.penalties = setup.cells(self.tree.penalties.iter().map(|_| 0));
         self.last_run = [setup.cell(NONE), setup.cell(0)];
         self.advice = setup.cell(NONE);
+        setup.offer_advice();
     }
 
     fn propagate(&mut self, context: &mut Context) -> Result<Propagated, Conflict> {
@@ -157,6 +169,15 @@ impl Propagator for HeldKarp {
 
     fn priority(&self) -> Priority {
         Priority::Slow
+    }
+
+    fn advise(&mut self, store: &Store) -> Option<Fact> {
+        if store.is_undecided(self.guide) {
+            return Some(self.guide);
+        }
+        let advice = Some(store.get(self.advice)).filter(|&advice| advice != NONE)?;
+        let takes = self.map.takes(advice as usize / 2);
+        Some(if advice % 2 == 1 { takes } else { !takes })
     }
 }
 
@@ -228,11 +249,14 @@ impl HeldKarp {
             context.set(self.penalties.at(node), penalty as u64);
         }
         context.set_min(self.total, (bound + self.unit - 1).div_euclid(self.unit))?;
-        let mut removed = 0;
-        for (edge, _) in self.tree.surcharges().filter(|&(_, rise)| rise > ceiling - bound) {
-            context.enforce(!self.map.takes(self.roads[edge] as usize))?;
-            removed += 1;
-        }
-        Ok(removed)
+        let takes = |edge: u32| self.map.takes(self.roads[edge as usize] as usize);
+        self.filter.sort_edges(&self.tree, ceiling - bound);
+        self.filter.dear.iter().try_for_each(|&edge| context.enforce(!takes(edge)))?;
+        self.filter.needed.iter().try_for_each(|&edge| context.enforce(takes(edge)))?;
+        let advice = self.tree.doubtful_edge().map_or(NONE, |(edge, take)| {
+            2 * u64::from(self.roads[edge as usize]) + u64::from(take)
+        });
+        context.set(self.advice, advice);
+        Ok(self.filter.dear.len() as u64)
     }
 }

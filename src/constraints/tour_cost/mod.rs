@@ -2,9 +2,12 @@
 //!
 //! On top of the circuit itself, the total lies between the sums of each city's cheapest and dearest
 //! arcs, and is at least the Held-Karp bound. Both remove the arcs that would cost too much. A run
-//! takes some tens of spanning trees. No consistency is claimed.
+//! takes some tens of spanning trees. No consistency is claimed. The default search is advised to
+//! try a cheap tour first, and then to branch where the bound's tree is least like a tour.
 
 mod ascent;
+mod filter;
+mod guide;
 mod held_karp;
 mod one_tree;
 

@@ -44,9 +44,7 @@ pub(super) struct OneTree {
     nearest: Vec<(u32, i64)>,
     frontier: Vec<u32>,
     /// For each node, how many joined the tree before it.
-    ranks: Vec<u32>,
-    /// Row `k` holds the heaviest of each `2^k` consecutive edges of `tree`.
-    heaviest: Vec<i64>,
+    pub(super) ranks: Vec<u32>,
 }
 
 impl OneTree {
@@ -137,36 +135,14 @@ impl OneTree {
         (lightest[1].1 != UNREACHED).then_some(())
     }
 
-    /// Each edge that is not required, by its index, with how much the bound would rise if it were.
-    ///
-    /// It would replace the heaviest edge on the tree's path between its ends. That weighs as much
-    /// as the heaviest that Prim's algorithm took between reaching one end and the other.
-    pub(super) fn surcharges(&mut self) -> impl Iterator<Item = (usize, i64)> {
-        let width = self.tree.len() - 2;
-        self.heaviest.clear();
-        self.heaviest.extend(self.tree[..width].iter().map(|&(_, weight)| weight));
-        for row in 0..width.ilog2() as usize {
-            for column in 0..width {
-                let further = (column + (1 << row)).min(width - 1);
-                let [a, b] = [column, further].map(|column| self.heaviest[row * width + column]);
-                self.heaviest.push(a.max(b));
-            }
-        }
-        let this = &*self;
-        let open = this.edges.iter().enumerate().filter(|(_, edge)| !edge.required);
-        open.map(move |(index, edge)| {
-            let [a, b] = edge.ends.map(|end| end as usize);
-            let replaced = if a == 0 || b == 0 {
-                this.tree[width + 1].1
-            } else {
-                let (from, to) =
-                    (this.ranks[a].min(this.ranks[b]), this.ranks[a].max(this.ranks[b]));
-                let row = (to - from).ilog2() as usize;
-                let starts = [from as usize, to as usize - (1 << row)];
-                let [first, second] = starts.map(|start| this.heaviest[row * width + start]);
-                first.max(second)
-            };
-            (index, edge.cost + this.penalties[a] + this.penalties[b] - replaced)
-        })
+    /// An open edge of the 1-tree to branch on, and whether to take it first: the heaviest at a
+    /// node of the highest degree, which is taken only if the tree is a tour.
+    pub(super) fn doubtful_edge(&self) -> Option<(u32, bool)> {
+        let open = self.tree.iter().filter(|&&(edge, _)| !self.edges[edge as usize].required);
+        let rated = open.map(|&(edge, weight)| {
+            let [a, b] = self.edges[edge as usize].ends.map(|end| self.excess[end as usize]);
+            (a.max(b), weight, edge)
+        });
+        rated.max().map(|(excess, _, edge)| (edge, excess == 0))
     }
 }
