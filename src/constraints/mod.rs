@@ -18,6 +18,7 @@ mod no_overlap;
 mod ordering;
 mod regular;
 mod table;
+mod toolkit;
 mod tour_cost;
 
 pub use all_different::*;

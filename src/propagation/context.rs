@@ -109,6 +109,17 @@ impl Context<'_> {
         self.store.keep_bits(var, base, keep)
     }
 
+    /// Removes the values `base + i` for which bit `i` of `lost` is set.
+    #[inline]
+    pub(crate) fn remove_bits(
+        &mut self,
+        var: IntVar,
+        base: i64,
+        lost: u64,
+    ) -> Result<(), Conflict> {
+        self.store.remove_bits(var, base, lost)
+    }
+
     /// Keeps only the values in the set.
     pub(crate) fn keep_ranges(&mut self, var: IntVar, values: &Ranges) -> Result<(), Conflict> {
         let Some((min, max)) = values.bounds() else { return self.fail() };

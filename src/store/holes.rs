@@ -5,6 +5,7 @@
 
 use super::domain::Shape;
 use super::ranges::bit_range;
+use super::words::shifted;
 use super::{Cells, Domain, Store};
 use crate::var::VarId;
 
@@ -118,6 +119,22 @@ impl Store {
             Holes::Gaps(gaps) => {
                 let inside = gaps_from(gaps, low).iter().take_while(|gap| gap.0 < high);
                 inside.map(|&(first, last)| last.abs_diff(first) + 1).sum()
+            }
+        }
+    }
+
+    /// The holes among at most 64 values within the bounds: bit `i` stands for `low + i`.
+    pub(super) fn hole_bits(&self, domain: &Domain, low: i64, high: i64) -> u64 {
+        match self.holes_of(domain) {
+            Holes::Bits(bits) => words(domain, low, high).fold(0, |holes, (word, mask)| {
+                let distance = word as i128 * 64 - i128::from(domain.position(low));
+                holes | shifted(self.get(bits.at(word)) & mask, distance)
+            }),
+            Holes::Gaps(gaps) => {
+                let inside = gaps_from(gaps, low).iter().take_while(|gap| gap.0 <= high);
+                inside.fold(0, |holes, &(first, last)| {
+                    holes | bit_range(first.max(low).abs_diff(low), last.min(high).abs_diff(low))
+                })
             }
         }
     }

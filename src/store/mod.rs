@@ -12,6 +12,7 @@ mod ranges;
 #[cfg(test)]
 mod tests;
 mod views;
+mod words;
 
 pub use cells::{Cell, Cells};
 pub(crate) use domain::{Domain, Events};

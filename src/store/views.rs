@@ -76,25 +76,6 @@ impl Store {
         std::iter::successors(Some(first), step).map(move |raw| var.apply(raw))
     }
 
-    /// Which of the 64 values from `base` up are left: bit `i` stands for `base + i`.
-    #[inline]
-    pub(crate) fn bits(&self, var: IntVar, base: i64) -> u64 {
-        let domain = self.domain(var.id);
-        if domain.is_small() && var.scale == 1 {
-            let lowest = i128::from(domain.base) + i128::from(var.offset);
-            return shifted(domain.word, lowest - i128::from(base));
-        }
-        self.bits_one_by_one(var, base)
-    }
-
-    fn bits_one_by_one(&self, var: IntVar, base: i64) -> u64 {
-        let next = |&value: &i64| self.next_value(var, i128::from(value) + 1);
-        std::iter::successors(self.next_value(var, base), next)
-            .map(|value| value.abs_diff(base))
-            .take_while(|&bit| bit < 64)
-            .fold(0, |word, bit| word | 1 << bit)
-    }
-
     #[inline]
     pub(crate) fn set_min(&mut self, var: IntVar, min: i128) -> Result<(), Conflict> {
         if min <= self.min(var).into() { Ok(()) } else { self.move_min(var, min) }
@@ -150,24 +131,6 @@ impl Store {
         self.exclude_range(var.id, low as i64, high as i64)
     }
 
-    /// Keeps only the values `base + i` for which bit `i` of `keep` is set.
-    #[inline]
-    pub(crate) fn keep_bits(&mut self, var: IntVar, base: i64, keep: u64) -> Result<(), Conflict> {
-        let domain = self.domain(var.id);
-        if domain.is_small() && var.scale == 1 {
-            let lowest = i128::from(domain.base) + i128::from(var.offset);
-            return self.keep_word(var.id, shifted(keep, i128::from(base) - lowest));
-        }
-        self.keep_bits_one_by_one(var, base, keep)
-    }
-
-    fn keep_bits_one_by_one(&mut self, var: IntVar, base: i64, keep: u64) -> Result<(), Conflict> {
-        let value = |bit: usize| i128::from(base) + bit as i128;
-        self.set_min(var, value(0))?;
-        self.set_max(var, value(63))?;
-        ones(self.bits(var, base) & !keep).try_for_each(|bit| self.remove(var, value(bit)))
-    }
-
     pub(crate) fn retain(
         &mut self,
         var: IntVar,
@@ -187,15 +150,5 @@ impl Store {
             }
         }
         Ok(())
-    }
-}
-
-/// The word moved up by `distance` bits, or down if that is negative.
-#[inline]
-fn shifted(word: u64, distance: i128) -> u64 {
-    match distance {
-        0..64 => word << distance,
-        -63..0 => word >> -distance,
-        _ => 0,
     }
 }

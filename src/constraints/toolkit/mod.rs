@@ -1,0 +1,59 @@
+//! What several families of propagators share.
+
+mod alphabet;
+mod bits;
+mod column;
+mod flow;
+
+pub(super) use alphabet::Alphabet;
+pub(super) use bits::{Bits, has_bit, set_bit, with_width};
+pub(super) use column::Column;
+pub(super) use flow::Flow;
+
+use crate::propagation::{Context, Propagated};
+use crate::store::{Conflict, Store};
+use crate::var::IntVar;
+
+/// Repeats a step until it removes nothing.
+#[inline]
+pub(super) fn until_stable(
+    context: &mut Context,
+    mut step: impl FnMut(&mut Context) -> Result<(), Conflict>,
+) -> Result<(), Conflict> {
+    loop {
+        let before = context.prunings();
+        step(context)?;
+        if context.prunings() == before {
+            return Ok(());
+        }
+        context.check_limits(16)?;
+    }
+}
+
+/// What a propagator that has reached its fixpoint returns.
+#[inline]
+pub(super) fn settled(is_entailed: bool) -> Result<Propagated, Conflict> {
+    Ok(if is_entailed { Propagated::Entailed } else { Propagated::Fixpoint })
+}
+
+/// Keeps a variable among the positions of an array.
+pub(super) fn keep_within(
+    context: &mut Context,
+    var: IntVar,
+    length: usize,
+) -> Result<(), Conflict> {
+    context.set_min(var, 0)?;
+    context.set_max(var, length as i64 - 1)
+}
+
+/// Ranges, in no set order, that hold a view's values. They hold nothing else, unless the view is
+/// scaled and has over 4,096 values.
+pub(super) fn ranges_of(store: &Store, var: IntVar) -> impl Iterator<Item = (i64, i64)> {
+    let one_by_one = var.scale.abs() > 1 && store.size(var) <= 4096;
+    store.runs(var.id).flat_map(move |(low, high)| {
+        (low..=if one_by_one { high } else { low }).map(move |raw| {
+            let (a, b) = (var.apply(raw), var.apply(if one_by_one { raw } else { high }));
+            (a.min(b), a.max(b))
+        })
+    })
+}
