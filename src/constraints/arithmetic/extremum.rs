@@ -1,0 +1,71 @@
+//! The largest of some variables: bounds consistent, in time linear in those that could still be
+//! it. A minimum is the maximum of negated views.
+
+use crate::constraints::toolkit::settled;
+use crate::propagation::{Builder, Context, Event, Priority, Propagated, Propagator, Setup};
+use crate::store::{Cell, Conflict};
+use crate::var::IntVar;
+
+pub(super) fn post_maximum(builder: &mut Builder, mut vars: Vec<IntVar>, largest: IntVar) {
+    vars.sort_unstable_by_key(|var| (var.id, var.scale, var.offset));
+    vars.dedup();
+    builder.propagator(Maximum { vars, largest, candidates: Cell::default() });
+}
+
+#[derive(Clone)]
+struct Maximum {
+    vars: Vec<IntVar>,
+    largest: IntVar,
+    /// How many variables, kept at the front, can still reach the largest.
+    candidates: Cell,
+}
+
+impl Propagator for Maximum {
+    fn setup(&mut self, setup: &mut Setup) {
+        setup.watch_all(&self.vars, Event::Bounds);
+        setup.watch(self.largest, Event::Bounds);
+        self.candidates = setup.cell(self.vars.len() as u64);
+    }
+
+    fn propagate(&mut self, context: &mut Context) -> Result<Propagated, Conflict> {
+        let before = context.get(self.candidates) as usize;
+        let mut candidates = before;
+        loop {
+            let (least, most) = context.bounds(self.largest);
+            let (mut highest_min, mut highest_max, mut lowest_max) = (i64::MIN, i64::MIN, i64::MAX);
+            for at in (0..candidates).rev() {
+                context.set_max(self.vars[at], most)?;
+                let (min, max) = context.bounds(self.vars[at]);
+                if max < least {
+                    candidates -= 1;
+                    self.vars.swap(at, candidates);
+                } else {
+                    highest_min = highest_min.max(min);
+                    (highest_max, lowest_max) = (highest_max.max(max), lowest_max.min(max));
+                }
+            }
+            if let [only] = self.vars[..candidates] {
+                context.set_min(only, least)?;
+                highest_min = context.min(only);
+            }
+            context.set_min(self.largest, highest_min)?;
+            context.set_max(self.largest, highest_max)?;
+            // A bound that fell into a hole, or that left a candidate behind, calls for another pass.
+            let (least, most) = context.bounds(self.largest);
+            if most == highest_max
+                && least <= lowest_max
+                && (candidates > 1 || least == highest_min)
+            {
+                if candidates != before {
+                    context.set(self.candidates, candidates as u64);
+                }
+                return settled(highest_min == most);
+            }
+            context.check_limits(candidates)?;
+        }
+    }
+
+    fn priority(&self) -> Priority {
+        if self.vars.len() <= 3 { Priority::Fast } else { Priority::Normal }
+    }
+}

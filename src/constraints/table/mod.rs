@@ -1,0 +1,166 @@
+//! Rules given as lists of allowed or forbidden rows.
+
+mod compact;
+mod pairs;
+mod rows;
+
+pub(super) use pairs::Pairs;
+
+use super::toolkit::Alphabet;
+use super::{Arguments, Constraint};
+use crate::propagation::{Builder, Context};
+use crate::store::{Conflict, Ranges};
+use crate::var::{IntVar, int_vars};
+use compact::{Allowed, Forbidden, Table};
+
+/// The variables take the values of one of the rows.
+///
+/// ```
+/// let mut model = csp::Model::new();
+/// let (size, price) = (model.int(1..=3), model.int(0..=10));
+/// model.require(csp::table([size, price], [[1, 4], [2, 7], [3, 12]]));
+/// assert_eq!(model.solver()?.count()?.exact(), Some(2));
+/// # Ok::<(), csp::Error>(())
+/// ```
+pub fn table(
+    vars: impl IntoIterator<Item = impl Into<IntVar>>,
+    rows: impl IntoIterator<Item = impl AsRef<[i64]>>,
+) -> Constraint {
+    listed("table", int_vars(vars), rows, true)
+}
+
+/// The variables take the values of none of the rows.
+pub fn forbidden_table(
+    vars: impl IntoIterator<Item = impl Into<IntVar>>,
+    rows: impl IntoIterator<Item = impl AsRef<[i64]>>,
+) -> Constraint {
+    listed("forbidden_table", int_vars(vars), rows, false)
+}
+
+fn listed(
+    kind: &'static str,
+    mut vars: Vec<IntVar>,
+    rows: impl IntoIterator<Item = impl AsRef<[i64]>>,
+    allows: bool,
+) -> Constraint {
+    let (mut values, width) = (Vec::new(), vars.len());
+    for (number, row) in rows.into_iter().enumerate() {
+        let row = row.as_ref();
+        if row.len() != width {
+            let why = format!("row {number} has {} values for {width} variables", row.len());
+            return Constraint::invalid(kind, why);
+        }
+        values.extend_from_slice(if width == 0 { &[0] } else { row });
+    }
+    // Rows of no values could not be counted, so they are given a column of zeros.
+    vars.extend((width == 0).then(|| IntVar::from(0)));
+    if !allows {
+        // Forbidden rows are counted, so none may come twice.
+        let mut rows: Vec<&[i64]> = values.chunks(vars.len()).collect();
+        rows.sort_unstable();
+        rows.dedup();
+        values = rows.concat();
+    }
+    let arguments = Arguments::new().vars(&vars).numbers(values.iter().copied());
+    Constraint::new(kind, arguments, move |builder| post_table(builder, &vars, &values, allows))
+}
+
+/// Posts rows that are given end to end, over at least one variable.
+pub(super) fn post_table(builder: &mut Builder, vars: &[IntVar], values: &[i64], allows: bool) {
+    let mut columns = Vec::new();
+    builder
+        .narrow(|context| open_columns(context, vars, values, allows).map(|open| columns = open));
+    let is_small = |var| builder.max(var).abs_diff(builder.min(var)) < 64;
+    match &columns[..] {
+        [] => {}
+        [(x, xs), (y, ys)] if is_small(*x) && is_small(*y) => {
+            let alphabets = [*x, *y].map(|var| {
+                let (first, last) = builder.bounds(var);
+                Alphabet::Dense { first, length: (last - first) as usize + 1 }
+            });
+            // Posting may have narrowed a variable that stands in both columns.
+            let rows = xs.iter().copied().zip(ys.iter().copied());
+            let rows = rows.filter(|&(a, b)| builder.contains(*x, a) && builder.contains(*y, b));
+            let pairs = Pairs::new([*x, *y], alphabets, rows);
+            builder.propagator(if allows { pairs } else { pairs.complement() });
+        }
+        _ => match Table::new(&columns, &mut builder.stop) {
+            Some(table) if allows => builder.propagator(Allowed(table)),
+            Some(table) => builder.propagator(Forbidden(table)),
+            None => {}
+        },
+    }
+}
+
+/// Each open variable with its values in the rows that can still match, or nothing if the rule is
+/// already settled. For allowed rows, it narrows the variables to those values.
+fn open_columns(
+    context: &mut Context,
+    vars: &[IntVar],
+    values: &[i64],
+    allows: bool,
+) -> Result<Vec<(IntVar, Vec<i64>)>, Conflict> {
+    let open: Vec<usize> = (0..vars.len()).filter(|&at| !context.is_fixed(vars[at])).collect();
+    let mut columns: Vec<_> = open.iter().map(|&at| (vars[at], Vec::new())).collect();
+    let mut can_match = false;
+    for row in values.chunks(vars.len()) {
+        context.check_limits(vars.len())?;
+        if vars.iter().zip(row).all(|(&var, &value)| context.contains(var, value)) {
+            can_match = true;
+            columns.iter_mut().zip(&open).for_each(|(column, &at)| column.1.push(row[at]));
+        }
+    }
+    if !can_match || columns.is_empty() {
+        return if can_match == allows { Ok(Vec::new()) } else { context.fail() };
+    }
+    if allows || columns.len() == 1 {
+        for (var, values) in &columns {
+            context.check_limits(4 * values.len())?;
+            let listed = Ranges::of_values(values.iter().copied());
+            context.keep_ranges(*var, &if allows { listed } else { listed.complement() })?;
+        }
+    }
+    Ok(if columns.len() == 1 { Vec::new() } else { columns })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::testing::{Case, Claim, Rule, check, check_seeds};
+
+    fn rule(vars: Vec<IntVar>, rows: Vec<Vec<i64>>, allows: bool) -> Rule {
+        let constraint = if allows { table(&vars, &rows) } else { forbidden_table(&vars, &rows) };
+        let rows: std::collections::HashSet<_> = rows.into_iter().collect();
+        Rule::new(constraint, Claim::Domain, move |at| rows.contains(&at.ints(&vars)) == allows)
+    }
+
+    fn draw(case: &mut Case, most_rows: usize, allows: bool) -> Rule {
+        let (width, height) = (case.length(4), case.length(most_rows));
+        let rows = (0..height).map(|_| (0..width).map(|_| case.number()).collect()).collect();
+        rule(case.ints(width), rows, allows)
+    }
+
+    #[test]
+    fn allowed_rows() {
+        check(|case| draw(case, 12, true));
+        check(|case| draw(case, 900, true));
+    }
+
+    #[test]
+    fn forbidden_rows() {
+        check(|case| draw(case, 12, false));
+        check(|case| draw(case, 900, false));
+    }
+
+    #[test]
+    fn a_column_with_thousands_of_values() {
+        for allows in [true, false] {
+            check_seeds(0..120, |case| {
+                let mut vars = case.ints_in(2, 0..=1);
+                vars.push(case.int_in(-1000..=1000));
+                let rows = (0..8004).map(|row| vec![row % 2, row / 2 % 2, row / 4 - 1000]);
+                rule(vars, rows.filter(|_| case.length(3) > 1).collect(), allows)
+            });
+        }
+    }
+}
