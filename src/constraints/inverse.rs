@@ -1,1 +1,134 @@
-//! The `inverse` family.
+//! Two permutations that undo each other.
+//!
+//! `f[i]` has the value `j` exactly while `g[j]` has `i`, and fixing either fixes the other. That
+//! finds a value with one place left, but is less than domain consistency, for which add
+//! [`all_different_domain`](super::all_different_domain). A run costs the values that have gone.
+
+use std::sync::Arc;
+
+use super::toolkit::{Alphabet, Column, keep_within};
+use super::{Arguments, Constraint};
+use crate::propagation::{Context, Event, Propagated, Propagator, Setup};
+use crate::store::{Conflict, ones};
+use crate::var::{IntVar, int_vars};
+
+/// It keeps two bits for each pair of positions.
+const LONGEST: usize = 20_000;
+
+/// `f[i] = j` exactly where `g[j] = i`, counting from zero, so that each array is a permutation.
+///
+/// Arrays of different lengths have no solution. They may hold up to 20,000 variables each.
+pub fn inverse(
+    f: impl IntoIterator<Item = impl Into<IntVar>>,
+    g: impl IntoIterator<Item = impl Into<IntVar>>,
+) -> Constraint {
+    let (f, g) = (int_vars(f), int_vars(g));
+    let length = f.len();
+    if length > LONGEST {
+        return Constraint::invalid("inverse", format!("{length} variables are over {LONGEST}"));
+    }
+    Constraint::new("inverse", Arguments::new().vars(&f).vars(&g), move |builder| {
+        if g.len() != length {
+            return builder.fail();
+        }
+        let vars = || f.iter().chain(&g);
+        builder.narrow(|context| vars().try_for_each(|&var| keep_within(context, var, length)));
+        let columns = vars().map(|&var| Column::new(var, Alphabet::Dense { first: 0, length }));
+        builder.propagator(Inverse { columns: columns.collect(), waiting: Vec::new() });
+    })
+}
+
+#[derive(Clone)]
+struct Inverse {
+    /// Those of `f`, then those of `g`.
+    columns: Arc<[Column]>,
+    /// Scratch: the columns that have changed.
+    waiting: Vec<usize>,
+}
+
+impl Inverse {
+    /// Passes one variable's changes on to the other array.
+    fn mirror(&mut self, context: &mut Context, at: usize) -> Result<(), Conflict> {
+        let (column, length) = (&self.columns[at], self.columns.len() / 2);
+        let (position, others) = if at < length { (at, length) } else { (at - length, 0) };
+        for word in 0..column.alphabet.words() {
+            let lost = column.refresh_word(context, word);
+            for other in ones(lost).map(|bit| others + 64 * word + bit) {
+                let partner = &self.columns[other];
+                let was_open = !context.is_fixed(partner.var);
+                partner.remove_rank(context, position)?;
+                if was_open && context.is_fixed(partner.var) {
+                    self.waiting.push(other);
+                }
+            }
+            context.check_limits(1 + lost.count_ones() as usize)?;
+        }
+        if let Some(value) = context.value(column.var) {
+            let other = others + value as usize;
+            let partner = self.columns[other].var;
+            self.waiting.extend((!context.is_fixed(partner)).then_some(other));
+            context.fix(partner, position as u64)?;
+        }
+        Ok(())
+    }
+}
+
+impl Propagator for Inverse {
+    fn setup(&mut self, setup: &mut Setup) {
+        for (column, tag) in Arc::make_mut(&mut self.columns).iter_mut().zip(0..) {
+            column.setup(setup);
+            setup.watch_tagged(column.var, Event::Any, tag);
+        }
+    }
+
+    fn propagate(&mut self, context: &mut Context) -> Result<Propagated, Conflict> {
+        self.waiting.clear();
+        while let Some(at) = self.waiting.pop().or_else(|| context.next_tag()) {
+            self.mirror(context, at)?;
+        }
+        Ok(Propagated::Fixpoint)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::testing::{Claim, Rule, check, check_seeds};
+
+    fn rule(f: Vec<IntVar>, g: Vec<IntVar>) -> Rule {
+        Rule::new(inverse(&f, &g), Claim::Value, move |at| {
+            let undoes = |f: &[IntVar], g: &[IntVar]| {
+                let back = |var| usize::try_from(at.int(var)).ok().and_then(|j| g.get(j));
+                f.iter().zip(0..).all(|(&var, i)| back(var).is_some_and(|&back| at.int(back) == i))
+            };
+            undoes(&f, &g) && undoes(&g, &f)
+        })
+    }
+
+    #[test]
+    fn two_arrays() {
+        check_seeds(0..1500, |case| {
+            let length = case.length(7);
+            let mut f = case.ints_near(length, 0..=length as i64 / 2 - 1);
+            let g = f.split_off(length / 2);
+            rule(f, g)
+        });
+    }
+
+    #[test]
+    fn an_array_that_is_its_own_inverse() {
+        check(|case| {
+            let f = case.ints_in(4, 0..=3);
+            rule(f.clone(), f)
+        });
+    }
+
+    #[test]
+    fn positions_on_both_sides_of_a_word_boundary() {
+        check_seeds(0..100, |case| {
+            let open = case.ints_in(6, 62..=64);
+            let array = |open: &[IntVar]| (0..62).map(IntVar::from).chain(open.to_vec()).collect();
+            rule(array(&open[..3]), array(&open[3..]))
+        });
+    }
+}
