@@ -3,13 +3,17 @@
 //! Each comparison is posted under a *guard*, a fact that must hold for it to apply, which gives
 //! half-reification. Two halves with opposite guards make full reification.
 
+mod domain;
 mod equal;
 mod long;
 mod normal;
 mod not_equal;
 mod short;
 mod sum;
+#[cfg(test)]
+mod tests;
 
+pub use domain::equals_domain;
 pub(crate) use normal::{Comparison, Linear};
 pub use sum::{Sum, sum, weighted_sum};
 

@@ -144,7 +144,7 @@ impl Linear {
     }
 
     /// Whether 64 bits hold every sum, and the difference of any two.
-    fn is_narrow(&self) -> bool {
+    pub(super) fn is_narrow(&self) -> bool {
         self.magnitude < 1 << 61
     }
 
