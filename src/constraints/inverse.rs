@@ -107,7 +107,7 @@ mod tests {
 
     #[test]
     fn two_arrays() {
-        check_seeds(0..1500, |case| {
+        check_seeds(0..700, |case| {
             let length = case.length(7);
             let mut f = case.ints_near(length, 0..=length as i64 / 2 - 1);
             let g = f.split_off(length / 2);

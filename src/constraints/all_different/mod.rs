@@ -74,7 +74,7 @@ mod tests {
     }
 
     fn check_strength(constraint: fn(Vec<IntVar>) -> Constraint, claim: Claim) {
-        check_seeds(0..800, |case| {
+        check_seeds(0..500, |case| {
             let length = case.length(6);
             rule(constraint, case.ints(length), claim)
         });

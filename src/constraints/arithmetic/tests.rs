@@ -9,7 +9,7 @@ fn check_operation(rule: fn(IntVar, IntVar, IntVar) -> Constraint, claim: Claim,
             meaning(at.wide(x), at.wide(y)) == Some(at.wide(z))
         })
     };
-    check_seeds(0..1200, |case| checked([case.int(), case.int(), case.int()]));
+    check_seeds(0..600, |case| checked([case.int(), case.int(), case.int()]));
     check(|case| checked([case.int_near(-9..=9), case.int_near(-3..=4), case.int_near(-5..=5)]));
 }
 

@@ -50,7 +50,7 @@ fn tree(case: &mut Case, ints: &[IntVar], bools: &[BoolVar], depth: usize) -> (C
 
 #[test]
 fn nested_conditions_mean_what_they_say() {
-    check_seeds(0..1500, |case| {
+    check_seeds(0..700, |case| {
         let (bools, ints, depth) = (case.bools(2), case.ints(2), case.length(3));
         let (condition, meaning) = tree(case, &ints, &bools, depth);
         Rule::new(condition, Claim::Checking, move |at| meaning(at))

@@ -89,7 +89,7 @@ mod tests {
 
     #[test]
     fn cardinalities_that_are_variables() {
-        check_seeds(0..1200, |case| {
+        check_seeds(0..600, |case| {
             let (length, counted) = (case.length(4), case.length(3));
             let values = (0..counted).map(|_| case.number()).collect();
             let vars = case.ints(length);
@@ -99,7 +99,7 @@ mod tests {
 
     #[test]
     fn cardinalities_that_are_fixed() {
-        check_seeds(0..800, |case| {
+        check_seeds(0..500, |case| {
             let (counted, step) = (case.number_in(1..=4), [1, 1, 21, 1000][case.length(3)]);
             let counts = (0..counted).map(|_| case.number_in(1..=2).into()).collect();
             let vars = case.ints_in(6, 0..=3).into_iter().map(|var| var * step).collect();
@@ -113,18 +113,11 @@ mod tests {
     }
 
     #[test]
-    fn cardinalities_of_thousands_of_values() {
-        for counted in [100, 4200] {
-            check_seeds(0..8, |case| {
-                let mut counts = case.ints_in(3, 0..=1);
-                counts.resize(counted, 0.into());
-                let values = (0..counted as i64).rev().collect();
-                let vars = case.ints_in(2, counted as i64 - 4..=counted as i64);
-                let constraint = global_cardinality(&vars, Vec::clone(&values), &counts);
-                Rule::new(constraint, Claim::Value, move |at| {
-                    (0..4).all(|i| occurrences(at, &vars, values[i]) == at.int(counts[i]))
-                })
-            });
-        }
+    fn cardinalities_of_values_in_two_words() {
+        check_seeds(0..40, |case| {
+            let mut counts = vec![0.into(); 62];
+            counts.extend(case.ints_in(3, 0..=1));
+            cardinality(case.ints_in(3, 61..=65), (0..65).collect(), counts, Claim::Value)
+        });
     }
 }

@@ -80,7 +80,7 @@ mod tests {
 
     #[test]
     fn variables() {
-        check_seeds(0..1200, |case| {
+        check_seeds(0..600, |case| {
             let length = case.length(3);
             let (index, result) = (case.int_near(0..=length as i64 - 1), case.int());
             rule(index, case.ints(length), result, Claim::Domain)

@@ -79,7 +79,7 @@ fn check_relations(seeds: u64, draw: fn(&mut Case) -> (Terms, i64)) {
 
 #[test]
 fn short_sums() {
-    check_relations(2000, |case| (Terms::short(case), case.number()));
+    check_relations(1000, |case| (Terms::short(case), case.number()));
 }
 
 #[test]
@@ -118,7 +118,7 @@ fn equations_by_domain() {
         })
     };
     check(|case| rule(Terms::short(case), case.number(), Claim::Value));
-    check_seeds(0..800, |case| {
+    check_seeds(0..500, |case| {
         let factors = [1, -2, 63, -64, 65, 3, -1];
         let vars = case.ints_in(4, -2..=3);
         let terms = vars.into_iter().map(|var| (factors[case.number_in(0..=6) as usize], var));

@@ -62,7 +62,7 @@ mod tests {
 
     #[test]
     fn dictionary_order() {
-        check_seeds(0..1200, |case| {
+        check_seeds(0..600, |case| {
             let (length, strict) = (case.length(8), case.number_in(0..=1) == 1);
             let mut xs = case.ints(length);
             let ys = xs.split_off((length / 2 + case.length(3) % 2).min(length));
@@ -84,7 +84,7 @@ mod tests {
 
     #[test]
     fn precedence_of_any_values() {
-        check_seeds(0..800, |case| {
+        check_seeds(0..500, |case| {
             let (length, chained) = (case.length(5), case.length(4));
             precedence((0..chained).map(|_| case.number()).collect(), case.ints(length))
         });

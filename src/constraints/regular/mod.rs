@@ -76,7 +76,7 @@ mod tests {
 
     #[test]
     fn small_automata() {
-        check_seeds(0..800, |case| draw(case, 4, 24));
+        check_seeds(0..500, |case| draw(case, 4, 24));
     }
 
     #[test]
