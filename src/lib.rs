@@ -7,6 +7,8 @@ mod model;
 mod packed;
 mod propagation;
 mod random;
+mod search;
+mod solver;
 mod store;
 pub mod testing;
 mod typed;
@@ -17,6 +19,11 @@ pub use error::Error;
 pub use fact::{Fact, Relation};
 pub use model::{Brancher, Model, Node, Order, Solution, ValueOrder, VariableOrder};
 pub use propagation::{CancelToken, Context, Event, Priority, Propagated, Propagator, Setup};
+pub use search::Restarts;
+pub use solver::{
+    Engine, Explanation, Outcome, Progress, RuleStatistics, Solutions, Solver, Statistics, Status,
+    Uniqueness, Verdict,
+};
 pub use store::{Cell, Cells, Conflict, Store};
 pub use typed::{Var, Variable};
 pub use var::{BoolVar, IntVar};

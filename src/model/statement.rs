@@ -96,18 +96,17 @@ impl Statement {
         }
     }
 
+    pub(crate) fn has_cost(&self) -> bool {
+        self.objective.is_some() || !self.preferences.is_empty()
+    }
+
     /// The objective's value for a cost.
     pub(crate) fn objective_for(&self, cost: i64) -> i64 {
         cost * self.objective.as_ref().map_or(1, |&(_, sign)| sign)
     }
 
-    /// Posts the rules that pass the filter. Returns `None` if it was stopped first.
-    pub(crate) fn post(
-        &self,
-        stop: Stop,
-        may_fuse: bool,
-        filter: impl Fn(&Rule) -> bool,
-    ) -> Result<Option<Posted>, Error> {
+    /// Posts the rules. Returns `None` if it was stopped first.
+    pub(crate) fn post(&self, stop: Stop, may_fuse: bool) -> Result<Option<Posted>, Error> {
         if let Some(error) = &self.error {
             return Err(error.clone());
         }
@@ -118,7 +117,7 @@ impl Statement {
                 return Ok(None);
             }
         }
-        for (rule, id) in self.rules.iter().zip(0..).filter(|(rule, _)| filter(rule)) {
+        for (rule, id) in self.rules.iter().zip(0..) {
             builder.begin_rule(id, rule.kind);
             (rule.post)(&mut builder);
             if builder.stop.after(64) {

@@ -80,6 +80,11 @@ impl Network {
         }
     }
 
+    /// Whether two different facts never hold together.
+    pub fn conflict(&self, a: (usize, usize), b: (usize, usize)) -> bool {
+        self.conflicts[usize::from(self.fact(a))].contains(self.fact(b).into())
+    }
+
     fn add_group(&mut self, group: Vec<Fact>) {
         for &fact in &group {
             let conflicts = &mut self.conflicts[usize::from(fact)];

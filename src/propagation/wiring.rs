@@ -17,7 +17,7 @@ pub(crate) struct About {
     /// It removes only what clauses, differences and other propagators would in the end.
     pub(crate) implied: bool,
     /// Some variable is in its scope twice.
-    pub(super) aliased: bool,
+    pub(crate) aliased: bool,
     /// A rough measure of one run, for deciding when to look at the clock.
     pub(super) work: u32,
 }

@@ -1,0 +1,226 @@
+//! Chooses each decision: from the model's branchers, then a rule's advice, then the default order.
+
+use std::sync::Arc;
+
+use super::candidates::Candidates;
+use super::values::Aim;
+use super::weights::Weights;
+use crate::fact::Fact;
+use crate::model::{AnyBrancher, Node, Posted};
+use crate::propagation::{Culprit, Space};
+use crate::random::Random;
+use crate::store::Store;
+use crate::var::VarId;
+
+/// A fact to try, before its opposite.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Decision {
+    pub(crate) fact: Fact,
+    /// Every variable that tells solutions apart is already fixed, so one solution beneath is enough.
+    pub(crate) is_spare: bool,
+}
+
+/// How the default order picks a variable.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Style {
+    /// For searching a whole tree: the fewest values, and of those the most failures.
+    Thorough,
+    /// For finding a solution or a refutation: the variable of the last conflict, or else the one
+    /// with the fewest values for its failure weight.
+    Adaptive,
+}
+
+/// The default order takes the variables of one tier before those of the next.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+enum Tier {
+    /// Those that the model's branchers name.
+    Stated,
+    Plain,
+    Cost,
+    /// Those outside the projection, and those that rules have made for themselves.
+    Spare,
+}
+
+#[derive(Clone)]
+pub(crate) struct Chooser {
+    pub(crate) style: Style,
+    pub(crate) random: Random,
+    pub(crate) follows_branchers: bool,
+    /// Whether a brancher may decide a spare variable while others are open. The same solution can
+    /// then be reached twice.
+    pub(crate) allows_early_spares: bool,
+    pub(super) aim: Aim,
+    /// Tried before anything else, if it is undecided.
+    pub(super) gamble: Option<Fact>,
+    branchers: Vec<Box<dyn AnyBrancher>>,
+    tier_of: Arc<[Tier]>,
+    /// The tiers that have variables, in order.
+    tiers: Vec<(Tier, Candidates)>,
+    is_projected: bool,
+    weights: Weights,
+    last_conflict: Option<VarId>,
+    last_refuted: Option<VarId>,
+}
+
+impl Chooser {
+    /// A chooser for a copy of the posted space. Solutions are told apart by the `projection`,
+    /// or else by all of the model's `variables`.
+    pub(crate) fn new(
+        space: &mut Space,
+        posted: &Posted,
+        variables: usize,
+        projection: Option<&[VarId]>,
+        seed: u64,
+    ) -> Self {
+        let mut tier_of = vec![Tier::Spare; space.store.len()];
+        match projection {
+            Some(vars) => vars.iter().for_each(|id| tier_of[id.index()] = Tier::Plain),
+            None => tier_of[..variables].fill(Tier::Plain),
+        }
+        let stated = posted.decisions.iter().map(|&id| (id, Tier::Stated));
+        for (id, tier) in posted.cost.map(|cost| (cost.id, Tier::Cost)).into_iter().chain(stated) {
+            if tier_of[id.index()] == Tier::Plain {
+                tier_of[id.index()] = tier;
+            }
+        }
+        let tiers = [Tier::Stated, Tier::Plain, Tier::Cost, Tier::Spare].map(|tier| {
+            let store = &mut space.store;
+            let belongs = |&id: &VarId| tier_of[id.index()] == tier && !store.domain(id).is_fixed();
+            let vars: Vec<_> = store.ids().filter(belongs).collect();
+            (!vars.is_empty()).then(|| (tier, Candidates::new(store, vars)))
+        });
+        Self {
+            style: Style::Thorough,
+            random: Random::new(seed),
+            follows_branchers: true,
+            allows_early_spares: false,
+            aim: Aim::Min,
+            gamble: None,
+            branchers: posted.branchers.clone(),
+            tier_of: tier_of.into(),
+            tiers: tiers.into_iter().flatten().collect(),
+            is_projected: projection.is_some(),
+            weights: Weights::new(space),
+            last_conflict: None,
+            last_refuted: None,
+        }
+    }
+
+    pub(crate) fn has_branchers(&self) -> bool {
+        !self.branchers.is_empty()
+    }
+
+    /// Whether the variable is one of those that tell solutions apart.
+    #[inline]
+    pub(crate) fn is_essential(&self, id: VarId) -> bool {
+        self.tier_of[id.index()] != Tier::Spare
+    }
+
+    /// Every open variable, among some fixed ones, the most telling first.
+    pub(crate) fn remaining<'a>(&'a self, store: &'a Store) -> impl Iterator<Item = &'a [VarId]> {
+        self.tiers.iter().map(|(_, candidates)| candidates.remaining(store))
+    }
+
+    /// The variables that the model's branchers name, or else all its own but the cost.
+    pub(super) fn decision_variables(&self, store: &Store) -> Vec<VarId> {
+        let mut vars = self.remaining(store).next().unwrap_or_default().to_vec();
+        vars.sort_unstable();
+        vars
+    }
+
+    /// Learns from a node that was entered by a first or second branch on a variable.
+    #[inline]
+    pub(super) fn note(
+        &mut self,
+        space: &Space,
+        id: VarId,
+        is_first: bool,
+        failure: Option<Culprit>,
+    ) {
+        self.last_refuted = (!is_first).then_some(id);
+        match failure {
+            Some(culprit) => {
+                self.weights.blame(space, culprit, id);
+                if self.style == Style::Adaptive {
+                    self.weights.fade();
+                    self.last_conflict = self.last_conflict.or(is_first.then_some(id));
+                }
+            }
+            None if self.last_conflict.is_some_and(|id| space.store.domain(id).is_fixed()) => {
+                self.last_conflict = None;
+            }
+            None => {}
+        }
+    }
+
+    /// Gets ready to search from the root again.
+    pub(super) fn restart(&mut self, store: &Store) {
+        self.last_conflict = None;
+        for (_, candidates) in &mut self.tiers {
+            candidates.sort(store, adaptive_key(&self.weights));
+        }
+    }
+
+    /// The next decision at a consistent node, or `None` if every variable is fixed.
+    #[inline]
+    pub(super) fn choose(&mut self, space: &mut Space) -> Option<Decision> {
+        if let Some(fact) = self.gamble.take().filter(|&fact| space.store.is_undecided(fact)) {
+            return Some(Decision { fact, is_spare: false });
+        }
+        let Some(fact) = self.suggestion(space) else { return self.by_default(space) };
+        if self.is_essential(fact.id) {
+            return Some(Decision { fact, is_spare: false });
+        }
+        let is_spare = self.pick(&mut space.store)?.0 == Tier::Spare;
+        let is_allowed = is_spare || self.allows_early_spares || !self.is_projected;
+        if is_allowed { Some(Decision { fact, is_spare }) } else { self.by_default(space) }
+    }
+
+    #[inline]
+    fn suggestion(&mut self, space: &mut Space) -> Option<Fact> {
+        if self.follows_branchers {
+            for brancher in &mut self.branchers {
+                let (weights, random) = (&self.weights.of[..], &mut self.random);
+                let fact = brancher.decide(&mut Node { store: &mut space.store, weights, random });
+                if let Some(fact) = fact.filter(|&fact| space.store.is_undecided(fact)) {
+                    return Some(fact);
+                }
+            }
+        }
+        if matches!(self.aim, Aim::Random) { None } else { space.advice() }
+    }
+
+    #[inline]
+    fn by_default(&mut self, space: &mut Space) -> Option<Decision> {
+        let (tier, best) = self.pick(&mut space.store)?;
+        let is_due =
+            |&id: &VarId| self.tier_of[id.index()] == tier && !space.store.domain(id).is_fixed();
+        let id = self.last_conflict.filter(is_due).unwrap_or(best);
+        let is_retry = self.last_refuted == Some(id);
+        let fact = self.aim.decide(space, &mut self.random, id, is_retry);
+        Some(Decision { fact, is_spare: tier == Tier::Spare })
+    }
+
+    #[inline]
+    fn pick(&mut self, store: &mut Store) -> Option<(Tier, VarId)> {
+        self.tiers.iter_mut().find_map(|(tier, candidates)| {
+            let best = match self.style {
+                Style::Thorough => candidates.best(store, thorough_key(&self.weights)),
+                Style::Adaptive => candidates.best(store, adaptive_key(&self.weights)),
+            };
+            Some((*tier, best?))
+        })
+    }
+}
+
+// The bits of positive floats sort as the floats do.
+fn thorough_key(weights: &Weights) -> impl Fn(VarId, u64) -> u64 {
+    |id, size| size.min(1 << 31) << 32 | u64::from(!weights.of[id.index()].to_bits())
+}
+
+fn adaptive_key(weights: &Weights) -> impl Fn(VarId, u64) -> u64 {
+    |id, size| {
+        let ratio = size.min(1 << 30) as i32 as f32 / weights.of[id.index()];
+        u64::from(ratio.to_bits()) << 32 | u64::from(id.0)
+    }
+}

@@ -1,0 +1,68 @@
+//! Which variables are still tied together, and by what.
+
+use crate::propagation::{Lists, Space};
+use crate::store::ones;
+use crate::var::VarId;
+
+/// A rule that could still be broken.
+#[derive(Clone, Copy, Debug)]
+pub(super) enum Link {
+    Propagator(usize),
+    Clause(usize),
+    Difference(VarId),
+}
+
+/// The constraint graph of a space to which no more clauses are added.
+pub(super) struct Graph {
+    clauses_of: Lists<u32>,
+}
+
+impl Graph {
+    pub(super) fn new(space: &Space) -> Self {
+        let clauses = space.clauses.literals.iter().zip(0..);
+        let mentions = clauses.flat_map(|(literals, clause)| {
+            literals.iter().map(move |literal| (literal.id.index(), clause))
+        });
+        Self { clauses_of: Lists::grouped(space.store.len(), mentions) }
+    }
+
+    /// The rules on an open variable, at a fixpoint. Clauses may be among them though satisfied.
+    pub(super) fn links<'a>(
+        &'a self,
+        space: &'a Space,
+        id: VarId,
+    ) -> impl Iterator<Item = Link> + 'a {
+        let propagators = space.wiring.watching(id).filter(|&at| !space.is_entailed(at));
+        let clauses = self.clauses_of[id.index()].iter().map(|&at| Link::Clause(at as usize));
+        let word = space.store.domain(id).word;
+        let differences = space.wiring.differences.of(id).iter().filter(move |difference| {
+            let other = space.store.domain(difference.other).word;
+            ones(word).any(|position| difference.forbidden(position as u64) & other != 0)
+        });
+        let differences = differences.map(|difference| Link::Difference(difference.other));
+        propagators.map(Link::Propagator).chain(clauses).chain(differences)
+    }
+}
+
+impl Link {
+    pub(super) fn is_satisfied(self, space: &Space) -> bool {
+        let Self::Clause(at) = self else { return false };
+        space.clauses.literals[at].iter().any(|literal| space.store.entails(literal.fact()))
+    }
+
+    /// Calls `reach` with each open variable to which the link leads.
+    pub(super) fn follow(self, space: &Space, mut reach: impl FnMut(VarId)) {
+        let mut if_open = |id| {
+            if !space.store.domain(id).is_fixed() {
+                reach(id);
+            }
+        };
+        match self {
+            Self::Propagator(at) => space.wiring.scopes[at].iter().copied().for_each(if_open),
+            Self::Clause(at) => {
+                space.clauses.literals[at].iter().for_each(|literal| if_open(literal.id))
+            }
+            Self::Difference(other) => if_open(other),
+        }
+    }
+}

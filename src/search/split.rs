@@ -1,0 +1,99 @@
+//! Cuts units into more of them, and guesses how much work each is.
+
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
+
+use super::{Stopped, Tree, Unit};
+
+/// Cuts the largest unit in two until there are `count`, or all have fewer than `least_bits` of
+/// [`Tree::bits`]. The result is in the order of a depth-first search, and depends only on the
+/// tree and the arguments.
+pub(crate) fn split(
+    tree: &mut Tree,
+    units: Vec<Unit>,
+    count: usize,
+    least_bits: f32,
+) -> Result<Vec<Unit>, Stopped> {
+    let mut pieces = Pieces { tree, least_bits, all: Vec::new(), cuttable: BinaryHeap::new() };
+    for (unit, position) in units.into_iter().zip(0..) {
+        pieces.add(unit, vec![position])?;
+    }
+    let mut cuts = 0;
+    while pieces.all.len() - cuts < count
+        && let Some((_, Reverse(largest))) = pieces.cuttable.pop()
+    {
+        cuts += usize::from(pieces.cut(largest)?);
+    }
+    let mut all: Vec<_> = pieces.all.into_iter().flatten().collect();
+    all.sort_by(|a, b| a.0.cmp(&b.0));
+    Ok(all.into_iter().map(|(_, unit)| unit).collect())
+}
+
+struct Pieces<'a> {
+    tree: &'a mut Tree,
+    least_bits: f32,
+    /// The units that have not been cut, each with the branches that lead to it.
+    all: Vec<Option<(Vec<u32>, Unit)>>,
+    cuttable: BinaryHeap<(u32, Reverse<usize>)>,
+}
+
+impl Pieces<'_> {
+    fn add(&mut self, unit: Unit, branches: Vec<u32>) -> Result<(), Stopped> {
+        self.tree.begin_unit(&unit);
+        if self.tree.visit(&mut ())? {
+            let bits = self.tree.bits();
+            self.cuttable.extend(
+                (bits >= self.least_bits).then_some((bits.to_bits(), Reverse(self.all.len()))),
+            );
+            self.all.push(Some((branches, unit)));
+        }
+        Ok(())
+    }
+
+    /// Returns whether the unit had a decision to be cut at.
+    fn cut(&mut self, at: usize) -> Result<bool, Stopped> {
+        let Some((_, unit)) = &self.all[at] else { return Ok(false) };
+        self.tree.begin_unit(unit);
+        let decision = if self.tree.visit(&mut ())? { self.tree.choose() } else { None };
+        let Some(fact) =
+            decision.filter(|decision| !decision.is_spare).map(|decision| decision.fact)
+        else {
+            return Ok(false);
+        };
+        let portion = self.tree.portion(fact);
+        let Some((branches, unit)) = self.all[at].take() else { return Ok(false) };
+        for (branch, fact, portion) in [(0, fact, portion), (1, !fact, 1.0 - portion)] {
+            let piece = unit.piece(unit.path.iter().copied().chain([fact]), unit.share * portion);
+            self.add(piece, branches.iter().copied().chain([branch]).collect())?;
+        }
+        Ok(true)
+    }
+}
+
+/// Shares out the units' total share by their sizes, as sampled with about `dives` dives in all.
+pub(crate) fn weigh(tree: &mut Tree, units: &mut [Unit], dives: usize) -> Result<(), Stopped> {
+    let dives = (dives / units.len().max(1)).max(1);
+    let sample = |unit: &Unit| (0..dives).map(|_| dive(tree, unit)).sum::<Result<f64, _>>();
+    let sizes = units.iter().map(sample).collect::<Result<Vec<_>, _>>()?;
+    let scale = units.iter().map(|unit| unit.share).sum::<f64>() / sizes.iter().sum::<f64>();
+    if scale.is_normal() {
+        units.iter_mut().zip(sizes).for_each(|(unit, size)| unit.share = size * scale);
+    }
+    Ok(())
+}
+
+/// Knuth's estimate of a unit's nodes: one random path, each node on it weighed by how unlikely it was.
+pub(crate) fn dive(tree: &mut Tree, unit: &Unit) -> Result<f64, Stopped> {
+    tree.begin_unit(unit);
+    let (mut weight, mut nodes) = (1.0, 1.0);
+    while tree.visit(&mut ())?
+        && let Some(decision) = tree.choose()
+    {
+        nodes += 2.0 * weight;
+        let portion = tree.portion(decision.fact);
+        let is_first = (tree.chooser.random.next() as f64) < portion * u64::MAX as f64;
+        weight /= if is_first { portion } else { 1.0 - portion };
+        tree.impose([if is_first { decision.fact } else { !decision.fact }]);
+    }
+    Ok(nodes)
+}

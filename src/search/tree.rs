@@ -1,0 +1,260 @@
+//! Depth-first search with binary branching: try a fact, then its opposite.
+//!
+//! The search keeps its place in a path, not on the machine's stack, so it can pause, give work
+//! away and say what is left. A first branch opens a level of the trail. A second branch needs none:
+//! it is simply true on the level to which the first was undone.
+
+use super::{Chooser, Decision};
+use crate::fact::{Fact, Relation};
+use crate::propagation::{Halt, Hook, Space};
+
+/// A limit or a cancel has ended the search.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Stopped;
+
+/// Why a search has returned.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Reached {
+    Solution,
+    /// It has used its budget, and can go on.
+    Paused,
+    Exhausted,
+}
+
+/// One fact on the path from the root to the current node.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Step {
+    pub(crate) fact: Fact,
+    /// Its opposite has yet to be searched.
+    pub(crate) is_open: bool,
+    /// As [`Decision::is_spare`].
+    pub(crate) is_spare: bool,
+    /// The level on which it was taken.
+    pub(crate) level: u32,
+    /// The share of the whole search that is guessed to lie under its opposite.
+    pub(crate) rest: f64,
+}
+
+/// A search in progress.
+#[derive(Clone)]
+pub(crate) struct Tree {
+    pub(crate) space: Space,
+    pub(crate) chooser: Chooser,
+    /// Holds at every node. Optimisation tightens it.
+    pub(crate) bound: Fact,
+    pub(crate) path: Vec<Step>,
+    /// If the path leads to a node that is still to be visited: the first step not yet enforced.
+    entering: Option<usize>,
+    /// The share of the whole search that is guessed to lie under the current node.
+    pub(crate) share: f64,
+    pub(crate) nodes: u64,
+    pub(crate) failures: u64,
+    pub(crate) restarts: u64,
+}
+
+impl Tree {
+    /// A search at its root, which it has yet to visit.
+    pub(crate) fn new(space: Space, chooser: Chooser) -> Self {
+        let (bound, path, entering) = (Fact::TRUE, Vec::new(), Some(0));
+        Self {
+            space,
+            chooser,
+            bound,
+            path,
+            entering,
+            share: 1.0,
+            nodes: 0,
+            failures: 0,
+            restarts: 0,
+        }
+    }
+
+    /// Searches on to the next solution, for about `nodes` nodes or `failures` failures at most.
+    /// It never takes back the first `floor` steps.
+    pub(crate) fn advance(
+        &mut self,
+        floor: usize,
+        nodes: u64,
+        failures: u64,
+    ) -> Result<Reached, Stopped> {
+        let limits = (self.nodes.saturating_add(nodes), self.failures.saturating_add(failures));
+        while self.find_node(floor) {
+            if self.nodes >= limits.0 || self.failures >= limits.1 {
+                return Ok(Reached::Paused);
+            }
+            if self.visit(&mut ())? {
+                match self.choose() {
+                    Some(decision) => self.descend(decision),
+                    None => {
+                        self.drop_spare_steps(floor);
+                        return Ok(Reached::Solution);
+                    }
+                }
+            }
+        }
+        Ok(Reached::Exhausted)
+    }
+
+    /// Makes the path lead to a node that is still to be visited, backtracking if need be.
+    /// Returns false if there is none beneath the first `floor` steps.
+    #[inline]
+    pub(crate) fn find_node(&mut self, floor: usize) -> bool {
+        self.entering.is_some() || self.backtrack(floor)
+    }
+
+    #[inline]
+    fn backtrack(&mut self, floor: usize) -> bool {
+        let Some(last_open) = self.path[floor..].iter().rposition(|step| step.is_open) else {
+            return false;
+        };
+        let step = self.path[floor + last_open];
+        self.path.truncate(floor + last_open);
+        self.space.undo_to(step.level as usize);
+        let fact = !step.fact;
+        // A bound replaces the weaker one before it, or a long domain would make a long path.
+        let is_outdone = |last: &mut Step| {
+            let is_bound = matches!(fact.relation, Relation::AtMost | Relation::AtLeast);
+            let is_alike = (last.fact.id, last.fact.relation) == (fact.id, fact.relation);
+            is_bound && is_alike && !last.is_open && last.is_spare == step.is_spare
+        };
+        if last_open > 0 {
+            self.path.pop_if(is_outdone);
+        }
+        self.entering = Some(self.path.len());
+        self.path.push(Step { fact, is_open: false, ..step });
+        self.share = step.rest;
+        true
+    }
+
+    /// Enforces the new steps and propagates. Returns whether the node is consistent.
+    #[inline]
+    pub(crate) fn visit(&mut self, hook: &mut impl Hook) -> Result<bool, Stopped> {
+        let first = self.entering.unwrap_or(self.path.len());
+        self.nodes += 1;
+        let culprit = match self.settle(first, hook) {
+            Ok(()) => None,
+            Err(Halt::Failed(culprit)) => Some(culprit),
+            Err(Halt::Stopped) => return Err(Stopped),
+        };
+        self.entering = None;
+        self.failures += u64::from(culprit.is_some());
+        if let Some(step) = self.path.last() {
+            self.chooser.note(&self.space, step.fact.id, step.is_open, culprit);
+        }
+        Ok(culprit.is_none())
+    }
+
+    #[inline]
+    fn settle(&mut self, first: usize, hook: &mut impl Hook) -> Result<(), Halt> {
+        if self.space.stop.after(32 + self.space.store.len() / 8) {
+            return Err(Halt::Stopped);
+        }
+        self.path[first..].iter().try_for_each(|step| self.space.assume(step.fact))?;
+        if self.bound != Fact::TRUE {
+            self.space.assume(self.bound)?;
+        }
+        self.space.propagate(hook)
+    }
+
+    /// What to try at a consistent node, or `None` if it is a solution.
+    #[inline]
+    pub(crate) fn choose(&mut self) -> Option<Decision> {
+        self.chooser.choose(&mut self.space)
+    }
+
+    /// Takes the first branch of a decision.
+    #[inline]
+    pub(crate) fn descend(&mut self, Decision { fact, is_spare }: Decision) {
+        let first = self.share * self.portion(fact);
+        let (level, rest) = (self.space.store.level() as u32, self.share - first);
+        self.entering = Some(self.path.len());
+        self.path.push(Step { fact, is_open: true, is_spare, level, rest });
+        self.share = first;
+        self.space.store.push_level();
+    }
+
+    /// Roughly what part of its variable's values an undecided fact admits.
+    #[inline]
+    pub(crate) fn portion(&self, fact: Fact) -> f64 {
+        let domain = self.space.store.domain(fact.id);
+        let admitted = match fact.relation {
+            Relation::Equal => 1,
+            Relation::NotEqual => u64::MAX,
+            Relation::AtMost => fact.value.abs_diff(domain.min) + 1,
+            Relation::AtLeast => fact.value.abs_diff(domain.max) + 1,
+        };
+        admitted.min(domain.size() - 1) as f64 / domain.size() as f64
+    }
+
+    /// After a solution: gives up the branches that could only repeat it.
+    #[inline]
+    pub(crate) fn drop_spare_steps(&mut self, floor: usize) {
+        while self.path.len() > floor && self.path.pop_if(|step| step.is_spare).is_some() {}
+    }
+
+    /// Adds facts that have no other branch to the current node, which is then to be visited again.
+    pub(crate) fn impose(&mut self, facts: impl IntoIterator<Item = Fact>) {
+        self.entering.get_or_insert(self.path.len());
+        let level = self.space.store.level() as u32;
+        let step = |fact| Step { fact, is_open: false, is_spare: false, level, rest: 0.0 };
+        self.path.extend(facts.into_iter().map(step));
+    }
+
+    /// Goes back to the root, on level 0.
+    pub(crate) fn rewind(&mut self) {
+        self.space.undo_to(0);
+        self.path.clear();
+        (self.entering, self.share) = (Some(0), 1.0);
+    }
+
+    /// Drops the search, and begins one under these facts that leaves level 0 as it is.
+    pub(crate) fn begin(&mut self, facts: &[Fact]) {
+        self.rewind();
+        self.space.store.push_level();
+        self.impose(facts.iter().copied());
+    }
+
+    /// Begins a search inside the current node, which is consistent. Its floor is the first part
+    /// of the result; [`unnest`](Self::unnest) comes back.
+    pub(crate) fn nest(&mut self, facts: impl IntoIterator<Item = Fact>) -> (usize, Mark) {
+        let mark =
+            Mark { steps: self.path.len(), level: self.space.store.level(), share: self.share };
+        self.space.store.push_level();
+        self.impose(facts);
+        (self.path.len(), mark)
+    }
+
+    /// Returns to the node at which a nested search began, as having visited it.
+    pub(crate) fn unnest(&mut self, mark: Mark) {
+        self.space.undo_to(mark.level);
+        self.path.truncate(mark.steps);
+        (self.entering, self.share) = (None, mark.share);
+    }
+
+    /// The values of any one solution under the current node.
+    pub(crate) fn witness(&mut self) -> Result<Option<Vec<i64>>, Stopped> {
+        let (floor, mark) = self.nest([]);
+        let reached = self.advance(floor, u64::MAX, u64::MAX);
+        let values = reached.map(|reached| (reached == Reached::Solution).then(|| self.values()));
+        self.unnest(mark);
+        values
+    }
+
+    /// At a solution, the value of every variable.
+    pub(crate) fn values(&self) -> Vec<i64> {
+        self.space.store.ids().map(|id| self.space.store.domain(id).min).collect()
+    }
+
+    /// A measure of the work done so far that is the same on every machine.
+    pub(crate) fn work(&self) -> u64 {
+        4 * self.nodes + self.space.efforts.iter().map(|effort| effort.runs).sum::<u64>()
+    }
+}
+
+/// A node to come back to.
+#[derive(Clone, Copy)]
+pub(crate) struct Mark {
+    steps: usize,
+    level: usize,
+    share: f64,
+}

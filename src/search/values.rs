@@ -1,0 +1,98 @@
+//! What the default search tries first for the variable that it has chosen.
+
+use std::sync::Arc;
+
+use smallvec::SmallVec;
+
+use crate::fact::{Fact, Relation};
+use crate::propagation::Space;
+use crate::random::Random;
+use crate::store::{Domain, Store};
+use crate::var::{IntVar, ModelId, VarId};
+
+/// Which value to aim for.
+#[derive(Clone)]
+pub(super) enum Aim {
+    Min,
+    Random,
+    /// The value in an earlier solution, or one near it.
+    Guide(Arc<[i64]>),
+    /// The value after which propagation leaves this cost lowest.
+    Cheapest(IntVar),
+}
+
+/// A larger domain is not tried value by value to find the cheapest.
+const MOST_TRIED: u64 = 24;
+
+impl Aim {
+    /// A decision on an open variable. `is_retry` says that one on it has just been refuted.
+    #[inline]
+    pub(super) fn decide(
+        &self,
+        space: &mut Space,
+        random: &mut Random,
+        id: VarId,
+        is_retry: bool,
+    ) -> Fact {
+        let domain = *space.store.domain(id);
+        let value = match self {
+            Self::Min | Self::Random if is_unbounded(&domain) => {
+                let reach = if matches!(self, Self::Random) { 1 << random.below(12) } else { 0 };
+                nearest(&space.store, id, random.between(-reach, reach))
+            }
+            Self::Min => domain.min,
+            Self::Random => space.store.nth_value(id, random.below(domain.size())),
+            Self::Guide(guide) => nearest(&space.store, id, guide[id.index()]),
+            Self::Cheapest(cost) => cheapest(space, random, id, *cost),
+        };
+        if !is_range(&domain) {
+            return space.store.as_bound(Fact::raw(id, Relation::Equal, value));
+        }
+        // Taking single values from a long range would take for ever, so narrow its bounds.
+        let middle = domain.min.wrapping_add_unsigned(domain.max.abs_diff(domain.min) / 2);
+        match (is_retry, value) {
+            (true, _) if value <= middle => Fact::raw(id, Relation::AtMost, middle),
+            (true, _) => Fact::raw(id, Relation::AtLeast, middle + 1),
+            _ if value == domain.max => Fact::raw(id, Relation::AtLeast, value),
+            _ => Fact::raw(id, Relation::AtMost, value),
+        }
+    }
+}
+
+/// Whether a domain is a stretch of numbers, such as times, and not a set of choices.
+#[inline]
+pub(super) fn is_range(domain: &Domain) -> bool {
+    !domain.is_small() && domain.size() > if domain.word == 0 { 8 } else { 2048 }
+}
+
+/// Whether nobody has thought about a domain's ends, so that its solutions are likelier near zero.
+#[inline]
+fn is_unbounded(domain: &Domain) -> bool {
+    domain.min < -(1 << 40) || domain.max > 1 << 40
+}
+
+fn nearest(store: &Store, id: VarId, value: i64) -> i64 {
+    let domain = store.domain(id);
+    store.next_value(IntVar::new(id, ModelId::ANY), value).unwrap_or(domain.max)
+}
+
+fn cheapest(space: &mut Space, random: &mut Random, id: VarId, cost: IntVar) -> i64 {
+    let (domain, level) = (*space.store.domain(id), space.store.level());
+    let mut values = SmallVec::<[i64; MOST_TRIED as usize]>::new();
+    if domain.size() > MOST_TRIED {
+        values.extend([domain.min, domain.max]);
+    } else {
+        values.extend(space.store.values(IntVar::new(id, ModelId::ANY)));
+        random.shuffle(&mut values);
+    }
+    let cost_after = |&value: &i64| {
+        space.store.push_level();
+        let result = space
+            .assume(Fact::raw(id, Relation::Equal, value))
+            .and_then(|()| space.propagate(&mut ()));
+        let bounds = result.map_or((i64::MAX, i64::MAX), |()| space.store.bounds(cost));
+        space.undo_to(level);
+        bounds
+    };
+    values.into_iter().min_by_key(cost_after).unwrap_or(domain.min)
+}

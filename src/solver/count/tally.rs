@@ -1,0 +1,59 @@
+//! An exact sum of weighted solutions. Under symmetry the weights are fractions, and only the
+//! total of a whole search is a whole number.
+
+use smallvec::SmallVec;
+
+use crate::error::Error;
+
+/// For each divisor, the sum of the numerators over it. A sum saturates, so the largest value
+/// stands for an overflow.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Tally(SmallVec<[(u64, u128); 2]>);
+
+impl Tally {
+    #[inline]
+    pub(super) fn add(&mut self, numerator: u128, divisor: u64) {
+        match self.0.iter_mut().find(|entry| entry.0 == divisor) {
+            Some((_, sum)) => *sum = sum.saturating_add(numerator),
+            None => self.0.push((divisor, numerator)),
+        }
+    }
+
+    /// Adds a multiple of another tally.
+    pub(super) fn absorb(&mut self, other: &Self, factor: u128) {
+        other.0.iter().for_each(|&(divisor, sum)| self.add(sum.saturating_mul(factor), divisor));
+    }
+
+    /// A whole number that the sum reaches; the largest if it has overflowed.
+    pub(super) fn at_least(&self) -> u128 {
+        let whole = |&(divisor, sum): &(u64, u128)| {
+            if sum == u128::MAX { sum } else { sum / u128::from(divisor) }
+        };
+        self.0.iter().map(whole).fold(0, u128::saturating_add)
+    }
+
+    /// The sum, which must be whole.
+    pub(super) fn total(&self) -> Result<u128, Error> {
+        let add_fraction = |(top, bottom): (u128, u128), &(divisor, sum): &(u64, u128)| {
+            let divisor = u128::from(divisor);
+            let common = (bottom / gcd(bottom, divisor)).checked_mul(divisor)?;
+            let top = top
+                .checked_mul(common / bottom)?
+                .checked_add((sum % divisor).checked_mul(common / divisor)?)?;
+            Some((top / gcd(top, common), common / gcd(top, common)))
+        };
+        let overflow = || Error::Overflow("the number of solutions".into());
+        let (top, bottom) = self.0.iter().try_fold((0, 1), add_fraction).ok_or_else(overflow)?;
+        match self.at_least().saturating_add(top) {
+            u128::MAX => Err(overflow()),
+            total if bottom == 1 => Ok(total),
+            _ => Err(Error::InvalidSymmetry(
+                "the count that the symmetries give is not a whole number".into(),
+            )),
+        }
+    }
+}
+
+fn gcd(a: u128, b: u128) -> u128 {
+    if b == 0 { a } else { gcd(b, a % b) }
+}

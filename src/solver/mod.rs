@@ -1,0 +1,195 @@
+//! The public entry: asks a model questions, and picks the engine and the threads for each.
+//!
+//! A question is a [`Query`]. It starts from the model's propagated [`Root`] and changes nothing
+//! in it, so questions can come in any order.
+
+mod count;
+mod explain;
+mod listing;
+mod opening;
+mod optimize;
+mod options;
+mod outcome;
+mod packing;
+mod pool;
+mod progress;
+mod query;
+mod solutions;
+mod statistics;
+mod symmetry;
+#[cfg(test)]
+mod tests;
+
+use std::sync::Arc;
+use std::time::Instant;
+
+pub use explain::{Explanation, Verdict};
+pub use options::Engine;
+pub use outcome::{Outcome, Status, Uniqueness};
+pub use progress::Progress;
+pub use solutions::Solutions;
+pub use statistics::{RuleStatistics, Statistics};
+
+use crate::error::Error;
+use crate::model::{Model, Posted, Solution, Statement};
+use crate::propagation::{CancelToken, Stop};
+use crate::search::Strategy;
+use opening::SpareKernel;
+use options::Options;
+use query::{Query, Root};
+
+/// Answers questions about a model: how many solutions, which, the best, and why there is none.
+///
+/// Each question is answered as if it were the first, under the options and
+/// [givens](Self::assume) that are set at the time. A clone shares the work of building.
+///
+/// ```
+/// use csp::{Fact, Model, all_different};
+///
+/// let mut model = Model::new();
+/// let seats = model.ints(4, 0..4);
+/// model.require(all_different(&seats));
+/// let mut solver = model.solver()?;
+/// assert_eq!(solver.count()?.exact(), Some(24));
+/// assert_eq!(solver.assume([Fact::equal(seats[0], 2)])?.count()?.exact(), Some(6));
+/// # Ok::<(), csp::Error>(())
+/// ```
+#[derive(Clone)]
+pub struct Solver {
+    statement: Arc<Statement>,
+    stage: Stage,
+    options: Arc<Options>,
+    kernel: SpareKernel,
+}
+
+/// How far the work that all questions share has got. Each step can be stopped, and done again.
+#[derive(Clone)]
+enum Stage {
+    Stated,
+    Posted(Box<Posted>),
+    Propagated(Arc<Root>),
+}
+
+impl std::fmt::Debug for Solver {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Solver").finish_non_exhaustive()
+    }
+}
+
+impl Model {
+    /// Builds a solver, or reports the first mistake in the model.
+    pub fn solver(&self) -> Result<Solver, Error> {
+        Solver::build(self.statement.clone(), Options::default(), Stop::default())
+    }
+
+    /// Builds a solver that has a [cancel token](Solver::cancel_token) from the start, for a model
+    /// so large that building takes a while. If that is cancelled, every answer says "stopped".
+    pub fn solver_until(&self, token: &CancelToken) -> Result<Solver, Error> {
+        let options = Options { token: Some(token.clone()), ..Options::default() };
+        Solver::build(self.statement.clone(), options, Stop::default().or_on(token.clone()))
+    }
+}
+
+impl Solver {
+    fn build(statement: Arc<Statement>, options: Options, stop: Stop) -> Result<Self, Error> {
+        let stage = statement
+            .post(stop, true)?
+            .map_or(Stage::Stated, |posted| Stage::Posted(posted.into()));
+        Ok(Self { statement, stage, options: options.into(), kernel: SpareKernel::default() })
+    }
+
+    /// Counts the solutions, up to the [limit](Self::limit), without building them.
+    ///
+    /// A count that does not fit `u128` is an [`Error::Overflow`].
+    pub fn count(&mut self) -> Result<Outcome, Error> {
+        count::count(&self.query()?, &mut self.kernel)
+    }
+
+    /// Finds one solution. It is the same one at any number of threads.
+    pub fn first(&mut self) -> Result<Outcome, Error> {
+        let strategy = self.strategy();
+        Ok(self.find(strategy, 1)?.0)
+    }
+
+    /// Finds a solution by making random choices, the same for the same seed. Solutions are not
+    /// all equally likely.
+    pub fn random(&mut self, seed: u64) -> Result<Outcome, Error> {
+        let kept = std::mem::replace(&mut self.edit().seed, seed);
+        let found = self.find(Strategy::Random, 1);
+        self.edit().seed = kept;
+        Ok(found?.0)
+    }
+
+    /// Whether there is no solution, one, or more.
+    pub fn unique(&mut self) -> Result<Uniqueness, Error> {
+        let (outcome, second) = self.find(Strategy::Free, 2)?;
+        Ok(match (outcome.status, outcome.solution, second) {
+            (_, Some(first), Some(second)) => Uniqueness::Many(first, second),
+            (Status::Stopped, ..) => Uniqueness::Unknown,
+            (_, Some(only), None) => Uniqueness::One(only),
+            (_, None, _) => Uniqueness::None,
+        })
+    }
+
+    /// Lists the solutions, up to the [limit](Self::limit), each once and as they are found.
+    ///
+    /// Their order depends on the options, but not on the threads or the processor. The iterator
+    /// also ends when the search is stopped or finds a mistake; [`Solutions::finish`] tells which.
+    pub fn solutions(&mut self) -> Solutions {
+        Solutions::new(self.query(), self.strategy(), self.options.limit, SpareKernel::default())
+    }
+
+    /// Finds the best solution by the model's objective and soft rules.
+    pub fn optimize(&mut self) -> Result<Outcome, Error> {
+        self.optimize_with(|_| {})
+    }
+
+    /// As [`optimize`](Self::optimize), and hands over each better solution, on this thread.
+    pub fn optimize_with(
+        &mut self,
+        mut on_better: impl FnMut(&Solution),
+    ) -> Result<Outcome, Error> {
+        if !self.statement.has_cost() {
+            return Err(Error::InvalidRequest(
+                "the model has no objective and no soft rule to optimise".into(),
+            ));
+        }
+        Ok(optimize::optimize(&self.query()?, self.strategy(), &mut on_better))
+    }
+
+    /// The outcome of looking for one solution or two, and the second.
+    fn find(
+        &mut self,
+        strategy: Strategy,
+        wanted: u128,
+    ) -> Result<(Outcome, Option<Solution>), Error> {
+        let mut solutions =
+            Solutions::new(self.query(), strategy, wanted, std::mem::take(&mut self.kernel));
+        let (first, second) = (solutions.next(), solutions.next());
+        self.kernel = solutions.take_kernel();
+        Ok((Outcome { solution: first, ..solutions.finish()? }, second))
+    }
+
+    fn strategy(&self) -> Strategy {
+        let is_free = self.options.free_search || self.statement.branchers.is_empty();
+        if is_free { Strategy::Free } else { Strategy::Stated }
+    }
+
+    /// Starts the clock for a question.
+    fn query(&mut self) -> Result<Query, Error> {
+        let mut query = Query::new(self.statement.clone(), self.options.clone(), Instant::now());
+        let posted = match std::mem::replace(&mut self.stage, Stage::Stated) {
+            Stage::Stated => self.statement.post(query.stop(), true)?,
+            Stage::Posted(posted) => Some(*posted),
+            Stage::Propagated(root) => {
+                query.root = Some(root);
+                None
+            }
+        };
+        if let Some(posted) = posted {
+            query.root = Root::new(posted, query.stop()).ok().map(Arc::new);
+        }
+        self.stage = query.root.clone().map_or(Stage::Stated, Stage::Propagated);
+        Ok(query)
+    }
+}

@@ -1,0 +1,179 @@
+//! A solver's options, and the methods that set them.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use super::{Progress, Solver};
+use crate::error::Error;
+use crate::fact::Fact;
+use crate::propagation::CancelToken;
+use crate::search::Restarts;
+use crate::var::{IntVar, VarId, int_vars};
+
+/// Which engines may search. The answers are the same with any.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Engine {
+    /// The packed kernel where it fits the model, and the general engine elsewhere.
+    #[default]
+    Auto,
+    /// Only the general engine.
+    General,
+}
+
+#[derive(Clone)]
+pub(super) struct Options {
+    pub(super) threads: usize,
+    pub(super) time_limit: Option<Duration>,
+    pub(super) token: Option<CancelToken>,
+    pub(super) on_progress: Option<Arc<dyn Fn(&Progress) + Send + Sync>>,
+    pub(super) limit: u128,
+    pub(super) seed: u64,
+    pub(super) engine: Engine,
+    pub(super) symmetry: bool,
+    pub(super) simd: bool,
+    pub(super) restarts: Option<Restarts>,
+    pub(super) free_search: bool,
+    pub(super) up_to_symmetry: bool,
+    pub(super) givens: Vec<Fact>,
+    /// In order, without repeats.
+    pub(super) projection: Option<Vec<VarId>>,
+    /// Takes away the thresholds below which splitting, threads and symmetry do not pay, so that
+    /// models small enough for brute force go through all of them.
+    pub(super) is_eager: bool,
+}
+
+impl Default for Options {
+    fn default() -> Self {
+        Self {
+            threads: 1,
+            time_limit: None,
+            token: None,
+            on_progress: None,
+            limit: u128::MAX,
+            seed: 0,
+            engine: Engine::Auto,
+            symmetry: true,
+            simd: true,
+            restarts: None,
+            free_search: false,
+            up_to_symmetry: false,
+            givens: Vec::new(),
+            projection: None,
+            is_eager: false,
+        }
+    }
+}
+
+impl Solver {
+    pub(super) fn edit(&mut self) -> &mut Options {
+        Arc::make_mut(&mut self.options)
+    }
+
+    fn set(&mut self, change: impl FnOnce(&mut Options)) -> &mut Self {
+        change(self.edit());
+        self
+    }
+
+    /// How many threads count, list and optimise, from 1 (the default) to 1,024.
+    pub fn threads(&mut self, threads: usize) -> &mut Self {
+        self.set(|options| options.threads = threads.clamp(1, 1024))
+    }
+
+    /// How long each question may take, from when it is asked. `None` lifts the limit.
+    pub fn time_limit(&mut self, limit: impl Into<Option<Duration>>) -> &mut Self {
+        self.set(|options| options.time_limit = limit.into())
+    }
+
+    /// Stops every question once the token is cancelled. It replaces any earlier token.
+    pub fn cancel_token(&mut self, token: CancelToken) -> &mut Self {
+        self.set(|options| options.token = Some(token))
+    }
+
+    /// Calls `report` about ten times a second during a long question, on any of its threads.
+    pub fn on_progress(&mut self, report: impl Fn(&Progress) + Send + Sync + 'static) -> &mut Self {
+        self.set(|options| options.on_progress = Some(Arc::new(report)))
+    }
+
+    /// Ends a count, a listing or an optimisation at this many solutions. `None` lifts the limit.
+    pub fn limit(&mut self, solutions: impl Into<Option<u128>>) -> &mut Self {
+        self.set(|options| options.limit = solutions.into().unwrap_or(u128::MAX))
+    }
+
+    /// The seed of the search's random choices. The default is 0.
+    pub fn seed(&mut self, seed: u64) -> &mut Self {
+        self.set(|options| options.seed = seed)
+    }
+
+    /// Which engines may search.
+    pub fn engine(&mut self, engine: Engine) -> &mut Self {
+        self.set(|options| options.engine = engine)
+    }
+
+    /// Whether counting uses the model's [symmetries](crate::Model::symmetry), as by default.
+    pub fn symmetry(&mut self, is_used: bool) -> &mut Self {
+        self.set(|options| options.symmetry = is_used)
+    }
+
+    /// Whether the packed kernel uses the processor's vector instructions, as by default.
+    pub fn simd(&mut self, is_used: bool) -> &mut Self {
+        self.kernel = Default::default();
+        self.set(|options| options.simd = is_used)
+    }
+
+    /// When a search for some solutions, or for the best, starts again. By default it does so at
+    /// growing intervals, or never if it is following the model's [branchers](crate::Model::branch).
+    pub fn restarts(&mut self, restarts: Restarts) -> &mut Self {
+        self.set(|options| options.restarts = Some(restarts))
+    }
+
+    /// Takes the model's [branchers](crate::Model::branch) as a hint only, which lets the solver use
+    /// its own orders, the packed kernel and, for listing, threads. Counting always does so.
+    pub fn free_search(&mut self, is_free: bool) -> &mut Self {
+        self.set(|options| options.free_search = is_free)
+    }
+
+    /// Whether counts and listings take one solution from each class of symmetric ones. Only the
+    /// symmetries that preserve the givens and the projection make classes.
+    ///
+    /// It is an error if the model declares no [symmetry](crate::Model::symmetry).
+    pub fn up_to_symmetry(&mut self, is_wanted: bool) -> Result<&mut Self, Error> {
+        if is_wanted && self.statement.symmetries.is_empty() {
+            return Err(Error::InvalidRequest("the model declares no symmetry".into()));
+        }
+        Ok(self.set(|options| options.up_to_symmetry = is_wanted))
+    }
+
+    /// Sets the givens: facts that hold for the questions that follow. They replace the earlier ones.
+    pub fn assume(&mut self, givens: impl IntoIterator<Item = Fact>) -> Result<&mut Self, Error> {
+        let givens: Vec<_> = givens.into_iter().collect();
+        givens.iter().try_for_each(|given| self.statement.check(given.var()))?;
+        Ok(self.set(|options| options.givens = givens))
+    }
+
+    /// Has counts and listings take solutions as the same unless they differ on these variables.
+    ///
+    /// ```
+    /// let mut model = csp::Model::new();
+    /// let (x, y) = (model.int(0..4), model.int(0..4));
+    /// model.require(x.below(y));
+    /// assert_eq!(model.solver()?.project([x])?.count()?.exact(), Some(3));
+    /// # Ok::<(), csp::Error>(())
+    /// ```
+    pub fn project(
+        &mut self,
+        vars: impl IntoIterator<Item = impl Into<IntVar>>,
+    ) -> Result<&mut Self, Error> {
+        let vars = int_vars(vars);
+        vars.iter().try_for_each(|&var| self.statement.check(var))?;
+        let mut ids: Vec<_> = vars.iter().map(|var| var.id).collect();
+        ids.sort_unstable();
+        ids.dedup();
+        Ok(self.set(|options| options.projection = Some(ids)))
+    }
+
+    /// Takes back [`project`](Self::project): all variables tell solutions apart again.
+    pub fn unproject(&mut self) -> &mut Self {
+        self.set(|options| options.projection = None)
+    }
+}

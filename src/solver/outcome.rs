@@ -1,0 +1,89 @@
+//! What a question has found, and what it has proved.
+
+use super::Statistics;
+use crate::model::Solution;
+
+/// What a search has proved.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Status {
+    /// It found every solution, and there is at least one.
+    Complete,
+    /// There is no solution.
+    Unsatisfiable,
+    /// It found as many solutions as were asked for. There may be more.
+    Satisfiable,
+    /// No solution is better than the one that it found.
+    Optimal,
+    /// A time limit or a cancel ended it. What it found holds, but may not be all or the best.
+    Stopped,
+}
+
+impl Status {
+    /// The status of a count or a listing that has found `count` of the `wanted` solutions.
+    pub(super) fn of_count(count: u128, wanted: u128, is_stopped: bool) -> Self {
+        match count {
+            _ if count >= wanted => Self::Satisfiable,
+            _ if is_stopped => Self::Stopped,
+            0 => Self::Unsatisfiable,
+            _ => Self::Complete,
+        }
+    }
+}
+
+/// The answer to a question. Having no solution is an answer, not an error.
+#[derive(Clone, Debug)]
+#[must_use = "a search may have been stopped before it had the answer"]
+pub struct Outcome {
+    pub(super) status: Status,
+    pub(super) count: u128,
+    pub(super) solution: Option<Solution>,
+    pub(super) statistics: Statistics,
+}
+
+impl Outcome {
+    /// What was proved.
+    pub fn status(&self) -> Status {
+        self.status
+    }
+
+    /// How many solutions were found: there are at least this many. For an optimisation it is the
+    /// number of improving ones.
+    pub fn count(&self) -> u128 {
+        self.count
+    }
+
+    /// The number of solutions, if that was proved.
+    pub fn exact(&self) -> Option<u128> {
+        matches!(self.status, Status::Complete | Status::Unsatisfiable).then_some(self.count)
+    }
+
+    /// The solution that was asked for, or the best so far. Counting and listing keep none.
+    pub fn solution(&self) -> Option<&Solution> {
+        self.solution.as_ref()
+    }
+
+    /// That solution's [objective](Solution::objective).
+    pub fn objective(&self) -> Option<i64> {
+        self.solution.as_ref()?.objective()
+    }
+
+    /// What the search did.
+    pub fn statistics(&self) -> &Statistics {
+        &self.statistics
+    }
+}
+
+/// The answer of [`Solver::unique`](crate::Solver::unique).
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Uniqueness {
+    /// There is no solution.
+    None,
+    /// This is the only solution.
+    One(Solution),
+    /// There are these two, and perhaps more.
+    Many(Solution, Solution),
+    /// The search was stopped first.
+    Unknown,
+}
