@@ -10,6 +10,7 @@
 //! missed target is only printed, since a busy machine can cause one.
 
 mod cover;
+mod flatzinc;
 mod measure;
 mod programs;
 mod queens;
@@ -22,7 +23,8 @@ type Result<T = ()> = std::result::Result<T, Box<dyn std::error::Error>>;
 
 type Suite = (&'static str, fn() -> Result);
 
-const SUITES: &[Suite] = &[("queens", queens::run), ("cover", cover::run)];
+const SUITES: &[Suite] =
+    &[("queens", queens::run), ("cover", cover::run), ("flatzinc", flatzinc::run)];
 
 fn main() -> ExitCode {
     let wanted: Vec<String> = std::env::args().skip(1).filter(|word| word != "--bench").collect();

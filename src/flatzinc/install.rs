@@ -24,6 +24,7 @@ const LIBRARY: &[(&str, &str)] = embed![
     "fzn_count_lt.mzn",
     "fzn_cumulative.mzn",
     "fzn_diffn.mzn",
+    "fzn_diffn_nonstrict.mzn",
     "fzn_disjunctive.mzn",
     "fzn_disjunctive_strict.mzn",
     "fzn_global_cardinality.mzn",

@@ -1,22 +1,18 @@
 //! The FlatZinc solver behind `csp fzn`, and its registration with MiniZinc.
+//!
+//! A file goes through four steps, a module each: `read` checks it and gives a program, `simplify`
+//! makes that lean, `translate` states it as a model, and `run` searches and prints.
 
+mod error;
 mod install;
-
-use std::path::PathBuf;
-use std::process::ExitCode;
+mod predicate;
+mod printer;
+mod program;
+mod read;
+mod run;
+mod set;
+mod simplify;
+mod translate;
 
 pub use install::MinizincArgs;
-
-/// Solve a FlatZinc model
-#[derive(Debug, clap::Args)]
-pub struct FznArgs {
-    /// The model, as text or JSON; - is standard input
-    file: PathBuf,
-}
-
-impl FznArgs {
-    pub fn run(self) -> ExitCode {
-        eprintln!("error: {}: FlatZinc cannot be solved yet", self.file.display());
-        ExitCode::FAILURE
-    }
-}
+pub use run::FznArgs;

@@ -13,6 +13,7 @@ predicate csp_cumulative(
   array[int] of var int: demands, var int: capacity
 );
 predicate csp_disjunctive(array[int] of var int: starts, array[int] of var int: durations);
+predicate csp_disjunctive_strict(array[int] of var int: starts, array[int] of var int: durations);
 predicate csp_global_cardinality(
   array[int] of var int: xs, array[int] of int: cover, array[int] of var int: totals
 );
@@ -20,6 +21,10 @@ predicate csp_inverse(array[int] of var int: f, int: f_first, array[int] of var 
 predicate csp_lex_less(array[int] of var int: xs, array[int] of var int: ys);
 predicate csp_lex_less_equal(array[int] of var int: xs, array[int] of var int: ys);
 predicate csp_no_overlap(
+  array[int] of var int: xs, array[int] of var int: ys,
+  array[int] of var int: widths, array[int] of var int: heights
+);
+predicate csp_no_overlap_strict(
   array[int] of var int: xs, array[int] of var int: ys,
   array[int] of var int: widths, array[int] of var int: heights
 );
@@ -32,3 +37,10 @@ predicate csp_table(array[int] of var int: xs, array[int] of int: rows);
 predicate csp_value_precedence(array[int] of int: values, array[int] of var int: xs);
 
 function int: csp_first(set of int: indices) = if card(indices) = 0 then 1 else min(indices) endif;
+
+% MiniZinc lets a box have a negative size, which the propagators do not.
+predicate csp_are_apart(
+  array[int] of var int: x, array[int] of var int: y,
+  array[int] of var int: dx, array[int] of var int: dy, int: i, int: j
+) =
+  x[i] + dx[i] <= x[j] \/ y[i] + dy[i] <= y[j] \/ x[j] + dx[j] <= x[i] \/ y[j] + dy[j] <= y[i];

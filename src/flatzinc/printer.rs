@@ -1,0 +1,126 @@
+//! Standard output of a run, and the watchdog that keeps it prompt.
+//!
+//! Solutions are buffered, so that listing them is fast, and the watchdog flushes them within a
+//! tick. It also raises the stop flag at the time limit. If a run has not ended soon after the flag
+//! went up (it may still be reading a huge file), the watchdog prints its ending and exits.
+
+use std::io::{self, BufWriter, ErrorKind, Stdout, Write};
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::time::{Duration, Instant};
+use std::{process, thread};
+
+const TICK: Duration = Duration::from_millis(5);
+/// How long a run has for ending by itself, with its statistics.
+const GRACE: Duration = Duration::from_millis(100);
+/// How long a reader that has stopped reading can keep a stopped run alive.
+const PATIENCE: Duration = Duration::from_secs(2);
+
+/// How a run ended.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Ending {
+    /// The search was complete.
+    Exhausted,
+    /// A limit or a signal cut it short.
+    Cut,
+    /// It counted this many solutions.
+    Counted(u128),
+}
+
+#[derive(Clone)]
+pub struct Printer(Arc<Mutex<State>>);
+
+struct State {
+    out: BufWriter<Stdout>,
+    /// The best solution so far, where only the last is to be printed.
+    held: String,
+    has_solution: bool,
+    has_ended: bool,
+}
+
+impl Printer {
+    /// Starts the watchdog, which sets `stop` at `deadline` and ends the process once it is set.
+    pub fn start(stop: Arc<AtomicBool>, deadline: Option<Instant>) -> Self {
+        let out = BufWriter::with_capacity(1 << 16, io::stdout());
+        let state = State { out, held: String::new(), has_solution: false, has_ended: false };
+        let printer = Self(Arc::new(Mutex::new(state)));
+        let (flusher, closer) = (printer.clone(), printer.clone());
+        // Printing can block, so the thread that keeps time leaves it to others.
+        thread::spawn(move || {
+            loop {
+                thread::sleep(TICK);
+                flusher.lock().flush();
+            }
+        });
+        thread::spawn(move || {
+            while !stop.load(Ordering::Relaxed) && deadline.is_none_or(|end| Instant::now() < end) {
+                thread::sleep(TICK);
+            }
+            stop.store(true, Ordering::Relaxed);
+            thread::sleep(GRACE);
+            thread::spawn(move || {
+                closer.end(Ending::Cut, "");
+                process::exit(0);
+            });
+            thread::sleep(PATIENCE);
+            process::exit(1);
+        });
+        printer
+    }
+
+    fn lock(&self) -> MutexGuard<'_, State> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// Prints a solution.
+    pub fn print(&self, solution: &str) {
+        let mut state = self.lock();
+        state.has_solution = true;
+        state.write(solution);
+    }
+
+    /// Keeps a solution, to be printed at the end unless another replaces it.
+    pub fn hold(&self, solution: &str) {
+        let mut state = self.lock();
+        state.has_solution = true;
+        solution.clone_into(&mut state.held);
+    }
+
+    /// Prints the held solution, the line that says what was proved, and `statistics`. Nothing is
+    /// printed after that.
+    pub fn end(&self, ending: Ending, statistics: &str) {
+        let mut state = self.lock();
+        let verdict = match (ending, state.has_solution) {
+            (Ending::Exhausted, true) => "==========\n",
+            (Ending::Exhausted, false) => "=====UNSATISFIABLE=====\n",
+            (Ending::Cut, true) => "",
+            (Ending::Cut, false) => "=====UNKNOWN=====\n",
+            (Ending::Counted(count), _) => &format!("{count}\n"),
+        };
+        let text = std::mem::take(&mut state.held) + verdict + statistics;
+        state.write(&text);
+        state.flush();
+        state.has_ended = true;
+    }
+}
+
+impl State {
+    fn write(&mut self, text: &str) {
+        if !self.has_ended {
+            self.out.write_all(text.as_bytes()).unwrap_or_else(give_up);
+        }
+    }
+
+    fn flush(&mut self) {
+        self.out.flush().unwrap_or_else(give_up);
+    }
+}
+
+/// Ends the process, quietly if the reader has only closed the pipe.
+fn give_up(error: io::Error) {
+    if error.kind() == ErrorKind::BrokenPipe {
+        process::exit(0);
+    }
+    eprintln!("error: cannot write the output: {error}");
+    process::exit(1);
+}

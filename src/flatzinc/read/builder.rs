@@ -1,0 +1,245 @@
+//! What both readers do with the items that they find: resolve names, check types, fill a program.
+
+use std::borrow::Cow;
+use std::collections::hash_map::Entry;
+
+use rustc_hash::FxHashMap;
+
+use crate::flatzinc::error::{Error, Result, quote};
+use crate::flatzinc::predicate::{Signature, Type};
+use crate::flatzinc::program::{
+    Annotation, Constraint, Goal, Output, Program, Span, Strength, Value, VariableId, is_remark,
+};
+use crate::flatzinc::set::Set;
+
+/// The type of a variable, or of an array's elements.
+pub enum VariableType {
+    Bool,
+    Int(Set),
+}
+
+pub fn floats_are_refused(offset: usize) -> Error {
+    Error::at(offset, "csp does not support float variables")
+}
+
+pub fn sets_are_refused(offset: usize) -> Error {
+    let remedy = "compile the model with `minizinc --solver csp`, or include \"nosets.mzn\" in it";
+    Error::at(offset, format_args!("csp needs set variables as Booleans: {remedy}"))
+}
+
+#[derive(Default)]
+pub struct Builder<'a> {
+    pub program: Program<'a>,
+    names: FxHashMap<Cow<'a, str>, Value>,
+}
+
+impl<'a> Builder<'a> {
+    pub fn define(&mut self, name: Cow<'a, str>, value: Value, offset: usize) -> Result<()> {
+        match self.names.entry(name) {
+            Entry::Occupied(entry) => {
+                Err(Error::at(offset, format_args!("{} is declared twice", quote(entry.key()))))
+            }
+            Entry::Vacant(entry) => {
+                entry.insert(value);
+                Ok(())
+            }
+        }
+    }
+
+    pub fn look_up(&self, name: &str, offset: usize) -> Result<Value> {
+        let undeclared = || Error::at(offset, format_args!("{} is not declared", quote(name)));
+        self.names.get(name).copied().ok_or_else(undeclared)
+    }
+
+    pub fn variable(&mut self, kind: &VariableType) -> Value {
+        let id = self.program.domains.len() as VariableId;
+        let (domain, value) = match kind {
+            VariableType::Bool => (Set::boolean(), Value::BoolVariable(id)),
+            VariableType::Int(domain) => (domain.clone(), Value::IntVariable(id)),
+        };
+        self.program.domains.push(domain);
+        value
+    }
+
+    /// Holds `value`, which a declaration assigns, to the declared type and domain.
+    pub fn assign(&mut self, kind: &VariableType, value: Value, offset: usize) -> Result<()> {
+        let VariableType::Int(domain) = kind else {
+            return self.check(Type::BoolVariable, value, offset);
+        };
+        self.check(Type::IntVariable, value, offset)?;
+        self.narrow(value, domain);
+        Ok(())
+    }
+
+    /// Keeps `value` within `domain`. A constant outside it adds a variable that has no value.
+    pub fn narrow(&mut self, value: Value, domain: &Set) {
+        match value {
+            Value::IntVariable(id) | Value::BoolVariable(id) => {
+                let known = &mut self.program.domains[id as usize];
+                *known = known.intersection(domain);
+            }
+            Value::Int(constant) if !domain.contains(constant) => {
+                self.program.domains.push(Set::default());
+            }
+            _ => {}
+        }
+    }
+
+    /// A set as a value. `None` is a set of floats, which nothing can use, and becomes some float.
+    pub fn set(&mut self, set: Option<Set>) -> Value {
+        let Some(set) = set else { return Value::Float(f64::NAN) };
+        self.program.sets.push(set);
+        Value::Set(self.program.sets.len() as u32 - 1)
+    }
+
+    pub fn push_element(&mut self, element: Value, offset: usize) -> Result<()> {
+        if let Value::Array(_) = element {
+            return Err(Error::at(offset, "an array cannot hold an array"));
+        }
+        self.program.elements.push(element);
+        Ok(())
+    }
+
+    /// Where the next element pushed onto the program will stand.
+    pub fn mark(&self) -> u32 {
+        self.program.elements.len() as u32
+    }
+
+    /// The elements that were pushed since `start` was marked.
+    pub fn span_from(&self, start: u32) -> Span {
+        Span { start, end: self.mark() }
+    }
+
+    /// A name inside an annotation, where it may also stand for a declared value.
+    pub fn mention(&self, name: Cow<'a, str>) -> Annotation<'a> {
+        Annotation::Call { meaning: self.names.get(&name).copied(), name, arguments: Vec::new() }
+    }
+
+    /// Takes note of a variable's or a constraint's annotations, and of the strength they ask for.
+    pub fn note(&mut self, annotations: Vec<Annotation<'a>>) -> Option<Strength> {
+        let mut strength = None;
+        for annotation in annotations {
+            let Annotation::Call { name, .. } = annotation else { continue };
+            match &*name {
+                "domain" | "domain_propagation" => strength = Some(Strength::Domain),
+                "bounds" | "bounds_propagation" | "boundsZ" | "boundsR" | "boundsD" => {
+                    strength = strength.or(Some(Strength::Bounds));
+                }
+                "value_propagation" => strength = strength.or(Some(Strength::Value)),
+                name if is_remark(name) => {}
+                _ => _ = self.program.unknown_annotations.insert(name),
+            }
+        }
+        strength
+    }
+
+    /// Adds a constraint. Each argument comes with its offset in the file.
+    pub fn constraint(
+        &mut self,
+        name: &str,
+        arguments: &[(Value, usize)],
+        annotations: Vec<Annotation<'a>>,
+        offset: usize,
+    ) -> Result<()> {
+        let signature = Signature::find(name, arguments.len()).ok_or_else(|| {
+            let message = if name.contains("float") { "csp does not support" } else { "unknown" };
+            Error::at(offset, format_args!("{message} predicate {}", quote(name)))
+        })?;
+        let (wanted, found) = (signature.types().count(), arguments.len());
+        if wanted != found {
+            let noun = if wanted == 1 { "argument" } else { "arguments" };
+            return Err(Error::at(
+                offset,
+                format_args!("`{name}` takes {wanted} {noun}, not {found}"),
+            ));
+        }
+        let start = self.mark();
+        for (wanted, &(argument, offset)) in signature.types().zip(arguments) {
+            self.check(wanted, argument, offset)?;
+            self.program.elements.push(argument);
+        }
+        let Signature { predicate, reification, .. } = signature;
+        let (arguments, strength) = (self.span_from(start), self.note(annotations));
+        let constraint = Constraint { predicate, reification, strength, arguments, offset };
+        self.program.constraints.push(constraint);
+        Ok(())
+    }
+
+    /// Has `value` printed with each solution. An array without `dimensions` is indexed from 1.
+    pub fn output(
+        &mut self,
+        name: Cow<'a, str>,
+        value: Value,
+        mut dimensions: Vec<(i64, i64)>,
+        offset: usize,
+    ) -> Result<()> {
+        if let Value::Array(span) = value {
+            let length = span.end - span.start;
+            if dimensions.is_empty() {
+                dimensions.push((1, length.into()));
+            }
+            let sizes = dimensions.iter().map(|&(first, last)| Set::between(first, last).size());
+            if sizes.fold(1, u64::saturating_mul) != u64::from(length) {
+                let message = format!("the index sets do not fit the array's length of {length}");
+                return Err(Error::at(offset, message));
+            }
+        }
+        self.program.outputs.push(Output { name, dimensions, value });
+        Ok(())
+    }
+
+    /// Sets the goal to minimise or maximise `objective`.
+    pub fn optimize(
+        &mut self,
+        goal: fn(Value) -> Goal,
+        objective: Value,
+        offset: usize,
+    ) -> Result<()> {
+        if !self.fits(Type::BoolVariable, objective) {
+            self.check(Type::IntVariable, objective, offset)?;
+        }
+        self.program.goal = goal(objective);
+        Ok(())
+    }
+
+    pub fn check(&self, wanted: Type, value: Value, offset: usize) -> Result<()> {
+        if self.fits(wanted, value) {
+            return Ok(());
+        }
+        let found = self.misfit(wanted, value);
+        Err(Error::at(offset, format_args!("expected {}, found {found}", wanted.spelling())))
+    }
+
+    fn fits(&self, wanted: Type, value: Value) -> bool {
+        match (wanted, value) {
+            (Type::Array(&wanted), Value::Array(span)) => {
+                self.program.slice(span).iter().all(|&element| self.fits(wanted, element))
+            }
+            (Type::Int | Type::IntVariable, Value::Int(_))
+            | (Type::Bool | Type::BoolVariable, Value::Bool(_))
+            | (Type::IntVariable, Value::IntVariable(_))
+            | (Type::BoolVariable, Value::BoolVariable(_))
+            | (Type::Set, Value::Set(_)) => true,
+            _ => false,
+        }
+    }
+
+    /// Says what `value` is instead of `wanted`.
+    fn misfit(&self, wanted: Type, value: Value) -> String {
+        match (wanted, value) {
+            (Type::Array(&wanted), Value::Array(span)) => {
+                let stray = self.program.slice(span).iter().find(|&&item| !self.fits(wanted, item));
+                stray
+                    .map(|&item| format!("{} in the array", self.misfit(wanted, item)))
+                    .unwrap_or_default()
+            }
+            (_, Value::Array(_)) => "an array".into(),
+            (_, Value::Float(_)) => "float".into(),
+            (_, Value::Int(_)) => Type::Int.spelling(),
+            (_, Value::Bool(_)) => Type::Bool.spelling(),
+            (_, Value::IntVariable(_)) => Type::IntVariable.spelling(),
+            (_, Value::BoolVariable(_)) => Type::BoolVariable.spelling(),
+            (_, Value::Set(_)) => Type::Set.spelling(),
+        }
+    }
+}

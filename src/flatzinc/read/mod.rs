@@ -1,0 +1,41 @@
+//! Reads FlatZinc, as text or as JSON, into a [`Program`].
+//!
+//! Time and memory are proportional to the file. Every refusal has a place in it, and no input
+//! makes a reader panic or recurse without limit. The parser crates fall short of that: `flatzinc`
+//! 0.3 refuses valid literals and strings, and `flatzinc-serde` 0.6 gives its errors no place and
+//! overflows the stack on deep nesting.
+
+mod builder;
+mod json;
+mod scanner;
+mod text;
+
+use super::error::{Error, Result};
+use super::program::Program;
+
+/// Offsets into the program's vectors are 32 bits wide, and an element takes two bytes or more.
+const LARGEST_FILE: usize = u32::MAX as usize;
+
+/// The text in `bytes`, which are UTF-8 or, after a byte order mark, UTF-16. What is neither becomes
+/// U+FFFD, which is refused anywhere but in a comment or a string.
+pub fn decode(bytes: Vec<u8>) -> String {
+    let unit = match bytes[..] {
+        [0xff, 0xfe, ..] => u16::from_le_bytes,
+        [0xfe, 0xff, ..] => u16::from_be_bytes,
+        _ => {
+            return String::from_utf8(bytes)
+                .unwrap_or_else(|error| String::from_utf8_lossy(error.as_bytes()).into_owned());
+        }
+    };
+    let units: Vec<u16> = bytes.as_chunks().0.iter().copied().map(unit).collect();
+    String::from_utf16_lossy(&units)
+}
+
+/// Reads either format; JSON is told by its opening brace.
+pub fn read(source: &str) -> Result<Program<'_>> {
+    if source.len() > LARGEST_FILE {
+        return Err(Error::at(0, "the file is larger than 4 GiB"));
+    }
+    let scanner = scanner::Scanner::new(source);
+    if scanner.peek() == Some(b'{') { json::read(scanner) } else { text::read(scanner) }
+}

@@ -1,0 +1,362 @@
+//! Reads FlatZinc's own syntax, by recursive descent.
+//!
+//! Items may come in any order, as long as names are declared before their use and the solve item
+//! is last. Two forms that older compilers wrote are read too: `xs[1]`, and an array of variables
+//! that is declared without its elements.
+
+use super::builder::{Builder, VariableType, floats_are_refused, sets_are_refused};
+use super::scanner::{CURLY, Lists, ROUND, SQUARE, Scanner};
+use crate::flatzinc::error::{Error, Result, quote};
+use crate::flatzinc::predicate::Type;
+use crate::flatzinc::program::{Annotation, Goal, Program, Span, Value};
+use crate::flatzinc::set::Set;
+
+/// How many ranges of values the variables that a file does not list one by one may have together.
+const MOST_UNLISTED: u64 = 1_000_000;
+
+pub fn read(scanner: Scanner<'_>) -> Result<Program<'_>> {
+    let mut reader = Reader { scanner, builder: Builder::default(), unlisted: 0 };
+    while !reader.scanner.eat_word("solve") {
+        reader.item()?;
+        reader.scanner.expect(";")?;
+    }
+    reader.solve()?;
+    reader.scanner.eat(";");
+    reader.scanner.expect_end()?;
+    Ok(reader.builder.program)
+}
+
+struct Reader<'a> {
+    scanner: Scanner<'a>,
+    builder: Builder<'a>,
+    unlisted: u64,
+}
+
+impl<'a> Lists<'a> for Reader<'a> {
+    fn scanner(&mut self) -> &mut Scanner<'a> {
+        &mut self.scanner
+    }
+}
+
+/// What a declaration declares, or an array of which it declares.
+enum Declared {
+    Variable(VariableType),
+    /// A parameter. Floats have no [`Type`], since only annotations can use them.
+    Parameter(Option<Type>),
+}
+
+impl<'a> Reader<'a> {
+    fn item(&mut self) -> Result<()> {
+        if self.scanner.eat_word("constraint") {
+            self.constraint()
+        } else if self.scanner.eat_word("predicate") {
+            self.predicate()
+        } else {
+            self.declaration()
+        }
+    }
+
+    /// Passes over a predicate's declaration: calls are checked against the solver's own signatures.
+    fn predicate(&mut self) -> Result<()> {
+        self.name()?;
+        self.scanner.expect("(")?;
+        while !self.scanner.eat(")") {
+            let is_punctuation =
+                ["..", ",", ":", "[", "]", "{", "}"].iter().any(|mark| self.scanner.eat(mark));
+            if !is_punctuation && self.scanner.literal()?.is_none() && self.scanner.word().is_none()
+            {
+                return Err(self.scanner.expected("a parameter or `)`"));
+            }
+        }
+        Ok(())
+    }
+
+    fn constraint(&mut self) -> Result<()> {
+        let (name, offset) = self.name()?;
+        let arguments = self.list(ROUND, Self::expression)?;
+        let annotations = self.annotations()?;
+        self.builder.constraint(name, &arguments, annotations, offset)
+    }
+
+    fn solve(&mut self) -> Result<()> {
+        self.builder.program.search = self.annotations()?;
+        let goal = if self.scanner.eat_word("satisfy") {
+            return Ok(());
+        } else if self.scanner.eat_word("minimize") {
+            Goal::Minimize
+        } else if self.scanner.eat_word("maximize") {
+            Goal::Maximize
+        } else {
+            return Err(self.scanner.expected("`satisfy`, `minimize` or `maximize`"));
+        };
+        let (objective, offset) = self.expression()?;
+        self.builder.optimize(goal, objective, offset)
+    }
+
+    fn declaration(&mut self) -> Result<()> {
+        let length = self.scanner.eat_word("array").then(|| self.array_length()).transpose()?;
+        let declared = self.declared_type()?;
+        self.scanner.expect(":")?;
+        let (name, offset) = self.name()?;
+        let annotations = self.annotations()?;
+        let value = match (&declared, length) {
+            _ if self.scanner.eat("=") => self.assigned_value(&declared, length)?,
+            (Declared::Variable(kind), None) => self.builder.variable(kind),
+            (Declared::Variable(kind), Some(length)) => {
+                self.unlisted_array(kind, length, offset)?
+            }
+            (Declared::Parameter(_), _) => return Err(self.scanner.expected("`=`")),
+        };
+        if let Some(dimensions) = self.output_dimensions(&annotations, offset)? {
+            self.builder.output(name.into(), value, dimensions, offset)?;
+        }
+        self.builder.note(annotations);
+        self.builder.define(name.into(), value, offset)
+    }
+
+    /// Reads `[1..n] of`.
+    fn array_length(&mut self) -> Result<u64> {
+        self.scanner.expect("[")?;
+        self.scanner.expect_word("1")?;
+        self.scanner.expect("..")?;
+        let last = self.integer()?;
+        self.scanner.expect("]")?;
+        self.scanner.expect_word("of")?;
+        Ok(last.try_into().unwrap_or(0))
+    }
+
+    fn declared_type(&mut self) -> Result<Declared> {
+        if self.scanner.eat_word("var") {
+            return self.variable_type().map(Declared::Variable);
+        }
+        if self.scanner.eat_word("set") {
+            self.scanner.expect_word("of")?;
+            if !self.scanner.eat_word("int") {
+                self.domain()?;
+            }
+            return Ok(Declared::Parameter(Some(Type::Set)));
+        }
+        for (word, kind) in [("int", Some(Type::Int)), ("bool", Some(Type::Bool)), ("float", None)]
+        {
+            if self.scanner.eat_word(word) {
+                return Ok(Declared::Parameter(kind));
+            }
+        }
+        Err(self.scanner.expected("a declaration, a constraint or the solve item"))
+    }
+
+    fn variable_type(&mut self) -> Result<VariableType> {
+        let offset = self.scanner.offset();
+        if self.scanner.eat_word("bool") {
+            Ok(VariableType::Bool)
+        } else if self.scanner.eat_word("int") {
+            Ok(VariableType::Int(Set::everything()))
+        } else if self.scanner.eat_word("set") {
+            Err(sets_are_refused(offset))
+        } else if self.scanner.eat_word("float") {
+            Err(floats_are_refused(offset))
+        } else {
+            self.domain()?.map(VariableType::Int).ok_or_else(|| floats_are_refused(offset))
+        }
+    }
+
+    /// Reads a range or a set in braces. One of floats gives `None`.
+    fn domain(&mut self) -> Result<Option<Set>> {
+        if self.scanner.peek() != Some(b'{') {
+            let low = self.number("a type")?;
+            self.scanner.expect("..")?;
+            return self.range_from(low);
+        }
+        let members = self.list(CURLY, |reader| reader.number("a number"))?;
+        let are_integers = members.iter().all(Option::is_some);
+        Ok(are_integers.then(|| Set::from_ranges(members.into_iter().flatten().map(|at| (at, at)))))
+    }
+
+    fn range_from(&mut self, low: Option<i64>) -> Result<Option<Set>> {
+        Ok(low.zip(self.number("a number")?).map(|(low, high)| Set::between(low, high)))
+    }
+
+    /// Reads a number. A float gives `None`.
+    fn number(&mut self, wanted: &str) -> Result<Option<i64>> {
+        let before = self.scanner.clone();
+        match self.scanner.literal()? {
+            Some(Value::Int(value)) => Ok(Some(value)),
+            Some(Value::Float(_)) => Ok(None),
+            _ => Err(before.expected(wanted)),
+        }
+    }
+
+    fn integer(&mut self) -> Result<i64> {
+        let before = self.scanner.clone();
+        self.number("an integer")?.ok_or_else(|| before.expected("an integer"))
+    }
+
+    fn assigned_value(&mut self, declared: &Declared, length: Option<u64>) -> Result<Value> {
+        let (value, offset) = self.expression()?;
+        match (length, value) {
+            (None, _) => self.assign(declared, value, offset)?,
+            (Some(length), Value::Array(Span { start, end }))
+                if length == u64::from(end - start) =>
+            {
+                for at in start..end {
+                    self.assign(declared, self.builder.program.elements[at as usize], offset)?;
+                }
+            }
+            (Some(length), _) => {
+                return Err(Error::at(
+                    offset,
+                    format_args!("expected an array of length {length}"),
+                ));
+            }
+        }
+        Ok(value)
+    }
+
+    fn assign(&mut self, declared: &Declared, value: Value, offset: usize) -> Result<()> {
+        match (declared, value) {
+            (Declared::Variable(kind), _) => self.builder.assign(kind, value, offset),
+            (Declared::Parameter(None), Value::Float(_)) => Ok(()),
+            (Declared::Parameter(kind), _) => {
+                self.builder.check(kind.unwrap_or(Type::Int), value, offset)
+            }
+        }
+    }
+
+    fn unlisted_array(&mut self, kind: &VariableType, length: u64, offset: usize) -> Result<Value> {
+        let ranges = if let VariableType::Int(domain) = kind { domain.ranges().len() } else { 1 };
+        self.unlisted = self.unlisted.saturating_add(length.saturating_mul(ranges.max(1) as u64));
+        if self.unlisted > MOST_UNLISTED {
+            return Err(Error::at(offset, "an array this large must list its elements"));
+        }
+        let start = self.builder.mark();
+        for _ in 0..length {
+            let variable = self.builder.variable(kind);
+            self.builder.program.elements.push(variable);
+        }
+        Ok(Value::Array(self.builder.span_from(start)))
+    }
+
+    /// If `annotations` ask for output, the index sets that they give.
+    fn output_dimensions(
+        &self,
+        annotations: &[Annotation],
+        offset: usize,
+    ) -> Result<Option<Vec<(i64, i64)>>> {
+        let program = &self.builder.program;
+        let index_set = |value| match value {
+            Value::Set(id) => Some(program.sets[id as usize].bounds().unwrap_or((1, 0))),
+            _ => None,
+        };
+        for call in annotations.iter().filter_map(Annotation::call) {
+            let sets = match call {
+                ("output_var", _) => Some(Vec::new()),
+                ("output_array", [sets]) => sets.values(program),
+                ("output_array", _) => None,
+                _ => continue,
+            };
+            let dimensions = sets.and_then(|sets| sets.into_iter().map(index_set).collect());
+            let malformed = || Error::at(offset, "`output_array` takes a list of index sets");
+            return dimensions.map(Some).ok_or_else(malformed);
+        }
+        Ok(None)
+    }
+
+    /// Reads a name, and gives its offset too.
+    fn name(&mut self) -> Result<(&'a str, usize)> {
+        let offset = self.scanner.offset();
+        self.scanner
+            .word()
+            .map(|name| (name, offset))
+            .ok_or_else(|| self.scanner.expected("a name"))
+    }
+
+    /// Reads an argument or an assigned value, and gives its offset too.
+    fn expression(&mut self) -> Result<(Value, usize)> {
+        let offset = self.scanner.offset();
+        if self.scanner.peek() != Some(b'[') {
+            return Ok((self.basic_expression()?, offset));
+        }
+        let start = self.builder.mark();
+        self.each(SQUARE, |reader| {
+            let offset = reader.scanner.offset();
+            let element = reader.basic_expression()?;
+            reader.builder.push_element(element, offset)
+        })?;
+        Ok((Value::Array(self.builder.span_from(start)), offset))
+    }
+
+    fn basic_expression(&mut self) -> Result<Value> {
+        if let Some(literal) = self.literal()? {
+            return Ok(literal);
+        }
+        let offset = self.scanner.offset();
+        let name = self.scanner.word().ok_or_else(|| self.scanner.expected("a value"))?;
+        if self.scanner.peek() == Some(b'[') {
+            return self.element_of(name, offset);
+        }
+        self.builder.look_up(name, offset)
+    }
+
+    /// Reads the `[index]` that follows an array's name.
+    fn element_of(&mut self, name: &str, offset: usize) -> Result<Value> {
+        self.scanner.expect("[")?;
+        let index = self.integer()?;
+        self.scanner.expect("]")?;
+        let elements = match self.builder.look_up(name, offset)? {
+            Value::Array(span) => self.builder.program.slice(span),
+            _ => &[],
+        };
+        let element = usize::try_from(index - 1).ok().and_then(|at| elements.get(at));
+        let missing = || Error::at(offset, format_args!("{} has no element {index}", quote(name)));
+        element.copied().ok_or_else(missing)
+    }
+
+    /// Reads a Boolean, a number or a set, if one is next.
+    fn literal(&mut self) -> Result<Option<Value>> {
+        let set = match self.scanner.literal()? {
+            Some(Value::Int(low)) if self.scanner.eat("..") => self.range_from(Some(low))?,
+            Some(Value::Float(_)) if self.scanner.eat("..") => self.range_from(None)?,
+            None if self.scanner.peek() == Some(b'{') => self.domain()?,
+            scalar => return Ok(scalar),
+        };
+        Ok(Some(self.builder.set(set)))
+    }
+
+    fn annotations(&mut self) -> Result<Vec<Annotation<'a>>> {
+        let mut annotations = Vec::new();
+        while self.scanner.eat("::") {
+            annotations.push(self.annotation(false)?);
+        }
+        Ok(annotations)
+    }
+
+    fn annotation(&mut self, is_argument: bool) -> Result<Annotation<'a>> {
+        if let Some(literal) = self.literal()? {
+            return Ok(Annotation::Literal(literal));
+        }
+        match self.scanner.peek() {
+            Some(b'"') => return self.scanner.string().map(|_| Annotation::Text),
+            Some(b'[') => return self.annotation_arguments(SQUARE).map(Annotation::List),
+            _ => {}
+        }
+        let (name, offset) = self.name()?;
+        let arguments = match self.scanner.peek() {
+            Some(b'(') => self.annotation_arguments(ROUND)?,
+            Some(b'[') => return self.element_of(name, offset).map(Annotation::Literal),
+            _ if is_argument => return Ok(self.builder.mention(name.into())),
+            _ => Vec::new(),
+        };
+        Ok(Annotation::Call { name: name.into(), meaning: None, arguments })
+    }
+
+    fn annotation_arguments(&mut self, brackets: [&str; 2]) -> Result<Vec<Annotation<'a>>> {
+        self.list(brackets, |reader| {
+            let argument = reader.annotation(true)?;
+            // The compiler can leave annotations on annotations. None of them bears on the search.
+            while reader.scanner.eat("::") {
+                reader.annotation(false)?;
+            }
+            Ok(argument)
+        })
+    }
+}

@@ -1,0 +1,245 @@
+//! `csp fzn`: the standard FlatZinc flags, and the search that they ask for.
+
+use std::fmt::Write;
+use std::io::Read;
+use std::path::PathBuf;
+use std::process::ExitCode;
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
+use std::time::{Duration, Instant};
+use std::{fs, io, mem, thread};
+
+use csp::{CancelToken, Outcome, Solver, Status};
+use signal_hook::consts::{SIGINT, SIGTERM};
+
+use super::error::quote;
+use super::printer::{Ending, Printer};
+use super::read::{decode, read};
+use super::translate::{Translation, translate};
+
+const REFUSED: u8 = 2;
+/// How many ignored annotations the warning names.
+const MOST_NAMED: usize = 8;
+
+/// Solve a FlatZinc model
+#[derive(Debug, clap::Args)]
+pub struct FznArgs {
+    /// The model, as text or JSON; - is standard input
+    file: PathBuf,
+    /// Print every solution, or every improving one
+    #[arg(short = 'a', long)]
+    all_solutions: bool,
+    /// Print at most this many solutions of a satisfaction problem; 0 is all
+    #[arg(short = 'n', long, value_name = "K")]
+    num_solutions: Option<u64>,
+    /// Print every improving solution of an optimisation problem
+    #[arg(short = 'i', long)]
+    intermediate: bool,
+    /// Print only how many solutions a satisfaction problem has
+    #[arg(long, conflicts_with_all = ["num_solutions", "intermediate"])]
+    count: bool,
+    /// Take the search annotations only as hints
+    #[arg(short = 'f', long)]
+    free_search: bool,
+    /// Print statistics after the search
+    #[arg(short = 's', long)]
+    statistics: bool,
+    /// Report each step on standard error
+    #[arg(short = 'v', long)]
+    verbose: bool,
+    /// Search on this many threads; 0 is every core
+    #[arg(short = 'p', long, value_name = "THREADS", default_value_t = 1)]
+    parallel: usize,
+    /// Seed the random choices
+    #[arg(short = 'r', long, value_name = "SEED", allow_negative_numbers = true)]
+    random_seed: Option<i128>,
+    /// Stop after this many milliseconds, reading included; 0 is never
+    #[arg(short = 't', long, value_name = "MS")]
+    time_limit: Option<u64>,
+}
+
+impl FznArgs {
+    /// Solves the model and prints the answer, or says on standard error why it cannot.
+    pub fn run(self) -> ExitCode {
+        let started = Instant::now();
+        let stop = Arc::new(AtomicBool::new(false));
+        for signal in [SIGINT, SIGTERM] {
+            if let Err(error) = signal_hook::flag::register(signal, stop.clone()) {
+                eprintln!("warning: a signal will lose the best solution: {error}");
+            }
+        }
+        let limit = self.time_limit.filter(|&limit| limit > 0).map(Duration::from_millis);
+        let printer =
+            Printer::start(stop.clone(), limit.and_then(|limit| started.checked_add(limit)));
+        let run = Run { args: &self, printer, started };
+        run.solve(stop.into()).map_or_else(|message| self.refuse(&message), |()| ExitCode::SUCCESS)
+    }
+
+    fn refuse(&self, message: &str) -> ExitCode {
+        let name = if self.reads_standard_input() {
+            "standard input".into()
+        } else {
+            self.file.to_string_lossy()
+        };
+        eprintln!("error: {}: {message}", name.replace(char::is_control, "?"));
+        ExitCode::from(REFUSED)
+    }
+
+    fn reads_standard_input(&self) -> bool {
+        self.file.as_os_str() == "-"
+    }
+
+    fn source(&self) -> io::Result<String> {
+        if !self.reads_standard_input() {
+            return fs::read(&self.file).map(decode);
+        }
+        let mut bytes = Vec::new();
+        io::stdin().read_to_end(&mut bytes).map(|_| decode(bytes))
+    }
+
+    fn threads(&self) -> usize {
+        match self.parallel {
+            0 => thread::available_parallelism().map_or(1, usize::from),
+            threads => threads,
+        }
+    }
+
+    /// How many solutions of a satisfaction problem are wanted, unless all are.
+    fn wanted(&self) -> Option<u64> {
+        match self.num_solutions {
+            None if !self.all_solutions && !self.count => Some(1),
+            limit => limit.filter(|&limit| limit > 0),
+        }
+    }
+}
+
+struct Run<'a> {
+    args: &'a FznArgs,
+    printer: Printer,
+    started: Instant,
+}
+
+impl Run<'_> {
+    fn solve(&self, stop: CancelToken) -> Result<(), String> {
+        let translation = self.load()?;
+        if self.args.count && translation.has_objective {
+            return Err(
+                "--count needs a satisfaction problem, and this one has an objective".into()
+            );
+        }
+        let mut solver = self.solver(&translation, stop).map_err(|error| error.to_string())?;
+        let ready = self.started.elapsed();
+        self.log("searching");
+        let outcome = self.search(&mut solver, &translation).map_err(|error| error.to_string())?;
+        let ending = match outcome.status() {
+            Status::Complete | Status::Unsatisfiable if self.args.count => {
+                Ending::Counted(outcome.count())
+            }
+            Status::Complete | Status::Unsatisfiable | Status::Optimal => Ending::Exhausted,
+            _ => Ending::Cut,
+        };
+        self.log(format_args!("{:?} after {} solutions", outcome.status(), outcome.count()));
+        let statistics = self.args.statistics.then(|| statistics(&translation, &outcome, ready));
+        self.printer.end(ending, &statistics.unwrap_or_default());
+        // The process is about to end, and freeing a large model takes a while.
+        mem::forget((solver, translation));
+        Ok(())
+    }
+
+    fn load(&self) -> Result<Translation, String> {
+        let source = self.args.source().map_err(|error| error.to_string())?;
+        let program = read(&source).map_err(|error| error.describe(&source))?;
+        self.log(format_args!("read {}", size(program.domains.len(), program.constraints.len())));
+        let translation = translate(program, self.args.wanted() != Some(1));
+        let translation = translation.map_err(|error| error.describe(&source))?;
+        self.log(format_args!(
+            "simplified to {}",
+            size(translation.variables, translation.constraints)
+        ));
+        warn_of(&translation.ignored);
+        Ok(translation)
+    }
+
+    fn solver(&self, translation: &Translation, stop: CancelToken) -> Result<Solver, csp::Error> {
+        let mut solver = translation.model.solver()?;
+        let lists_all = !translation.has_objective && self.args.wanted().is_none();
+        let is_free = lists_all || self.args.free_search;
+        solver.threads(self.args.threads()).cancel_token(stop).free_search(is_free);
+        if let Some(seed) = self.args.random_seed {
+            solver.seed(seed as u64);
+        }
+        if let Some(restarts) = translation.restarts.filter(|_| !is_free) {
+            solver.restarts(restarts);
+        }
+        if translation.may_repeat {
+            solver.project(translation.template.vars())?;
+        }
+        Ok(solver)
+    }
+
+    fn search(
+        &self,
+        solver: &mut Solver,
+        translation: &Translation,
+    ) -> Result<Outcome, csp::Error> {
+        let is_last_only =
+            translation.has_objective && !self.args.all_solutions && !self.args.intermediate;
+        let mut text = String::new();
+        let mut report = |solution: &csp::Solution| {
+            translation.template.fill(solution, &mut text);
+            if is_last_only { self.printer.hold(&text) } else { self.printer.print(&text) }
+        };
+        match self.args.wanted() {
+            _ if translation.has_objective => solver.optimize_with(report),
+            _ if self.args.count => solver.count(),
+            Some(1) => {
+                solver.first().inspect(|outcome| outcome.solution().into_iter().for_each(report))
+            }
+            limit => {
+                let mut solutions = solver.limit(limit.map(u128::from)).solutions();
+                solutions.by_ref().for_each(|solution| report(&solution));
+                solutions.finish()
+            }
+        }
+    }
+
+    fn log(&self, message: impl std::fmt::Display) {
+        if self.args.verbose {
+            eprintln!("% {:.3} s: {message}", self.started.elapsed().as_secs_f64());
+        }
+    }
+}
+
+fn size(variables: usize, constraints: usize) -> String {
+    format!("{variables} variables and {constraints} constraints")
+}
+
+fn warn_of(ignored: &[String]) {
+    let names: Vec<_> = ignored.iter().take(MOST_NAMED).map(|name| quote(name)).collect();
+    let more = if ignored.len() > MOST_NAMED { " and more" } else { "" };
+    match ignored {
+        [] => {}
+        [_] => eprintln!("warning: ignoring the annotation {}", names[0]),
+        _ => eprintln!("warning: ignoring the annotations {}{more}", names.join(", ")),
+    }
+}
+
+fn statistics(translation: &Translation, outcome: &Outcome, ready: Duration) -> String {
+    let figures = outcome.statistics();
+    let mut text = String::new();
+    let mut add = |name: &str, value: &dyn std::fmt::Display| {
+        _ = writeln!(text, "%%%mzn-stat: {name}={value}")
+    };
+    add("initTime", &ready.as_secs_f64());
+    add("solveTime", &figures.elapsed.as_secs_f64());
+    add("variables", &translation.variables);
+    add("constraints", &translation.constraints);
+    add("nodes", &figures.nodes);
+    add("failures", &figures.failures);
+    add("restarts", &figures.restarts);
+    add("propagations", &figures.propagations);
+    add("nSolutions", &outcome.count());
+    add("engine", &format_args!("\"{}\"", figures.engine));
+    outcome.objective().into_iter().for_each(|objective| add("objective", &objective));
+    text + "%%%mzn-stat-end\n"
+}

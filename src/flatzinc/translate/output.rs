@@ -1,0 +1,86 @@
+//! The text of a solution, prepared once so that printing one only fills in its values.
+
+use std::fmt::Write;
+
+use csp::{IntVar, Solution};
+
+use crate::flatzinc::program::{Program, Value};
+use crate::flatzinc::simplify::View;
+
+/// Values, each with the text before it, and then the text that follows the last.
+#[derive(Default)]
+pub struct Template {
+    blanks: Vec<Blank>,
+    rest: String,
+}
+
+struct Blank {
+    before: String,
+    var: IntVar,
+    is_boolean: bool,
+}
+
+/// Every integer and Boolean that a solution prints.
+pub fn printed_views(program: &Program) -> Vec<View> {
+    let values = program.outputs.iter().flat_map(|output| program.elements_of(&output.value));
+    values.filter_map(|&value| View::of_value(value)).collect()
+}
+
+impl Template {
+    /// `var` finds the model's variable for a view.
+    pub fn new(program: &Program, mut var: impl FnMut(View) -> IntVar) -> Self {
+        let mut template = Self::default();
+        for output in &program.outputs {
+            let is_array = matches!(output.value, Value::Array(_));
+            template.rest += &format!("{} = ", output.name);
+            if is_array {
+                let index_sets =
+                    output.dimensions.iter().map(|(first, last)| format!("{first}..{last}, "));
+                let index_sets: String = index_sets.collect();
+                template.rest += &format!("array{}d({index_sets}[", output.dimensions.len());
+            }
+            for (position, &value) in program.elements_of(&output.value).iter().enumerate() {
+                template.rest += if position == 0 { "" } else { ", " };
+                template.push(value, program, &mut var);
+            }
+            template.rest += if is_array { "]);\n" } else { ";\n" };
+        }
+        template.rest += "----------\n";
+        template
+    }
+
+    fn push(&mut self, value: Value, program: &Program, var: impl FnOnce(View) -> IntVar) {
+        match (value, View::of_value(value)) {
+            (_, Some(view)) => {
+                let is_boolean = matches!(value, Value::Bool(_) | Value::BoolVariable(_));
+                self.blanks.push(Blank {
+                    before: std::mem::take(&mut self.rest),
+                    var: var(view),
+                    is_boolean,
+                });
+            }
+            (Value::Set(id), _) => self.rest += &program.sets[id as usize].to_string(),
+            (Value::Float(number), _) => self.rest += &format!("{number:?}"),
+            _ => unreachable!("an array holds no arrays"),
+        }
+    }
+
+    pub fn vars(&self) -> impl Iterator<Item = IntVar> {
+        self.blanks.iter().map(|blank| blank.var)
+    }
+
+    /// Replaces `text` with the text of `solution`.
+    pub fn fill(&self, solution: &Solution, text: &mut String) {
+        text.clear();
+        for blank in &self.blanks {
+            text.push_str(&blank.before);
+            match solution.value(blank.var) {
+                value if blank.is_boolean => {
+                    text.push_str(if value == 0 { "false" } else { "true" })
+                }
+                value => _ = write!(text, "{value}"),
+            }
+        }
+        text.push_str(&self.rest);
+    }
+}

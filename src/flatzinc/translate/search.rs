@@ -1,0 +1,165 @@
+//! Reads the solve item's annotations, and gives the model the branchers that follow them.
+
+use std::cmp::Reverse;
+use std::collections::BTreeSet;
+
+use csp::{Order, Restarts, ValueOrder, VariableOrder};
+
+use super::branchers::{Opposite, Persistent};
+use super::rules::Poster;
+use crate::flatzinc::program::{Annotation, Program, Value, is_remark};
+use crate::flatzinc::simplify::{Usage, View};
+
+#[derive(Default)]
+pub struct Search {
+    phases: Vec<Phase>,
+    pub restarts: Option<Restarts>,
+    /// The names of the annotations, or parts of them, that are not followed.
+    pub ignored: BTreeSet<String>,
+}
+
+/// One `int_search` or `bool_search`.
+struct Phase {
+    views: Vec<View>,
+    variable: VariableOrder,
+    /// Whether ties go to the variable that is in the most constraints.
+    prefers_busy: bool,
+    value: ValueOrder,
+    twist: Twist,
+}
+
+/// How a phase departs from the engine's order of the same name.
+#[derive(Clone, Copy)]
+enum Twist {
+    None,
+    Opposite,
+    SometimesOpposite,
+    Persistent,
+}
+
+impl Search {
+    pub fn read(program: &Program) -> Self {
+        let mut search = Self::default();
+        program.search.iter().for_each(|annotation| search.add(annotation, program));
+        search
+    }
+
+    fn add(&mut self, annotation: &Annotation, program: &Program) {
+        let Some((name, arguments)) = annotation.call() else { return };
+        let is_followed = match (name, arguments) {
+            ("seq_search", [Annotation::List(steps)]) => {
+                steps.iter().for_each(|step| self.add(step, program));
+                true
+            }
+            ("int_search" | "bool_search", _) => {
+                self.phase(arguments, program).map(|phase| self.phases.push(phase)).is_some()
+            }
+            _ if name.starts_with("restart_") => {
+                restarts(name, arguments).map(|policy| self.restarts = Some(policy)).is_some()
+            }
+            _ => is_remark(name),
+        };
+        if !is_followed {
+            self.ignored.insert(name.into());
+        }
+    }
+
+    fn phase(&mut self, arguments: &[Annotation], program: &Program) -> Option<Phase> {
+        let [variables, variable, value, explorations @ ..] = arguments else { return None };
+        let views = variables.values(program)?.into_iter().map(View::of_value);
+        let views = views.collect::<Option<_>>()?;
+        let (variable, prefers_busy) = self
+            .choice(variable, variable_order)
+            .unwrap_or((VariableOrder::FailureWeighted, false));
+        let (value, twist) =
+            self.choice(value, value_order).unwrap_or((ValueOrder::Min, Twist::None));
+        for exploration in explorations {
+            self.choice(exploration, |name| (name == "complete").then_some(()));
+        }
+        Some(Phase { views, variable, prefers_busy, value, twist })
+    }
+
+    /// What `meaning` makes of an annotation's name. One that it does not know is ignored.
+    fn choice<T>(&mut self, annotation: &Annotation, meaning: fn(&str) -> Option<T>) -> Option<T> {
+        let (name, _) = annotation.call()?;
+        meaning(name).or_else(|| {
+            self.ignored.insert(name.into());
+            None
+        })
+    }
+
+    /// Everything that is branched on.
+    pub fn views(&self) -> impl Iterator<Item = View> {
+        self.phases.iter().flat_map(|phase| phase.views.iter().copied())
+    }
+
+    pub fn post(&mut self, poster: &mut Poster, usage: &[Usage]) {
+        for Phase { mut views, variable, prefers_busy, value, twist } in self.phases.drain(..) {
+            views.iter_mut().for_each(|view| *view = poster.variables.resolve(*view));
+            views.retain(|view| view.value().is_none());
+            if prefers_busy {
+                views.sort_by_key(|view| Reverse(usage[view.variable as usize].mentions));
+            }
+            let vars = poster.ints(&views);
+            let order = Order::new(&vars).variable(variable).value(value);
+            match twist {
+                Twist::Opposite => poster.model.branch(Opposite::always(order)),
+                Twist::SometimesOpposite => poster.model.branch(Opposite::at_random(order)),
+                Twist::Persistent if variable != VariableOrder::Input => {
+                    poster.model.branch(Persistent::new(order, vars));
+                }
+                Twist::Persistent | Twist::None => poster.model.branch(order),
+            }
+        }
+    }
+}
+
+fn variable_order(name: &str) -> Option<(VariableOrder, bool)> {
+    Some(match name {
+        "input_order" => (VariableOrder::Input, false),
+        "first_fail" => (VariableOrder::FirstFail, false),
+        "anti_first_fail" => (VariableOrder::AntiFirstFail, false),
+        "smallest" => (VariableOrder::Smallest, false),
+        "largest" => (VariableOrder::Largest, false),
+        "max_regret" => (VariableOrder::Regret, false),
+        "dom_w_deg" => (VariableOrder::FailureWeighted, false),
+        "random" | "random_order" => (VariableOrder::Random, false),
+        "occurrence" => (VariableOrder::Input, true),
+        "most_constrained" => (VariableOrder::FirstFail, true),
+        _ => return None,
+    })
+}
+
+fn value_order(name: &str) -> Option<(ValueOrder, Twist)> {
+    Some(match name {
+        "indomain" => (ValueOrder::Min, Twist::Persistent),
+        "indomain_min" => (ValueOrder::Min, Twist::None),
+        "indomain_max" => (ValueOrder::Max, Twist::None),
+        "indomain_median" => (ValueOrder::Median, Twist::None),
+        "indomain_middle" => (ValueOrder::Middle, Twist::None),
+        "indomain_random" => (ValueOrder::Random, Twist::None),
+        "indomain_split" => (ValueOrder::Split, Twist::None),
+        "indomain_reverse_split" => (ValueOrder::ReverseSplit, Twist::None),
+        "indomain_split_random" => (ValueOrder::Split, Twist::SometimesOpposite),
+        "indomain_interval" => (ValueOrder::Interval, Twist::None),
+        "outdomain_min" => (ValueOrder::ExcludeMin, Twist::None),
+        "outdomain_max" => (ValueOrder::ExcludeMax, Twist::None),
+        "outdomain_median" => (ValueOrder::Median, Twist::Opposite),
+        "outdomain_random" => (ValueOrder::Random, Twist::Opposite),
+        _ => return None,
+    })
+}
+
+fn restarts(name: &str, arguments: &[Annotation]) -> Option<Restarts> {
+    let arguments: Vec<_> = arguments.iter().map(Annotation::value).collect::<Option<_>>()?;
+    Some(match (name, &arguments[..]) {
+        ("restart_none", []) => Restarts::Never,
+        ("restart_constant", &[Value::Int(scale @ 1..)]) => Restarts::Constant(scale as u64),
+        ("restart_linear", &[Value::Int(scale @ 1..)]) => Restarts::Linear(scale as u64),
+        ("restart_luby", &[Value::Int(scale @ 1..)]) => Restarts::Luby(scale as u64),
+        ("restart_geometric", &[Value::Float(base @ 1.0..), Value::Int(scale @ 1..)]) => {
+            Restarts::Geometric(base, scale as u64)
+        }
+        _ => return None,
+    })
+}
