@@ -16,6 +16,8 @@ macro_rules! registry {
 registry! {
     nqueens::Queens,
     sudoku::Sudoku,
+    cryptarithm::Cryptarithm,
+    golomb::Golomb,
     langford::Langford,
     magic::Magic,
 }

@@ -1,7 +1,7 @@
 //! Sudoku: fill a grid so that no row, column or box holds a value twice.
 
 use clap::Args;
-use csp::{IntVar, Model, all_different};
+use csp::{IntVar, Model, all_different, all_different_domain};
 
 use super::formats::sudoku::{Grid, LARGEST_SIDE, Reader, Shape};
 use super::toolkit::{Given, Input, InputError, Problem, Puzzle, Source, Svg, Task};
@@ -85,7 +85,11 @@ impl Puzzle for Grid {
         let cells = model.ints(self.cells.len(), 1..=self.shape.side() as i64);
         for (name, unit) in units(self.shape) {
             let unit = unit.iter().map(|&cell| cells[cell]);
-            let rule = all_different(unit);
+            // On a large grid, the searching that stronger reasoning saves outweighs its cost.
+            let rule = match self.shape.side() {
+                ..=9 => all_different(unit),
+                _ => all_different_domain(unit),
+            };
             model.require_named(format!("{name} holds each value once"), rule);
         }
         cells

@@ -3,12 +3,23 @@
 //! Standard output holds the answer alone. The exit status is 0 for an answer, 2 for bad arguments
 //! or input, 3 for a run that a time limit or a signal stopped, and 1 for anything else.
 
+mod answer;
+mod compiled;
+mod explain;
 mod failure;
 mod flags;
+mod generate;
 mod invocation;
 mod output;
+mod pipeline;
+mod progress;
+mod record;
+mod report;
+mod run;
+mod sink;
 mod source;
 mod stop;
+mod totals;
 
 use std::process::ExitCode;
 
@@ -16,6 +27,8 @@ use clap::{CommandFactory, Parser};
 use clap_complete::Shell;
 
 use self::failure::Failure;
+use self::flags::RunFlags;
+use self::invocation::Invocation;
 use crate::flatzinc::{FznArgs, MinizincArgs};
 use crate::problems::REGISTRY;
 
@@ -32,6 +45,9 @@ Examples:
 #[derive(Parser)]
 #[command(name = "csp", version, after_help = EXAMPLES, max_term_width = 100)]
 enum Command {
+    /// Solve a problem
+    #[command(after_help = EXAMPLES)]
+    Run(Invocation<RunFlags>),
     /// List the problems
     List,
     /// Solve a FlatZinc model
@@ -48,6 +64,7 @@ enum Command {
 /// Does what the program's arguments ask.
 pub fn main() -> ExitCode {
     match Command::parse() {
+        Command::Run(invocation) => failure::conclude(run::run(&invocation)),
         Command::List => failure::conclude(list()),
         Command::Fzn(arguments) => arguments.run(),
         Command::Minizinc(arguments) => arguments.run(),

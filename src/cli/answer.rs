@@ -1,0 +1,41 @@
+//! Puts one puzzle's job to its solver.
+
+use csp::Status;
+
+use super::compiled::{Compiled, values};
+use super::explain;
+use super::failure::Failure;
+use super::report::Report;
+use crate::problems::toolkit::Job;
+
+/// Does the job that `report` is about, reporting each solution as it comes, and then the result.
+pub fn answer(
+    Compiled { solver, variables, .. }: &mut Compiled,
+    report: &mut Report<'_>,
+) -> Result<(), Failure> {
+    let outcome = match report.job {
+        Job::Count => solver.count()?,
+        Job::First => {
+            let outcome = solver.first()?;
+            if let Some(solution) = outcome.solution() {
+                report.solution(values(variables, solution), None);
+            }
+            outcome
+        }
+        Job::All => {
+            let mut solutions = solver.solutions();
+            for solution in &mut solutions {
+                report.solution(values(variables, &solution), None);
+            }
+            solutions.finish()?
+        }
+        Job::Optimize => solver.optimize_with(|solution| {
+            report.solution(values(variables, solution), solution.objective())
+        })?,
+    };
+    let reason = match outcome.status() {
+        Status::Unsatisfiable => explain::reason(report.run, report.puzzle)?,
+        _ => None,
+    };
+    report.result(&(&outcome).into(), reason)
+}

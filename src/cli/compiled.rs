@@ -1,0 +1,79 @@
+//! A puzzle's model, built into a solver that the flags have set up.
+
+use csp::{Engine, Fact, IntVar, Model, Solution, Solver};
+
+use super::failure::Failure;
+use super::flags::{EngineChoice, RunFlags};
+use super::stop::Stop;
+use crate::problems::toolkit::{Given, Puzzle};
+
+/// A solver, and the variables that make up its puzzle's solutions.
+pub struct Compiled {
+    /// The solver.
+    pub solver: Solver,
+    /// What [`Puzzle::state`] returned.
+    pub variables: Vec<IntVar>,
+    key: Option<u64>,
+}
+
+impl Compiled {
+    /// Builds the model that `state` states, to be searched on one thread in the way that `flags` say.
+    pub fn new(
+        state: impl FnOnce(&mut Model) -> Vec<IntVar>,
+        flags: &RunFlags,
+        stop: &Stop,
+    ) -> Result<Self, Failure> {
+        let mut model = Model::new();
+        let variables = state(&mut model);
+        let mut solver = model.solver_until(&stop.token())?;
+        let engine = match flags.engine {
+            EngineChoice::Auto => Engine::Auto,
+            EngineChoice::General => Engine::General,
+        };
+        solver.seed(flags.seed).engine(engine).symmetry(!flags.no_symmetry).simd(!flags.no_simd);
+        Ok(Self { solver, variables, key: None })
+    }
+
+    /// The solver for `puzzle` under its givens, and for the job that `flags` ask for.
+    pub fn of(puzzle: &dyn Puzzle, flags: &RunFlags, stop: &Stop) -> Result<Self, Failure> {
+        let mut compiled = Self::new(|model| puzzle.state(model), flags, stop)?;
+        compiled.key = puzzle.model_key();
+        compiled.solver.limit(flags.job.most_solutions().map(u128::from));
+        if flags.job.up_to_symmetry {
+            let refusal = |error| Failure::Usage(format!("--up-to-symmetry: {error}"));
+            compiled.solver.up_to_symmetry(true).map_err(refusal)?;
+        }
+        compiled.assume(&puzzle.givens())?;
+        Ok(compiled)
+    }
+
+    /// As [`of`](Self::of), but keeps the solver in `cache` and uses it again for the same model.
+    pub fn cached<'a>(
+        cache: &'a mut Option<Self>,
+        puzzle: &dyn Puzzle,
+        flags: &RunFlags,
+        stop: &Stop,
+    ) -> Result<&'a mut Self, Failure> {
+        cache.take_if(|compiled| compiled.key.is_none() || compiled.key != puzzle.model_key());
+        match cache {
+            Some(compiled) => compiled.assume(&puzzle.givens()).map(|()| compiled),
+            None => Ok(cache.insert(Self::of(puzzle, flags, stop)?)),
+        }
+    }
+
+    /// Replaces the solver's givens.
+    pub fn assume(&mut self, givens: &[Given]) -> Result<(), Failure> {
+        self.solver.assume(givens.iter().map(|&given| fact(&self.variables, given)))?;
+        Ok(())
+    }
+}
+
+/// The fact that a given states about one of `variables`.
+pub fn fact(variables: &[IntVar], (index, value): Given) -> Fact {
+    Fact::equal(variables[index], value)
+}
+
+/// The values of `variables` in `solution`.
+pub fn values(variables: &[IntVar], solution: &Solution) -> Vec<i64> {
+    variables.iter().map(|&variable| solution.value(variable)).collect()
+}

@@ -1,0 +1,102 @@
+//! The lines of JSON output. Scripts depend on them: fields may be added, but never changed.
+
+use csp::{Outcome, Status};
+use serde::Serialize;
+
+use super::explain::Reason;
+
+/// A line of JSON output.
+#[derive(Serialize)]
+#[serde(tag = "type", rename_all = "lowercase")]
+pub enum Record<'a> {
+    /// A solution.
+    Solution {
+        values: Vec<i64>,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        objective: Option<i64>,
+    },
+    /// The end of one puzzle's answer.
+    Result {
+        #[serde(flatten)]
+        summary: &'a Summary,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        line: Option<usize>,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        explanation: Option<Reason>,
+    },
+    /// A puzzle that was generated.
+    Puzzle { values: Vec<i64> },
+    /// One of the instances in a file.
+    Instance { name: &'a str, description: &'a str },
+}
+
+impl Record<'_> {
+    /// The record with its line break.
+    pub fn line(&self) -> String {
+        serde_json::to_string(self).expect("a record has only strings as keys") + "\n"
+    }
+}
+
+/// What a search found and proved.
+#[derive(Serialize)]
+pub struct Summary {
+    /// What was proved.
+    #[serde(serialize_with = "status_name")]
+    pub status: Status,
+    /// How many solutions were found.
+    pub count: u128,
+    /// The best value found.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub objective: Option<i64>,
+    /// What it took.
+    pub stats: Stats,
+}
+
+/// What a search took.
+#[derive(Clone, Copy, Default, Serialize)]
+pub struct Stats {
+    pub nodes: u64,
+    pub failures: u64,
+    pub seconds: f64,
+    pub engine: &'static str,
+    pub restarts: u64,
+    pub propagations: u64,
+}
+
+impl Summary {
+    /// The summary of a search that was stopped before it began.
+    pub fn unbegun() -> Self {
+        let stats = Stats { engine: "general", ..Stats::default() };
+        Self { status: Status::Stopped, count: 0, objective: None, stats }
+    }
+}
+
+impl From<&Outcome> for Summary {
+    fn from(outcome: &Outcome) -> Self {
+        let statistics = outcome.statistics();
+        let stats = Stats {
+            nodes: statistics.nodes,
+            failures: statistics.failures,
+            seconds: statistics.elapsed.as_micros() as f64 / 1e6,
+            engine: statistics.engine,
+            restarts: statistics.restarts,
+            propagations: statistics.propagations,
+        };
+        Self {
+            status: outcome.status(),
+            count: outcome.count(),
+            objective: outcome.objective(),
+            stats,
+        }
+    }
+}
+
+fn status_name<S: serde::Serializer>(status: &Status, out: S) -> Result<S::Ok, S::Error> {
+    out.serialize_str(match status {
+        Status::Complete => "complete",
+        Status::Unsatisfiable => "unsatisfiable",
+        Status::Satisfiable => "satisfiable",
+        Status::Optimal => "optimal",
+        _ => "stopped",
+    })
+}

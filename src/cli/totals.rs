@@ -1,0 +1,49 @@
+//! The figures of a whole run, which `--stats` shows.
+
+use std::time::Duration;
+
+use super::output::{self, columns};
+use super::record::Stats;
+
+/// The figures of all the puzzles answered so far.
+#[derive(Default)]
+pub struct Totals {
+    /// How many puzzles.
+    pub puzzles: u64,
+    /// How many solutions they have.
+    pub solutions: u128,
+    /// What their searches took.
+    pub stats: Stats,
+}
+
+impl Totals {
+    /// Adds the figures of more puzzles.
+    pub fn add(&mut self, more: &Self) {
+        self.puzzles += more.puzzles;
+        self.solutions = self.solutions.saturating_add(more.solutions);
+        self.stats.nodes += more.stats.nodes;
+        self.stats.failures += more.stats.failures;
+        self.stats.restarts += more.stats.restarts;
+        self.stats.propagations += more.stats.propagations;
+        // "packed" sorts after "general", and is named if it did any of the work.
+        self.stats.engine = self.stats.engine.max(more.stats.engine);
+    }
+
+    /// Writes what `--stats` shows.
+    pub fn print(&self, elapsed: Duration) {
+        let Stats { nodes, failures, restarts, propagations, engine, .. } = self.stats;
+        let rows = [
+            ("puzzles", self.puzzles.to_string()),
+            ("solutions", self.solutions.to_string()),
+            ("nodes", nodes.to_string()),
+            ("failures", failures.to_string()),
+            ("restarts", restarts.to_string()),
+            ("propagations", propagations.to_string()),
+            ("engine", engine.to_owned()),
+            ("seconds", format!("{:.3}", elapsed.as_secs_f64())),
+        ];
+        columns(rows.iter().map(|(name, figure)| (*name, figure.as_str())))
+            .lines()
+            .for_each(output::note);
+    }
+}
