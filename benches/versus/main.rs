@@ -15,6 +15,7 @@ mod measure;
 mod programs;
 mod queens;
 mod report;
+mod search;
 
 use std::process::ExitCode;
 
@@ -23,8 +24,12 @@ type Result<T = ()> = std::result::Result<T, Box<dyn std::error::Error>>;
 
 type Suite = (&'static str, fn() -> Result);
 
-const SUITES: &[Suite] =
-    &[("queens", queens::run), ("cover", cover::run), ("flatzinc", flatzinc::run)];
+const SUITES: &[Suite] = &[
+    ("queens", queens::run),
+    ("cover", cover::run),
+    ("flatzinc", flatzinc::run),
+    ("search", search::run),
+];
 
 fn main() -> ExitCode {
     let wanted: Vec<String> = std::env::args().skip(1).filter(|word| word != "--bench").collect();

@@ -43,6 +43,19 @@ pub fn build_peer(source: &str, libraries: &[&str]) -> Option<PathBuf> {
     None
 }
 
+/// CP-SAT with the words of `arguments`, or a report that Python has no `ortools`.
+pub fn cp_sat(arguments: &str) -> Option<Program> {
+    let import = Command::new("python3").args(["-c", "import ortools"]).output();
+    if !import.is_ok_and(|output| output.status.success()) {
+        report::skipped("CP-SAT", "`pip install ortools` installs it");
+        return None;
+    }
+    let mut command = Command::new("python3");
+    command.arg(Path::new(env!("CARGO_MANIFEST_DIR")).join("benches/peers/cp_sat.py"));
+    command.args(arguments.split_whitespace());
+    Some(Program::new(command))
+}
+
 /// Whether `name` is on the search path. Reports it if not.
 pub fn installed(name: &str) -> bool {
     let path = std::env::var_os("PATH").unwrap_or_default();

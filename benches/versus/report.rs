@@ -24,6 +24,11 @@ pub fn memory_under(work: &str, bytes: u64, limit: f64) {
     row([work, &format!("{used:.1} MB"), "", "", &format!("< {limit} MB"), verdict(used < limit)]);
 }
 
+/// What csp and a peer have reached in the same time.
+pub fn answers(work: &str, ours: &str, theirs: &str) {
+    row([work, ours, theirs, "", "", ""]);
+}
+
 pub fn skipped(what: &str, reason: &str) {
     println!("skipped {what}: {reason}");
 }

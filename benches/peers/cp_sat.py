@@ -1,0 +1,73 @@
+"""CP-SAT on one thread: `cp_sat.py roster|jobshop SECONDS < instance`.
+
+Prints the best objective, and whether it is optimal or the search was stopped.
+"""
+
+import sys
+from collections.abc import Iterator
+from itertools import pairwise
+
+from ortools.sat.python import cp_model
+
+SHIFTS = range(4)
+
+
+def roster(model: cp_model.CpModel, numbers: Iterator[int]) -> None:
+    """The model of benches/versus/search.rs, with a Boolean for each shift."""
+    nurses, days = next(numbers), next(numbers)
+    works = [
+        [[model.new_bool_var("") for _ in SHIFTS] for _ in range(days)]
+        for _ in range(nurses)
+    ]
+    for shift in SHIFTS[1:]:
+        needed = next(numbers)
+        for day in range(days):
+            model.add(sum(nurse[day][shift] for nurse in works) == needed)
+    for nurse in works:
+        for today in nurse:
+            model.add_exactly_one(today)
+        model.add_linear_constraint(sum(today[0] for today in nurse), 4, 6)
+        for day in range(days - 4):
+            model.add_bool_or(today[0] for today in nurse[day : day + 5])
+        for today, tomorrow in pairwise(nurse):
+            for shift in SHIFTS[2:]:
+                model.add_at_most_one([today[shift], *tomorrow[1:shift]])
+    slots = (slot for nurse in works for today in nurse for slot in today)
+    model.minimize(sum(next(numbers) * slot for slot in slots))
+
+
+def jobshop(model: cp_model.CpModel, numbers: Iterator[int]) -> None:
+    """An instance in OR-Library format, without its title."""
+    job_count, machine_count = next(numbers), next(numbers)
+    jobs = [
+        [(next(numbers), next(numbers)) for _ in range(machine_count)]
+        for _ in range(job_count)
+    ]
+    horizon = sum(length for job in jobs for _, length in job)
+    makespan = model.new_int_var(0, horizon, "")
+    machines: list[list[cp_model.IntervalVar]] = [[] for _ in range(machine_count)]
+    for job in jobs:
+        starts = [model.new_int_var(0, horizon, "") for _ in job]
+        for (machine, length), (start, after) in zip(
+            job, pairwise([*starts, makespan]), strict=True
+        ):
+            task = model.new_fixed_size_interval_var(start, length, "")
+            machines[machine].append(task)
+            model.add(start + length <= after)
+    for tasks in machines:
+        model.add_no_overlap(tasks)
+    model.minimize(makespan)
+
+
+def main() -> None:
+    model, solver = cp_model.CpModel(), cp_model.CpSolver()
+    state = {"roster": roster, "jobshop": jobshop}[sys.argv[1]]
+    state(model, map(int, sys.stdin.read().split()))
+    solver.parameters.num_workers = 1
+    solver.parameters.max_time_in_seconds = float(sys.argv[2])
+    is_optimal = solver.solve(model) == cp_model.OPTIMAL
+    print(round(solver.objective_value), "optimal" if is_optimal else "stopped")
+
+
+if __name__ == "__main__":
+    main()
