@@ -21,8 +21,8 @@ pub use model::{Brancher, Model, Node, Order, Solution, ValueOrder, VariableOrde
 pub use propagation::{CancelToken, Context, Event, Priority, Propagated, Propagator, Setup};
 pub use search::Restarts;
 pub use solver::{
-    Engine, Explanation, Outcome, Progress, RuleStatistics, Solutions, Solver, Statistics, Status,
-    Uniqueness, Verdict,
+    Action, Engine, Estimate, Explanation, Guess, Observation, Outcome, Progress, Removal,
+    RuleLabel, RuleStatistics, Solutions, Solver, Statistics, Status, Uniqueness, Verdict,
 };
 pub use store::{Cell, Cells, Conflict, Store};
 pub use typed::{Var, Variable};

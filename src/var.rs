@@ -4,7 +4,7 @@
 //! fixed to zero, and a constant is a view of it.
 
 use std::fmt;
-use std::ops::{Add, Mul, Neg, Not, Sub};
+use std::ops::{Add, Mul, Neg, Not, RangeInclusive, Sub};
 
 /// Names one variable of a model, apart from any view of it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -56,6 +56,25 @@ impl IntVar {
     #[inline]
     pub(crate) fn apply(self, raw: i64) -> i64 {
         raw.wrapping_mul(self.scale).wrapping_add(self.offset)
+    }
+
+    /// The view's values, as increasing ranges, for increasing ranges of its variable's.
+    pub(crate) fn apply_to_ranges(
+        self,
+        raw: impl IntoIterator<Item = (i64, i64)>,
+    ) -> Vec<RangeInclusive<i64>> {
+        let mut ranges = Vec::new();
+        for (low, high) in raw {
+            match self.scale {
+                1 => ranges.push(self.apply(low)..=self.apply(high)),
+                -1 => ranges.push(self.apply(high)..=self.apply(low)),
+                _ => ranges.extend((low..=high).map(|raw| self.apply(raw)..=self.apply(raw))),
+            }
+        }
+        if self.scale < 0 {
+            ranges.reverse();
+        }
+        ranges
     }
 
     /// The variable's value when the view is `value`, if there is one.

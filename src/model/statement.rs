@@ -6,7 +6,7 @@ use super::AnyBrancher;
 use crate::constraints::{Comparison, Linear, Post, Sum, weighted_sum};
 use crate::error::Error;
 use crate::fact::Fact;
-use crate::propagation::{Builder, NO_RULE, Space, Stop, check_var};
+use crate::propagation::{Builder, COST_RULE, Hook, Space, Stop, check_var};
 use crate::store::Ranges;
 use crate::var::{BoolVar, IntVar, ModelId, VarId};
 
@@ -106,25 +106,28 @@ impl Statement {
     }
 
     /// Posts the rules. Returns `None` if it was stopped first.
-    pub(crate) fn post(&self, stop: Stop, may_fuse: bool) -> Result<Option<Posted>, Error> {
+    pub(crate) fn post(&self, stop: Stop, hook: &mut impl Hook) -> Result<Option<Posted>, Error> {
         if let Some(error) = &self.error {
             return Err(error.clone());
         }
-        let mut builder = Builder::new(self.id, stop, may_fuse);
+        let mut builder = Builder::new(self.id, stop, true);
         for values in &self.domains[1..] {
             builder.int_in(values);
             if builder.stop.after(4) {
                 return Ok(None);
             }
         }
+        hook.declared(&mut builder);
         for (rule, id) in self.rules.iter().zip(0..) {
             builder.begin_rule(id, rule.kind);
             (rule.post)(&mut builder);
+            hook.posted(&builder, id);
             if builder.stop.after(64) {
                 return Ok(None);
             }
         }
         let cost = self.cost().map(|cost| post_cost(&mut builder, cost)).transpose()?;
+        hook.posted(&builder, COST_RULE);
         let mut branchers = self.branchers.clone();
         let decisions =
             builder.declare(|setup| branchers.iter_mut().for_each(|each| each.prepare(setup)));
@@ -147,7 +150,7 @@ fn post_cost(builder: &mut Builder, cost: Sum) -> Result<IntVar, Error> {
     if let [(sign @ (1 | -1), var)] = cost.terms[..] {
         return Ok(var * sign as i64);
     }
-    builder.begin_rule(NO_RULE, "objective");
+    builder.begin_rule(COST_RULE, "objective");
     let var = builder.int(low as i64, high as i64);
     Linear::new(builder, &(cost - var), Comparison::Equal)?.post(builder, Fact::TRUE);
     Ok(var)

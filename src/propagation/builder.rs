@@ -54,7 +54,8 @@ pub(crate) struct Builder {
     distinct: Lists<IntVar>,
     /// Which of `distinct` are kept as differences.
     fused: Vec<u32>,
-    /// Fusing loses which rule a pruning came from, so an observed search does without it.
+    distinct_rules: Vec<RuleId>,
+    /// Off only to test the propagators that fusing replaces.
     may_fuse: bool,
     kinds: Vec<&'static str>,
     rule: RuleId,
@@ -91,6 +92,7 @@ impl Builder {
             watches: Vec::new(),
             distinct: Lists::new(),
             fused: Vec::new(),
+            distinct_rules: Vec::new(),
             may_fuse,
             kinds: vec!["clause", "all_different"],
             rule: 0,
@@ -122,6 +124,11 @@ impl Builder {
     /// A new variable in `min..=max`, as for [`int_in`](Self::int_in).
     pub(crate) fn int(&mut self, min: i64, max: i64) -> IntVar {
         self.int_in(&Ranges::new([(min, max)]))
+    }
+
+    /// Has [`Store::changed`] list every change to the variables made so far.
+    pub(crate) fn listen_to_all(&mut self) {
+        self.store.ids().for_each(|id| self.store.listen(id, Events::ANY));
     }
 
     /// Narrows domains for good.
@@ -162,6 +169,7 @@ impl Builder {
             && vars.iter().enumerate().all(suits);
         self.fused.extend(fuses.then_some(self.distinct.len() as u32));
         self.distinct.push(vars.iter().copied());
+        self.distinct_rules.push(self.rule);
         fuses
     }
 
@@ -258,6 +266,7 @@ impl Builder {
             tags: self.tags,
             differences,
             distinct: self.distinct,
+            distinct_rules: self.distinct_rules,
             kinds: self.kinds,
         };
         Ok(Some(Space {

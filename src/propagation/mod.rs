@@ -9,6 +9,7 @@ mod builder;
 mod clauses;
 mod context;
 mod differences;
+mod hook;
 mod lists;
 mod propagator;
 mod queue;
@@ -18,14 +19,19 @@ mod wiring;
 
 pub(crate) use builder::{Builder, check_var};
 pub use context::Context;
+pub(crate) use hook::Hook;
 pub(crate) use lists::Lists;
 pub use propagator::{Event, Priority, Propagated, Propagator, Setup};
-pub(crate) use space::{Culprit, Effort, Halt, Hook, Space};
+pub(crate) use space::{Culprit, Effort, Halt, Space};
 pub use stop::CancelToken;
 pub(crate) use stop::Stop;
+pub(crate) use wiring::Wiring;
 
 /// Which of the model's rules something came from: its position among them.
 pub(crate) type RuleId = u32;
 
 /// Stands in for a rule where the search itself, not the model, is the source.
 pub(crate) const NO_RULE: RuleId = RuleId::MAX;
+
+/// Stands in for the rule that defines the cost.
+pub(crate) const COST_RULE: RuleId = RuleId::MAX - 1;

@@ -8,19 +8,10 @@ use super::clauses::Clauses;
 use super::propagator::AnyPropagator;
 use super::queue::{Queue, State, Watcher};
 use super::wiring::Wiring;
-use super::{Context, NO_RULE, Priority, Propagated, RuleId, Stop};
+use super::{Context, Hook, NO_RULE, Priority, Propagated, RuleId, Stop};
 use crate::fact::Fact;
 use crate::store::{Conflict, Events, Store};
 use crate::var::VarId;
-
-/// Sees each pruning as it happens. The unit type is the hook that costs nothing.
-pub(crate) trait Hook {
-    /// A rule has run, and [`Store::changed`] holds what it narrowed, perhaps among others.
-    #[inline(always)]
-    fn pruned(&mut self, _store: &Store, _rule: impl FnOnce() -> RuleId) {}
-}
-
-impl Hook for () {}
 
 /// Why propagation ended before its fixpoint. The space must be undone before it is used again.
 #[derive(Clone, Copy, Debug)]
@@ -140,6 +131,7 @@ impl Space {
             let before = store.prunings();
             let result = self.wiring.differences.propagate(store, id);
             self.efforts[Wiring::DIFFERENCE].note(store.prunings() - before, result.is_err());
+            hook.spread(store, id);
             result.map_err(|other| Halt::Failed(Culprit::Difference(id, other)))?;
         }
         if self.clauses.mention(id) {

@@ -37,6 +37,8 @@ pub(crate) struct Wiring {
     pub(crate) differences: Differences,
     /// The sets of views that must all differ, however that is propagated.
     pub(crate) distinct: Lists<IntVar>,
+    /// The rule behind each of those sets.
+    pub(crate) distinct_rules: Vec<RuleId>,
     pub(crate) kinds: Vec<&'static str>,
 }
 

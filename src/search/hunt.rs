@@ -36,7 +36,7 @@ pub(crate) struct Hunt {
     forgetful: u64,
     /// The facts in all the nogoods.
     remembered: usize,
-    is_exhausted: bool,
+    pub(crate) is_exhausted: bool,
 }
 
 impl Hunt {
@@ -69,7 +69,7 @@ impl Hunt {
     }
 
     /// Has this run look for a cheap solution, unless the order is stated.
-    pub(super) fn aim_low(&mut self, cost: IntVar) {
+    pub(crate) fn aim_low(&mut self, cost: IntVar) {
         if self.strategy != Strategy::Stated {
             self.tree.chooser.aim = Aim::Cheapest(cost);
         }
@@ -82,11 +82,20 @@ impl Hunt {
         }
         let reached =
             self.tree.advance(0, nodes, self.cutoff.saturating_sub(self.tree.failures))?;
-        if reached == Reached::Paused && self.tree.failures >= self.cutoff {
+        if reached == Reached::Paused {
+            self.restart_if_due();
+        }
+        Ok(reached)
+    }
+
+    /// Restarts if this run has used up its failures, and says whether it has.
+    pub(crate) fn restart_if_due(&mut self) -> bool {
+        let is_due = self.tree.failures >= self.cutoff;
+        if is_due {
             self.run += 1;
             self.restart();
         }
-        Ok(reached)
+        is_due
     }
 
     /// Goes back to the root, and keeps what has been refuted.

@@ -133,7 +133,10 @@ impl Tree {
         self.nodes += 1;
         let culprit = match self.settle(first, hook) {
             Ok(()) => None,
-            Err(Halt::Failed(culprit)) => Some(culprit),
+            Err(Halt::Failed(culprit)) => {
+                hook.failed(&self.space, culprit);
+                Some(culprit)
+            }
             Err(Halt::Stopped) => return Err(Stopped),
         };
         self.entering = None;

@@ -4,8 +4,10 @@
 //! in it, so questions can come in any order.
 
 mod count;
+mod estimate;
 mod explain;
 mod listing;
+mod observe;
 mod opening;
 mod optimize;
 mod options;
@@ -14,6 +16,7 @@ mod packing;
 mod pool;
 mod progress;
 mod query;
+mod sampling;
 mod solutions;
 mod statistics;
 mod symmetry;
@@ -23,7 +26,9 @@ mod tests;
 use std::sync::Arc;
 use std::time::Instant;
 
+pub use estimate::{Estimate, Guess};
 pub use explain::{Explanation, Verdict};
+pub use observe::{Action, Observation, Removal, RuleLabel};
 pub use options::Engine;
 pub use outcome::{Outcome, Status, Uniqueness};
 pub use progress::Progress;
@@ -93,7 +98,7 @@ impl Model {
 impl Solver {
     fn build(statement: Arc<Statement>, options: Options, stop: Stop) -> Result<Self, Error> {
         let stage = statement
-            .post(stop, true)?
+            .post(stop, &mut ())?
             .map_or(Stage::Stated, |posted| Stage::Posted(posted.into()));
         Ok(Self { statement, stage, options: options.into(), kernel: SpareKernel::default() })
     }
@@ -179,7 +184,7 @@ impl Solver {
     fn query(&mut self) -> Result<Query, Error> {
         let mut query = Query::new(self.statement.clone(), self.options.clone(), Instant::now());
         let posted = match std::mem::replace(&mut self.stage, Stage::Stated) {
-            Stage::Stated => self.statement.post(query.stop(), true)?,
+            Stage::Stated => self.statement.post(query.stop(), &mut ())?,
             Stage::Posted(posted) => Some(*posted),
             Stage::Propagated(root) => {
                 query.root = Some(root);

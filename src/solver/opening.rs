@@ -79,6 +79,11 @@ impl Seen {
         }
     }
 
+    /// Returns whether a solution is new.
+    pub(super) fn insert(&mut self, query: &Query, values: &[i64]) -> bool {
+        self.0.insert(Self::key(query, values))
+    }
+
     /// Returns whether a solution was here. It must not come again.
     pub(super) fn remove(&mut self, query: &Query, values: &[i64]) -> bool {
         !self.0.is_empty() && self.0.remove(&Self::key(query, values))
@@ -164,10 +169,8 @@ impl Opening {
                 self.kernel_work().saturating_sub(self.hunt_work()) + Self::HEAD_START;
         }
         let may_repeat = self.may_repeat(query);
-        let is_new = self
-            .seen
-            .as_mut()
-            .is_none_or(|seen| !may_repeat || seen.0.insert(Seen::key(query, values)));
+        let is_new =
+            self.seen.as_mut().is_none_or(|seen| !may_repeat || seen.insert(query, values));
         Ok(if is_new { found } else { Found::NotYet })
     }
 

@@ -44,6 +44,11 @@ impl Ranges {
         self.0.windows(2).map(|pair| (pair[0].1 + 1, pair[1].0 - 1))
     }
 
+    /// The values of this set that are not in the other.
+    pub(crate) fn without(&self, other: &Self) -> Self {
+        Self::new(self.complement().0.into_iter().chain(other.0.iter().copied())).complement()
+    }
+
     /// Every value that is not in the set.
     pub(crate) fn complement(&self) -> Self {
         let Some((min, max)) = self.bounds() else { return Self::new([(i64::MIN, i64::MAX)]) };

@@ -1,5 +1,7 @@
 //! Reading and narrowing domains through views.
 
+use std::ops::RangeInclusive;
+
 use super::{Conflict, Store, ones};
 use crate::var::IntVar;
 
@@ -74,6 +76,11 @@ impl Store {
             false => Some(self.value_up_to(domain, raw - 1)),
         };
         std::iter::successors(Some(first), step).map(move |raw| var.apply(raw))
+    }
+
+    /// The values left, as increasing ranges that do not touch.
+    pub fn ranges(&self, var: IntVar) -> Vec<RangeInclusive<i64>> {
+        var.apply_to_ranges(self.runs(var.id))
     }
 
     #[inline]

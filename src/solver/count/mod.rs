@@ -7,11 +7,13 @@ mod tally;
 
 use std::collections::VecDeque;
 use std::sync::{Arc, Mutex};
+use std::time::Instant;
 
 use super::opening::{Opening, SpareKernel};
 use super::packing::Packing;
 use super::pool::{Crew, lock};
 use super::query::Interruption;
+use super::sampling::{self, Sample};
 use super::solutions::{FEW, PATIENCE};
 use super::{Outcome, Query, Statistics, Status, symmetry};
 use crate::error::Error;
@@ -38,6 +40,14 @@ pub(super) fn count(query: &Query, kernel: &mut SpareKernel) -> Result<Outcome, 
         found,
         count.statistics,
     ))
+}
+
+/// Samples, until the given time, the search that a count would make.
+pub(super) fn sample(query: &Query, until: Instant) -> Result<Vec<Sample>, Interruption> {
+    let Some((plan, units)) = Plan::new(query, &mut Statistics::default())? else {
+        return Ok(vec![Sample::default()]);
+    };
+    Ok(sampling::sample(query, units.into(), until, || Counter::new(query, &plan))?)
 }
 
 struct Count<'a> {

@@ -1,6 +1,8 @@
 //! Seeded random models, on which every way of solving must agree with brute force.
 
+mod estimate;
 mod models;
+mod observe;
 
 use std::collections::BTreeSet;
 

@@ -1,0 +1,33 @@
+//! Where an observer sees what the rules do.
+
+use super::{Builder, Culprit, RuleId, Space};
+use crate::store::Store;
+use crate::var::VarId;
+
+/// Sees each pruning as it happens. The unit type is the hook that costs nothing: every caller is
+/// generic over the hook, so its empty methods compile away.
+///
+/// [`Store::changed`] holds what was narrowed, perhaps among other variables.
+pub(crate) trait Hook {
+    /// The model's variables have been made, and no rule has been posted.
+    #[inline(always)]
+    fn declared(&mut self, _builder: &mut Builder) {}
+
+    /// A rule has been posted.
+    #[inline(always)]
+    fn posted(&mut self, _builder: &Builder, _rule: RuleId) {}
+
+    /// A propagator or a clause has run.
+    #[inline(always)]
+    fn pruned(&mut self, _store: &Store, _rule: impl FnOnce() -> RuleId) {}
+
+    /// The differences of a fixed variable have run.
+    #[inline(always)]
+    fn spread(&mut self, _store: &Store, _fixed: VarId) {}
+
+    /// A node has failed.
+    #[inline(always)]
+    fn failed(&mut self, _space: &Space, _culprit: Culprit) {}
+}
+
+impl Hook for () {}

@@ -1,0 +1,164 @@
+//! Samples a search with the workers that would really do it.
+//!
+//! Each sample is Knuth's estimate: a random path, on which every cost is divided by the chance of
+//! having come that way. The path ends at a subtree of a few milliseconds, which a worker searches
+//! whole, so the packed kernel is timed at its real work. If the subtree proves too large, the path
+//! goes on into one of the branches that the worker has left. No subtree is cut off, so the mean
+//! of the samples is the cost of the whole search.
+
+use std::sync::Mutex;
+use std::time::{Duration, Instant};
+
+use super::Query;
+use super::pool::{Stretch, Worker, lock, with_threads};
+use crate::random::{Random, mix};
+use crate::search::{Stopped, Unit, weigh};
+
+/// How long a subtree should take: enough to make up for loading it.
+const TARGET: Duration = Duration::from_millis(2);
+/// A subtree is left unfinished after this many times the target.
+const OVERRUN: u32 = 8;
+const DIVES: usize = 512;
+
+/// One guess at the cost of the whole search on one thread.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Sample {
+    pub(super) nodes: f64,
+    pub(super) seconds: f64,
+}
+
+/// Samples on all the query's threads at once, since they slow each other down. A sample that is
+/// under way at `until` is finished, unless the query is stopped first.
+pub(super) fn sample<W: Worker>(
+    query: &Query,
+    mut units: Vec<Unit>,
+    until: Instant,
+    hire: impl Fn() -> W + Sync,
+) -> Result<Vec<Sample>, Stopped> {
+    if units.is_empty() {
+        return Ok(vec![Sample::default()]);
+    }
+    if units.len() > 1 {
+        weigh(hire().tree(), &mut units, DIVES)?;
+        // The dives are few, and can take a large unit for a tiny one.
+        let mean = units.iter().map(|unit| unit.share).sum::<f64>() / units.len() as f64;
+        units.iter_mut().for_each(|unit| unit.share += mean);
+    }
+    let samples = Mutex::new(Vec::new());
+    let work = |thread: usize| {
+        let random = Random::new(query.options.seed ^ mix(thread as u64));
+        let mut sampler = Sampler { worker: hire(), random, bits: 16.0 };
+        while let Ok(sample) = sampler.sample(&units) {
+            lock(&samples).push(sample);
+            if Instant::now() >= until {
+                break;
+            }
+        }
+    };
+    with_threads(query, work, |start_helpers| {
+        start_helpers();
+        work(0);
+    });
+    Ok(std::mem::take(&mut lock(&samples)))
+}
+
+struct Sampler<W> {
+    worker: W,
+    random: Random,
+    /// A subtree with no more [bits](crate::search::Tree::bits) than this goes to the worker.
+    bits: f32,
+}
+
+/// A random path so far.
+struct Path {
+    /// One over the chance of having taken it.
+    weight: f64,
+    sample: Sample,
+}
+
+impl Path {
+    fn charge(&mut self, nodes: u64, since: Instant) {
+        self.sample.nodes += self.weight * nodes.max(1) as f64;
+        self.sample.seconds += self.weight * since.elapsed().as_secs_f64().max(1e-9);
+    }
+}
+
+impl<W: Worker> Sampler<W> {
+    fn sample(&mut self, units: &[Unit]) -> Result<Sample, Stopped> {
+        let mut path = Path { weight: 1.0, sample: Sample::default() };
+        let mut unit = self.draw(units, &mut path);
+        while let Some(subtree) = self.dive(&unit, &mut path)? {
+            let rest = self.search(subtree, &mut path)?;
+            if rest.is_empty() {
+                break;
+            }
+            unit = self.draw(&rest, &mut path);
+        }
+        Ok(path.sample)
+    }
+
+    /// A number in `0.0..1.0`.
+    fn fraction(&mut self) -> f64 {
+        (self.random.next() >> 11) as f64 / (1u64 << 53) as f64
+    }
+
+    /// One of the units, the larger ones more often.
+    fn draw(&mut self, units: &[Unit], path: &mut Path) -> Unit {
+        let share = |unit: &Unit| unit.share.max(f64::MIN_POSITIVE);
+        let total: f64 = units.iter().map(share).sum();
+        let mut left = self.fraction() * total;
+        let drawn = units.iter().find(|unit| {
+            left -= share(unit);
+            left < 0.0
+        });
+        let drawn = drawn.unwrap_or(&units[0]);
+        path.weight *= total / share(drawn);
+        drawn.clone()
+    }
+
+    /// Goes down to a small subtree, unless it comes to a failure first.
+    fn dive(&mut self, unit: &Unit, path: &mut Path) -> Result<Option<Unit>, Stopped> {
+        self.worker.tree().begin_unit(unit);
+        loop {
+            let (started, chance) = (Instant::now(), self.fraction());
+            let tree = self.worker.tree();
+            if !tree.visit(&mut ())? {
+                path.charge(1, started);
+                // Subtrees must begin above the depth at which most paths end.
+                self.bits *= 1.02;
+                return Ok(None);
+            }
+            let decision = if tree.bits() > self.bits { tree.choose() } else { None };
+            let Some(decision) = decision.filter(|decision| !decision.is_spare) else {
+                return Ok(Some(unit.piece(tree.path.iter().map(|step| step.fact), 1.0)));
+            };
+            path.charge(1, started);
+            let portion = tree.portion(decision.fact);
+            let is_first = chance < portion;
+            path.weight /= if is_first { portion } else { 1.0 - portion };
+            tree.impose([if is_first { decision.fact } else { !decision.fact }]);
+        }
+    }
+
+    /// Has the worker search a subtree, and returns what it has left undone.
+    fn search(&mut self, subtree: Unit, path: &mut Path) -> Result<Vec<Unit>, Stopped> {
+        let (started, nodes) = (Instant::now(), self.worker.nodes());
+        self.worker.begin(subtree);
+        let mut rest = Vec::new();
+        while rest.is_empty() && self.worker.advance()? == Stretch::Unfinished {
+            let tree = self.worker.tree();
+            let is_savable = tree.path.last().is_none_or(|step| !step.is_spare);
+            if is_savable && started.elapsed() > OVERRUN * TARGET {
+                rest = tree.surrender();
+            }
+        }
+        path.charge(self.worker.nodes() - nodes, started);
+        self.bits *= match started.elapsed().div_duration_f32(TARGET) {
+            ..0.05 => 1.1,
+            ..1.0 => 1.02,
+            _ if rest.is_empty() => 0.98,
+            _ => 0.9,
+        };
+        Ok(rest.into_iter().map(|branch| self.worker.unit_for(branch)).collect())
+    }
+}

@@ -1,0 +1,165 @@
+//! An observed search gives the answers of brute force, and its reports rebuild its domains.
+
+use std::collections::BTreeSet;
+use std::ops::ControlFlow;
+
+use super::models::{Sample, Symmetric};
+use super::{SEEDS, add_order};
+use crate::{Action, IntVar, Model, Observation, Outcome, Removal, Restarts, Solver, Status};
+use crate::{Fact, all_different, weighted_sum};
+
+type Domains = Vec<BTreeSet<i64>>;
+
+/// Follows the domains of some views from the observations alone.
+#[derive(Default)]
+struct Replay {
+    views: Vec<IntVar>,
+    domains: Domains,
+    saved: Vec<Domains>,
+    solutions: Vec<Vec<i64>>,
+    failures: u64,
+    restarts: u64,
+}
+
+impl Replay {
+    fn of(solver: &mut Solver, views: &[IntVar]) -> (Self, Outcome) {
+        let mut replay = Self { views: views.to_vec(), ..Self::default() };
+        let outcome = solver.observe(|seen| {
+            replay.follow(seen);
+            ControlFlow::Continue(())
+        });
+        (replay, outcome.unwrap())
+    }
+
+    fn follow(&mut self, seen: &Observation) {
+        let domain = |&view| seen.domains.ranges(view).into_iter().flatten().collect();
+        let actual: Domains = self.views.iter().map(domain).collect();
+        match seen.action {
+            Action::Start => self.domains = actual.clone(),
+            Action::Decision(_) => self.saved.push(self.domains.clone()),
+            Action::Undo | Action::Restart => {
+                self.restarts += u64::from(matches!(seen.action, Action::Restart));
+                self.saved.push(self.domains.clone());
+                self.domains = self.saved.split_off(seen.depth).swap_remove(0);
+            }
+            Action::Solution(solution) => self.solutions.push(solution.values(&self.views)),
+            Action::Failure { emptied, .. } => {
+                self.failures += 1;
+                let mut left = self.domains.clone();
+                self.remove(&mut left, emptied);
+                assert!(left == self.domains || left.iter().any(BTreeSet::is_empty));
+            }
+            _ => {}
+        }
+        let is_by_rule = matches!(seen.action, Action::Pruning | Action::Fixed(_));
+        assert!(seen.removed.iter().all(|lost| lost.rule().is_some() == is_by_rule), "{seen:?}");
+        let mut domains = std::mem::take(&mut self.domains);
+        self.remove(&mut domains, seen.removed);
+        assert_eq!((&domains, self.saved.len()), (&actual, seen.depth), "{:?}", seen.action);
+        self.domains = domains;
+    }
+
+    fn remove(&self, domains: &mut Domains, removals: &[Removal]) {
+        for (domain, &view) in domains.iter_mut().zip(&self.views) {
+            let mut lost = removals.iter().flat_map(|removal| removal.ranges(view)).flatten();
+            assert!(lost.all(|value| domain.remove(&value)), "a value was removed twice");
+        }
+    }
+}
+
+#[test]
+fn replaying_gives_the_domains_and_the_solutions() {
+    let mut restarts = 0;
+    for seed in 0..2 * SEEDS {
+        let mut sample = Sample::new(seed + 7000);
+        if seed % 2 == 0 {
+            add_order(&mut sample);
+        }
+        let givens = sample.givens();
+        let mut solver = sample.model.solver().unwrap();
+        solver.assume(givens.clone()).unwrap();
+        if seed % 3 == 0 {
+            solver.restarts(Restarts::Constant(1));
+        }
+        let scale = [1, -1, 3, -2, 1][seed as usize % 5];
+        let views: Vec<_> = sample.vars.iter().map(|&var| var * scale).collect();
+        let (mut replay, outcome) = Replay::of(&mut solver, &views);
+        replay.solutions.iter_mut().flatten().for_each(|value| *value /= scale);
+        replay.solutions.sort();
+        assert_eq!(replay.solutions, Vec::from_iter(sample.solutions(&givens)), "seed {seed}");
+        assert_eq!(outcome.exact(), Some(replay.solutions.len() as u128), "seed {seed}");
+        let statistics = outcome.statistics();
+        assert_eq!(replay.restarts, statistics.restarts, "seed {seed}");
+        assert_eq!(replay.failures, statistics.failures + u64::from(statistics.nodes == 0));
+        restarts += replay.restarts;
+    }
+    assert!(restarts > 0);
+}
+
+#[test]
+fn an_observed_optimisation_finds_the_optimum() {
+    for seed in 0..SEEDS {
+        let mut sample = Sample::new(seed + 8000);
+        let weights: Vec<_> = sample.vars.iter().map(|_| sample.random.between(-3, 3)).collect();
+        sample.model.maximize(weighted_sum(weights.iter().copied().zip(&sample.vars)));
+        let worth = |values: &Vec<i64>| values.iter().zip(&weights).map(|(a, b)| a * b).sum();
+        let mut solver = sample.model.solver().unwrap();
+        if seed % 2 == 0 {
+            solver.restarts(Restarts::Luby(1));
+        }
+        let (replay, outcome) = Replay::of(&mut solver, &sample.vars);
+        let best: Option<i64> = sample.solutions(&[]).iter().map(worth).max();
+        assert_eq!(outcome.objective(), best, "seed {seed}");
+        assert_eq!(outcome.status() == Status::Optimal, best.is_some(), "seed {seed}");
+        assert!(replay.solutions.iter().map(worth).is_sorted_by(|a, b| a < b), "seed {seed}");
+    }
+}
+
+#[test]
+fn projections_and_classes_count_as_in_other_questions() {
+    for seed in 0..SEEDS / 3 {
+        let mut sample = Sample::new(seed + 9000);
+        add_order(&mut sample);
+        let shown: Vec<_> = sample.some_positions().into_iter().map(|at| sample.vars[at]).collect();
+        let mut projected = sample.model.solver().unwrap();
+        projected.project(shown).unwrap();
+        let symmetric = Symmetric::new(seed).sample;
+        let mut classes = symmetric.model.solver().unwrap();
+        classes.up_to_symmetry(true).unwrap();
+        for (mut solver, vars) in [(projected, sample.vars), (classes, symmetric.vars)] {
+            let observed = Replay::of(&mut solver, &vars).1.exact();
+            assert_eq!(observed, solver.count().unwrap().exact(), "seed {seed}");
+        }
+    }
+}
+
+#[test]
+fn each_removal_names_its_own_rule() {
+    let mut model = Model::new();
+    let (x, y) = (model.int(0..9), model.int(0..9));
+    model.require_named("not level", all_different([x, y]));
+    model.require_named("not next", all_different([x + 1, y]));
+    model.require(y.at_most(6));
+    model.require_named("not far below", (x - y).at_most(2));
+    let mut lost = Vec::new();
+    let mut solver = model.solver().unwrap();
+    let outcome = solver.assume([Fact::equal(x, 4)]).unwrap().observe(|seen| {
+        if matches!(seen.action, Action::Decision(_)) {
+            return ControlFlow::Break(());
+        }
+        for removal in seen.removed.iter().filter(|removal| removal.var() == y) {
+            let rule = removal.rule().unwrap();
+            lost.push((removal.ranges(y).remove(0), rule.name.map(String::from), rule.position));
+        }
+        ControlFlow::Continue(())
+    });
+    let named = |values, name: &str, position| (values, Some(name.to_owned()), Some(position));
+    let expected = [
+        (7..=8, None, Some(2)),
+        named(4..=4, "not level", 0),
+        named(5..=5, "not next", 1),
+        named(0..=1, "not far below", 3),
+    ];
+    assert_eq!(lost, expected);
+    assert_eq!(outcome.unwrap().status(), Status::Stopped);
+}
