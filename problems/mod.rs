@@ -20,4 +20,9 @@ registry! {
     golomb::Golomb,
     langford::Langford,
     magic::Magic,
+    coloring::Coloring,
+    nonogram::Nonogram,
+    exactcover::ExactCover,
+    tsp::Salesman,
+    jobshop::JobShop,
 }

@@ -10,11 +10,11 @@ mod bounds;
 
 use std::cmp::Reverse;
 
-use super::circuit::Members;
+use super::circuit::{Members, indices};
 use super::{Arguments, Constraint};
 use crate::error::Error;
 use crate::propagation::{Builder, Context, Event, Priority, Propagated, Propagator, Setup};
-use crate::store::{Cells, Conflict, ones};
+use crate::store::{Cells, Conflict};
 use crate::var::{IntVar, int_vars};
 use bounds::{Weights, overfill};
 
@@ -139,7 +139,7 @@ impl BinPacking {
             bin.weights.clear();
             bin.offered = 0;
         }
-        let few_bins = self.bins.len() <= 64;
+
         self.open.try_for_each(context, |context, index| {
             let Item { bin, weight } = self.items[index];
             let offer = |number: usize| {
@@ -154,8 +154,7 @@ impl BinPacking {
                     context.set(packed, context.get(packed) + weight as u64);
                     self.open.remove(context, index);
                 }
-                None if few_bins => ones(context.bits(bin, 0)).for_each(offer),
-                None => context.values(bin).map(|number| number as usize).for_each(offer),
+                None => indices(context, bin).for_each(offer),
             }
             context.check_limits(self.bins.len())
         })?;

@@ -5,6 +5,7 @@
 
 use crate::propagation::{Context, Setup};
 use crate::store::{Cells, Store, ones};
+use crate::var::IntVar;
 
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Members {
@@ -66,4 +67,17 @@ impl Members {
         }
         Ok(())
     }
+}
+
+/// The domain of an index, which is never negative: each word's place, and its values as bits.
+#[inline]
+pub(super) fn words(store: &Store, var: IntVar) -> impl Iterator<Item = (usize, u64)> {
+    let (min, max) = store.bounds(var);
+    (min as usize / 64..max as usize / 64 + 1).map(move |at| (at, store.bits(var, 64 * at as i64)))
+}
+
+/// The values of an index. Reading them a word at a time is faster than [`Store::values`].
+#[inline]
+pub(crate) fn indices(store: &Store, var: IntVar) -> impl Iterator<Item = usize> {
+    words(store, var).flat_map(|(at, bits)| ones(bits).map(move |bit| 64 * at + bit))
 }

@@ -8,13 +8,14 @@
 mod graph;
 mod members;
 
-pub(super) use members::Members;
+pub(super) use members::{Members, indices};
 
 use super::{Arguments, Constraint};
 use crate::propagation::{Builder, Context, Event, Propagated, Propagator, Setup};
 use crate::store::{Cell, Cells, Conflict, Store, ones};
 use crate::var::{IntVar, int_vars};
 use graph::{Finding, Graph};
+use members::words;
 
 /// Going from each node `i` to `successors[i]` visits all the nodes in one cycle.
 ///
@@ -154,16 +155,10 @@ impl Circuit {
     fn take_only_entries(&mut self, context: &mut Context) -> Result<(), Conflict> {
         self.entered.fill([0; 2]);
         for end in self.ends.iter(context) {
-            let successor = self.successors[end];
-            let enter = |[once, twice]: &mut [u64; 2], heads: u64| {
+            for (index, heads) in words(context, self.successors[end]) {
+                let [once, twice] = &mut self.entered[index];
                 *twice |= *once & heads;
                 *once |= heads;
-            };
-            match &mut self.entered[..] {
-                [entered] => enter(entered, context.bits(successor, 0)),
-                entered => context
-                    .values(successor)
-                    .for_each(|head| enter(&mut entered[head as usize / 64], 1 << (head % 64))),
             }
         }
         let entered: u32 = self.entered.iter().map(|[once, _]| once.count_ones()).sum();
@@ -185,12 +180,7 @@ impl Circuit {
         let Some(root) = self.visited_chain(context)? else { return Ok(()) };
         self.graph.clear();
         for end in self.ends.iter(context) {
-            let (first, successor) = (self.other_end(context, end), self.successors[end]);
-            if self.successors.len() <= 64 {
-                self.graph.add(first, ones(context.bits(successor, 0)));
-            } else {
-                self.graph.add(first, context.values(successor).map(|head| head as usize));
-            }
+            self.graph.add(self.other_end(context, end), indices(context, self.successors[end]));
         }
         context.check_limits(self.graph.arc_count())?;
         self.graph.search(self.other_end(context, root) as u32, self.spans);

@@ -29,6 +29,17 @@ impl Schedule {
     }
 }
 
+/// How high an ascent may go.
+#[derive(Clone, Copy)]
+pub(super) struct Goal {
+    /// The most that a tour may cost.
+    pub(super) ceiling: i64,
+    /// What a cheap tour costs.
+    pub(super) hope: i64,
+    /// The least difference between two tours' costs.
+    pub(super) unit: i64,
+}
+
 /// The space for an ascent.
 #[derive(Clone, Default)]
 pub(super) struct Ascent {
@@ -38,13 +49,13 @@ pub(super) struct Ascent {
 
 impl Ascent {
     /// Leaves the tree with the best penalties found, and returns their bound. Fails as soon as a
-    /// bound passes `ceiling`. `unit` is the least difference between two tours' costs.
+    /// bound passes the ceiling.
     pub(super) fn climb(
         &mut self,
         context: &mut Context,
         tree: &mut OneTree,
         schedule: Schedule,
-        (ceiling, unit): (i64, i64),
+        Goal { ceiling, hope, unit }: Goal,
     ) -> Result<i64, Conflict> {
         let (mut best, mut pace, mut stalled) = (i64::MIN, 1.0, 0);
         self.direction.clear();
@@ -65,7 +76,7 @@ impl Ascent {
                 (pace, stalled) = (pace / 2.0, 0);
             }
             // A ceiling that is far off says nothing about where the bound will end.
-            let target = ceiling.min(best + best.abs() / 20) + unit;
+            let target = ceiling.min(hope.max(best + best.abs() / 20)) + unit;
             self.step(tree, pace * (target - bound) as f64);
         }
         tree.penalties.clone_from(&self.best);

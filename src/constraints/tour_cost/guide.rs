@@ -16,14 +16,21 @@ const KICKS_PER_CITY: usize = 20;
 /// The longest of the three stretches that a kick reorders.
 const KICKED_STRETCH: usize = 30;
 
-/// Posts a hidden Boolean that is true where the successors follow a cheap tour, and returns that
-/// fact. An arc that is not in the domains costs `missing`.
+#[derive(Clone, Copy)]
+pub(super) struct Guide {
+    /// That the successors follow the tour.
+    pub(super) followed: Fact,
+    /// What it costs, unless it takes a missing arc.
+    pub(super) length: Option<i64>,
+}
+
+/// Finds a tour, and posts a hidden Boolean for it. An arc that is not in the domains costs `missing`.
 pub(super) fn post(
     builder: &mut Builder,
     successors: &[IntVar],
     costs: &Costs,
     missing: i64,
-) -> Fact {
+) -> Guide {
     let count = successors.len();
     let mut matrix = vec![missing; count * count];
     for (from, &successor) in successors.iter().enumerate() {
@@ -39,7 +46,8 @@ pub(super) fn post(
     let arcs: Vec<_> = arcs.map(|(city, &var)| Fact::equal(var, tour.next(city) as i64)).collect();
     arcs.iter().for_each(|&arc| builder.clause([!followed, arc]));
     builder.clause(arcs.iter().map(|&arc| !arc).chain([followed]));
-    followed
+    let leg = |city| Some(cost(city, tour.next(city))).filter(|&leg| leg != missing);
+    Guide { followed, length: (0..count).map(leg).sum() }
 }
 
 #[derive(Clone)]

@@ -6,10 +6,11 @@
 
 use std::sync::Arc;
 
-use super::ascent::{Ascent, Schedule};
+use super::Costs;
+use super::ascent::{Ascent, Goal, Schedule};
 use super::filter::Filter;
+use super::guide::{self, Guide};
 use super::one_tree::{COST_LIMIT, Edge, OneTree};
-use super::{Costs, guide};
 use crate::constraints::circuit::Members;
 use crate::fact::Fact;
 use crate::propagation::{Builder, Context, Event, Priority, Propagated, Propagator, Setup};
@@ -117,8 +118,7 @@ fn either(context: &mut Context, whole: Fact, parts: [Fact; 2]) -> Result<(), Co
 #[derive(Clone)]
 struct HeldKarp {
     map: Arc<Map>,
-    /// That the successors follow the [`guide`].
-    guide: Fact,
+    guide: Guide,
     total: IntVar,
     /// What a cost of 1 is in the tree.
     unit: i64,
@@ -172,8 +172,8 @@ impl Propagator for HeldKarp {
     }
 
     fn advise(&mut self, store: &Store) -> Option<Fact> {
-        if store.is_undecided(self.guide) {
-            return Some(self.guide);
+        if store.is_undecided(self.guide.followed) {
+            return Some(self.guide.followed);
         }
         let advice = Some(store.get(self.advice)).filter(|&advice| advice != NONE)?;
         let takes = self.map.takes(advice as usize / 2);
@@ -244,7 +244,9 @@ impl HeldKarp {
         }
         let ceiling =
             context.max(self.total).saturating_mul(self.unit).clamp(-2 * COST_LIMIT, COST_LIMIT);
-        let bound = self.ascent.climb(context, &mut self.tree, schedule, (ceiling, self.unit))?;
+        let hope = self.guide.length.map_or(i64::MIN, |length| length * self.unit);
+        let goal = Goal { ceiling, hope, unit: self.unit };
+        let bound = self.ascent.climb(context, &mut self.tree, schedule, goal)?;
         for (node, &penalty) in self.tree.penalties.iter().enumerate() {
             context.set(self.penalties.at(node), penalty as u64);
         }

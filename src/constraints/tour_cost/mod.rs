@@ -13,7 +13,7 @@ mod one_tree;
 
 use std::sync::Arc;
 
-use super::circuit::post_circuit;
+use super::circuit::{indices, post_circuit};
 use super::{Arguments, Constraint};
 use crate::propagation::{Context, Event, Propagated, Propagator, Setup};
 use crate::store::Conflict;
@@ -80,7 +80,7 @@ impl Propagator for ArcSum {
         self.ranges.clear();
         for (&successor, row) in self.successors.iter().zip(self.costs.iter()) {
             context.check_limits(context.size(successor) as usize)?;
-            let costs = context.values(successor).map(|head| row[head as usize]);
+            let costs = indices(context, successor).map(|head| row[head]);
             let (least, most) = costs.fold((i64::MAX, i64::MIN), |(least, most), cost| {
                 (least.min(cost), most.max(cost))
             });
