@@ -3,11 +3,12 @@
 use std::fmt;
 use std::sync::Arc;
 
+use crate::constraints::Condition;
 use crate::fact::Fact;
 use crate::var::{BoolVar, IntVar};
 
 /// A variable whose value can be read as a Rust value.
-pub trait Variable: Clone + Send + Sync + 'static {
+pub trait Variable {
     /// What its values are read as.
     type Value;
 
@@ -16,6 +17,20 @@ pub trait Variable: Clone + Send + Sync + 'static {
 
     /// The value that an integer of [`int`](Self::int)'s domain stands for.
     fn decode(&self, code: i64) -> Self::Value;
+}
+
+impl<V: Variable> Variable for &V {
+    type Value = V::Value;
+
+    #[inline]
+    fn int(&self) -> IntVar {
+        V::int(self)
+    }
+
+    #[inline]
+    fn decode(&self, code: i64) -> V::Value {
+        V::decode(self, code)
+    }
 }
 
 impl Variable for IntVar {
@@ -64,9 +79,19 @@ impl<T: Eq> Var<T> {
         let code = self.values.iter().find(|(_, known)| *known == value).map(|&(code, _)| code);
         Fact::equal(self.int, code.unwrap_or(-1))
     }
+
+    /// True where the two variables take the same value.
+    pub fn equals(&self, other: &Self) -> Condition {
+        self.int.equals(other.int)
+    }
+
+    /// True where the two variables take different values.
+    pub fn differs_from(&self, other: &Self) -> Condition {
+        self.int.differs_from(other.int)
+    }
 }
 
-impl<T: Clone + Send + Sync + 'static> Variable for Var<T> {
+impl<T: Clone> Variable for Var<T> {
     type Value = T;
 
     fn int(&self) -> IntVar {

@@ -38,7 +38,7 @@ impl Solution {
     /// # Panics
     /// Where [`try_value`](Self::try_value) would return an error.
     pub fn values<V: Variable>(&self, vars: &[V]) -> Vec<V::Value> {
-        vars.iter().map(|var| self.value(var.clone())).collect()
+        vars.iter().map(|var| self.value(var)).collect()
     }
 
     /// The value of a variable, or an error if it is of another model or is a view that overflows.
