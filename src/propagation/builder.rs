@@ -133,8 +133,18 @@ impl Builder {
 
     /// Narrows domains for good.
     pub(crate) fn narrow(&mut self, change: impl FnOnce(&mut Context) -> Result<(), Conflict>) {
+        self.prepare(change);
+    }
+
+    /// As [`narrow`](Self::narrow), with a result unless it fails or is stopped.
+    pub(crate) fn prepare<T>(
+        &mut self,
+        work: impl FnOnce(&mut Context) -> Result<T, Conflict>,
+    ) -> Option<T> {
         let (store, stop) = (&mut self.store, &mut self.stop);
-        self.failed |= change(&mut Context { store, tags: &mut Vec::new(), stop }).is_err();
+        let result = work(&mut Context { store, tags: &mut Vec::new(), stop }).ok();
+        self.failed |= result.is_none();
+        result
     }
 
     /// Says that the model has no solution.

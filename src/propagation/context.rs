@@ -125,7 +125,10 @@ impl Context<'_> {
         let Some((min, max)) = values.bounds() else { return self.fail() };
         self.set_min(var, min)?;
         self.set_max(var, max)?;
-        values.gaps().try_for_each(|(low, high)| self.remove_range(var, low, high))
+        values.gaps().try_for_each(|(low, high)| {
+            self.check_limits(4)?;
+            self.remove_range(var, low, high)
+        })
     }
 
     /// The store itself, for propagators that have taken the views off their variables.

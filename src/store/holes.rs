@@ -176,13 +176,18 @@ impl Store {
     pub(super) fn close_gaps(&mut self, remaining: usize) {
         for (list, start) in self.saved_gaps.drain(remaining..).rev() {
             if let Holes::Gaps(gaps) = &mut self.holes[list as usize] {
-                gaps.remove(gaps.partition_point(|gap| gap.0 < start));
+                let at = gaps.partition_point(|gap| gap.1 < start);
+                if gaps[at].0 == start {
+                    gaps.remove(at);
+                } else {
+                    gaps[at].1 = start - 1;
+                }
             }
         }
     }
 }
 
-/// Adds gaps until they cover `low..=high`, reports where each starts, and counts their values.
+/// Adds gaps until they cover `low..=high`, reports where each cut starts, and counts the values.
 fn open_gaps(
     gaps: &mut Vec<(i64, i64)>,
     mut low: i64,
@@ -195,7 +200,13 @@ fn open_gaps(
         let next = gaps.get(at).map_or(i64::MAX, |gap| gap.0);
         if low < next {
             let last = high.min(next - 1);
-            gaps.insert(at, (low, last));
+            // Widening the gap before moves no others, so sparse values are cheap to remove.
+            if at > 0 && gaps[at - 1].1 == low - 1 {
+                at -= 1;
+                gaps[at].1 = last;
+            } else {
+                gaps.insert(at, (low, last));
+            }
             opened(low);
             removed += last.abs_diff(low) + 1;
         }

@@ -33,7 +33,7 @@ pub struct Store {
     holes: Vec<Holes>,
     cells: CellStore,
     saved_domains: Vec<SavedDomain>,
-    /// Gaps cut into huge domains: which list, and where the gap starts.
+    /// Gaps cut into huge domains: which list, and the first value that was cut.
     saved_gaps: Vec<(u32, i64)>,
     levels: Vec<Level>,
     /// The length of `levels`, kept apart because every change reads it.

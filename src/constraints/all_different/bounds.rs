@@ -120,6 +120,7 @@ impl HallIntervals {
             let unused = self.widths[if MIRRORED { top + 1 - cut } else { cut }];
             *segment = Segment { unused, next: cut as u32 - 1, hall: cut as u32 - 1 };
         }
+        context.check_limits(16 * self.vars.len())?;
         let mut overshot = false;
         for step in 0..self.vars.len() {
             let sorted =

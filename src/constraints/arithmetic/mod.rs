@@ -106,8 +106,8 @@ fn post_listed(
 ) -> bool {
     let is_narrow = |var| builder.max(var).abs_diff(builder.min(var)) < MOST_LISTED;
     match (builder.value(x), builder.value(y)) {
-        (_, Some(y)) if is_narrow(x) => post_function(builder, x, z, |x| apply(x, y)),
-        (Some(x), _) if is_narrow(y) => post_function(builder, y, z, |y| apply(x, y)),
+        (_, Some(y)) if is_narrow(x) => post_function(builder, x, z, |_, x| apply(x, y)),
+        (Some(x), _) if is_narrow(y) => post_function(builder, y, z, |_, y| apply(x, y)),
         _ => return false,
     }
     true

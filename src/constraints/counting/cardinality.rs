@@ -7,7 +7,7 @@
 use std::sync::Arc;
 
 use super::count::Count;
-use crate::constraints::toolkit::{Alphabet, Bits, Flow, settled, with_width};
+use crate::constraints::toolkit::{Alphabet, Bits, Flow, ranges_of, settled, with_width};
 use crate::constraints::{Comparison, Linear, Sum, sum};
 use crate::fact::Fact;
 use crate::propagation::{Builder, Context, Event, Priority, Propagated, Propagator, Setup};
@@ -34,11 +34,12 @@ pub(super) fn post_cardinality(builder: &mut Builder, vars: &[IntVar], counted: 
     let mut counted = counted.to_vec();
     counted.dedup_by_key(|&mut (value, _)| value);
     let values = Ranges::of_values(counted.iter().map(|&(value, _)| value));
-    let is_counted = |&var: &IntVar| {
-        builder.size(var) <= counted.len() as u64
-            && builder.values(var).all(|value| values.contains(value))
+    let is_counted = |(low, high)| {
+        let ranges = values.as_slice();
+        let around = ranges.get(ranges.partition_point(|range| range.1 < low));
+        around.is_some_and(|range| range.0 <= low && high <= range.1)
     };
-    let closed = vars.iter().filter(|var| is_counted(var)).count();
+    let closed = vars.iter().filter(|&&var| ranges_of(builder, var).all(is_counted)).count();
     let total = sum(counted.iter().map(|&(_, count)| count));
     if closed == vars.len() {
         relate(builder, total - vars.len() as i64, Comparison::Equal);
@@ -130,14 +131,16 @@ impl<const N: usize> Cardinality<N> {
         }
     }
 
-    fn read_rows(&mut self, context: &Context) {
+    fn read_rows(&mut self, context: &mut Context) -> Result<(), Conflict> {
         for at in 0..self.vars.len() {
             let mut values = self.counted.present(context, &self.alphabet, self.vars[at]);
             values.put(self.alphabet.len(), (values.len() as u64) < context.size(self.vars[at]));
             if values != self.flow.rows[at].values {
                 self.rewrite(at, values);
+                context.check_limits(self.alphabet.len())?;
             }
         }
+        Ok(())
     }
 
     /// Narrows the counts by the tallies. Says whether any bound is tighter than the tallies are.
@@ -210,7 +213,7 @@ impl<const N: usize> Propagator for Cardinality<N> {
     }
 
     fn propagate(&mut self, context: &mut Context) -> Result<Propagated, Conflict> {
-        self.read_rows(context);
+        self.read_rows(context)?;
         let mut binds = self.narrow_counts(context)?;
         while binds {
             context.check_limits(N * self.vars.len())?;

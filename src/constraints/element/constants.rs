@@ -4,9 +4,9 @@
 use std::sync::Arc;
 
 use crate::constraints::table::Pairs;
-use crate::constraints::toolkit::{Alphabet, Column, has_bit, set_bit, settled};
+use crate::constraints::toolkit::{Alphabet, Column, distinct, has_bit, set_bit, settled};
 use crate::propagation::{Builder, Context, Event, Priority, Propagated, Propagator, Setup};
-use crate::store::{Conflict, Ranges, ones};
+use crate::store::{Conflict, Ranges, Store, ones};
 use crate::var::IntVar;
 
 /// Requires `function(argument) = Some(result)`. It lists every value between the argument's bounds.
@@ -14,28 +14,48 @@ pub(crate) fn post_function(
     builder: &mut Builder,
     argument: IntVar,
     result: IntVar,
-    function: impl Fn(i64) -> Option<i64>,
+    function: impl Fn(&Store, i64) -> Option<i64>,
 ) {
-    let mut pairs = Vec::new();
-    builder.narrow(|context| {
-        let possible = |at| Some((at, function(at).filter(|&y| context.contains(result, y))?));
-        pairs.extend(context.values(argument).filter_map(possible));
-        context.keep_ranges(argument, &Ranges::of_values(pairs.iter().map(|pair| pair.0)))?;
-        context.keep_ranges(result, &Ranges::of_values(pairs.iter().map(|pair| pair.1)))?;
-        context.check_limits(16 * pairs.len())
-    });
-    let (Some(&(first, _)), Some(&(last, _))) = (pairs.first(), pairs.last()) else { return };
-    let arguments = Alphabet::Dense { first, length: (last - first) as usize + 1 };
-    let results = Alphabet::new(pairs.iter().map(|pair| pair.1));
-    if results.len() <= 64 && arguments.len() <= 64 {
-        let inverted = pairs.iter().map(|&(at, value)| (value, at));
-        return builder.propagator(Pairs::new([result, argument], [results, arguments], inverted));
+    let Some((first, values, results)) =
+        builder.prepare(|context| list(context, argument, result, function))
+    else {
+        return;
+    };
+    if results.len() <= 64 && values.len() <= 64 {
+        let arguments = Alphabet::Dense { first, length: values.len() };
+        let pairs = values.into_iter().zip(first..=i64::MAX);
+        return builder.propagator(Pairs::new([result, argument], [results, arguments], pairs));
     }
-    let mut ranks = vec![0; arguments.len()];
-    pairs.iter().for_each(|&(at, value)| ranks[arguments.rank(at)] = results.rank(value) as u32);
-    let (live, reached) = (vec![0; results.words()], vec![0; results.words()]);
-    let result = Column::new(result, results);
-    builder.propagator(Function { argument, first, ranks: ranks.into(), result, live, reached });
+    if let Some(ranks) = builder.prepare(|context| results.ranks(context, &values)) {
+        let (live, reached) = (vec![0; results.words()], vec![0; results.words()]);
+        let result = Column::new(result, results);
+        builder.propagator(Function { argument, first, ranks, result, live, reached });
+    }
+}
+
+/// Narrows both variables. Returns the first argument, the results from there on (any at a hole),
+/// and their alphabet.
+fn list(
+    context: &mut Context,
+    argument: IntVar,
+    result: IntVar,
+    function: impl Fn(&Store, i64) -> Option<i64>,
+) -> Result<(i64, Vec<i64>, Alphabet), Conflict> {
+    let (mut values, (first, last)) = (Vec::new(), context.bounds(argument));
+    for at in first..=last {
+        context.check_limits(4)?;
+        let value = context.contains(argument, at).then(|| function(context, at)).flatten();
+        let value = value.filter(|&value| context.contains(result, value));
+        if value.is_none() {
+            context.remove(argument, at)?;
+        }
+        values.extend(value.or(values.last().copied()));
+    }
+    let (first, last) = context.bounds(argument);
+    values.truncate((last - first) as usize + 1);
+    let results = distinct(context, &values)?;
+    context.keep_ranges(result, &Ranges::of_values(results.iter().copied()))?;
+    Ok((first, values, Alphabet::new(results)))
 }
 
 #[derive(Clone)]

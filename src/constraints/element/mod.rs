@@ -29,17 +29,13 @@ pub fn element(
     let (index, array, result) = (index.into(), int_vars(array), result.into());
     let arguments = Arguments::new().vars(&[index, result]).vars(&array);
     Constraint::new("element", arguments, move |builder| {
-        let mut is_within = false;
-        builder
-            .narrow(|context| keep_within(context, index, array.len()).map(|()| is_within = true));
-        if !is_within {
+        if builder.prepare(|context| keep_within(context, index, array.len())).is_none() {
             return;
         }
         let (first, last) = builder.bounds(index);
         let reachable = &array[first as usize..=last as usize];
         if builder.values(index).all(|at| builder.is_fixed(array[at as usize])) {
-            let values: Vec<_> = reachable.iter().map(|&var| builder.value(var)).collect();
-            post_function(builder, index, result, |at| values[(at - first) as usize]);
+            post_function(builder, index, result, |store, at| store.value(array[at as usize]));
         } else {
             builder.propagator(Element::new(index, first, reachable, result));
         }

@@ -18,10 +18,7 @@ pub(super) fn post_precedence(builder: &mut Builder, values: &[i64], vars: &[Int
     let repeated = (0..values.len()).find(|&at| last_places[&values[at]] != at);
     let (chain, banned) = values.split_at(repeated.unwrap_or(values.len()));
     for &var in vars {
-        builder.narrow(|context| {
-            context.check_limits(banned.len())?;
-            banned.iter().try_for_each(|&value| context.remove(var, value))
-        });
+        builder.narrow(|context| remove_all(context, var, banned));
     }
     builder.propagator(Precedence {
         vars: vars.into(),
@@ -31,6 +28,13 @@ pub(super) fn post_precedence(builder: &mut Builder, values: &[i64], vars: &[Int
         level: Cell::default(),
         highest: vec![0; vars.len()],
     });
+}
+
+fn remove_all(context: &mut Context, var: IntVar, values: &[i64]) -> Result<(), Conflict> {
+    values.iter().try_for_each(|&value| {
+        context.check_limits(2)?;
+        context.remove(var, value)
+    })
 }
 
 #[derive(Clone)]
@@ -51,7 +55,7 @@ impl Precedence {
         let Some((&next, later)) = self.chain[level..].split_first() else { return Ok(level) };
         match later {
             [low, .., high] if self.is_consecutive => context.remove_range(var, *low, *high)?,
-            _ => later.iter().try_for_each(|&value| context.remove(var, value))?,
+            _ => remove_all(context, var, later)?,
         }
         Ok(level + usize::from(context.contains(var, next)))
     }
@@ -78,7 +82,6 @@ impl Propagator for Precedence {
         let (mut first, mut level) =
             (context.get(self.first) as usize, context.get(self.level) as usize);
         while let Some(&var) = self.vars.get(first).filter(|&&var| context.is_fixed(var)) {
-            context.check_limits(self.chain.len())?;
             (first, level) = (first + 1, self.advance(context, var, level)?);
         }
         if first == self.vars.len() || level + 1 >= self.chain.len() {
@@ -87,7 +90,6 @@ impl Propagator for Precedence {
         context.set(self.first, first as u64);
         context.set(self.level, level as u64);
         for at in first..self.vars.len() {
-            context.check_limits(self.chain.len())?;
             self.highest[at] = level;
             level = self.advance(context, self.vars[at], level)?;
         }

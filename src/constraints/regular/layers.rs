@@ -16,9 +16,7 @@ use crate::store::{Cells, Conflict, Ranges, Store, ones};
 use crate::var::IntVar;
 
 pub(super) fn post_layers(builder: &mut Builder, vars: &[IntVar], automaton: &Arc<Automaton>) {
-    let mut unrolled = None;
-    builder.narrow(|context| unroll(context, vars, automaton).map(|bits| unrolled = Some(bits)));
-    let Some(initial) = unrolled else { return };
+    let Some(initial) = builder.prepare(|context| unroll(context, vars, automaton)) else { return };
     let words = automaton.words();
     builder.propagator(Layers {
         columns: vars.iter().map(|&var| Column::new(var, automaton.symbols.clone())).collect(),

@@ -8,8 +8,8 @@
 use std::sync::Arc;
 
 use super::rows::Rows;
-use crate::constraints::toolkit::{Alphabet, Column, set_bit, settled};
-use crate::propagation::{Context, Event, Propagated, Propagator, Setup, Stop};
+use crate::constraints::toolkit::{Alphabet, Column, distinct, set_bit, settled};
+use crate::propagation::{Context, Event, Propagated, Propagator, Setup};
 use crate::store::{Conflict, Store, ones};
 use crate::var::IntVar;
 
@@ -41,26 +41,27 @@ pub(super) struct Table {
 }
 
 impl Table {
-    /// A table of each variable's values, row by row, unless it is stopped first.
-    pub(super) fn new(columns: &[(IntVar, Vec<i64>)], stop: &mut Stop) -> Option<Self> {
+    /// A table of each variable's values, row by row.
+    pub(super) fn new(
+        context: &mut Context,
+        columns: &[(IntVar, Vec<i64>)],
+    ) -> Result<Self, Conflict> {
         let count = columns[0].1.len();
         let words = count.div_ceil(64);
         let field = |(var, values): &(IntVar, Vec<i64>)| {
-            let alphabet = Alphabet::new(values.iter().copied());
-            let ranks: Arc<[u32]> =
-                values.iter().map(|&value| alphabet.rank(value) as u32).collect();
+            let alphabet = Alphabet::new(distinct(context, values)?);
+            let ranks = alphabet.ranks(context, values)?;
             let masked = if alphabet.len() <= MOST_MASKS { alphabet.len() } else { 0 };
             let mut masks = vec![0; masked * words];
             for (row, &rank) in ranks.iter().enumerate().filter(|_| masked > 0) {
                 set_bit(&mut masks[rank as usize * words..], row);
             }
             let column = Column::new(*var, alphabet);
-            let field = Field { column, ranks, masks: masks.into(), residues: vec![0; masked] };
-            (!stop.after(8 * count)).then_some(field)
+            Ok(Field { column, ranks, masks: masks.into(), residues: vec![0; masked] })
         };
-        let fields = columns.iter().map(field).collect::<Option<_>>()?;
+        let fields = columns.iter().map(field).collect::<Result<_, _>>()?;
         let (listed, marked, counts) = Default::default();
-        Some(Self { fields, rows: Rows::new(count), words, listed, marked, counts })
+        Ok(Self { fields, rows: Rows::new(count), words, listed, marked, counts })
     }
 
     fn setup(&mut self, setup: &mut Setup) {

@@ -6,7 +6,7 @@ mod rows;
 
 pub(super) use pairs::Pairs;
 
-use super::toolkit::Alphabet;
+use super::toolkit::{Alphabet, distinct};
 use super::{Arguments, Constraint};
 use crate::propagation::{Builder, Context};
 use crate::store::{Conflict, Ranges};
@@ -67,9 +67,10 @@ fn listed(
 
 /// Posts rows that are given end to end, over at least one variable.
 pub(super) fn post_table(builder: &mut Builder, vars: &[IntVar], values: &[i64], allows: bool) {
-    let mut columns = Vec::new();
-    builder
-        .narrow(|context| open_columns(context, vars, values, allows).map(|open| columns = open));
+    let Some(columns) = builder.prepare(|context| open_columns(context, vars, values, allows))
+    else {
+        return;
+    };
     let is_small = |var| builder.max(var).abs_diff(builder.min(var)) < 64;
     match &columns[..] {
         [] => {}
@@ -84,7 +85,7 @@ pub(super) fn post_table(builder: &mut Builder, vars: &[IntVar], values: &[i64],
             let pairs = Pairs::new([*x, *y], alphabets, rows);
             builder.propagator(if allows { pairs } else { pairs.complement() });
         }
-        _ => match Table::new(&columns, &mut builder.stop) {
+        _ => match builder.prepare(|context| Table::new(context, &columns)) {
             Some(table) if allows => builder.propagator(Allowed(table)),
             Some(table) => builder.propagator(Forbidden(table)),
             None => {}
@@ -115,8 +116,7 @@ fn open_columns(
     }
     if allows || columns.len() == 1 {
         for (var, values) in &columns {
-            context.check_limits(4 * values.len())?;
-            let listed = Ranges::of_values(values.iter().copied());
+            let listed = Ranges::of_values(distinct(context, values)?);
             context.keep_ranges(*var, &if allows { listed } else { listed.complement() })?;
         }
     }

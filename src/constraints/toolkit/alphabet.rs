@@ -19,23 +19,31 @@ pub(crate) enum Alphabet {
 
 impl Alphabet {
     /// Ranks the values, and those between them too if they are few.
-    pub(crate) fn new(values: impl Iterator<Item = i64> + Clone) -> Self {
-        let widen = |(min, max, count): (i64, i64, u64), value: i64| {
-            (min.min(value), max.max(value), count + 1)
-        };
-        let (first, last, count) = values.clone().fold((i64::MAX, i64::MIN, 0), widen);
-        if count == 0 {
-            return Self::Dense { first: 0, length: 0 };
-        }
-        let distance = last.abs_diff(first);
-        let dense = || Self::Dense { first, length: distance as usize + 1 };
-        if distance < 64 {
-            return dense();
-        }
-        let mut values: Vec<i64> = values.collect();
+    pub(crate) fn new(values: impl IntoIterator<Item = i64>) -> Self {
+        let mut values = Vec::from_iter(values);
         values.sort_unstable();
         values.dedup();
-        if distance < 4 * values.len() as u64 { dense() } else { Self::Sparse(values.into()) }
+        match values.first().zip(values.last()) {
+            None => Self::Dense { first: 0, length: 0 },
+            Some((&first, &last)) if last.abs_diff(first) < 64.max(4 * values.len() as u64) => {
+                Self::Dense { first, length: (last - first) as usize + 1 }
+            }
+            Some(_) => Self::Sparse(values.into()),
+        }
+    }
+
+    /// The rank of each of many values.
+    pub(crate) fn ranks(
+        &self,
+        context: &mut Context,
+        values: &[i64],
+    ) -> Result<Arc<[u32]>, Conflict> {
+        let mut ranks = Vec::with_capacity(values.len());
+        for chunk in values.chunks(1024) {
+            context.check_limits(4 * chunk.len())?;
+            ranks.extend(chunk.iter().map(|&value| self.rank(value) as u32));
+        }
+        Ok(ranks.into())
     }
 
     #[inline]
@@ -97,8 +105,7 @@ impl Alphabet {
             _ if lost == 0 => Ok(()),
             Self::Dense { first, .. } => context.remove_bits(var, first + 64 * word as i64, lost),
             Self::Sparse(values) => {
-                // Each hole in a huge domain moves those above it.
-                context.check_limits(values.len() / 8)?;
+                context.check_limits(8 * lost.count_ones() as usize)?;
                 ones(lost).try_for_each(|bit| context.remove(var, values[64 * word + bit]))
             }
         }

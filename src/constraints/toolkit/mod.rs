@@ -11,7 +11,7 @@ pub(super) use column::Column;
 pub(super) use flow::Flow;
 
 use crate::propagation::{Context, Propagated};
-use crate::store::{Conflict, Store};
+use crate::store::{Conflict, Store, ones};
 use crate::var::IntVar;
 
 /// Repeats a step until it removes nothing.
@@ -44,6 +44,37 @@ pub(super) fn keep_within(
 ) -> Result<(), Conflict> {
     context.set_min(var, 0)?;
     context.set_max(var, length as i64 - 1)
+}
+
+/// The different values of a list that may be long, in increasing order.
+pub(super) fn distinct(context: &mut Context, values: &[i64]) -> Result<Vec<i64>, Conflict> {
+    let (Some(&min), Some(&max)) = (values.iter().min(), values.iter().max()) else {
+        return Ok(Vec::new());
+    };
+    context.check_limits(values.len())?;
+    let words = max.abs_diff(min) / 64 + 1;
+    if words <= values.len() as u64 {
+        let mut bits = vec![0; words as usize];
+        values.iter().for_each(|&value| set_bit(&mut bits, (value - min) as usize));
+        let listed =
+            |(word, start): (u64, usize)| ones(word).map(move |bit| min + (start + bit) as i64);
+        return Ok(bits.into_iter().zip((0..).step_by(64)).flat_map(listed).collect());
+    }
+    let mut sorted = values.to_vec();
+    sort_in_steps(context, &mut sorted)?;
+    sorted.dedup();
+    Ok(sorted)
+}
+
+fn sort_in_steps(context: &mut Context, values: &mut [i64]) -> Result<(), Conflict> {
+    context.check_limits(values.len())?;
+    if values.len() <= 1 << 16 {
+        values.sort_unstable();
+        return Ok(());
+    }
+    let (lower, _, upper) = values.select_nth_unstable(values.len() / 2);
+    sort_in_steps(context, lower)?;
+    sort_in_steps(context, upper)
 }
 
 /// Ranges, in no set order, that hold a view's values. They hold nothing else, unless the view is
