@@ -1,0 +1,66 @@
+//! Runs each example, and reads what it prints.
+
+use std::process::Command;
+
+fn run(example: &str) -> String {
+    let output = Command::new(env!("CARGO"))
+        .args(["run", "--quiet", "--offline", "--example", example])
+        .current_dir(env!("CARGO_MANIFEST_DIR"))
+        .output()
+        .expect("cargo runs");
+    assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+    String::from_utf8(output.stdout).expect("examples print text")
+}
+
+#[test]
+fn queens() {
+    assert_eq!(run("queens"), "92 solutions\n");
+}
+
+#[test]
+fn zebra() {
+    let street = "Norwegian: Water, Fox\nUkrainian: Tea, Horse\nEnglish: Milk, Snails\n\
+                  Spanish: Juice, Dog\nJapanese: Coffee, Zebra\n";
+    assert_eq!(run("zebra"), street);
+}
+
+#[test]
+fn word_square() {
+    let output = run("word_square");
+    let mut squares: Vec<&str> = output.lines().collect();
+    squares.sort_unstable();
+    let expected = [
+        "ball area lead lady",
+        "card area rear dart",
+        "dart area real tale",
+        "lady area dear yard",
+        "yard area rear dart",
+    ];
+    assert_eq!(squares, expected);
+}
+
+#[test]
+fn roster() {
+    let output = run("roster");
+    let (roster, conflict) = output.split_once("no roster").expect("the leave is too much");
+    assert_eq!(roster.matches('#').count(), 10);
+    assert_eq!(roster.matches("broken").count(), 1);
+    assert!(roster.ends_with("broken, at a cost of 2: Ben is off on Friday\n"), "{roster}");
+    let expected = ", because of 4 days of leave and these:\n  two work on Monday\n  \
+                    two work on Tuesday\n  two work on Wednesday\n  two work on Thursday\n  \
+                    two work on Friday\n  Ada works at most four days\n  \
+                    Ben works at most four days\n";
+    assert_eq!(conflict, expected);
+}
+
+#[test]
+fn versions() {
+    let expected = "web 2, json 4, tls 2\nweb 3 cannot be installed:\n  web 3 needs json 4\n  \
+                    web 3 needs tls 3\n  json 4 needs tls 1 or 2\n";
+    assert_eq!(run("versions"), expected);
+}
+
+#[test]
+fn custom() {
+    assert_eq!(run("custom"), "[9, 5, 1] is the first of 24\n");
+}

@@ -1,0 +1,99 @@
+//! One solver, asked many things.
+
+use std::collections::HashSet;
+
+use csp::*;
+
+use crate::{Dice, queens};
+
+#[test]
+fn each_question_is_answered_as_if_it_were_the_first() -> Result<(), Error> {
+    let (mut model, queens) = queens(8);
+    model.maximize(queens[0] + 2 * queens[7]);
+    let all: Vec<Solution> = model.solver()?.solutions().collect();
+    let (mut solver, mut dice) = (model.solver()?, Dice(1));
+    for _ in 0..300 {
+        let placed: Vec<_> =
+            (0..dice.below(4)).map(|_| (queens[dice.below(8) as usize], dice.below(8))).collect();
+        let givens = || placed.iter().map(|&(queen, column)| Fact::equal(queen, column));
+        let agrees =
+            |found: &&Solution| placed.iter().all(|&(queen, column)| found.value(queen) == column);
+        let expected: Vec<&Solution> = all.iter().filter(agrees).collect();
+        solver.assume(givens())?;
+        match dice.below(5) {
+            0 => assert_eq!(solver.count()?.exact(), Some(expected.len() as u128)),
+            1 => assert_eq!(
+                solver.optimize()?.objective(),
+                expected.iter().filter_map(|found| found.objective()).max()
+            ),
+            2 => assert_eq!(
+                solver.solutions().take(2).filter(|found| expected.contains(&found)).count(),
+                expected.len().min(2)
+            ),
+            3 => assert_eq!(
+                solver.first()?.solution(),
+                model.solver()?.assume(givens())?.first()?.solution()
+            ),
+            _ => match solver.unique()? {
+                Uniqueness::None => assert!(expected.is_empty()),
+                Uniqueness::One(only) => assert_eq!(expected, [&only]),
+                Uniqueness::Many(a, b) => {
+                    assert!(a != b && expected.contains(&&a) && expected.contains(&&b))
+                }
+                other => panic!("nothing stops it, yet it says {other:?}"),
+            },
+        }
+    }
+    Ok(())
+}
+
+#[test]
+fn a_solver_answers_for_the_model_as_it_stood() -> Result<(), Error> {
+    let (mut model, queens) = queens(6);
+    let mut before = model.solver()?;
+    model.require(queens[0].equals(1));
+    assert_eq!((before.count()?.exact(), model.solver()?.count()?.exact()), (Some(4), Some(1)));
+    Ok(())
+}
+
+#[test]
+fn projection_lists_and_counts_what_differs_on_chosen_variables() -> Result<(), Error> {
+    let (model, queens) = queens(9);
+    let mut solver = model.solver()?;
+    for chosen in [&queens[..0], &queens[4..5], &queens[2..5], &queens[..]] {
+        let expected: HashSet<_> =
+            solver.unproject().solutions().map(|found| found.values(chosen)).collect();
+        for threads in [1, 3] {
+            solver.threads(threads).project(chosen)?;
+            let listed: Vec<_> = solver.solutions().map(|found| found.values(chosen)).collect();
+            assert_eq!(listed.len(), expected.len());
+            assert_eq!(HashSet::from_iter(listed), expected);
+            assert_eq!(solver.count()?.exact(), Some(expected.len() as u128));
+        }
+    }
+    Ok(())
+}
+
+#[test]
+fn random_solutions_follow_their_seed_and_vary() -> Result<(), Error> {
+    let (model, _) = queens(8);
+    let mut solver = model.solver()?;
+    let all: HashSet<Solution> = solver.solutions().collect();
+    let mut draw = |seed| solver.random(seed).unwrap().solution().unwrap().clone();
+    let drawn: Vec<Solution> = (0..100).map(&mut draw).collect();
+    assert_eq!(draw(7), drawn[7]);
+    let distinct = HashSet::from_iter(drawn);
+    assert!(distinct.len() > 30 && distinct.is_subset(&all), "{} of them", distinct.len());
+    Ok(())
+}
+
+#[test]
+fn solutions_are_found_only_as_they_are_wanted() -> Result<(), Error> {
+    let mut model = Model::new();
+    let seats = model.ints(40, 0..40);
+    model.require(all_different(&seats));
+    let mut solutions = model.solver()?.solutions();
+    assert_eq!(solutions.by_ref().take(500).collect::<HashSet<_>>().len(), 500);
+    assert_eq!(solutions.finish()?.exact(), None);
+    Ok(())
+}
