@@ -40,7 +40,8 @@ fn stated(state: impl FnOnce(&mut Model)) -> Model {
 
 #[test]
 fn a_stop_is_noticed_inside_propagation() {
-    let loops: [(&str, fn(&mut Model, IntVar, IntVar)); 5] = [
+    type Rules = fn(&mut Model, IntVar, IntVar);
+    let loops: [(&str, Rules); 5] = [
         ("inequalities", |model, x, y| model.require(x.below(y) & y.below(x))),
         ("a product", |model, x, y| model.require(times(x, y, (1 << 61) - 1))),
         ("a maximum", |model, x, y| model.require(maximum([x - 1, y - 1, x - 2], x))),
@@ -67,7 +68,8 @@ fn a_stop_is_noticed_inside_propagation() {
 
 #[test]
 fn a_stop_is_noticed_while_large_rules_are_set_up() {
-    let rules: [(&str, fn(&mut Model) -> Constraint); 9] = [
+    type Rule = fn(&mut Model) -> Constraint;
+    let rules: [(&str, Rule); 9] = [
         ("table", |model| {
             let mut dice = Dice(3);
             table(model.ints(3, ..), (0..400_000).map(|_| [(); 3].map(|()| dice.below(1 << 30))))

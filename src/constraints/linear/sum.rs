@@ -50,7 +50,7 @@ impl<T: Into<Sum>> Add<T> for Sum {
 impl<T: Into<Sum>> Sub<T> for Sum {
     type Output = Self;
     fn sub(self, other: T) -> Self {
-        self + other.into().neg()
+        self.add(-other.into())
     }
 }
 
