@@ -16,6 +16,8 @@ pub enum Error {
     InvalidSymmetry(String),
     /// The request does not suit the model, such as optimising with no objective.
     InvalidRequest(String),
+    /// [`Work`](crate::Work) is damaged, or does not belong with this solver or this other work.
+    InvalidWork(String),
 }
 
 impl fmt::Display for Error {
@@ -25,7 +27,7 @@ impl fmt::Display for Error {
             Self::Overflow(what) => write!(f, "{what} is too large to be computed exactly"),
             Self::InvalidRule(why) => write!(f, "invalid rule: {why}"),
             Self::InvalidSymmetry(why) => write!(f, "invalid symmetry: {why}"),
-            Self::InvalidRequest(why) => f.write_str(why),
+            Self::InvalidRequest(why) | Self::InvalidWork(why) => f.write_str(why),
         }
     }
 }

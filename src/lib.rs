@@ -21,8 +21,8 @@ pub use model::{Brancher, Model, Node, Order, Solution, ValueOrder, VariableOrde
 pub use propagation::{CancelToken, Context, Event, Priority, Propagated, Propagator, Setup};
 pub use search::Restarts;
 pub use solver::{
-    Action, Engine, Estimate, Explanation, Guess, Observation, Outcome, Progress, Removal,
-    RuleLabel, RuleStatistics, Solutions, Solver, Statistics, Status, Uniqueness, Verdict,
+    Action, Engine, Estimate, Explanation, Goal, Guess, Observation, Outcome, Progress, Removal,
+    RuleLabel, RuleStatistics, Solutions, Solver, Statistics, Status, Uniqueness, Verdict, Work,
 };
 pub use store::{Cell, Cells, Conflict, Store};
 pub use typed::{Var, Variable};

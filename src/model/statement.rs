@@ -100,6 +100,15 @@ impl Statement {
         self.objective.is_some() || !self.preferences.is_empty()
     }
 
+    /// Refuses a model that has nothing to optimise.
+    pub(crate) fn require_cost(&self) -> Result<(), Error> {
+        if !self.has_cost() {
+            let why = "the model has no objective and no soft rule to optimise";
+            return Err(Error::InvalidRequest(why.into()));
+        }
+        Ok(())
+    }
+
     /// The objective's value for a cost.
     pub(crate) fn objective_for(&self, cost: i64) -> i64 {
         cost * self.objective.as_ref().map_or(1, |&(_, sign)| sign)

@@ -56,7 +56,8 @@ pub(crate) struct Chooser {
     tier_of: Arc<[Tier]>,
     /// The tiers that have variables, in order.
     tiers: Vec<(Tier, Candidates)>,
-    is_projected: bool,
+    /// Whether the spare variables come last, whatever the rules advise.
+    pub(crate) defers_spares: bool,
     weights: Weights,
     last_conflict: Option<VarId>,
     last_refuted: Option<VarId>,
@@ -99,7 +100,7 @@ impl Chooser {
             branchers: posted.branchers.clone(),
             tier_of: tier_of.into(),
             tiers: tiers.into_iter().flatten().collect(),
-            is_projected: projection.is_some(),
+            defers_spares: projection.is_some(),
             weights: Weights::new(space),
             last_conflict: None,
             last_refuted: None,
@@ -172,7 +173,7 @@ impl Chooser {
             return Some(Decision { fact, is_spare: false });
         }
         let is_spare = self.pick(&mut space.store)?.0 == Tier::Spare;
-        let is_allowed = is_spare || self.allows_early_spares || !self.is_projected;
+        let is_allowed = is_spare || self.allows_early_spares || !self.defers_spares;
         if is_allowed { Some(Decision { fact, is_spare }) } else { self.by_default(space) }
     }
 

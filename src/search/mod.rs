@@ -28,5 +28,5 @@ pub(crate) use parts::Parts;
 pub use restarts::Restarts;
 pub(crate) use split::{split, weigh};
 pub(crate) use symmetry::{Group, Sieve, orbit_units};
-pub(crate) use tree::{Reached, Stopped, Tree};
-pub(crate) use unit::{Assignment, Branch, Unit};
+pub(crate) use tree::{Mark, Reached, Stopped, Tree};
+pub(crate) use unit::{Assignment, Bookmark, Errand, Unit};

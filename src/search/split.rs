@@ -4,6 +4,10 @@ use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
 use super::{Stopped, Tree, Unit};
+use crate::fact::{Fact, Relation};
+
+/// A domain with more values is halved, since taking off one at a time would leave one huge unit.
+const MOST_SINGLED_OUT: u64 = 64;
 
 /// Cuts the largest unit in two until there are `count`, or all have fewer than `least_bits` of
 /// [`Tree::bits`]. The result is in the order of a depth-first search, and depends only on the
@@ -16,6 +20,7 @@ pub(crate) fn split(
 ) -> Result<Vec<Unit>, Stopped> {
     let mut pieces = Pieces { tree, least_bits, all: Vec::new(), cuttable: BinaryHeap::new() };
     for (unit, position) in units.into_iter().zip(0..) {
+        pieces.tree.begin_unit(&unit);
         pieces.add(unit, vec![position])?;
     }
     let mut cuts = 0;
@@ -38,8 +43,8 @@ struct Pieces<'a> {
 }
 
 impl Pieces<'_> {
+    /// Keeps the unit to which the tree's path leads, unless it fails.
     fn add(&mut self, unit: Unit, branches: Vec<u32>) -> Result<(), Stopped> {
-        self.tree.begin_unit(&unit);
         if self.tree.visit(&mut ())? {
             let bits = self.tree.bits();
             self.cuttable.extend(
@@ -60,11 +65,21 @@ impl Pieces<'_> {
         else {
             return Ok(false);
         };
+        let domain = self.tree.space.store.domain(fact.id);
+        let fact = match domain.size() {
+            ..=MOST_SINGLED_OUT => fact,
+            _ => {
+                let middle = domain.min.wrapping_add_unsigned(domain.max.abs_diff(domain.min) / 2);
+                Fact::raw(fact.id, Relation::AtMost, middle)
+            }
+        };
         let portion = self.tree.portion(fact);
         let Some((branches, unit)) = self.all[at].take() else { return Ok(false) };
         for (branch, fact, portion) in [(0, fact, portion), (1, !fact, 1.0 - portion)] {
             let piece = unit.piece(unit.path.iter().copied().chain([fact]), unit.share * portion);
+            let (_, mark) = self.tree.nest([fact]);
             self.add(piece, branches.iter().copied().chain([branch]).collect())?;
+            self.tree.unnest(mark);
         }
         Ok(true)
     }

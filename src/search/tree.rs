@@ -169,10 +169,16 @@ impl Tree {
     #[inline]
     pub(crate) fn descend(&mut self, Decision { fact, is_spare }: Decision) {
         let first = self.share * self.portion(fact);
-        let (level, rest) = (self.space.store.level() as u32, self.share - first);
+        self.fork(fact, is_spare, self.share - first);
+        self.share = first;
+    }
+
+    /// Takes a first branch, and leaves the share `rest` to the second.
+    #[inline]
+    pub(super) fn fork(&mut self, fact: Fact, is_spare: bool, rest: f64) {
+        let level = self.space.store.level() as u32;
         self.entering = Some(self.path.len());
         self.path.push(Step { fact, is_open: true, is_spare, level, rest });
-        self.share = first;
         self.space.store.push_level();
     }
 
@@ -234,13 +240,18 @@ impl Tree {
         (self.entering, self.share) = (None, mark.share);
     }
 
-    /// The values of any one solution under the current node.
-    pub(crate) fn witness(&mut self) -> Result<Option<Vec<i64>>, Stopped> {
+    /// Looks for about `nodes` nodes at most for any one solution under the current node, and
+    /// writes its values.
+    pub(crate) fn witness(
+        &mut self,
+        nodes: u64,
+        values: &mut Vec<i64>,
+    ) -> Result<Reached, Stopped> {
         let (floor, mark) = self.nest([]);
-        let reached = self.advance(floor, u64::MAX, u64::MAX);
-        let values = reached.map(|reached| (reached == Reached::Solution).then(|| self.values()));
+        let reached = self.advance(floor, nodes, u64::MAX);
+        *values = self.values();
         self.unnest(mark);
-        values
+        reached
     }
 
     /// At a solution, the value of every variable.
@@ -257,7 +268,7 @@ impl Tree {
 /// A node to come back to.
 #[derive(Clone, Copy)]
 pub(crate) struct Mark {
-    steps: usize,
-    level: usize,
-    share: f64,
+    pub(crate) steps: usize,
+    pub(crate) level: usize,
+    pub(crate) share: f64,
 }

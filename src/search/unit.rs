@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::Tree;
+use super::{Stopped, Tree};
 use crate::fact::Fact;
 use crate::var::VarId;
 
@@ -21,52 +21,122 @@ pub(crate) struct Unit {
     pub(crate) orbits: Arc<[Vec<Assignment>]>,
     /// How many facts at the start of the path were chosen to break symmetry.
     pub(crate) chain: usize,
-    /// A guess at its share of the whole search.
+    /// A guess at the share of the whole search that lies at the end of the path.
     pub(crate) share: f64,
+    /// If it is what a paused search has left: what else is to be done along the path, in order.
+    pub(crate) bookmarks: Vec<Bookmark>,
+}
+
+/// A node on a unit's path that the search has to come back to.
+#[derive(Clone, Debug)]
+pub(crate) struct Bookmark {
+    /// How many facts of the path lead to it.
+    pub(crate) at: usize,
+    /// As [`Unit::factor`] and [`Unit::share`], for what is left to do there.
+    pub(crate) factor: u128,
+    pub(crate) share: f64,
+    pub(crate) errand: Errand,
+}
+
+/// What is left to do at a bookmark.
+#[derive(Clone, Debug)]
+pub(crate) enum Errand {
+    /// To search under the opposite of the path's next fact.
+    Opposite,
+    /// The rest of the path counts an independent part, and has `found` this many so far. The
+    /// total is to multiply the count of the node with that part fixed by `facts`.
+    Multiply { found: u128, facts: Vec<Fact> },
 }
 
 impl Unit {
     /// The whole search.
     pub(crate) fn whole() -> Self {
-        Self { path: Vec::new(), factor: 1, orbits: Arc::default(), chain: 0, share: 1.0 }
+        let (path, orbits, bookmarks) = Default::default();
+        Self { path, factor: 1, orbits, chain: 0, share: 1.0, bookmarks }
     }
 
     /// A piece of this unit: one with a path that implies this one's.
     pub(crate) fn piece(&self, path: impl IntoIterator<Item = Fact>, share: f64) -> Self {
-        Self { path: path.into_iter().collect(), orbits: self.orbits.clone(), share, ..*self }
+        let (path, orbits) = (path.into_iter().collect(), self.orbits.clone());
+        Self { path, orbits, share, bookmarks: Vec::new(), ..*self }
+    }
+
+    /// The variables that it names, with repeats.
+    pub(crate) fn variables(&self) -> impl Iterator<Item = VarId> {
+        let parts = self.bookmarks.iter().flat_map(|bookmark| match &bookmark.errand {
+            Errand::Opposite => &[][..],
+            Errand::Multiply { facts, .. } => facts,
+        });
+        let orbits = self.orbits.iter().flatten().map(|&(id, _)| id);
+        self.path.iter().chain(parts).map(|fact| fact.id).chain(orbits)
+    }
+
+    /// A guess at its share of the whole search, with its bookmarks.
+    pub(crate) fn whole_share(&self) -> f64 {
+        self.share + self.bookmarks.iter().map(|bookmark| bookmark.share).sum::<f64>()
     }
 }
 
-/// A piece of a tree that is still to be searched.
-pub(crate) struct Branch {
-    pub(crate) path: Vec<Fact>,
-    pub(crate) share: f64,
-    /// The level on which it leaves the tree's path.
-    pub(crate) level: usize,
-}
-
 impl Tree {
-    /// Begins to search a unit.
+    /// Begins to search a unit that has no bookmarks.
     pub(crate) fn begin_unit(&mut self, unit: &Unit) {
         self.begin(&unit.path);
         self.share = unit.share;
     }
 
-    /// Gives away the branch nearest to the root, which is likely the largest.
-    pub(crate) fn donate(&mut self) -> Option<Branch> {
-        let at = self.path.iter().position(|step| step.is_open && !step.is_spare)?;
-        self.path[at].is_open = false;
-        let step = self.path[at];
-        let path = self.path[..at].iter().map(|step| step.fact).chain([!step.fact]).collect();
-        Some(Branch { path, share: step.rest, level: step.level as usize })
+    /// Begins to search any unit, and calls `on_bookmark` at the node of each bookmark on the way.
+    pub(crate) fn retrace(
+        &mut self,
+        unit: &Unit,
+        mut on_bookmark: impl FnMut(&mut Self, &Bookmark),
+    ) -> Result<(), Stopped> {
+        self.begin(&[]);
+        for bookmark in &unit.bookmarks {
+            self.impose(unit.path[self.path.len()..bookmark.at].iter().copied());
+            // A better bound or stronger propagation may now refute the rest of the path.
+            if !self.visit(&mut ())? {
+                self.share = 0.0;
+                return Ok(());
+            }
+            self.share = bookmark.share;
+            on_bookmark(self, bookmark);
+            if let Errand::Opposite = bookmark.errand {
+                self.fork(unit.path[bookmark.at], false, bookmark.share);
+            }
+        }
+        self.impose(unit.path[self.path.len()..].iter().copied());
+        self.share = unit.share;
+        Ok(())
     }
 
-    /// Gives away all that is left, the current node last.
-    pub(crate) fn surrender(&mut self) -> Vec<Branch> {
-        let mut branches: Vec<_> = std::iter::from_fn(|| self.donate()).collect();
-        let path = self.path.iter().filter(|step| !step.is_spare).map(|step| step.fact).collect();
-        branches.push(Branch { path, share: self.share, level: self.space.store.level() });
-        branches
+    /// Gives away, as a piece of `unit`, the branch nearest to the root among the first `steps`:
+    /// it is likely the largest. `factor_on` gives the factor that holds on a level.
+    pub(crate) fn donate(
+        &mut self,
+        unit: &Unit,
+        steps: usize,
+        factor_on: impl Fn(usize) -> u128,
+    ) -> Option<Unit> {
+        let at = self.path.iter().take(steps).position(|step| step.is_open && !step.is_spare)?;
+        self.path[at].is_open = false;
+        let step = self.path[at];
+        let path = self.path[..at].iter().map(|step| step.fact).chain([!step.fact]);
+        Some(Unit { factor: factor_on(step.level as usize), ..unit.piece(path, step.rest) })
+    }
+
+    /// All that is left of `unit`. A search for just one solution beneath a node is left out, to
+    /// be done again.
+    pub(crate) fn rest(&self, unit: &Unit, factor_on: impl Fn(usize) -> u128) -> Unit {
+        let steps = || self.path.iter().take_while(|step| !step.is_spare);
+        let bookmarks = steps().enumerate().filter(|(_, step)| step.is_open).map(|(at, step)| {
+            let factor = factor_on(step.level as usize);
+            Bookmark { at, factor, share: step.rest, errand: Errand::Opposite }
+        });
+        Unit {
+            factor: factor_on(self.space.store.level()),
+            bookmarks: bookmarks.collect(),
+            ..unit.piece(steps().map(|step| step.fact), self.share)
+        }
     }
 
     /// The share of the whole search that this tree has yet to do.

@@ -146,7 +146,9 @@ fn sample_proof(
     let best = trial.objective().map(|objective| query.statement.objective_for(objective));
     let unit = Unit::whole().piece(best.map(|best| !Fact::at_least(cost, best)), 1.0);
     let incumbent = Incumbent::new(cost);
-    Ok(sampling::sample(query, vec![unit], until, || Bounder::new(tree.clone(), &incumbent))?)
+    Ok(sampling::sample(query, vec![unit], until, || {
+        Bounder::new(query, tree.clone(), &incumbent)
+    })?)
 }
 
 #[cfg(test)]

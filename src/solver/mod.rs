@@ -22,6 +22,7 @@ mod statistics;
 mod symmetry;
 #[cfg(test)]
 mod tests;
+mod work;
 
 use std::sync::Arc;
 use std::time::Instant;
@@ -34,6 +35,7 @@ pub use outcome::{Outcome, Status, Uniqueness};
 pub use progress::Progress;
 pub use solutions::Solutions;
 pub use statistics::{RuleStatistics, Statistics};
+pub use work::{Goal, Work};
 
 use crate::error::Error;
 use crate::model::{Model, Posted, Solution, Statement};
@@ -154,11 +156,7 @@ impl Solver {
         &mut self,
         mut on_better: impl FnMut(&Solution),
     ) -> Result<Outcome, Error> {
-        if !self.statement.has_cost() {
-            return Err(Error::InvalidRequest(
-                "the model has no objective and no soft rule to optimise".into(),
-            ));
-        }
+        self.statement.require_cost()?;
         Ok(optimize::optimize(&self.query()?, self.strategy(), &mut on_better))
     }
 

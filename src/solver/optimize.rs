@@ -11,26 +11,22 @@ use super::pool::{Crew, Stretch, Worker, is_long, lock, with_threads};
 use super::{Outcome, Query, Statistics, Status};
 use crate::model::Solution;
 use crate::random::{Random, mix};
-use crate::search::{
-    Branch, Improver, Incumbent, Reached, Restarts, Stopped, Strategy, Style, Tree, Unit,
-};
+use crate::search::{Improver, Incumbent, Reached, Restarts, Stopped, Strategy, Style, Tree, Unit};
 
 pub(super) fn optimize(
     query: &Query,
     strategy: Strategy,
     on_better: &mut dyn FnMut(&Solution),
 ) -> Outcome {
-    let mut herald = Herald { query, on_better, count: 0, best: None };
+    let mut herald = Herald::new(query, on_better);
     let (is_proved, statistics) =
         match (query.whole_tree(), query.posted().map(|posted| posted.cost)) {
             _ if query.options.limit == 0 => (false, Statistics::default()),
             (Ok(Some(tree)), Ok(Some(cost))) => {
                 let incumbent = Incumbent::new(cost);
-                let is_one_tree =
-                    query.options.restarts.is_none_or(|restarts| restarts == Restarts::Never);
                 let between = || herald.announce(&incumbent);
-                let result = if strategy == Strategy::Stated && is_one_tree {
-                    let crew = Crew::new(query, || Bounder::new(tree.clone(), &incumbent));
+                let result = if is_one_tree(query, strategy) {
+                    let crew = Crew::new(query, || Bounder::new(query, tree.clone(), &incumbent));
                     (
                         crew.run(&mut VecDeque::from([Unit::whole()]), None, between),
                         crew.statistics(),
@@ -50,16 +46,26 @@ pub(super) fn optimize(
     Outcome { solution: herald.best, ..query.outcome(status, herald.count, statistics) }
 }
 
-/// Gives the user each better solution.
-struct Herald<'a> {
-    query: &'a Query,
-    on_better: &'a mut dyn FnMut(&Solution),
-    count: u128,
-    best: Option<Solution>,
+/// Whether the search is plain branch and bound.
+pub(super) fn is_one_tree(query: &Query, strategy: Strategy) -> bool {
+    strategy == Strategy::Stated
+        && query.options.restarts.is_none_or(|restarts| restarts == Restarts::Never)
 }
 
-impl Herald<'_> {
-    fn announce(&mut self, incumbent: &Incumbent) {
+/// Gives the user each better solution.
+pub(super) struct Herald<'a> {
+    query: &'a Query,
+    on_better: &'a mut dyn FnMut(&Solution),
+    pub(super) count: u128,
+    pub(super) best: Option<Solution>,
+}
+
+impl<'a> Herald<'a> {
+    pub(super) fn new(query: &'a Query, on_better: &'a mut dyn FnMut(&Solution)) -> Self {
+        Self { query, on_better, count: 0, best: None }
+    }
+
+    pub(super) fn announce(&mut self, incumbent: &Incumbent) {
         for values in incumbent.take_news() {
             if self.count < self.query.options.limit {
                 let solution = self.best.insert(self.query.solution(values.to_vec()));
@@ -121,12 +127,14 @@ fn portfolio(
 pub(super) struct Bounder<'a> {
     tree: Tree,
     incumbent: &'a Incumbent,
+    /// The nodes in a stretch.
+    stretch: u64,
 }
 
 impl<'a> Bounder<'a> {
-    pub(super) fn new(mut tree: Tree, incumbent: &'a Incumbent) -> Self {
+    pub(super) fn new(query: &Query, mut tree: Tree, incumbent: &'a Incumbent) -> Self {
         tree.chooser.style = Style::Adaptive;
-        Self { tree, incumbent }
+        Self { tree, incumbent, stretch: if query.options.is_eager { 3 } else { 256 } }
     }
 }
 
@@ -135,20 +143,25 @@ impl Worker for Bounder<'_> {
         &mut self.tree
     }
 
-    fn begin(&mut self, unit: Unit) {
-        self.tree.begin_unit(&unit);
+    fn begin(&mut self, unit: &Unit) -> Result<(), Stopped> {
+        self.tree.bound = self.incumbent.bound();
+        self.tree.retrace(unit, |_, _| {})
     }
 
     fn advance(&mut self) -> Result<Stretch, Stopped> {
         self.tree.bound = self.incumbent.bound();
-        if self.tree.advance(0, 256, u64::MAX)? == Reached::Solution {
+        if self.tree.advance(0, self.stretch, u64::MAX)? == Reached::Solution {
             self.incumbent.offer(self.tree.values().into());
         }
         Ok(if self.tree.find_node(0) { Stretch::Unfinished } else { Stretch::UnitDone })
     }
 
-    fn unit_for(&self, branch: Branch) -> Unit {
-        Unit::whole().piece(branch.path, branch.share)
+    fn donate(&mut self, unit: &Unit) -> Option<Unit> {
+        self.tree.donate(unit, usize::MAX, |_| 1)
+    }
+
+    fn rest(&self, unit: &Unit) -> Unit {
+        self.tree.rest(unit, |_| 1)
     }
 
     fn statistics(&self) -> Statistics {

@@ -17,6 +17,8 @@ pub enum Status {
     Optimal,
     /// A time limit or a cancel ended it. What it found holds, but may not be all or the best.
     Stopped,
+    /// It finished some parts of a [split](crate::Solver::split) question, but not all of them.
+    PartDone,
 }
 
 impl Status {

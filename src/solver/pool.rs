@@ -7,12 +7,11 @@ use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
 use super::{Query, Statistics};
-use crate::search::{Branch, Stopped, Tree, Unit};
+use crate::search::{Stopped, Tree, Unit};
 
 /// How a worker's stretch of search has ended.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Stretch {
-    /// With its tree's path leading to a node that is still to be visited.
     Unfinished,
     UnitDone,
     /// The question needs no more.
@@ -22,11 +21,17 @@ pub(super) enum Stretch {
 /// One thread's search of units.
 pub(super) trait Worker: Send {
     fn tree(&mut self) -> &mut Tree;
-    fn begin(&mut self, unit: Unit);
+    fn begin(&mut self, unit: &Unit) -> Result<(), Stopped>;
     /// Searches for some milliseconds, and hands in what it has found, even if it is stopped.
     fn advance(&mut self) -> Result<Stretch, Stopped>;
-    /// A branch of the current unit, as a unit.
-    fn unit_for(&self, branch: Branch) -> Unit;
+    /// Gives away a branch of its unit.
+    fn donate(&mut self, unit: &Unit) -> Option<Unit>;
+    /// What it has not handed in of its unit.
+    fn rest(&self, unit: &Unit) -> Unit;
+    /// The share of the whole search that it has yet to do.
+    fn share_left(&mut self) -> f64 {
+        self.tree().share_left()
+    }
     fn statistics(&self) -> Statistics;
     fn nodes(&self) -> u64;
 }
@@ -159,22 +164,32 @@ impl Pool<'_> {
         while let Some(unit) = self.take() {
             let rest = self.search(worker, unit, between);
             let mut state = lock(&self.state);
-            rest.into_iter().for_each(|unit| state.units.push_front(unit));
+            if let Some(rest) = rest {
+                state.units.push_front(rest);
+            }
             state.busy -= 1;
             self.changed.notify_all();
         }
     }
 
     /// Searches a unit, and returns what is left of it if that is to be kept.
-    fn search(&self, worker: &mut impl Worker, unit: Unit, between: &mut dyn FnMut()) -> Vec<Unit> {
-        let mut share = unit.share;
-        worker.begin(unit);
+    fn search(
+        &self,
+        worker: &mut impl Worker,
+        unit: Unit,
+        between: &mut dyn FnMut(),
+    ) -> Option<Unit> {
+        if worker.begin(&unit).is_err() {
+            self.cut_short();
+            return Some(unit);
+        }
+        let mut share = unit.whole_share();
         loop {
             let nodes = worker.nodes();
             let stretch = worker.advance();
             let is_done = matches!(stretch, Ok(Stretch::UnitDone));
             if self.query.options.on_progress.is_some() {
-                let left = if is_done { 0.0 } else { worker.tree().share_left() };
+                let left = if is_done { 0.0 } else { worker.share_left() };
                 self.query.report_share(
                     worker.nodes() - nodes,
                     std::mem::replace(&mut share, left) - left,
@@ -183,28 +198,31 @@ impl Pool<'_> {
             between();
             let is_cut_short = !matches!(stretch, Ok(Stretch::Unfinished | Stretch::UnitDone));
             if is_cut_short {
-                self.query.dismissal.cancel();
-                self.close();
-            } else if is_done {
-                return Vec::new();
+                self.cut_short();
             } else if self.pause.is_some_and(|pause| Instant::now() >= pause) {
                 self.close();
+            }
+            if is_done {
+                return None;
             }
             // A search for just one solution beneath a node cannot be saved, so let it end.
             let is_savable = worker.tree().path.last().is_none_or(|step| !step.is_spare);
             if self.is_closed.load(Relaxed) && (is_savable || is_cut_short) {
-                let branches =
-                    if self.pause.is_some() { worker.tree().surrender() } else { Vec::new() };
-                return branches.into_iter().map(|branch| worker.unit_for(branch)).collect();
+                return self.pause.map(|_| worker.rest(&unit));
             }
             if self.hungry.load(Relaxed) > 0
-                && let Some(branch) = worker.tree().donate()
+                && let Some(branch) = worker.donate(&unit)
             {
                 share -= branch.share;
-                lock(&self.state).units.push_back(worker.unit_for(branch));
+                lock(&self.state).units.push_back(branch);
                 self.changed.notify_one();
             }
         }
+    }
+
+    fn cut_short(&self) {
+        self.query.dismissal.cancel();
+        self.close();
     }
 
     fn take(&self) -> Option<Unit> {

@@ -12,7 +12,7 @@ use std::time::{Duration, Instant};
 use super::Query;
 use super::pool::{Stretch, Worker, lock, with_threads};
 use crate::random::{Random, mix};
-use crate::search::{Stopped, Unit, weigh};
+use crate::search::{Errand, Stopped, Unit, weigh};
 
 /// How long a subtree should take: enough to make up for loading it.
 const TARGET: Duration = Duration::from_millis(2);
@@ -143,13 +143,13 @@ impl<W: Worker> Sampler<W> {
     /// Has the worker search a subtree, and returns what it has left undone.
     fn search(&mut self, subtree: Unit, path: &mut Path) -> Result<Vec<Unit>, Stopped> {
         let (started, nodes) = (Instant::now(), self.worker.nodes());
-        self.worker.begin(subtree);
+        self.worker.begin(&subtree)?;
         let mut rest = Vec::new();
         while rest.is_empty() && self.worker.advance()? == Stretch::Unfinished {
             let tree = self.worker.tree();
             let is_savable = tree.path.last().is_none_or(|step| !step.is_spare);
             if is_savable && started.elapsed() > OVERRUN * TARGET {
-                rest = tree.surrender();
+                rest = self.branches_left(&subtree);
             }
         }
         path.charge(self.worker.nodes() - nodes, started);
@@ -159,6 +159,17 @@ impl<W: Worker> Sampler<W> {
             _ if rest.is_empty() => 0.98,
             _ => 0.9,
         };
-        Ok(rest.into_iter().map(|branch| self.worker.unit_for(branch)).collect())
+        Ok(rest)
+    }
+
+    /// Takes from the worker all that is left of a subtree, unless it is inside an independent part.
+    fn branches_left(&mut self, subtree: &Unit) -> Vec<Unit> {
+        let bookmarks = self.worker.rest(subtree).bookmarks;
+        if bookmarks.iter().any(|bookmark| matches!(bookmark.errand, Errand::Multiply { .. })) {
+            return Vec::new();
+        }
+        let mut branches: Vec<_> = std::iter::from_fn(|| self.worker.donate(subtree)).collect();
+        branches.push(self.worker.rest(subtree));
+        branches
     }
 }

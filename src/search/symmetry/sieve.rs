@@ -2,6 +2,7 @@
 //!
 //! A class is first met in the earliest unit that holds any of its solutions, and the one that
 //! stands for it is the least of those there. Each solution can be tested for that on its own.
+//! Saved work relies on this choice, so it must never change.
 
 use std::ops::Range;
 use std::sync::Arc;

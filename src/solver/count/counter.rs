@@ -5,21 +5,17 @@
 //! a path of facts, and the kernel and projections need know nothing of parts. The part that is
 //! counted first is half of the variables at most, which keeps the nesting shallow.
 
+use std::sync::Arc;
+
+use super::Plan;
 use super::factoring::Factoring;
 use super::handover::Handover;
-use super::{Plan, Tally};
+use super::products::Products;
 use crate::fact::{Fact, Relation};
-use crate::search::{Branch, Decision, Parts, Sieve, Stopped, Tree, Unit};
+use crate::search::{Assignment, Decision, Parts, Reached, Sieve, Stopped, Tree, Unit};
 use crate::solver::pool::{Stretch, Worker, lock};
 use crate::solver::{Query, Statistics};
 use crate::var::VarId;
-
-/// A product of the counts of parts, and the level on which the last of them was set aside.
-#[derive(Clone, Copy)]
-struct Factor {
-    value: u128,
-    level: usize,
-}
 
 /// What has become of a node that was looked at for parts.
 enum Look {
@@ -29,45 +25,47 @@ enum Look {
     Whole(Option<Decision>),
 }
 
-pub(super) struct Counter<'a> {
+pub(in crate::solver) struct Counter<'a> {
     query: &'a Query,
     plan: &'a Plan,
     tree: Tree,
-    unit: Unit,
-    /// What has not been handed in.
-    tally: Tally,
-    factors: Vec<Factor>,
+    /// Those of the current unit.
+    orbits: Arc<[Vec<Assignment>]>,
+    products: Products,
     sieve: Option<Sieve>,
     handover: Option<Handover>,
     parts: Option<Parts>,
     factoring: Factoring,
+    /// The number of nodes before which no witness is looked for, after one took too long.
+    next_witness: u64,
 }
 
 impl<'a> Counter<'a> {
     /// The most variables in a waist that is worth branching on.
     const WIDEST_WAIST: usize = 8;
 
-    pub(super) fn new(query: &'a Query, plan: &'a Plan) -> Self {
+    pub(in crate::solver) fn new(query: &'a Query, plan: &'a Plan) -> Self {
         let handover = plan.packing.as_ref().map(|packing| Handover::new(query, packing));
-        let (tree, unit, (tally, factors, sieve, parts, factoring)) =
-            (plan.tree.clone(), Unit::whole(), Default::default());
-        Self { query, plan, tree, unit, tally, factors, sieve, handover, parts, factoring }
+        let (orbits, products, sieve, parts, factoring, next_witness) = Default::default();
+        let tree = plan.tree.clone();
+        Self {
+            query,
+            plan,
+            tree,
+            orbits,
+            products,
+            sieve,
+            handover,
+            parts,
+            factoring,
+            next_witness,
+        }
     }
 
-    fn factor_on(&self, level: usize) -> u128 {
-        self.factors.iter().rfind(|factor| factor.level <= level).map_or(1, |factor| factor.value)
-    }
-
-    fn factor(&self) -> u128 {
-        self.factors.last().map_or(1, |factor| factor.value)
-    }
-
-    /// Counts a stretch of what lies beneath the first `floor` steps. Returns whether that was all.
-    fn walk(&mut self, floor: usize) -> Result<bool, Stopped> {
+    /// Counts a stretch of the unit. Returns whether that was all.
+    fn walk(&mut self) -> Result<bool, Stopped> {
         let nodes = self.nodes() + if self.query.options.is_eager { 3 } else { 4096 };
-        while self.tree.find_node(floor) {
-            let level = self.tree.space.store.level();
-            while self.factors.pop_if(|factor| factor.level > level).is_some() {}
+        while self.products.find_node(&mut self.tree, self.query.options.limit) {
             if self.nodes() >= nodes {
                 return Ok(false);
             }
@@ -76,39 +74,38 @@ impl<'a> Counter<'a> {
                 Some(Some(decision)) => {
                     self.expand(decision).inspect_err(|_| self.tree.impose([]))?
                 }
-                Some(None) => self.record_solution(floor),
+                Some(None) => self.record_solution(),
                 None => self.handover.iter_mut().for_each(Handover::note_leaf),
             }
         }
         Ok(true)
     }
 
-    fn record_solution(&mut self, floor: usize) {
+    fn record_solution(&mut self) {
         let store = &self.tree.space.store;
         let held = |orbit: &Vec<_>| {
             orbit.iter().filter(|&&(id, value)| store.has(id, value)).count() as u64
         };
         if self.sieve.as_mut().is_none_or(|sieve| sieve.passes(&self.tree.values())) {
-            self.tally.add(self.factor(), self.unit.orbits.iter().map(held).product());
+            self.products.record(1, self.orbits.iter().map(held).product());
         }
-        self.tree.drop_spare_steps(floor);
+        self.tree.drop_spare_steps(self.products.floor());
         self.handover.iter_mut().for_each(Handover::note_leaf);
     }
 
     /// Deals with a node that is neither a failure nor a solution.
     #[inline]
     fn expand(&mut self, mut decision: Decision) -> Result<(), Stopped> {
-        if !decision.is_spare && self.unit.orbits.is_empty() && self.sieve.is_none() {
+        if !decision.is_spare && self.orbits.is_empty() && self.sieve.is_none() {
             match self.look_for_parts()? {
                 Look::Changed => return Ok(()),
                 Look::Whole(waist) => decision = waist.unwrap_or(decision),
             }
         }
-        let factor = self.factor();
         if let Some(handover) = self.handover.as_mut().filter(|_| !decision.is_spare)
             && let Some(tally) = handover.count(&mut self.tree, self.sieve.as_mut())?
         {
-            self.tally.absorb(&tally, factor);
+            tally.terms().for_each(|(solutions, divisor)| self.products.record(solutions, divisor));
         } else {
             self.tree.descend(decision);
         }
@@ -135,12 +132,13 @@ impl<'a> Counter<'a> {
                 .map(|&id| Fact::raw(id, Relation::Equal, store.domain(id).min))
                 .collect();
             self.factoring.record(open, ways > 4);
-            self.set_aside(facts, ways);
+            self.products.set_aside(&mut self.tree, facts, ways);
             return Ok(Look::Changed);
         }
         if let Some(halves) = parts.halves() {
-            self.factoring.record(open, open > 4);
-            return self.count_half(halves).map(|()| Look::Changed);
+            let look = self.begin_half(halves)?;
+            self.factoring.record(open, open > 4 && matches!(look, Look::Changed));
+            return Ok(look);
         }
         // Cutting a model at its waist pays only where the halves have solutions to multiply.
         let is_loose = 4 * self.tree.failures <= self.tree.nodes;
@@ -155,37 +153,29 @@ impl<'a> Counter<'a> {
         Ok(Look::Whole(fact.map(|fact| Decision { fact, is_spare: false })))
     }
 
-    /// Counts the first half and sets it aside, unless the node has no solution.
-    fn count_half(&mut self, halves: [Vec<VarId>; 2]) -> Result<(), Stopped> {
-        let Some(witness) = self.tree.witness()? else { return Ok(()) };
+    /// Begins to count the first half, unless the node has no solution or none is soon found.
+    fn begin_half(&mut self, halves: [Vec<VarId>; 2]) -> Result<Look, Stopped> {
+        if self.tree.nodes < self.next_witness {
+            return Ok(Look::Whole(None));
+        }
+        let (mut witness, patience) = (Vec::new(), self.plan.witness_nodes);
+        match self.tree.witness(patience, &mut witness)? {
+            Reached::Solution => {}
+            Reached::Exhausted => return Ok(Look::Changed),
+            Reached::Paused => {
+                self.next_witness = self.tree.nodes + 4 * patience;
+                return Ok(Look::Whole(None));
+            }
+        }
         let [counted, others] = halves.map(|vars| {
             let essential = vars.into_iter().filter(|&id| self.tree.chooser.is_essential(id));
             essential
                 .map(|id| Fact::raw(id, Relation::Equal, witness[id.index()]))
                 .collect::<Vec<_>>()
         });
-        let (floor, mark) = self.tree.nest(others);
-        let outer = (std::mem::take(&mut self.tally), std::mem::take(&mut self.factors));
-        let mut walked = Ok(false);
-        while matches!(walked, Ok(false)) && self.tally.at_least() < self.query.options.limit {
-            walked = self.walk(floor);
-        }
-        let ways = self.tally.at_least();
-        (self.tally, self.factors) = outer;
-        self.tree.unnest(mark);
-        walked?;
-        self.set_aside(counted, ways);
-        Ok(())
-    }
-
-    /// Fixes a part that has `ways` solutions to one of them.
-    fn set_aside(&mut self, facts: Vec<Fact>, ways: u128) {
-        let factor = Factor {
-            value: self.factor().saturating_mul(ways),
-            level: self.tree.space.store.level(),
-        };
-        self.factors.push(factor);
-        self.tree.impose(facts);
+        self.products.begin_part(&mut self.tree, counted, 0);
+        self.tree.impose(others);
+        Ok(Look::Changed)
     }
 }
 
@@ -194,18 +184,17 @@ impl Worker for Counter<'_> {
         &mut self.tree
     }
 
-    fn begin(&mut self, unit: Unit) {
-        self.tree.begin_unit(&unit);
-        self.handover.iter_mut().for_each(|handover| handover.begin(&unit));
-        self.sieve = self.plan.classes.as_ref().map(|group| Sieve::new(group, &unit));
-        self.factors = vec![Factor { value: unit.factor, level: 0 }];
-        self.unit = unit;
+    fn begin(&mut self, unit: &Unit) -> Result<(), Stopped> {
+        self.handover.iter_mut().for_each(|handover| handover.begin(unit));
+        self.sieve = self.plan.classes.as_ref().map(|group| Sieve::new(group, unit));
+        self.orbits = unit.orbits.clone();
+        self.products.begin(&mut self.tree, unit)
     }
 
     fn advance(&mut self) -> Result<Stretch, Stopped> {
-        let is_done = self.walk(0);
+        let is_done = self.walk();
         let mut total = lock(&self.plan.tally);
-        total.absorb(&std::mem::take(&mut self.tally), 1);
+        total.absorb(&std::mem::take(&mut self.products.tally));
         Ok(match is_done? {
             true => Stretch::UnitDone,
             false if total.at_least() >= self.query.options.limit => Stretch::Enough,
@@ -213,8 +202,16 @@ impl Worker for Counter<'_> {
         })
     }
 
-    fn unit_for(&self, branch: Branch) -> Unit {
-        Unit { factor: self.factor_on(branch.level), ..self.unit.piece(branch.path, branch.share) }
+    fn donate(&mut self, unit: &Unit) -> Option<Unit> {
+        self.products.donate(&mut self.tree, unit)
+    }
+
+    fn rest(&self, unit: &Unit) -> Unit {
+        self.products.rest(&self.tree, unit)
+    }
+
+    fn share_left(&mut self) -> f64 {
+        self.tree.share_left() + self.products.share_waiting()
     }
 
     fn statistics(&self) -> Statistics {

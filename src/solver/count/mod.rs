@@ -3,29 +3,26 @@
 mod counter;
 mod factoring;
 mod handover;
+mod plan;
+mod products;
 mod tally;
 
-use std::collections::VecDeque;
-use std::sync::{Arc, Mutex};
 use std::time::Instant;
 
 use super::opening::{Opening, SpareKernel};
-use super::packing::Packing;
 use super::pool::{Crew, lock};
 use super::query::Interruption;
 use super::sampling::{self, Sample};
 use super::solutions::{FEW, PATIENCE};
-use super::{Outcome, Query, Statistics, Status, symmetry};
+use super::{Outcome, Query, Statistics, Status};
 use crate::error::Error;
-use crate::search::{Group, Parts, Stopped, Strategy, Tree, Unit, orbit_units, weigh};
-use counter::Counter;
-use tally::Tally;
+use crate::search::{Stopped, Strategy};
+pub(super) use counter::Counter;
+pub(super) use plan::Plan;
+pub(super) use tally::Tally;
 
 /// A count that the opening can finish with this many solutions needs no plan.
 const HANDFUL: u128 = 16;
-/// The dives that size up the units for a progress report, and the size below which it is not worth it.
-const DIVES: usize = 1024;
-const LEAST_BITS_TO_WEIGH: f32 = 56.0;
 
 pub(super) fn count(query: &Query, kernel: &mut SpareKernel) -> Result<Outcome, Error> {
     let mut count = Count { query, found: 0, statistics: Statistics::default() };
@@ -44,10 +41,10 @@ pub(super) fn count(query: &Query, kernel: &mut SpareKernel) -> Result<Outcome, 
 
 /// Samples, until the given time, the search that a count would make.
 pub(super) fn sample(query: &Query, until: Instant) -> Result<Vec<Sample>, Interruption> {
-    let Some((plan, units)) = Plan::new(query, &mut Statistics::default())? else {
-        return Ok(vec![Sample::default()]);
-    };
-    Ok(sampling::sample(query, units.into(), until, || Counter::new(query, &plan))?)
+    let statistics = &mut Statistics::default();
+    let Some(plan) = Plan::new(query, statistics)? else { return Ok(vec![Sample::default()]) };
+    let units = plan.first_units(query, false, statistics)?;
+    Ok(sampling::sample(query, units, until, || Counter::new(query, &plan))?)
 }
 
 struct Count<'a> {
@@ -62,9 +59,9 @@ impl Count<'_> {
         if self.open(kernel)? {
             return Ok(());
         }
-        let Some((plan, mut units)) = Plan::new(self.query, &mut self.statistics)? else {
-            return Ok(());
-        };
+        let Some(plan) = Plan::new(self.query, &mut self.statistics)? else { return Ok(()) };
+        let is_watched = self.query.options.on_progress.is_some();
+        let mut units = plan.first_units(self.query, is_watched, &mut self.statistics)?.into();
         let crew = Crew::new(self.query, || Counter::new(self.query, &plan));
         let is_finished = crew.run(&mut units, None, || {});
         self.statistics.add(crew.statistics());
@@ -97,50 +94,4 @@ impl Count<'_> {
         self.found = samples.len() as u128;
         Ok(is_all? || self.found == limit)
     }
-}
-
-/// What the counters of one question share.
-pub(super) struct Plan {
-    /// At its root.
-    tree: Tree,
-    packing: Option<Arc<Packing>>,
-    /// If classes are counted, not solutions.
-    classes: Option<Arc<Group>>,
-    tally: Mutex<Tally>,
-}
-
-impl Plan {
-    /// The plan and its first units, or `None` if propagation has left nothing to count.
-    fn new(
-        query: &Query,
-        statistics: &mut Statistics,
-    ) -> Result<Option<(Self, VecDeque<Unit>)>, Interruption> {
-        let Some(tree) = query.tree()? else { return Ok(None) };
-        let is_declared = query.options.symmetry && !query.statement.symmetries.is_empty();
-        // Weighted counts do not multiply, and parts save more than symmetry does.
-        let is_used = query.options.up_to_symmetry
-            || (is_declared && (query.options.is_eager || is_one_part(&tree)));
-        let group = if is_used { symmetry::checked_group(query, statistics)? } else { None };
-        let mut units = vec![Unit::whole()];
-        if let Some(group) = &group {
-            let mut scout = tree.clone();
-            units = orbit_units(&mut scout, group)?;
-            if query.options.on_progress.is_some() && tree.bits() >= LEAST_BITS_TO_WEIGH {
-                weigh(&mut scout, &mut units, DIVES)?;
-            }
-        }
-        let classes = group.filter(|_| query.options.up_to_symmetry);
-        if classes.is_some() {
-            units.iter_mut().for_each(|unit| (unit.factor, unit.orbits) = (1, Arc::default()));
-        }
-        let plan =
-            Self { tree, packing: query.packing()?.cloned(), classes, tally: Mutex::default() };
-        Ok(Some((plan, units.into())))
-    }
-}
-
-fn is_one_part(tree: &Tree) -> bool {
-    let mut parts = Parts::new(&tree.space);
-    parts.find(tree);
-    parts.free.is_empty() && parts.halves().is_none()
 }

@@ -8,24 +8,28 @@ use crate::error::Error;
 /// For each divisor, the sum of the numerators over it. A sum saturates, so the largest value
 /// stands for an overflow.
 #[derive(Clone, Debug, Default)]
-pub(super) struct Tally(SmallVec<[(u64, u128); 2]>);
+pub(in crate::solver) struct Tally(SmallVec<[(u64, u128); 2]>);
 
 impl Tally {
     #[inline]
-    pub(super) fn add(&mut self, numerator: u128, divisor: u64) {
+    pub(in crate::solver) fn add(&mut self, numerator: u128, divisor: u64) {
         match self.0.iter_mut().find(|entry| entry.0 == divisor) {
             Some((_, sum)) => *sum = sum.saturating_add(numerator),
             None => self.0.push((divisor, numerator)),
         }
     }
 
-    /// Adds a multiple of another tally.
-    pub(super) fn absorb(&mut self, other: &Self, factor: u128) {
-        other.0.iter().for_each(|&(divisor, sum)| self.add(sum.saturating_mul(factor), divisor));
+    pub(in crate::solver) fn absorb(&mut self, other: &Self) {
+        other.terms().for_each(|(numerator, divisor)| self.add(numerator, divisor));
+    }
+
+    /// Each numerator with its divisor.
+    pub(in crate::solver) fn terms(&self) -> impl Iterator<Item = (u128, u64)> {
+        self.0.iter().map(|&(divisor, sum)| (sum, divisor))
     }
 
     /// A whole number that the sum reaches; the largest if it has overflowed.
-    pub(super) fn at_least(&self) -> u128 {
+    pub(in crate::solver) fn at_least(&self) -> u128 {
         let whole = |&(divisor, sum): &(u64, u128)| {
             if sum == u128::MAX { sum } else { sum / u128::from(divisor) }
         };
@@ -33,7 +37,7 @@ impl Tally {
     }
 
     /// The sum, which must be whole.
-    pub(super) fn total(&self) -> Result<u128, Error> {
+    pub(in crate::solver) fn total(&self) -> Result<u128, Error> {
         let add_fraction = |(top, bottom): (u128, u128), &(divisor, sum): &(u64, u128)| {
             let divisor = u128::from(divisor);
             let common = (bottom / gcd(bottom, divisor)).checked_mul(divisor)?;

@@ -3,6 +3,7 @@
 mod estimate;
 mod models;
 mod observe;
+mod work;
 
 use std::collections::BTreeSet;
 

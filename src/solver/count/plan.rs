@@ -1,0 +1,75 @@
+//! What the counters of one question share, and the units with which they start.
+
+use std::sync::{Arc, Mutex};
+
+use super::Tally;
+use crate::search::{Group, Parts, Tree, Unit, orbit_units, weigh};
+use crate::solver::packing::Packing;
+use crate::solver::query::Interruption;
+use crate::solver::{Query, Statistics, symmetry};
+
+/// The dives that size up the units for a progress report, and the size below which it is not worth it.
+const DIVES: usize = 1024;
+const LEAST_BITS_TO_WEIGH: f32 = 56.0;
+
+pub(in crate::solver) struct Plan {
+    /// At its root.
+    pub(in crate::solver) tree: Tree,
+    pub(super) packing: Option<Arc<Packing>>,
+    /// If classes are counted, not solutions.
+    pub(in crate::solver) classes: Option<Arc<Group>>,
+    /// How long a search for a witness may be.
+    pub(in crate::solver) witness_nodes: u64,
+    pub(in crate::solver) tally: Mutex<Tally>,
+}
+
+impl Plan {
+    /// `None` if propagation has left nothing to count.
+    pub(in crate::solver) fn new(
+        query: &Query,
+        statistics: &mut Statistics,
+    ) -> Result<Option<Self>, Interruption> {
+        let Some(tree) = query.tree()? else { return Ok(None) };
+        let classes = match query.options.up_to_symmetry {
+            true => symmetry::checked_group(query, statistics)?,
+            false => None,
+        };
+        let (packing, tally) = (query.packing()?.cloned(), Mutex::default());
+        Ok(Some(Self { tree, packing, classes, witness_nodes: u64::MAX, tally }))
+    }
+
+    /// Units that make up the whole count. Their shares are sampled if they are `to_be_weighed`.
+    pub(in crate::solver) fn first_units(
+        &self,
+        query: &Query,
+        to_be_weighed: bool,
+        statistics: &mut Statistics,
+    ) -> Result<Vec<Unit>, Interruption> {
+        let is_declared = query.options.symmetry && !query.statement.symmetries.is_empty();
+        let group = if query.options.up_to_symmetry {
+            self.classes.clone()
+        } else if is_declared && (query.options.is_eager || self.is_one_part()) {
+            // Weighted counts do not multiply, and parts save more than symmetry does.
+            symmetry::checked_group(query, statistics)?
+        } else {
+            None
+        };
+        let Some(group) = group else { return Ok(vec![Unit::whole()]) };
+        let mut scout = self.tree.clone();
+        let mut units = orbit_units(&mut scout, &group)?;
+        if to_be_weighed && self.tree.bits() >= LEAST_BITS_TO_WEIGH {
+            weigh(&mut scout, &mut units, DIVES)?;
+        }
+        if self.classes.is_some() {
+            units.iter_mut().for_each(|unit| (unit.factor, unit.orbits) = (1, Arc::default()));
+        }
+        Ok(units)
+    }
+
+    /// Whether the rules join all the open variables.
+    pub(in crate::solver) fn is_one_part(&self) -> bool {
+        let mut parts = Parts::new(&self.tree.space);
+        parts.find(&self.tree);
+        parts.free.is_empty() && parts.halves().is_none()
+    }
+}

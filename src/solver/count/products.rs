@@ -1,0 +1,129 @@
+//! The arithmetic along a counter's path: the factors that hold on each level, and the independent
+//! parts that are being counted. It is all data, so a count can be paused and saved inside a part.
+
+use super::Tally;
+use crate::fact::Fact;
+use crate::search::{Bookmark, Errand, Mark, Stopped, Tree, Unit};
+
+/// What a solution counts for, from a level of the trail on.
+#[derive(Clone, Copy)]
+struct Factor {
+    value: u128,
+    level: usize,
+}
+
+/// An independent part that is being counted.
+struct Part {
+    /// The node at which it was found.
+    mark: Mark,
+    /// Its solutions so far.
+    found: u128,
+    /// One of them.
+    facts: Vec<Fact>,
+}
+
+#[derive(Default)]
+pub(super) struct Products {
+    /// What has not been handed in.
+    pub(super) tally: Tally,
+    /// By level.
+    factors: Vec<Factor>,
+    /// Each lies within the one before.
+    parts: Vec<Part>,
+}
+
+impl Products {
+    /// Begins a unit, where its search was left.
+    pub(super) fn begin(&mut self, tree: &mut Tree, unit: &Unit) -> Result<(), Stopped> {
+        self.factors.clear();
+        self.parts.clear();
+        tree.retrace(unit, |tree, bookmark| {
+            self.set_factor(tree, bookmark.factor);
+            if let Errand::Multiply { found, facts } = &bookmark.errand {
+                self.begin_part(tree, facts.clone(), *found);
+            }
+        })?;
+        self.set_factor(tree, unit.factor);
+        Ok(())
+    }
+
+    fn set_factor(&mut self, tree: &Tree, value: u128) {
+        self.factors.push(Factor { value, level: tree.space.store.level() });
+    }
+
+    fn factor_on(&self, level: usize) -> u128 {
+        let above = self.factors.partition_point(|factor| factor.level <= level);
+        self.factors[..above].last().map_or(1, |factor| factor.value)
+    }
+
+    fn factor(&self) -> u128 {
+        self.factors.last().map_or(1, |factor| factor.value)
+    }
+
+    /// The steps that the search must not take back until the current part is counted.
+    #[inline]
+    pub(super) fn floor(&self) -> usize {
+        self.parts.last().map_or(0, |part| part.mark.steps)
+    }
+
+    /// As [`Tree::find_node`]. A part is set aside when it is exhausted or has reached the `limit`.
+    #[inline]
+    pub(super) fn find_node(&mut self, tree: &mut Tree, limit: u128) -> bool {
+        let has_node = tree.find_node(self.floor());
+        let counted = self.parts.pop_if(|part| !has_node || part.found >= limit);
+        counted.iter().for_each(|part| tree.unnest(part.mark));
+        let level = tree.space.store.level();
+        while self.factors.pop_if(|factor| factor.level > level).is_some() {}
+        let Some(part) = counted else { return has_node };
+        self.set_aside(tree, part.facts, part.found);
+        true
+    }
+
+    /// Counts solutions of the current node. Within a part there are no orbits, and so no divisor.
+    #[inline]
+    pub(super) fn record(&mut self, solutions: u128, divisor: u64) {
+        let weighted = solutions.saturating_mul(self.factor());
+        match self.parts.last_mut() {
+            Some(part) => part.found = part.found.saturating_add(weighted),
+            None => self.tally.add(weighted, divisor),
+        }
+    }
+
+    /// Goes on to count a part of the current node, of which `facts` are a solution.
+    pub(super) fn begin_part(&mut self, tree: &mut Tree, facts: Vec<Fact>, found: u128) {
+        self.parts.push(Part { mark: tree.nest([]).1, found, facts });
+        self.set_factor(tree, 1);
+        tree.share = 0.0;
+    }
+
+    /// Fixes a part that has `ways` solutions to one of them.
+    pub(super) fn set_aside(&mut self, tree: &mut Tree, facts: Vec<Fact>, ways: u128) {
+        self.set_factor(tree, self.factor().saturating_mul(ways));
+        tree.impose(facts);
+    }
+
+    /// The share of the whole search that waits for the parts to be counted.
+    pub(super) fn share_waiting(&self) -> f64 {
+        self.parts.iter().map(|part| part.mark.share).sum()
+    }
+
+    /// As [`Tree::donate`]. A part's count is needed in one place, so none of it is given away.
+    pub(super) fn donate(&self, tree: &mut Tree, unit: &Unit) -> Option<Unit> {
+        let steps = self.parts.first().map_or(usize::MAX, |part| part.mark.steps);
+        tree.donate(unit, steps, |level| self.factor_on(level))
+    }
+
+    /// As [`Tree::rest`], with the parts.
+    pub(super) fn rest(&self, tree: &Tree, unit: &Unit) -> Unit {
+        let mut rest = tree.rest(unit, |level| self.factor_on(level));
+        let parts = self.parts.iter().map(|Part { mark, found, facts }| Bookmark {
+            at: mark.steps,
+            factor: self.factor_on(mark.level),
+            share: mark.share,
+            errand: Errand::Multiply { found: *found, facts: facts.clone() },
+        });
+        rest.bookmarks.splice(0..0, parts);
+        rest.bookmarks.sort_by_key(|bookmark| bookmark.at);
+        rest
+    }
+}

@@ -1,0 +1,89 @@
+//! Fingerprints of questions and splits. They are stored, so how they are made must never change.
+//!
+//! A question's fingerprint covers what decides its answer. It leaves out the names and the order
+//! of the rules, their repeats, how strongly they are propagated, and the branchers.
+
+use crate::constraints::Arguments;
+use crate::error::Error;
+use crate::fact::{Fact, Relation};
+use crate::search::{Group, Unit};
+use crate::solver::Query;
+
+pub(super) fn mismatch() -> Error {
+    Error::InvalidWork("the work is for another model or another request".into())
+}
+
+pub(super) fn of_count(query: &Query) -> Result<u64, Error> {
+    let options = &query.options;
+    let projection = options.projection.iter().flatten().map(|id| id.0.into());
+    let projection = digest(projection.chain(options.projection.is_some().then_some(-1)));
+    let group = if options.up_to_symmetry { Group::new(&query.statement)? } else { None };
+    let classes = group.map_or(0, |group| {
+        let members = group.members.iter();
+        let members = of_set(members.map(|images| digest(images.iter().map(|&to| to.into()))));
+        of_list([members, digest(group.vars.iter().map(|id| id.0.into()))])
+    });
+    let limit = [options.limit as u64, (options.limit >> 64) as u64];
+    Ok(of_list([of_text("count"), of_model(query), projection, classes, of_list(limit)]))
+}
+
+pub(super) fn of_optimization(query: &Query) -> u64 {
+    let cost = query.statement.cost().map_or(0, |cost| cost.describe(Arguments::new()).digest);
+    let sign = query.statement.objective_for(1) as u64;
+    of_list([of_text("optimize"), of_model(query), cost, sign])
+}
+
+/// The variables, the rules and the givens.
+fn of_model(query: &Query) -> u64 {
+    let statement = &query.statement;
+    let domains = statement
+        .domains
+        .iter()
+        .map(|domain| digest(domain.as_slice().iter().flat_map(|&(low, high)| [low, high])));
+    let rules = statement.rules.iter().map(|rule| {
+        let kind = match rule.kind {
+            "all_different_bounds" | "all_different_domain" => "all_different",
+            kind => kind,
+        };
+        of_list([of_text(kind), rule.digest])
+    });
+    of_list([of_list(domains), of_set(rules), of_set(query.options.givens.iter().map(of_fact))])
+}
+
+/// Some units in order, without their bookmarks.
+pub(super) fn of_units(units: &[Unit]) -> u64 {
+    of_list(units.iter().map(|unit| {
+        let orbits = unit.orbits.iter().flatten().flat_map(|&(id, value)| [id.0.into(), value]);
+        let path = of_list(unit.path.iter().map(of_fact));
+        of_list([path, digest(orbits), unit.factor as u64, unit.chain as u64])
+    }))
+}
+
+fn of_fact(fact: &Fact) -> u64 {
+    let relation = match fact.relation {
+        Relation::Equal => 0,
+        Relation::NotEqual => 1,
+        Relation::AtMost => 2,
+        Relation::AtLeast => 3,
+    };
+    digest([fact.id.0.into(), relation, fact.value])
+}
+
+pub(super) fn of_text(text: &str) -> u64 {
+    digest(text.bytes().map(i64::from))
+}
+
+pub(super) fn of_list(members: impl IntoIterator<Item = u64>) -> u64 {
+    digest(members.into_iter().map(|member| member as i64))
+}
+
+fn of_set(members: impl Iterator<Item = u64>) -> u64 {
+    let mut members: Vec<_> = members.collect();
+    members.sort_unstable();
+    members.dedup();
+    of_list(members)
+}
+
+fn digest(numbers: impl IntoIterator<Item = i64>) -> u64 {
+    Arguments::new().numbers(numbers).digest
+}

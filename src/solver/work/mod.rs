@@ -1,0 +1,280 @@
+//! Long runs: a count or an optimisation as a value that can be split, paused, stored and merged.
+//!
+//! Work is what has been found and the units that are left. A unit names only the model's own
+//! variables and means the same to any search, so work does not depend on the threads, the
+//! processor or the heuristics of the release that made it.
+
+mod counting;
+mod fingerprint;
+mod optimizing;
+mod text;
+
+use std::collections::{BTreeSet, VecDeque};
+use std::time::{Duration, Instant};
+
+use super::count::Tally;
+use super::pool::{Crew, Worker};
+use super::query::Interruption;
+use super::{Outcome, Query, Solver, Statistics, Status};
+use crate::error::Error;
+use crate::model::Solution;
+use crate::search::Unit;
+
+/// The question that [`Work`] answers.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Goal {
+    /// That of [`Solver::count`].
+    Count,
+    /// That of [`Solver::optimize`].
+    Optimize,
+}
+
+/// Some parts of a count or an optimisation: what they have found, and what is left of them.
+///
+/// [`Solver::split`] makes the parts, [`Solver::resume`] works on them and [`merge`](Self::merge)
+/// puts them together. `to_string` stores work as lines of ASCII, and `parse` restores it, in this
+/// release or any later one.
+///
+/// ```
+/// use csp::{Goal, Model, Work, all_different};
+///
+/// let mut model = Model::new();
+/// let seats = model.ints(6, 0..6);
+/// model.require(all_different(&seats));
+/// let mut solver = model.solver()?;
+///
+/// let mut parts = solver.split(Goal::Count, 3)?.expect("nothing stops this solver");
+/// let mut whole = parts.remove(0);
+/// assert_eq!(solver.resume(&mut whole)?.exact(), None);
+/// for part in parts {
+///     // This could be another machine, with a solver of its own.
+///     let mut part: Work = part.to_string().parse()?;
+///     let _ = solver.resume(&mut part)?;
+///     whole.merge(&part)?;
+/// }
+/// assert_eq!(whole.outcome()?.exact(), Some(720));
+/// # Ok::<(), csp::Error>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct Work {
+    goal: Goal,
+    /// The fingerprint of the model and the request.
+    question: u64,
+    split: Split,
+    /// Which of the split's parts it holds. The shares of each part's units began as 1 in all.
+    parts: BTreeSet<usize>,
+    limit: u128,
+    tally: Tally,
+    best: Option<Best>,
+    units: VecDeque<Unit>,
+}
+
+/// One way of cutting a question into parts.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+struct Split {
+    parts: usize,
+    fingerprint: u64,
+}
+
+/// The best solution so far.
+#[derive(Clone, Debug)]
+struct Best {
+    /// The objective, negated if it is maximised.
+    cost: i64,
+    objective: i64,
+    /// Of the model's own variables, from the first.
+    values: Vec<i64>,
+}
+
+impl Work {
+    /// The most parts that a question can be split into.
+    pub const MOST_PARTS: usize = 100_000;
+
+    /// Whether nothing is left to search in the parts that it holds.
+    pub fn is_finished(&self) -> bool {
+        self.units.is_empty()
+    }
+
+    /// A guess at how much of the parts that it holds is done, from 0 to 1.
+    pub fn fraction_done(&self) -> f64 {
+        let left: f64 = self.units.iter().map(Unit::whole_share).sum();
+        (1.0 - left / self.parts.len() as f64).clamp(0.0, 1.0)
+    }
+
+    /// The objective of the best solution so far.
+    pub fn objective(&self) -> Option<i64> {
+        self.best.as_ref().map(|best| best.objective)
+    }
+
+    /// What it has found and proved. This needs no model, and so has no solution and no
+    /// statistics; [`Solver::resume`] gives the best solution, at once if the work is finished.
+    pub fn outcome(&self) -> Result<Outcome, Error> {
+        let is_all = self.is_finished() && self.parts.len() == self.split.parts;
+        let found = self.tally.at_least();
+        let count = match self.goal {
+            Goal::Optimize => self.best.is_some().into(),
+            Goal::Count if found >= self.limit && self.limit < u128::MAX => self.limit,
+            Goal::Count if is_all || found == u128::MAX => self.tally.total()?,
+            Goal::Count => found,
+        };
+        let status = match Status::of_count(count, self.limit, !is_all) {
+            Status::Stopped if self.is_finished() => Status::PartDone,
+            Status::Complete if self.goal == Goal::Optimize => Status::Optimal,
+            status => status,
+        };
+        Ok(Outcome { status, count, solution: None, statistics: Statistics::default() })
+    }
+
+    /// Takes in other parts of the same split, finished or not. After an error nothing has changed.
+    pub fn merge(&mut self, other: &Self) -> Result<(), Error> {
+        if (self.goal, self.question, self.limit) != (other.goal, other.question, other.limit) {
+            return Err(fingerprint::mismatch());
+        }
+        if self.split != other.split {
+            return Err(Error::InvalidWork("the search was split in another way".into()));
+        }
+        if let Some(part) = other.parts.iter().find(|part| self.parts.contains(part)) {
+            return Err(Error::InvalidWork(format!("part {part} is repeated")));
+        }
+        self.parts.extend(&other.parts);
+        self.tally.absorb(&other.tally);
+        let bests = self.best.take().into_iter().chain(other.best.clone());
+        self.best = bests.min_by_key(|best| best.cost);
+        self.units.extend(other.units.iter().cloned());
+        Ok(())
+    }
+
+    /// Has a crew search until it is time to pause, and calls `between` as [`Crew::run`] does.
+    fn spell(&mut self, crew: &Crew<impl Worker>, length: Duration, between: impl FnMut()) {
+        const LONGEST: Duration = Duration::from_secs(1 << 30);
+        crew.run(&mut self.units, Some(Instant::now() + length.min(LONGEST)), between);
+    }
+}
+
+/// A question that has been cut up, before its units are dealt out.
+struct Deck {
+    question: u64,
+    best: Option<Best>,
+    units: Vec<Unit>,
+}
+
+impl Deck {
+    /// The most units, beyond which each part gets fewer than it should.
+    const MOST_UNITS: usize = 1 << 18;
+
+    /// Neighbours tend to be alike in size, so each goes to another part.
+    fn deal(self, goal: Goal, limit: u128, parts: usize) -> Vec<Work> {
+        let Self { question, best, units } = self;
+        let split = Split { parts, fingerprint: fingerprint::of_units(&units) };
+        let empty = |part| {
+            let (parts, best, (tally, units)) = ([part].into(), best.clone(), Default::default());
+            Work { goal, question, split, parts, limit, tally, best, units }
+        };
+        let mut hands: Vec<_> = (0..parts).map(empty).collect();
+        for (at, unit) in units.into_iter().enumerate() {
+            hands[at % parts].units.push_back(unit);
+        }
+        for hand in hands.iter_mut().filter(|_| parts > 1) {
+            let share = 1.0 / hand.units.len() as f64;
+            hand.units.iter_mut().for_each(|unit| unit.share = share);
+        }
+        hands
+    }
+}
+
+/// One call of [`Solver::resume_with`].
+struct Session<'a> {
+    query: &'a Query,
+    work: &'a mut Work,
+    every: Duration,
+    on_pause: &'a mut dyn FnMut(&Work, &Statistics),
+    /// Up to the last pause.
+    statistics: Statistics,
+}
+
+impl Session<'_> {
+    /// Checks that the work is of the question that has this fingerprint.
+    fn admit(&self, question: u64) -> Result<(), Error> {
+        let variables = self.query.statement.domains.len();
+        let fits =
+            self.work.units.iter().all(|unit| unit.variables().all(|id| id.index() < variables))
+                && self.work.best.as_ref().is_none_or(|best| best.values.len() + 1 == variables);
+        if self.work.question != question || !fits {
+            return Err(fingerprint::mismatch());
+        }
+        self.query.report_share(0, self.work.fraction_done());
+        Ok(())
+    }
+
+    fn goes_on(&self) -> bool {
+        !self.work.is_finished() && !self.query.stop().is_due()
+    }
+
+    fn pause(&mut self, statistics: Statistics) {
+        self.statistics = Statistics { elapsed: self.query.started.elapsed(), ..statistics };
+        (self.on_pause)(self.work, &self.statistics);
+    }
+}
+
+impl Solver {
+    /// Cuts a question into `parts` pieces of about equal [`Work`], or gives `None` if it is
+    /// stopped first. One part is the whole question, ready to be paused and stored.
+    ///
+    /// Within one release, the parts depend on the model, the request and the use of
+    /// [symmetry](Self::symmetry), and on nothing else: each machine can split the question itself
+    /// and keep its own part.
+    pub fn split(&mut self, goal: Goal, parts: usize) -> Result<Option<Vec<Work>>, Error> {
+        if !(1..=Work::MOST_PARTS).contains(&parts) {
+            let why = format!("a question splits into 1 to {} parts", Work::MOST_PARTS);
+            return Err(Error::InvalidRequest(why));
+        }
+        let seed = std::mem::take(&mut self.edit().seed);
+        let query = self.query();
+        self.edit().seed = seed;
+        let deck = match goal {
+            Goal::Count => counting::cut(&query?, parts),
+            Goal::Optimize => optimizing::cut(&query?, parts),
+        };
+        match deck {
+            Ok(deck) => Ok(Some(deck.deal(goal, self.options.limit, parts))),
+            Err(Interruption::Stopped) => Ok(None),
+            Err(Interruption::Error(error)) => Err(error),
+        }
+    }
+
+    /// Goes on with some work until it is finished or the solver is stopped, and leaves in it
+    /// what is then found and left. The outcome includes what was found before.
+    ///
+    /// Work for another model, or for other givens, limit, projection or classes, is an
+    /// [`Error::InvalidWork`]. That check cannot see inside closures and a user's own propagators.
+    pub fn resume(&mut self, work: &mut Work) -> Result<Outcome, Error> {
+        self.resume_with(work, Duration::MAX, |_, _| {}, |_| {})
+    }
+
+    /// As [`resume`](Self::resume), and pauses `every` so often, and when the search ends, to show
+    /// `on_pause` the work as it stands and the statistics of this call. An optimisation gives
+    /// `on_better` the best solution so far and then each better one. Both run on this thread.
+    pub fn resume_with(
+        &mut self,
+        work: &mut Work,
+        every: Duration,
+        mut on_pause: impl FnMut(&Work, &Statistics),
+        mut on_better: impl FnMut(&Solution),
+    ) -> Result<Outcome, Error> {
+        let (query, goal) = (&self.query()?, work.goal);
+        let (on_pause, statistics) = (&mut on_pause, Statistics::default());
+        let mut session = Session { query, work, every, on_pause, statistics };
+        let ended = match goal {
+            Goal::Count => counting::resume(&mut session),
+            Goal::Optimize => optimizing::resume(&mut session, self.strategy(), &mut on_better),
+        };
+        let (status, count, solution) = match ended {
+            Ok(outcome) => (outcome.status, outcome.count, outcome.solution),
+            // The work may not have been checked, so nothing in it is vouched for.
+            Err(Interruption::Stopped) => (Status::Stopped, 0, None),
+            Err(Interruption::Error(error)) => return Err(error),
+        };
+        Ok(Outcome { solution, ..query.outcome(status, count, session.statistics) })
+    }
+}

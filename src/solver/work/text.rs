@@ -1,0 +1,223 @@
+//! Work as lines of words. `docs/long-runs.md` describes the format. Every later release must read
+//! it, so a change takes a new version and keeps this reader.
+
+use std::fmt::{self, Display, Write};
+use std::str::{FromStr, SplitAsciiWhitespace};
+use std::sync::Arc;
+
+use super::{Best, Goal, Split, Work, fingerprint};
+use crate::error::Error;
+use crate::fact::{Fact, Relation};
+use crate::search::{Assignment, Bookmark, Errand, Unit};
+use crate::var::VarId;
+
+const VERSION: &str = "1";
+const GOALS: [(Goal, &str); 2] = [(Goal::Count, "count"), (Goal::Optimize, "optimize")];
+/// A sign that ends another comes after it.
+const SIGNS: [(Relation, &str); 4] = [
+    (Relation::NotEqual, "!="),
+    (Relation::AtMost, "<="),
+    (Relation::AtLeast, ">="),
+    (Relation::Equal, "="),
+];
+
+/// It covers the words, so that spaces and line ends may change on the way.
+fn checksum(text: &str) -> u64 {
+    fingerprint::of_list(text.split_ascii_whitespace().map(fingerprint::of_text))
+}
+
+fn name<T: PartialEq>(names: &[(T, &'static str)], of: T) -> &'static str {
+    names.iter().find(|(named, _)| *named == of).map_or("", |(_, name)| name)
+}
+
+impl Display for Work {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut text = String::new();
+        self.write_lines(&mut text)?;
+        writeln!(f, "{text}end {:016x}", checksum(&text))
+    }
+}
+
+impl Work {
+    fn write_lines(&self, text: &mut String) -> fmt::Result {
+        writeln!(text, "csp-work {VERSION}")?;
+        writeln!(text, "{} {:016x}", name(&GOALS, self.goal), self.question)?;
+        let head = format_args!("split {} {:016x}", self.split.parts, self.split.fingerprint);
+        write_line(text, head, &self.parts)?;
+        if self.limit < u128::MAX {
+            writeln!(text, "limit {}", self.limit)?;
+        }
+        for (solutions, divisor) in self.tally.terms() {
+            writeln!(text, "found {solutions} {divisor}")?;
+        }
+        if let Some(Best { cost, objective, values }) = &self.best {
+            write_line(text, format_args!("best {cost} {objective}"), values)?;
+        }
+        self.units.iter().try_for_each(|unit| write_unit(text, unit))
+    }
+}
+
+fn write_unit(text: &mut String, unit: &Unit) -> fmt::Result {
+    let head = format_args!("unit {} {:.4e} {}", unit.factor, unit.share, unit.chain);
+    write_line(text, head, unit.path.iter().copied().map(Stored))?;
+    for orbit in unit.orbits.iter() {
+        let facts = orbit.iter().map(|&(id, value)| Stored(Fact::raw(id, Relation::Equal, value)));
+        write_line(text, "orbit", facts)?;
+    }
+    for Bookmark { at, factor, share, errand } in &unit.bookmarks {
+        match errand {
+            Errand::Opposite => writeln!(text, "open {factor} {share:.4e} {at}")?,
+            Errand::Multiply { found, facts } => {
+                let head = format_args!("multiply {factor} {share:.4e} {at} {found}");
+                write_line(text, head, facts.iter().copied().map(Stored))?;
+            }
+        }
+    }
+    Ok(())
+}
+
+fn write_line(
+    text: &mut String,
+    head: impl Display,
+    words: impl IntoIterator<Item: Display>,
+) -> fmt::Result {
+    write!(text, "{head}")?;
+    words.into_iter().try_for_each(|word| write!(text, " {word}"))?;
+    writeln!(text)
+}
+
+/// A fact as one word, such as `x3<=7`.
+struct Stored(Fact);
+
+impl Display for Stored {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "x{}{}{}", self.0.id.0, name(&SIGNS, self.0.relation), self.0.value)
+    }
+}
+
+impl FromStr for Work {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self, Error> {
+        let damaged = |why: &str| Error::InvalidWork(format!("the stored work is damaged: {why}"));
+        let (body, last) = text.trim_end().rsplit_once('\n').unwrap_or((text, ""));
+        let mut lines = body.trim_start().lines().map(|line| Words(line.split_ascii_whitespace()));
+        match lines.next().map(|mut words| (words.0.next(), words.0.next())) {
+            Some((Some("csp-work"), Some(VERSION))) => {}
+            Some((Some("csp-work"), Some(_))) => {
+                return Err(Error::InvalidWork("the work was stored by a later release".into()));
+            }
+            _ => return Err(damaged("it does not begin with \"csp-work\" and a version")),
+        }
+        if !last.split_ascii_whitespace().eq(["end", &format!("{:016x}", checksum(body))]) {
+            return Err(damaged("it does not end with the checksum of its lines"));
+        }
+        let head = lines.next().zip(lines.next());
+        let work = head.and_then(|(question, split)| Self::read_head(question, split));
+        let mut work = work.ok_or_else(|| damaged("lines 2 and 3 name no question and split"))?;
+        for (words, number) in lines.zip(4..) {
+            work.read_line(words)
+                .ok_or_else(|| damaged(&format!("line {number} makes no sense")))?;
+        }
+        Ok(work)
+    }
+}
+
+impl Work {
+    fn read_head(mut question: Words, mut split: Words) -> Option<Self> {
+        let goal = question.0.next()?;
+        let (goal, _) = GOALS.into_iter().find(|&(_, name)| name == goal)?;
+        split.0.next().filter(|&word| word == "split")?;
+        let (count, fingerprint) = (split.next()?, split.fingerprint()?);
+        let parts: std::collections::BTreeSet<_> = split.rest()?;
+        let (question, limit) = (question.fingerprint()?, u128::MAX);
+        let (split, (tally, best, units)) =
+            (Split { parts: count, fingerprint }, Default::default());
+        (*parts.last()? < count).then_some(Self {
+            goal,
+            question,
+            split,
+            parts,
+            limit,
+            tally,
+            best,
+            units,
+        })
+    }
+
+    fn read_line(&mut self, mut words: Words) -> Option<()> {
+        match words.0.next()? {
+            "limit" => self.limit = words.next()?,
+            "found" => self.tally.add(words.next()?, words.next().filter(|&divisor| divisor > 0)?),
+            "best" => {
+                let (cost, objective) = (words.next()?, words.next()?);
+                self.best = Some(Best { cost, objective, values: words.rest()? });
+            }
+            "unit" => {
+                let (factor, share, chain) = (words.next()?, words.share()?, words.next()?);
+                let path = words.facts().filter(|path| chain <= path.len())?;
+                self.units.push_back(Unit { path, factor, chain, share, ..Unit::whole() });
+            }
+            "orbit" => add_orbit(self.units.back_mut()?, words.facts()?)?,
+            kind @ ("open" | "multiply") => {
+                let (factor, share, at) = (words.next()?, words.share()?, words.next()?);
+                let errand = match kind {
+                    "open" => Errand::Opposite,
+                    _ => Errand::Multiply { found: words.next()?, facts: words.facts()? },
+                };
+                add_bookmark(self.units.back_mut()?, Bookmark { at, factor, share, errand })?;
+            }
+            _ => return None,
+        }
+        Some(())
+    }
+}
+
+/// Every solution of a unit must hold a fact of each orbit, or its weight would divide by zero.
+fn add_orbit(unit: &mut Unit, facts: Vec<Fact>) -> Option<()> {
+    let is_held = facts.iter().any(|fact| unit.path[..unit.chain].contains(fact));
+    let orbit: Vec<Assignment> = facts.iter().map(|fact| (fact.id, fact.value)).collect();
+    (is_held && facts.iter().all(|fact| fact.relation == Relation::Equal))
+        .then(|| unit.orbits = unit.orbits.iter().cloned().chain([orbit]).collect::<Arc<_>>())
+}
+
+/// Bookmarks lie in order along the path, after its chain.
+fn add_bookmark(unit: &mut Unit, bookmark: Bookmark) -> Option<()> {
+    let end = |bookmark: &Bookmark| {
+        bookmark.at.saturating_add(matches!(bookmark.errand, Errand::Opposite).into())
+    };
+    let start = unit.bookmarks.last().map_or(unit.chain, end);
+    (start <= bookmark.at && end(&bookmark) <= unit.path.len())
+        .then(|| unit.bookmarks.push(bookmark))
+}
+
+/// What is left of a line.
+struct Words<'a>(SplitAsciiWhitespace<'a>);
+
+impl Words<'_> {
+    fn next<T: FromStr>(&mut self) -> Option<T> {
+        self.0.next()?.parse().ok()
+    }
+
+    fn rest<T: FromStr, All: FromIterator<T>>(self) -> Option<All> {
+        self.0.map(|word| word.parse().ok()).collect()
+    }
+
+    fn fingerprint(&mut self) -> Option<u64> {
+        u64::from_str_radix(self.0.next()?, 16).ok()
+    }
+
+    fn share(&mut self) -> Option<f64> {
+        self.next().filter(|share: &f64| share.is_finite())
+    }
+
+    fn facts(self) -> Option<Vec<Fact>> {
+        let fact = |word: &str| {
+            let cut =
+                |(relation, sign)| Some((relation, word.strip_prefix('x')?.split_once(sign)?));
+            let (relation, (id, value)) = SIGNS.into_iter().find_map(cut)?;
+            Some(Fact::raw(VarId(id.parse().ok()?), relation, value.parse().ok()?))
+        };
+        self.0.map(fact).collect()
+    }
+}
