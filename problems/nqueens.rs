@@ -10,7 +10,7 @@ use super::toolkit::{board_picture, table};
 
 /// The lines along which a queen attacks. Two squares share a line when they have the same
 /// `column + slope * row`.
-const LINES: [(&str, i64); 3] = [("column", 0), ("diagonal", -1), ("rising diagonal", 1)];
+const LINES: [(&str, i64); 3] = [("column", 0), ("falling diagonal", -1), ("rising diagonal", 1)];
 
 #[derive(Args)]
 pub struct Queens {

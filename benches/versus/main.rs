@@ -16,6 +16,7 @@ mod programs;
 mod queens;
 mod report;
 mod search;
+mod sudoku;
 
 use std::process::ExitCode;
 
@@ -26,6 +27,7 @@ type Suite = (&'static str, fn() -> Result);
 
 const SUITES: &[Suite] = &[
     ("queens", queens::run),
+    ("sudoku", sudoku::run),
     ("cover", cover::run),
     ("flatzinc", flatzinc::run),
     ("search", search::run),

@@ -16,10 +16,10 @@ const MOST_THREADS: u64 = 1024;
 #[command(next_help_heading = "What to do (each problem has a default)")]
 pub struct JobFlags {
     /// Count the solutions
-    #[arg(long, conflicts_with_all = ["first", "all"])]
+    #[arg(long)]
     count: bool,
     /// Show one solution
-    #[arg(long, conflicts_with = "all")]
+    #[arg(long)]
     first: bool,
     /// Show every solution; when optimising, each better one
     #[arg(long)]
@@ -35,6 +35,10 @@ pub struct JobFlags {
 impl JobFlags {
     /// The job for a puzzle whose own is `default`.
     pub fn job(&self, default: Job) -> Result<Job, Failure> {
+        // The parser would miss a conflict between flags on either side of the problem's name.
+        if u8::from(self.count) + u8::from(self.first) + u8::from(self.all) > 1 {
+            return Err(Failure::Usage("choose one of --count, --first and --all".to_owned()));
+        }
         Ok(match default {
             Job::Optimize if self.count => {
                 let message =

@@ -126,7 +126,7 @@ impl Row {
         // A delimiter after the last cell does not start another.
         let spare = |count: usize| match side {
             Some(side) => (side + 1..=2 * side).contains(&count),
-            None => [4, 9, 16, 25, 81].contains(&(count - 1)),
+            None => [4, 9, 16, 25, 81].iter().any(|cells| cells + 1 == count),
         };
         while spare(fields.len()) && fields.last().is_some_and(Range::is_empty) {
             fields.pop();

@@ -1,0 +1,9 @@
+//! The `csp` program, run as a user runs it.
+
+#[path = "../common/mod.rs"]
+mod common;
+mod contract;
+mod nqueens;
+mod number_puzzles;
+mod stopping;
+mod sudoku;

@@ -1,0 +1,79 @@
+//! Compiles `problems/` as another crate would, which proves that it needs only the public API, and
+//! feeds damaged input to every problem's reader.
+
+mod guide;
+#[path = "../../problems/mod.rs"]
+pub mod problems;
+
+use std::io::Cursor;
+
+use problems::REGISTRY;
+use problems::toolkit::{Entry, Input, InputError, Task};
+
+/// What a slip of the hand, or another kind of file, puts into an input.
+#[rustfmt::skip]
+const JUNK: &[&str] = &[
+    "\n", "\n\n", "\r", " ", "\t", ",", ";", ":", "|", "\"", "#", "//", "-", "-1", "0", "1", "9", "25", ".",
+    "1.0", "_", "+", "*", "=", "x", "A", "é", "─", "│", "NaN", "[", "\u{feff}", "\0", "4294967296", "99999999999999999999",
+];
+
+struct Random(u64);
+
+impl Random {
+    fn below(&mut self, bound: usize) -> usize {
+        self.0 = self.0.wrapping_mul(6364136223846793005).wrapping_add(1442695040888963407);
+        (self.0 >> 33) as usize % bound
+    }
+}
+
+fn damaged(example: &str, random: &mut Random) -> Vec<u8> {
+    let mut bytes = example.as_bytes().to_vec();
+    for _ in 0..=random.below(5) {
+        let start = random.below(bytes.len() + 1);
+        let longest = [2, 12, 200][random.below(3)];
+        let end = bytes.len().min(start + random.below(longest));
+        let junk = JUNK[random.below(JUNK.len())];
+        match random.below(6) {
+            0 => drop(bytes.drain(start..end)),
+            1 => drop(bytes.splice(start..start, bytes[start..end].to_vec())),
+            2 => drop(bytes.splice(start..end, junk.repeat(random.below(90)).into_bytes())),
+            3 => bytes.insert(start, random.below(256) as u8),
+            4 => {
+                let old = JUNK[random.below(JUNK.len())];
+                bytes = String::from_utf8_lossy(&bytes)
+                    .replace(old, &junk[..junk.len() * random.below(2)])
+                    .into_bytes();
+            }
+            _ => drop(bytes.splice(start..start, junk.bytes())),
+        }
+    }
+    bytes
+}
+
+fn read_all(entry: &Entry, options: &clap::ArgMatches, bytes: Vec<u8>) -> Result<(), InputError> {
+    let mut input = Input::new(Cursor::new(bytes)).map_err(InputError::new)?;
+    if let Task::Solve(first, next) = (entry.read)(options, &mut input)? {
+        first.clash();
+        if let Some(mut next) = next {
+            while next(&mut input)?.is_some() {}
+        }
+    }
+    Ok(())
+}
+
+#[test]
+fn no_reader_panics_and_every_error_is_one_printable_line() {
+    // A longer hunt: DAMAGED_INPUTS=1000000 cargo test --test problems
+    let rounds = std::env::var("DAMAGED_INPUTS").map_or(4000, |count| count.parse().unwrap());
+    for entry in REGISTRY {
+        let options =
+            (entry.add_options)(clap::Command::new(entry.name)).get_matches_from([entry.name]);
+        read_all(entry, &options, entry.example.into()).unwrap();
+        let mut random = Random(1);
+        for _ in 0..rounds {
+            if let Err(error) = read_all(entry, &options, damaged(entry.example, &mut random)) {
+                assert!(!error.to_string().contains(char::is_control), "{}: {error:?}", entry.name);
+            }
+        }
+    }
+}
