@@ -28,6 +28,8 @@ pub(crate) enum Style {
     /// For finding a solution or a refutation: the variable of the last conflict, or else the one
     /// with the fewest values for its failure weight.
     Adaptive,
+    /// The first that the model made.
+    InOrder,
 }
 
 /// The default order takes the variables of one tier before those of the next.
@@ -208,6 +210,7 @@ impl Chooser {
             let best = match self.style {
                 Style::Thorough => candidates.best(store, thorough_key(&self.weights)),
                 Style::Adaptive => candidates.best(store, adaptive_key(&self.weights)),
+                Style::InOrder => candidates.best(store, |id, _| id.0.into()),
             };
             Some((*tier, best?))
         })

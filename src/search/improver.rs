@@ -1,33 +1,39 @@
-//! One thread's optimisation: branch and bound, taking turns with large-neighbourhood search.
+//! One thread's optimisation: three searches that take turns and share the bound.
 //!
-//! Only branch and bound can prove anything. The neighbourhoods get most of the time while they
-//! are finding better solutions, and little once they have stopped.
+//! An adaptive branch and bound always runs. Large-neighbourhood search gets most of the time while
+//! it is finding better solutions, and a branch and bound in a fixed order while its end is in sight.
+//! Turns are measured in work, so one thread does the same on every machine.
 
 use std::sync::Arc;
 
 use super::neighbourhoods::Neighbourhoods;
+use super::steady::Steady;
 use super::{Hunt, Incumbent, Reached, Restarts, Stopped, Strategy, Tree};
 
 pub(crate) struct Improver {
     hunt: Hunt,
     /// `None` if the order is stated.
-    neighbourhoods: Option<Neighbourhoods>,
-    /// The least work that the neighbourhoods get for one unit of the hunt's.
-    least_ratio: f64,
-    /// The work that the neighbourhoods are owed.
-    credit: f64,
-    /// The work done in all by when they last found a better solution.
-    last_success: u64,
+    partners: Option<Partners>,
     /// The improvement to try for. It doubles while that succeeds, so that a huge range of costs
     /// is not crossed one by one.
     stride: u64,
 }
 
-impl Improver {
-    /// Nodes between two looks at the other threads' solutions.
-    const SLICE: u64 = 256;
-    const MOST_RATIO: f64 = 4.0;
+/// The searches that take turns with the hunt, each with the work that it is owed.
+struct Partners {
+    neighbourhoods: (Neighbourhoods, f64),
+    steady: (Steady, f64),
+    /// The least work that the neighbourhoods get for one unit of the others'.
+    least_ratio: f64,
+    /// The work done in all by when the neighbourhoods last found a better solution.
+    last_success: u64,
+}
 
+/// Nodes between two looks at the other threads' solutions.
+const SLICE: u64 = 256;
+const MOST_RATIO: f64 = 4.0;
+
+impl Improver {
     /// Of several threads, every second one keeps mostly to the neighbourhoods.
     pub(crate) fn new(
         tree: Tree,
@@ -36,72 +42,117 @@ impl Improver {
         incumbent: &Incumbent,
         thread: usize,
     ) -> Self {
-        let neighbourhoods =
-            (strategy != Strategy::Stated).then(|| Neighbourhoods::new(tree.clone()));
+        let partners = (strategy != Strategy::Stated).then(|| Partners {
+            neighbourhoods: (Neighbourhoods::new(tree.clone()), 0.0),
+            steady: (Steady::new(tree.clone()), 0.0),
+            least_ratio: if thread % 2 == 1 { MOST_RATIO } else { 0.05 },
+            last_success: 0,
+        });
         let mut hunt = Hunt::new(tree, strategy, restarts);
         hunt.aim_low(incumbent.cost());
-        let least_ratio = if thread % 2 == 1 { Self::MOST_RATIO } else { 0.05 };
-        Self { hunt, neighbourhoods, least_ratio, credit: 0.0, last_success: 0, stride: 1 }
+        Self { hunt, partners, stride: 1 }
     }
 
     pub(crate) fn trees(&self) -> impl Iterator<Item = &Tree> {
-        std::iter::once(&self.hunt.tree)
-            .chain(self.neighbourhoods.as_ref().map(Neighbourhoods::tree))
+        let partners = self
+            .partners
+            .iter()
+            .flat_map(|each| [each.neighbourhoods.0.tree(), &each.steady.0.tree]);
+        std::iter::once(&self.hunt.tree).chain(partners)
+    }
+
+    fn work(&self) -> u64 {
+        self.trees().map(Tree::work).sum()
     }
 
     /// Searches a little. Returns whether it has proved that nothing beats the incumbent.
     pub(crate) fn advance(&mut self, incumbent: &Incumbent) -> Result<bool, Stopped> {
-        let best = incumbent.best();
-        if let (Some(neighbourhoods), Some(best)) = (&mut self.neighbourhoods, &best)
-            && self.credit > 0.0
-        {
-            let before = neighbourhoods.tree().work();
-            let improved = neighbourhoods.search_one(incumbent, best)?;
-            self.credit -= (neighbourhoods.tree().work() - before) as f64;
-            if improved {
-                self.last_success = self.trees().map(Tree::work).sum();
+        let (best, work) = (incumbent.best(), self.work());
+        match (&mut self.partners, &best) {
+            (Some(partners), Some(best)) if partners.neighbourhoods.1 > 0.0 => {
+                let (neighbourhoods, owed) = &mut partners.neighbourhoods;
+                let before = neighbourhoods.tree().work();
+                if neighbourhoods.search_one(incumbent, best)? {
+                    partners.last_success = work;
+                }
+                *owed -= (neighbourhoods.tree().work() - before) as f64;
+                Ok(false)
             }
-            return Ok(false);
+            (Some(partners), _) if partners.steady.1 > 0.0 => {
+                let (Steady { tree, .. }, owed) = &mut partners.steady;
+                let before = tree.work();
+                let is_proved = incumbent.improve(tree, SLICE)?;
+                *owed -= (tree.work() - before) as f64;
+                Ok(is_proved)
+            }
+            _ => {
+                let is_proved = self.advance_hunt(incumbent, best)?;
+                let (done, has_guide) = ((self.work() - work) as f64, self.hunt.guide.is_some());
+                self.partners
+                    .iter_mut()
+                    .try_for_each(|partners| partners.earn(done, work, has_guide))?;
+                Ok(is_proved)
+            }
         }
-        self.follow(incumbent, best);
-        let (work, restarts) = (self.hunt.tree.work(), self.hunt.tree.restarts);
-        let reached = self.hunt.advance(Self::SLICE)?;
-        if self.hunt.tree.restarts > restarts {
-            self.stride = (self.stride / 4).max(1);
-        }
-        if self.hunt.guide.is_some() {
-            self.credit += (self.hunt.tree.work() - work) as f64 * self.ratio();
-        }
+    }
+
+    fn advance_hunt(
+        &mut self,
+        incumbent: &Incumbent,
+        best: Option<Arc<[i64]>>,
+    ) -> Result<bool, Stopped> {
+        best.iter().for_each(|best| self.follow(incumbent, best));
+        let restarts = self.hunt.tree.restarts;
+        let reached = self.hunt.advance(SLICE)?;
         if reached == Reached::Solution {
             incumbent.offer(self.hunt.tree.values().into());
             self.stride = self.stride.saturating_mul(2);
+        } else if let Some(best) =
+            best.filter(|_| self.hunt.tree.restarts > restarts && self.partners.is_some())
+        {
+            self.stride = (self.stride / 4).max(1);
+            // A tight bound can be far easier to meet or refute than a loose one, so some runs try one.
+            let room = self.room(incumbent, &best);
+            let gain = [0, 0, room, 0, 0, room / 2][restarts as usize % 6];
+            self.gamble(incumbent, &best, gain);
         }
         Ok(reached == Reached::Exhausted)
     }
 
     /// Takes up a new best solution as the bound and, unless the order is stated, as the guide.
-    fn follow(&mut self, incumbent: &Incumbent, best: Option<Arc<[i64]>>) {
-        let Some(best) = best else { return };
-        let bound = incumbent.gain_on(&best, 1);
-        if std::mem::replace(&mut self.hunt.tree.bound, bound) == bound
-            || self.neighbourhoods.is_none()
-        {
-            return;
-        }
+    fn follow(&mut self, incumbent: &Incumbent, best: &Arc<[i64]>) {
+        let bound = incumbent.gain_on(best, 1);
+        let is_new = std::mem::replace(&mut self.hunt.tree.bound, bound) != bound;
+        let Some(partners) = self.partners.as_mut().filter(|_| is_new) else { return };
         if self.hunt.guide.replace(best.clone()).is_none() {
-            self.last_success = self.hunt.tree.work();
+            partners.last_success = self.hunt.tree.work();
         }
         self.hunt.restart();
-        let room =
-            incumbent.cost_of(&best).abs_diff(self.hunt.tree.space.store.min(incumbent.cost()));
-        self.stride = self.stride.min(room / 2).max(1);
-        self.hunt.tree.chooser.gamble =
-            (self.stride > 2).then(|| incumbent.gain_on(&best, self.stride));
+        self.stride = self.stride.min(self.room(incumbent, best) / 2).max(1);
+        self.gamble(incumbent, best, if self.stride > 2 { self.stride } else { 0 });
     }
 
-    fn ratio(&self) -> f64 {
-        let recency =
-            (self.last_success + 20_000) as f64 / self.trees().map(Tree::work).sum::<u64>() as f64;
-        (Self::MOST_RATIO * recency * recency).clamp(self.least_ratio, Self::MOST_RATIO)
+    /// At the root: how much better than `best` a solution could be.
+    fn room(&self, incumbent: &Incumbent, best: &[i64]) -> u64 {
+        incumbent.cost_of(best).abs_diff(self.hunt.tree.space.store.min(incumbent.cost()))
+    }
+
+    /// Has the run that is beginning look first for a solution that is better by `gain`.
+    fn gamble(&mut self, incumbent: &Incumbent, best: &[i64], gain: u64) {
+        self.hunt.tree.chooser.gamble = (gain > 1).then(|| incumbent.gain_on(best, gain));
+    }
+}
+
+impl Partners {
+    /// Credits them for work that the hunt has `done`, out of the `total` of all.
+    fn earn(&mut self, done: f64, total: u64, has_solution: bool) -> Result<(), Stopped> {
+        let steady = done * self.steady.0.ratio(total)?;
+        self.steady.1 += steady;
+        if has_solution {
+            let recency = (self.last_success + 20_000) as f64 / total as f64;
+            self.neighbourhoods.1 += (done + steady)
+                * (MOST_RATIO * recency * recency).clamp(self.least_ratio, MOST_RATIO);
+        }
+        Ok(())
     }
 }

@@ -2,6 +2,7 @@
 
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
+use super::{Reached, Stopped, Tree};
 use crate::fact::Fact;
 use crate::var::IntVar;
 
@@ -58,6 +59,15 @@ impl Incumbent {
             record.best = Some(values);
         }
         is_better
+    }
+
+    /// Takes a tree about `nodes` nodes further in branch and bound. Returns whether it is exhausted.
+    pub(crate) fn improve(&self, tree: &mut Tree, nodes: u64) -> Result<bool, Stopped> {
+        tree.bound = self.bound();
+        if tree.advance(0, nodes, u64::MAX)? == Reached::Solution {
+            self.offer(tree.values().into());
+        }
+        Ok(!tree.find_node(0))
     }
 
     /// The improvements since the last call, in order.

@@ -14,6 +14,7 @@ mod neighbourhoods;
 mod parts;
 mod restarts;
 mod split;
+mod steady;
 mod symmetry;
 mod tree;
 mod unit;
