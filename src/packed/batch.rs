@@ -6,7 +6,7 @@
 
 use std::hint::select_unpredictable;
 
-use super::lanes::{Block, Lanes, Survey, Task, read_lane};
+use super::lanes::{Block, Lanes, States, Survey, Task, read_lane};
 use super::table::Shape;
 use super::tally::{Mark, Tally};
 use super::{Context, Step, ones};
@@ -37,6 +37,8 @@ struct Level {
     states: Vec<Block>,
     marks: Vec<Mark>,
     surveys: Vec<Survey>,
+    /// How many of those are in use.
+    size: usize,
     jobs: Vec<Job>,
     /// The jobs from this one on are done, or are scratch.
     waiting: usize,
@@ -58,23 +60,23 @@ impl Level {
         let findings = self.surveys[..size].iter().zip(&self.marks[..size]);
         let states = self.states.chunks_exact(blocks);
         for (parent, (state, (survey, mark))) in states.zip(findings).enumerate() {
-            let lane = usize::from(survey.smallest);
+            let lane = survey.smallest::<WIDTH>();
             let alive = survey.empty == mark.empty_lanes();
             let bits = select_unpredictable(alive, read_lane::<WIDTH>(state, lane), 0);
             let job = |bit| Job((parent << 16) as u32 + (lane * WIDTH) as u32 + bit);
             // Nearly all states have at most two children. Writing two jobs in any case, and
             // keeping those that are real, leaves nothing to guess.
-            let later = bits & bits.wrapping_sub(1);
             let slots = &mut jobs[waiting as usize..waiting as usize + WIDTH];
             slots[0] = job(bits.trailing_zeros());
-            slots[1] = job(later.trailing_zeros());
-            for (slot, bit) in slots[2..].iter_mut().zip(ones(later & later.wrapping_sub(1))) {
-                *slot = job(bit as u32);
+            slots[1] = job(bits.leading_zeros() ^ 63);
+            let children = bits.count_ones();
+            if children > 2 {
+                slots.iter_mut().zip(ones(bits)).for_each(|(slot, bit)| *slot = job(bit as u32));
             }
-            waiting += bits.count_ones();
+            waiting += children;
             failed += u64::from(bits == 0);
         }
-        self.waiting = waiting as usize;
+        (self.size, self.waiting) = (size, waiting as usize);
         failed
     }
 }
@@ -175,17 +177,16 @@ impl Count<'_> {
         children.make_room(size, self.context.table.shape);
 
         let jobs = &parents.jobs[parents.waiting..][..size];
-        let (facts, keep) = (&self.context.table.facts[..], &self.context.table.keep[..]);
-        let (parent_states, parent_marks) = (&parents.states[..], &parents.marks[..]);
-        let marks = self.context.marks;
+        let (table, marks, parent_marks) = (self.context.table, self.context.marks, &parents.marks[..]);
+        let (facts, keep) = (&table.facts[..], States::new(&table.keep, blocks, marks.len()));
+        let parent_states = States::new(&parents.states, blocks, parents.size);
+        let parent_marks = &parent_marks[..parents.size];
         let states = children.states.chunks_exact_mut(blocks);
         let outputs = states.zip(&mut children.marks[..size]).zip(&mut children.surveys[..size]);
         for (job, ((state, mark), survey)) in jobs.iter().zip(outputs) {
             let (parent, fact) = (job.parent(), usize::from(facts[job.position()]));
             *mark = parent_marks[parent] + marks[fact];
-            let parent = &parent_states[parent * blocks..(parent + 1) * blocks];
-            let keep = &keep[fact * blocks..(fact + 1) * blocks];
-            *survey = lanes.narrow::<WIDTH>(parent, keep, state);
+            *survey = lanes.narrow::<WIDTH>(parent_states.get(parent), keep.get(fact), state);
         }
         self.tally.nodes += size as u64;
         self.tally.failures += children.list_jobs::<WIDTH>(size, blocks);

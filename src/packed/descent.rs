@@ -172,7 +172,7 @@ impl Advance<'_> {
             self.tally.failures += 1;
             return None;
         }
-        let lane = usize::from(survey.smallest);
+        let lane = survey.smallest::<WIDTH>();
         Some(Node { lane, untried: read_lane::<WIDTH>(child, lane), start, ..node })
     }
 }

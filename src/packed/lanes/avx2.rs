@@ -16,12 +16,13 @@ impl Avx2 {
         let present = is_x86_feature_detected!("avx2")
             && is_x86_feature_detected!("bmi1")
             && is_x86_feature_detected!("bmi2")
+            && is_x86_feature_detected!("lzcnt")
             && is_x86_feature_detected!("popcnt");
         present.then_some(Avx2(()))
     }
 
     pub(super) fn run<T: Task, const WIDTH: usize>(self, task: T) -> T::Output {
-        #[target_feature(enable = "avx2,bmi1,bmi2,popcnt")]
+        #[target_feature(enable = "avx2,bmi1,bmi2,lzcnt,popcnt")]
         fn enabled<T: Task, const WIDTH: usize>(lanes: Avx2, task: T) -> T::Output {
             task.run::<Avx2, WIDTH>(lanes)
         }
@@ -53,6 +54,7 @@ impl Avx2 {
     }
 }
 
+#[inline(always)]
 const fn vector(block: Block) -> __m256i {
     // SAFETY: both types are 32 bytes for which every bit pattern is valid.
     unsafe { transmute(block) }
@@ -109,14 +111,11 @@ impl Lanes for Avx2 {
     #[inline(always)]
     fn finish<const WIDTH: usize>(self, partial: Partial) -> Survey {
         // SAFETY: `self` proves that AVX2 is present.
-        let least = unsafe {
+        let least_key = unsafe {
             let low = _mm256_castsi256_si128(partial.least_keys);
             let high = _mm256_extracti128_si256::<1>(partial.least_keys);
             _mm_cvtsi128_si32(_mm_minpos_epu16(_mm_min_epu16(low, high))) as u16
         };
-        Survey {
-            empty: (partial.empty_bytes / (WIDTH as u32 / 8)) as u16,
-            smallest: least % (1 << key_shift(WIDTH)),
-        }
+        Survey { empty: (partial.empty_bytes / (WIDTH as u32 / 8)) as u16, least_key }
     }
 }

@@ -58,17 +58,53 @@ pub(super) fn read_lane<const WIDTH: usize>(state: &[Block], lane: usize) -> u64
     bits
 }
 
+/// States of one size, in a row. An index costs one comparison, which the compiler can share with
+/// other lists of the same length; slicing would cost two, and some arithmetic.
+#[derive(Clone, Copy)]
+pub(super) struct States<'a> {
+    all: &'a [Block],
+    blocks: usize,
+    length: usize,
+}
+
+impl<'a> States<'a> {
+    /// The first `length` states of `all`.
+    #[inline(always)]
+    pub fn new(all: &'a [Block], blocks: usize, length: usize) -> Self {
+        assert!(length <= all.len() / blocks);
+        States { all, blocks, length }
+    }
+
+    #[inline(always)]
+    pub fn get(self, index: usize) -> &'a [Block] {
+        assert!(index < self.length);
+        // SAFETY: `new` has checked that `length` states fit.
+        #[allow(unsafe_code)]
+        unsafe {
+            self.all.get_unchecked(index * self.blocks..(index + 1) * self.blocks)
+        }
+    }
+}
+
 /// What one pass over a state finds.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Survey {
     /// How many lanes have no bit set.
     pub empty: u16,
-    /// The first of the other lanes that has the fewest bits, or lane 0 if all are empty.
-    pub smallest: u16,
+    least_key: u16,
+}
+
+impl Survey {
+    /// The first of the lanes that have the fewest bits but some, or lane 0 if all are empty.
+    #[inline(always)]
+    pub fn smallest<const WIDTH: usize>(self) -> usize {
+        usize::from(self.least_key) % (1 << key_shift(WIDTH))
+    }
 }
 
 /// A lane's key is `(bits set - 1) << key_shift | lane` in 16 bits. The least key so names the
 /// smallest lane, and an empty lane wraps round to lose against all others.
+#[inline(always)]
 const fn key_shift(width: usize) -> u32 {
     if width == 64 { 9 } else { 10 }
 }

@@ -48,6 +48,6 @@ impl Lanes for Portable {
             least = least.min(partial.least_keys[lane]);
             empty += partial.empty[lane];
         }
-        Survey { empty, smallest: least as u16 % (1 << key_shift(WIDTH)) }
+        Survey { empty, least_key: (least ^ i16::MIN) as u16 }
     }
 }
