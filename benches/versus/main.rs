@@ -12,6 +12,7 @@
 mod cover;
 mod flatzinc;
 mod measure;
+mod models;
 mod programs;
 mod queens;
 mod report;
@@ -27,6 +28,7 @@ type Suite = (&'static str, fn() -> Result);
 
 const SUITES: &[Suite] = &[
     ("queens", queens::run),
+    ("models", models::run),
     ("sudoku", sudoku::run),
     ("cover", cover::run),
     ("flatzinc", flatzinc::run),

@@ -41,6 +41,9 @@ fn against_bitboard(bitboard: &Path) -> Result {
         race(5, [&mut queens(16, ""), &mut queens(16, "--no-simd"), &mut program(bitboard, "16")])?;
     report::ratio("count 16 : bitboard", ours.cpu, theirs.cpu, Some(12.0));
     report::ratio("count 16, --no-simd : bitboard", portable.cpu, theirs.cpu, Some(1.0));
+    let [classes] = best_of(3, [&mut queens(16, "--up-to-symmetry")])?;
+    let work = format!("count 16 up to symmetry ({}) : bitboard", classes.answer);
+    report::ratio(&work, classes.cpu, theirs.cpu, None);
     let [ours, theirs] = race(1, [&mut queens(17, ""), &mut program(bitboard, "17")])?;
     report::ratio("count 17 : bitboard", ours.cpu, theirs.cpu, Some(6.0));
     Ok(())

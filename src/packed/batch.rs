@@ -177,7 +177,8 @@ impl Count<'_> {
         children.make_room(size, self.context.table.shape);
 
         let jobs = &parents.jobs[parents.waiting..][..size];
-        let (table, marks, parent_marks) = (self.context.table, self.context.marks, &parents.marks[..]);
+        let (table, marks, parent_marks) =
+            (self.context.table, self.context.marks, &parents.marks[..]);
         let (facts, keep) = (&table.facts[..], States::new(&table.keep, blocks, marks.len()));
         let parent_states = States::new(&parents.states, blocks, parents.size);
         let parent_marks = &parent_marks[..parents.size];

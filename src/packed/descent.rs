@@ -17,9 +17,17 @@ pub(super) struct Node {
     pub open: usize,
     lane: usize,
     /// The bits of that lane which are still to be tried.
-    untried: u64,
+    pub untried: u64,
     /// Where the state starts in [`Descent::states`].
     start: usize,
+}
+
+impl Node {
+    /// The bit of the state that stands for the next fact to try, in lanes of the given width.
+    #[inline(always)]
+    pub fn next_position(self, width: usize) -> usize {
+        self.lane * width + self.untried.trailing_zeros() as usize
+    }
 }
 
 /// Why a descent has stopped.
@@ -123,7 +131,7 @@ impl Task for Advance<'_> {
                     None => return Stop::Done,
                 },
             };
-            let position = node.lane * WIDTH + node.untried.trailing_zeros() as usize;
+            let position = node.next_position(WIDTH);
             node.untried &= node.untried - 1;
             if node.untried != 0 {
                 self.descent.path.push(node);

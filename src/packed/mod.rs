@@ -37,6 +37,17 @@ pub enum Step {
     Done,
 }
 
+/// How the kernel would begin to search a load.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum FirstMove {
+    /// It sees at once that there is no solution.
+    Fail,
+    /// This variable must have this value.
+    Force(usize, usize),
+    /// It tries this value for this variable, and then others.
+    Try(usize, usize),
+}
+
 /// What a search reads and never changes.
 #[derive(Clone, Copy)]
 struct Context<'a> {
@@ -107,6 +118,22 @@ impl Kernel {
                 }
             }
         }
+    }
+
+    /// What a search of the given domains would do first, unless they are a solution. This drops
+    /// any earlier search.
+    pub fn first_move(&mut self, live: &[u64]) -> Option<FirstMove> {
+        self.load(live, &[]);
+        let context = Context::new(self.processor, &self.network, &self.marks, u64::MAX);
+        let node = match self.descent.advance(context, usize::MAX, &mut self.tally) {
+            Stop::Reached(Node { open: 0, .. }) => return None,
+            Stop::Reached(node) => node,
+            Stop::Paused | Stop::Done => return Some(FirstMove::Fail),
+        };
+        let fact = context.table.facts[node.next_position(context.table.shape.width)];
+        let (variable, value) = self.network.meanings[usize::from(fact)];
+        let kind = if node.untried.is_power_of_two() { FirstMove::Force } else { FirstMove::Try };
+        Some(kind(variable.into(), value.into()))
     }
 
     /// Counts solutions for about `budget` more nodes. A load is either counted or listed.

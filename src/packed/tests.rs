@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, HashSet};
 use std::sync::Arc;
 
 use super::pace::Pace;
-use super::{Kernel, Network, Step, ones};
+use super::{FirstMove, Kernel, Network, Step, ones};
 
 type Pair = (usize, usize);
 
@@ -132,6 +132,16 @@ fn check(rules: &Rules, kernels: &mut [Kernel; 2], live: &[u64], random: &mut Ra
     sorted.sort();
     assert_eq!(sorted, expected);
     for kernel in kernels {
+        match kernel.first_move(live) {
+            None => assert!(live.iter().all(|mask| mask.is_power_of_two()) && listed.len() == 1),
+            Some(FirstMove::Fail) => assert_eq!(work.0, 0),
+            Some(FirstMove::Force(x, value)) => {
+                assert!(listed.iter().all(|values| usize::from(values[x]) == value));
+            }
+            Some(FirstMove::Try(x, value)) => {
+                assert!(listed.is_sorted_by_key(|values| usize::from(values[x]) != value));
+            }
+        }
         let budget = [0, 7, 300, u64::MAX][random.below(4)];
         kernel.load(&rules.full(), &orbits);
         kernel.count(20);

@@ -10,8 +10,9 @@ use std::sync::Arc;
 use fixedbitset::FixedBitSet;
 
 use super::Group;
+use super::group::Permutation;
 use crate::fact::Relation;
-use crate::search::Unit;
+use crate::search::{Assignment, Unit};
 
 pub(crate) struct Sieve {
     group: Arc<Group>,
@@ -36,6 +37,24 @@ impl Sieve {
             numbers,
             holds: FixedBitSet::with_capacity(group.facts.len()),
         }
+    }
+
+    /// Facts such that every solution of the unit that holds none of them passes. `None` if some
+    /// symmetry leaves the whole chain in place, so that any solution may fail.
+    ///
+    /// A symmetry can lead to a rival in this unit or an earlier one only from a solution that
+    /// holds the image of the first chosen fact that it moves.
+    pub(crate) fn suspects(&self) -> Option<Vec<Assignment>> {
+        let chosen = || self.chain.iter().filter(|link| link.1).map(|link| link.0);
+        let first_moved = |member: &Permutation| {
+            let number = chosen().find(|&number| member[number] as usize != number)?;
+            Some(self.group.facts[member[number] as usize])
+        };
+        let mut facts =
+            self.group.members[1..].iter().map(first_moved).collect::<Option<Vec<_>>>()?;
+        facts.sort_unstable();
+        facts.dedup();
+        Some(facts)
     }
 
     /// Whether a solution stands for its class.

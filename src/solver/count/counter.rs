@@ -9,7 +9,7 @@ use std::sync::Arc;
 
 use super::Plan;
 use super::factoring::Factoring;
-use super::handover::Handover;
+use super::handover::{Handover, Reply};
 use super::products::Products;
 use crate::fact::{Fact, Relation};
 use crate::search::{Assignment, Decision, Parts, Reached, Sieve, Stopped, Tree, Unit};
@@ -95,19 +95,25 @@ impl<'a> Counter<'a> {
 
     /// Deals with a node that is neither a failure nor a solution.
     #[inline]
-    fn expand(&mut self, mut decision: Decision) -> Result<(), Stopped> {
+    fn expand(&mut self, decision: Decision) -> Result<(), Stopped> {
+        let mut waist = None;
         if !decision.is_spare && self.orbits.is_empty() && self.sieve.is_none() {
             match self.look_for_parts()? {
                 Look::Changed => return Ok(()),
-                Look::Whole(waist) => decision = waist.unwrap_or(decision),
+                Look::Whole(cut) => waist = cut,
             }
         }
-        if let Some(handover) = self.handover.as_mut().filter(|_| !decision.is_spare)
-            && let Some(tally) = handover.count(&mut self.tree, self.sieve.as_mut())?
-        {
-            tally.terms().for_each(|(solutions, divisor)| self.products.record(solutions, divisor));
-        } else {
-            self.tree.descend(decision);
+        let reply = match self.handover.as_mut().filter(|_| !decision.is_spare) {
+            Some(handover) => handover.offer(&mut self.tree, self.sieve.as_mut())?,
+            None => Reply::Declined,
+        };
+        match reply {
+            Reply::Counted(tally) => {
+                tally.terms().for_each(|(ways, divisor)| self.products.record(ways, divisor));
+            }
+            Reply::Forced(fact) => self.tree.impose([fact]),
+            Reply::Try(fact) => self.tree.descend(waist.unwrap_or(Decision { fact, ..decision })),
+            Reply::Declined => self.tree.descend(waist.unwrap_or(decision)),
         }
         Ok(())
     }
@@ -185,8 +191,8 @@ impl Worker for Counter<'_> {
     }
 
     fn begin(&mut self, unit: &Unit) -> Result<(), Stopped> {
-        self.handover.iter_mut().for_each(|handover| handover.begin(unit));
         self.sieve = self.plan.classes.as_ref().map(|group| Sieve::new(group, unit));
+        self.handover.iter_mut().for_each(|handover| handover.begin(unit, self.sieve.as_ref()));
         self.orbits = unit.orbits.clone();
         self.products.begin(&mut self.tree, unit)
     }

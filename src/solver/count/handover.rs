@@ -2,22 +2,36 @@
 //!
 //! The kernel cannot give work away, save its place or multiply parts, so the general engine
 //! searches the top of the tree. A subtree should be large enough to pay for loading it and small
-//! enough to be soon over. Where the line lies changes the speed, never the count.
+//! enough to be soon over. Above that line the general engine takes the branches that the kernel
+//! would, so where it lies changes the speed a little, and never the count.
 
 use std::sync::Arc;
 
 use super::Tally;
-use crate::packed::{Kernel, Step};
+use crate::fact::Fact;
+use crate::packed::{FirstMove, Kernel, Step};
 use crate::propagation::Stop;
 use crate::search::{Sieve, Stopped, Tree, Unit};
-use crate::solver::packing::Packing;
+use crate::solver::packing::{Packing, Position};
 use crate::solver::{Query, Statistics};
+
+/// What the kernel makes of a node.
+pub(super) enum Reply {
+    Counted(Tally),
+    /// The node is too large, but this holds in all its solutions.
+    Forced(Fact),
+    /// The node is too large, and is best cut at this fact.
+    Try(Fact),
+    Declined,
+}
 
 pub(super) struct Handover {
     packing: Arc<Packing>,
     kernel: Kernel,
     /// The current unit's orbits as masks, or `None` if the kernel cannot tally them.
     orbits: Option<Vec<Vec<u64>>>,
+    /// The [suspects](Sieve::suspects) of the current unit's sieve, if they are few.
+    suspects: Option<Vec<Position>>,
     /// The nodes that a subtree should have.
     target: u64,
     /// The most [`Tree::bits`] that a subtree may have.
@@ -42,10 +56,11 @@ impl Handover {
         };
         let kernel = Kernel::new(packing.network.clone(), query.options.simd);
         let (threshold, statistics) = (1.5 * target.ilog2() as f32, Statistics::default());
-        Self { packing: packing.clone(), kernel, orbits: None, target, threshold, statistics }
+        let (packing, orbits, suspects) = (packing.clone(), None, None);
+        Self { packing, kernel, orbits, suspects, target, threshold, statistics }
     }
 
-    pub(super) fn begin(&mut self, unit: &Unit) {
+    pub(super) fn begin(&mut self, unit: &Unit, sieve: Option<&Sieve>) {
         let masks = |orbit: &Vec<_>| {
             let mut masks = vec![0; self.packing.vars.len()];
             let positions = orbit.iter().filter_map(|&fact| self.packing.position(fact));
@@ -53,6 +68,12 @@ impl Handover {
             orbit.iter().all(|&fact| !self.packing.is_certain(fact)).then_some(masks)
         };
         self.orbits = unit.orbits.iter().map(masks).collect();
+        let packing = &self.packing;
+        let suspects = sieve.and_then(Sieve::suspects).filter(|facts| {
+            facts.len() <= packing.vars.len() && !facts.iter().any(|&fact| packing.is_certain(fact))
+        });
+        self.suspects = suspects
+            .map(|facts| facts.into_iter().filter_map(|fact| packing.position(fact)).collect());
     }
 
     /// The general engine has reached a leaf itself, so it is searching too much of the tree.
@@ -60,61 +81,122 @@ impl Handover {
         self.threshold = (self.threshold * 1.1).min(1e5);
     }
 
-    /// The tally of the current node's solutions, or of those that pass a sieve, unless it is too large.
-    pub(super) fn count(
+    /// Offers the kernel the current node. With a sieve, only the solutions that pass are counted.
+    pub(super) fn offer(
         &mut self,
         tree: &mut Tree,
         sieve: Option<&mut Sieve>,
-    ) -> Result<Option<Tally>, Stopped> {
-        let bits = tree.bits();
-        let orbits = self.orbits.as_ref().filter(|_| bits <= self.threshold);
-        if !orbits.is_some_and(|orbits| {
-            self.kernel.load(&self.packing.masks_of(&tree.space.store), orbits)
-        }) {
-            return Ok(None);
+    ) -> Result<Reply, Stopped> {
+        let Some(orbits) = &self.orbits else { return Ok(Reply::Declined) };
+        let (bits, live) = (tree.bits(), self.packing.masks_of(&tree.space.store));
+        if bits <= self.threshold {
+            let mut attempt = Attempt {
+                packing: &self.packing,
+                kernel: &mut self.kernel,
+                stop: &mut tree.space.stop,
+                statistics: &mut self.statistics,
+                slice: Self::SLICE.min(self.target),
+                most_nodes: Self::OVERRUN * self.target,
+                nodes: 0,
+                tally: Tally::default(),
+            };
+            let is_done = match sieve {
+                Some(sieve) => attempt.sift(live.clone(), &self.suspects, sieve)?,
+                None => attempt.count(&live, orbits)?,
+            };
+            let Attempt { nodes, tally, .. } = attempt;
+            self.learn(bits, nodes);
+            if is_done {
+                return Ok(Reply::Counted(tally));
+            }
         }
-        let tally = self.search(&mut tree.space.stop, sieve);
-        self.statistics.add_kernel(&self.kernel);
-        let nodes = self.kernel.nodes();
+        Ok(match self.kernel.first_move(&live) {
+            Some(FirstMove::Fail) => {
+                self.note_leaf();
+                Reply::Counted(Tally::default())
+            }
+            Some(FirstMove::Force(x, value)) => Reply::Forced(self.packing.fact((x, value))),
+            Some(FirstMove::Try(x, value)) => Reply::Try(self.packing.fact((x, value))),
+            None => Reply::Declined,
+        })
+    }
+
+    /// Moves the threshold after a subtree of so many bits has taken so many nodes.
+    fn learn(&mut self, bits: f32, nodes: u64) {
         if nodes > self.target {
             // Nodes grow about exponentially with bits.
             self.threshold = bits * (self.target as f32).log2() / (nodes as f32).log2();
         } else if 4 * nodes < self.target {
             self.threshold *= if bits > 0.8 * self.threshold { 1.03 } else { 1.003 };
         }
-        tally
+    }
+}
+
+/// The kernel's work on one subtree. Each method returns false if it has run out of nodes.
+struct Attempt<'a> {
+    packing: &'a Packing,
+    kernel: &'a mut Kernel,
+    stop: &'a mut Stop,
+    statistics: &'a mut Statistics,
+    /// The nodes between two looks at the clock.
+    slice: u64,
+    most_nodes: u64,
+    nodes: u64,
+    tally: Tally,
+}
+
+impl Attempt<'_> {
+    fn count(&mut self, live: &[u64], orbits: &[Vec<u64>]) -> Result<bool, Stopped> {
+        let is_done =
+            self.kernel.load(live, orbits) && self.run(|this| this.kernel.count(this.slice))?;
+        self.kernel.tally().for_each(|(divisor, ways)| self.tally.add(ways, divisor.into()));
+        Ok(is_done)
     }
 
-    fn search(
+    /// Counts the solutions that pass a sieve. Only those that hold a suspect need be listed.
+    fn sift(
         &mut self,
-        stop: &mut Stop,
-        mut sieve: Option<&mut Sieve>,
-    ) -> Result<Option<Tally>, Stopped> {
-        let (mut tally, mut chosen) = (Tally::default(), vec![0; self.packing.vars.len()]);
-        let slice = Self::SLICE.min(self.target);
-        while self.kernel.nodes() < Self::OVERRUN * self.target {
-            let step = if sieve.is_some() {
-                self.kernel.next(slice, &mut chosen)
-            } else {
-                self.kernel.count(slice)
-            };
-            match (step, &mut sieve) {
-                _ if stop.after(if step == Step::Solution { 256 } else { slice as usize }) => {
-                    return Err(Stopped);
-                }
-                (Step::Solution, Some(sieve)) => {
-                    tally.add(sieve.passes(&self.packing.unpack(&chosen)).into(), 1)
-                }
-                (Step::Done, Some(_)) => return Ok(Some(tally)),
-                (Step::Done, None) => {
-                    self.kernel
-                        .tally()
-                        .for_each(|(divisor, solutions)| tally.add(solutions, divisor.into()));
-                    return Ok(Some(tally));
-                }
-                _ => {}
+        mut live: Vec<u64>,
+        suspects: &Option<Vec<Position>>,
+        sieve: &mut Sieve,
+    ) -> Result<bool, Stopped> {
+        let Some(suspects) = suspects else { return self.list(&live, sieve) };
+        for &(variable, value) in suspects {
+            let values = live[variable];
+            live[variable] &= 1 << value;
+            if live[variable] != 0 && !self.list(&live, sieve)? {
+                return Ok(false);
             }
+            live[variable] = values & !(1 << value);
         }
-        Ok(None)
+        self.count(&live, &[])
+    }
+
+    fn list(&mut self, live: &[u64], sieve: &mut Sieve) -> Result<bool, Stopped> {
+        let mut chosen = vec![0; live.len()];
+        self.kernel.load(live, &[]);
+        self.run(|this| {
+            let step = this.kernel.next(this.slice, &mut chosen);
+            if step == Step::Solution && sieve.passes(&this.packing.unpack(&chosen)) {
+                this.tally.add(1, 1);
+            }
+            step
+        })
+    }
+
+    /// Takes steps in the kernel's load until it is done.
+    fn run(&mut self, mut advance: impl FnMut(&mut Self) -> Step) -> Result<bool, Stopped> {
+        let result = loop {
+            let step = advance(self);
+            if self.stop.after(if step == Step::Solution { 256 } else { self.slice as usize }) {
+                break Err(Stopped);
+            }
+            if step == Step::Done || self.nodes + self.kernel.nodes() >= self.most_nodes {
+                break Ok(step == Step::Done);
+            }
+        };
+        self.nodes += self.kernel.nodes();
+        self.statistics.add_kernel(self.kernel);
+        result
     }
 }

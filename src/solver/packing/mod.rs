@@ -1,5 +1,6 @@
 //! A space restated as a network for the packed kernel, and the way back.
 
+mod cliques;
 mod rules;
 mod strength;
 
@@ -93,6 +94,10 @@ impl Numbering {
     pub(super) fn position(&self, (id, value): Assignment) -> Option<Position> {
         let variable = self.variable(id)?;
         Some((variable, self.values[variable].binary_search(&value).ok()?))
+    }
+
+    pub(super) fn fact(&self, (variable, value): Position) -> Fact {
+        Fact::raw(self.vars[variable], Relation::Equal, self.values[variable][value])
     }
 
     /// Whether the variable is fixed to the value.

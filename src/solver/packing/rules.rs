@@ -3,9 +3,9 @@
 //! No constraint needs masks of its own: a propagator on two open variables is simply run on each
 //! pair of values.
 
-use fixedbitset::FixedBitSet;
 use smallvec::SmallVec;
 
+use super::cliques::Links;
 use super::{Numbering, Position};
 use crate::packed::Network;
 use crate::propagation::{Propagated, Space};
@@ -53,7 +53,7 @@ pub(super) fn are_binary(space: &Space) -> bool {
 
 pub(super) struct Stated {
     pub(super) network: Network,
-    /// The pairs of variables that share a conflict.
+    /// The pairs of variables that share a rule.
     pub(super) linked_pairs: usize,
     /// Whether there is any rule but all-different by value.
     pub(super) has_tables: bool,
@@ -65,8 +65,7 @@ pub(super) fn state(
     numbering: &Numbering,
     network: Network,
 ) -> Result<Stated, Stopped> {
-    let linked = FixedBitSet::with_capacity(numbering.vars.len().pow(2));
-    let mut writer = Writer { numbering, network, linked };
+    let mut writer = Writer { numbering, network, links: Links::new(numbering.vars.len()) };
     let (propagators, clauses): (Vec<_>, Vec<_>) =
         (live_propagators(space).collect(), live_clauses(space).collect());
     let wiring = space.wiring.clone();
@@ -86,7 +85,10 @@ pub(super) fn state(
         stop_after(space, 256)?;
     }
     let has_tables = propagators.len() + clauses.len() > 0;
-    Ok(Stated { network: writer.network, linked_pairs: writer.linked.count_ones(..), has_tables })
+    let Writer { mut network, links, .. } = writer;
+    let linked_pairs = links.count();
+    links.cover_cliques(numbering, &mut network, &mut space.stop)?;
+    Ok(Stated { network, linked_pairs, has_tables })
 }
 
 fn stop_after(space: &mut Space, work: usize) -> Result<(), Stopped> {
@@ -96,15 +98,13 @@ fn stop_after(space: &mut Space, work: usize) -> Result<(), Stopped> {
 struct Writer<'a> {
     numbering: &'a Numbering,
     network: Network,
-    linked: FixedBitSet,
+    links: Links,
 }
 
 impl Writer<'_> {
     fn forbid(&mut self, a: Position, b: Position) {
         self.network.forbid(a, b);
-        if a.0 != b.0 {
-            self.linked.insert(a.0.min(b.0) * self.numbering.vars.len() + a.0.max(b.0));
-        }
+        self.links.join(a.0, b.0);
     }
 
     fn variables(&self, pair: [VarId; 2]) -> [usize; 2] {
@@ -123,6 +123,12 @@ impl Writer<'_> {
         facts.sort_unstable();
         let by_value = || facts.chunk_by(|a, b| a.0 == b.0);
         let uses_every_value = by_value().count() == open().count() && open().count() > 2;
+        let members: Vec<_> = open().map(|member| member.1).collect();
+        match members[..] {
+            [x, y] => self.links.join(x, y),
+            _ if uses_every_value => self.links.note_covered(&members),
+            _ => {}
+        }
         for rivals in by_value() {
             for (at, &(_, fact)) in rivals.iter().enumerate() {
                 rivals[..at].iter().for_each(|&(_, other)| self.forbid(fact, other));

@@ -3,6 +3,7 @@
 mod estimate;
 mod models;
 mod observe;
+mod packing;
 mod work;
 
 use std::collections::BTreeSet;
