@@ -231,7 +231,7 @@ impl<'a> Line<'a> {
     {
         // Spreadsheets and data frames write 7 as 7.0.
         let whole = match word.split_once('.') {
-            Some((whole, fraction)) if matches!(fraction, "0" | "00") => whole,
+            Some((whole, "0" | "00")) => whole,
             _ => word,
         };
         whole.parse().ok().filter(|value| range.contains(value)).ok_or_else(|| {

@@ -8,7 +8,7 @@ pub mod problems;
 use std::io::Cursor;
 
 use problems::REGISTRY;
-use problems::toolkit::{Entry, Input, InputError, Task};
+use problems::toolkit::{Entry, Input, InputError, Job, Task};
 
 /// What a slip of the hand, or another kind of file, puts into an input.
 #[rustfmt::skip]
@@ -50,6 +50,10 @@ fn damaged(example: &str, random: &mut Random) -> Vec<u8> {
     bytes
 }
 
+fn default_options(entry: &Entry) -> clap::ArgMatches {
+    (entry.add_options)(clap::Command::new(entry.name)).get_matches_from([entry.name])
+}
+
 fn read_all(entry: &Entry, options: &clap::ArgMatches, bytes: Vec<u8>) -> Result<(), InputError> {
     let mut input = Input::new(Cursor::new(bytes)).map_err(InputError::new)?;
     if let Task::Solve(first, next) = (entry.read)(options, &mut input)? {
@@ -66,8 +70,7 @@ fn no_reader_panics_and_every_error_is_one_printable_line() {
     // A longer hunt: DAMAGED_INPUTS=1000000 cargo test --test problems
     let rounds = std::env::var("DAMAGED_INPUTS").map_or(4000, |count| count.parse().unwrap());
     for entry in REGISTRY {
-        let options =
-            (entry.add_options)(clap::Command::new(entry.name)).get_matches_from([entry.name]);
+        let options = default_options(entry);
         read_all(entry, &options, entry.example.into()).unwrap();
         let mut random = Random(1);
         for _ in 0..rounds {
@@ -75,5 +78,19 @@ fn no_reader_panics_and_every_error_is_one_printable_line() {
                 assert!(!error.to_string().contains(char::is_control), "{}: {error:?}", entry.name);
             }
         }
+    }
+}
+
+#[test]
+fn a_puzzle_optimises_exactly_if_its_model_has_an_objective() {
+    for entry in REGISTRY {
+        let task = (entry.read)(&default_options(entry), &mut Input::from_text(entry.example));
+        let Ok(Task::Solve(puzzle, _)) = task else { panic!("{}: no example", entry.name) };
+        let mut model = csp::Model::new();
+        puzzle.state(&mut model);
+        let outcome = model.solver().unwrap().first().unwrap();
+        let has_objective = outcome.solution().unwrap().objective().is_some();
+        let advice = "`job` must return `Job::Optimize` if, and only if, there is an objective";
+        assert_eq!(puzzle.job() == Job::Optimize, has_objective, "{}: {advice}", entry.name);
     }
 }
