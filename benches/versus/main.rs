@@ -11,6 +11,7 @@
 
 mod cover;
 mod flatzinc;
+mod long;
 mod measure;
 mod models;
 mod programs;
@@ -33,6 +34,7 @@ const SUITES: &[Suite] = &[
     ("cover", cover::run),
     ("flatzinc", flatzinc::run),
     ("search", search::run),
+    ("long", long::run),
 ];
 
 fn main() -> ExitCode {

@@ -13,6 +13,19 @@ pub fn ratio(work: &str, ours: f64, theirs: f64, at_least: Option<f64>) {
     row([work, &time(ours), &time(theirs), &format!("{ratio:.2}x"), &target, verdict]);
 }
 
+/// How many times as long one way of running csp takes as another, from the seconds of each.
+pub fn cost(work: &str, ours: f64, base: f64, at_most: f64) {
+    let (ratio, target) = (ours / base, format!("< {at_most}x"));
+    row([
+        work,
+        &time(ours),
+        &time(base),
+        &format!("{ratio:.3}x"),
+        &target,
+        verdict(ratio <= at_most),
+    ]);
+}
+
 /// Seconds that must stay under a limit.
 pub fn time_under(work: &str, seconds: f64, limit: f64) {
     row([work, &time(seconds), "", "", &format!("< {}", time(limit)), verdict(seconds < limit)]);

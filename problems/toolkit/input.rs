@@ -9,7 +9,7 @@ use std::ops::RangeInclusive;
 use std::str::FromStr;
 
 use super::decode::{self, Bytes};
-use super::{InputError, quoted};
+use super::{InputError, digest, quoted};
 
 /// The longest line, in bytes.
 const LINE_LIMIT: usize = 16 << 20;
@@ -31,6 +31,8 @@ pub struct Input {
     typed: bool,
     warnings: Vec<String>,
     warned: usize,
+    /// Of the lines so far that are not blank.
+    digest: u64,
 }
 
 impl Input {
@@ -62,6 +64,7 @@ impl Input {
             typed: false,
             warnings: Vec::new(),
             warned: 0,
+            digest: 0,
         }
     }
 
@@ -131,6 +134,12 @@ impl Input {
         }
     }
 
+    /// A hash of all the lines that are not blank. It reads to the end, unless someone is typing.
+    pub fn digest(&mut self) -> Result<u64, InputError> {
+        while !self.typed && self.advance()? {}
+        Ok(self.digest)
+    }
+
     /// Notes something odd on a line that does not stop the reading.
     pub fn warn(&mut self, line: usize, message: impl Display) {
         if self.warned < WARNING_LIMIT {
@@ -160,6 +169,10 @@ impl Input {
             self.number += 1;
             self.text.clear();
             decode::append_plain(&self.raw, &mut self.text);
+            let text = self.line().text;
+            if !text.is_empty() {
+                self.digest = digest(self.digest, text);
+            }
         }
         Ok(found)
     }

@@ -15,4 +15,4 @@ pub use input::{Input, Line};
 pub use problem::{Entry, NextPuzzle, Problem, Source, Task};
 pub use puzzle::{Given, Job, Puzzle};
 pub use svg::{Anchor, Svg, palette};
-pub use text::{joined, plural, printable, quoted};
+pub use text::{digest, joined, plural, printable, quoted};

@@ -46,6 +46,14 @@ pub fn joined(items: impl IntoIterator<Item: Display>, separator: &str) -> Strin
     items.into_iter().map(|item| item.to_string()).collect::<Vec<_>>().join(separator)
 }
 
+/// A hash of `text` and of what came `before` it. Checkpoints store it, so it must never change.
+pub fn digest(before: u64, text: &str) -> u64 {
+    let absorb =
+        |sum: u64, word: u64| (sum ^ word).wrapping_mul(0x9e37_79b9_7f4a_7c15).rotate_left(29);
+    let word = |bytes: &[u8]| bytes.iter().fold(0, |word, &byte| word << 8 | u64::from(byte));
+    absorb(text.as_bytes().chunks(8).map(word).fold(before, absorb), text.len() as u64)
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -1,6 +1,6 @@
 //! Puts one puzzle's job to its solver.
 
-use csp::Status;
+use csp::{Outcome, Status};
 
 use super::compiled::{Compiled, values};
 use super::explain;
@@ -33,9 +33,14 @@ pub fn answer(
             report.solution(values(variables, solution), solution.objective())
         })?,
     };
+    conclude(report, &outcome)
+}
+
+/// Reports the result of a search, with the reason if it has no solution.
+pub fn conclude(report: &mut Report<'_>, outcome: &Outcome) -> Result<(), Failure> {
     let reason = match outcome.status() {
         Status::Unsatisfiable => explain::reason(report.run, report.puzzle)?,
         _ => None,
     };
-    report.result(&(&outcome).into(), reason)
+    report.result(&outcome.into(), reason)
 }

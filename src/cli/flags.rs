@@ -7,6 +7,7 @@ use std::time::Duration;
 use clap::{Args, ValueEnum};
 
 use super::failure::Failure;
+use super::long::LongFlags;
 use crate::problems::toolkit::Job;
 
 const MOST_THREADS: u64 = 1024;
@@ -109,6 +110,9 @@ pub struct RunFlags {
     /// Do not use the processor's vector instructions
     #[arg(long, help_heading = "Search")]
     pub no_simd: bool,
+
+    #[command(flatten)]
+    pub long: LongFlags,
 }
 
 impl RunFlags {

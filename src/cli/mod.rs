@@ -10,6 +10,7 @@ mod failure;
 mod flags;
 mod generate;
 mod invocation;
+mod long;
 mod output;
 mod pipeline;
 mod progress;
@@ -29,6 +30,7 @@ use clap_complete::Shell;
 use self::failure::Failure;
 use self::flags::RunFlags;
 use self::invocation::Invocation;
+use self::long::MergeArgs;
 use crate::flatzinc::{FznArgs, MinizincArgs};
 use crate::problems::REGISTRY;
 
@@ -54,6 +56,8 @@ enum Command {
     Fzn(FznArgs),
     /// Register csp as a MiniZinc solver
     Minizinc(MinizincArgs),
+    /// Add up the shards of a count, or take the best of an optimisation's
+    Merge(MergeArgs),
     /// Print a script that completes commands in a shell
     Completions {
         /// The shell
@@ -68,6 +72,7 @@ pub fn main() -> ExitCode {
         Command::List => failure::conclude(list()),
         Command::Fzn(arguments) => arguments.run(),
         Command::Minizinc(arguments) => arguments.run(),
+        Command::Merge(arguments) => failure::conclude(arguments.run()),
         Command::Completions { shell } => failure::conclude(completions(shell)),
     }
 }

@@ -19,14 +19,20 @@ fn is_wanted() -> bool {
 
 /// Shows the progress of `solver`'s searches.
 pub fn attach(solver: &mut Solver) {
+    attach_after(solver, 0.0);
+}
+
+/// As [`attach`], for a search on which earlier runs have spent some seconds.
+pub fn attach_after(solver: &mut Solver, seconds: f64) {
+    let earlier = Duration::try_from_secs_f64(seconds).unwrap_or_default();
     if is_wanted() {
-        solver.on_progress(|progress: &Progress| {
+        solver.on_progress(move |progress: &Progress| {
             if progress.elapsed >= QUIET_START {
                 let found = match progress.objective {
                     Some(best) => format!("best {best}"),
                     None => plural(progress.nodes, "node"),
                 };
-                show(&status(progress.fraction, progress.elapsed, &found));
+                show(&status(progress.fraction, progress.elapsed.saturating_add(earlier), &found));
             }
         });
     }

@@ -1,7 +1,10 @@
 //! The lines of JSON output. Scripts depend on them: fields may be added, but never changed.
 
-use csp::{Outcome, Status};
-use serde::Serialize;
+use std::ops::Add;
+
+use csp::{Outcome, Statistics, Status};
+use serde::de::Error;
+use serde::{Deserialize, Deserializer, Serialize};
 
 use super::explain::Reason;
 
@@ -53,14 +56,47 @@ pub struct Summary {
 }
 
 /// What a search took.
-#[derive(Clone, Copy, Default, Serialize)]
+#[derive(Clone, Copy, Default, Serialize, Deserialize)]
 pub struct Stats {
     pub nodes: u64,
     pub failures: u64,
     pub seconds: f64,
-    pub engine: &'static str,
+    #[serde(deserialize_with = "engine_name")]
+    pub engine: EngineName,
     pub restarts: u64,
     pub propagations: u64,
+}
+
+/// Without the alias, serde would want to borrow it from the text that it reads.
+type EngineName = &'static str;
+
+impl Add for Stats {
+    type Output = Self;
+
+    fn add(self, more: Self) -> Self {
+        Self {
+            nodes: self.nodes.saturating_add(more.nodes),
+            failures: self.failures.saturating_add(more.failures),
+            seconds: self.seconds + more.seconds,
+            // "packed" sorts after "general", and is named if it did any of the work.
+            engine: self.engine.max(more.engine),
+            restarts: self.restarts.saturating_add(more.restarts),
+            propagations: self.propagations.saturating_add(more.propagations),
+        }
+    }
+}
+
+impl From<&Statistics> for Stats {
+    fn from(statistics: &Statistics) -> Self {
+        Self {
+            nodes: statistics.nodes,
+            failures: statistics.failures,
+            seconds: statistics.elapsed.as_micros() as f64 / 1e6,
+            engine: statistics.engine,
+            restarts: statistics.restarts,
+            propagations: statistics.propagations,
+        }
+    }
 }
 
 impl Summary {
@@ -73,22 +109,19 @@ impl Summary {
 
 impl From<&Outcome> for Summary {
     fn from(outcome: &Outcome) -> Self {
-        let statistics = outcome.statistics();
-        let stats = Stats {
-            nodes: statistics.nodes,
-            failures: statistics.failures,
-            seconds: statistics.elapsed.as_micros() as f64 / 1e6,
-            engine: statistics.engine,
-            restarts: statistics.restarts,
-            propagations: statistics.propagations,
-        };
         Self {
             status: outcome.status(),
             count: outcome.count(),
             objective: outcome.objective(),
-            stats,
+            stats: outcome.statistics().into(),
         }
     }
+}
+
+fn engine_name<'a, D: Deserializer<'a>>(source: D) -> Result<EngineName, D::Error> {
+    let name = String::deserialize(source)?;
+    let known = ["general", "packed"].into_iter().find(|&known| known == name);
+    known.ok_or_else(|| D::Error::custom("unknown engine"))
 }
 
 fn status_name<S: serde::Serializer>(status: &Status, out: S) -> Result<S::Ok, S::Error> {

@@ -11,6 +11,11 @@ use super::sink::Sink;
 use super::totals::Totals;
 use crate::problems::toolkit::{Job, Puzzle, plural, printable};
 
+/// The answer to a puzzle that has none.
+pub const NO_SOLUTION: &str = "no solution";
+/// The remark on a count that has ended at its limit.
+pub const LIMIT_REACHED: &str = "the limit was reached; there may be more solutions";
+
 /// The answer to one puzzle, while it is being written.
 pub struct Report<'a> {
     /// The run that it is part of.
@@ -78,13 +83,18 @@ impl<'a> Report<'a> {
         self.sink.print_line(drawing);
     }
 
-    /// Ends the answer. A search that was stopped is a failure, which says what is known.
-    pub fn result(&mut self, summary: &Summary, reason: Option<Reason>) -> Result<(), Failure> {
+    /// Counts a search among the run's figures.
+    pub fn add_to_totals(&mut self, summary: &Summary) {
         self.sink.totals.add(&Totals {
             puzzles: 1,
             solutions: summary.count,
             stats: summary.stats,
         });
+    }
+
+    /// Ends the answer. A search that was stopped is a failure, which says what is known.
+    pub fn result(&mut self, summary: &Summary, reason: Option<Reason>) -> Result<(), Failure> {
+        self.add_to_totals(summary);
         let unexplained = self.run.flags.explain
             && summary.status == Status::Unsatisfiable
             && reason.as_ref().is_none_or(|reason| !reason.minimal);
@@ -113,13 +123,11 @@ impl<'a> Report<'a> {
         match (self.job, summary.status) {
             (_, Status::Stopped) => {}
             (Job::Count, _) => self.sink.print_line(&summary.count.to_string()),
-            (_, Status::Unsatisfiable) => self.show("no solution"),
+            (_, Status::Unsatisfiable) => self.show(NO_SOLUTION),
             _ => {}
         }
         let remark = match (self.job, summary.status) {
-            (Job::Count, Status::Satisfiable) => {
-                "the limit was reached; there may be more solutions"
-            }
+            (Job::Count, Status::Satisfiable) => LIMIT_REACHED,
             (Job::Optimize, Status::Satisfiable) => "this solution is not proved to be the best",
             _ => return,
         };

@@ -9,12 +9,13 @@ use super::compiled::Compiled;
 use super::failure::Failure;
 use super::flags::RunFlags;
 use super::invocation::Invocation;
+use super::long::{LongFlags, Origin};
 use super::record::{Record, Summary};
 use super::report::{self, Report};
 use super::sink::Sink;
 use super::source::OpenInput;
 use super::stop::Stop;
-use super::{generate, output, pipeline, progress};
+use super::{generate, long, output, pipeline, progress};
 use crate::problems::toolkit::{NextPuzzle, Puzzle, Task};
 
 /// What every part of one run shares.
@@ -34,14 +35,17 @@ pub fn run(invocation: &Invocation<RunFlags>) -> Result<(), Failure> {
         let summary = &Summary::unbegun();
         run.stop.if_unbegun(Record::Result { summary, line: None, explanation: None }.line());
     }
+    let long_flag = LongFlags::given(&run.flags)?;
     let (mut input, mut task) = run.stop.preparing(|| OpenInput::read_task(invocation))?;
-    if run.flags.svg.is_some() {
-        task = Task::Solve(run.stop.preparing(|| input.only_puzzle(task, "--svg"))?, None);
+    if let Some(flag) = long_flag.or(run.flags.svg.as_ref().map(|_| "--svg")) {
+        task = Task::Solve(run.stop.preparing(|| input.only_puzzle(task, flag))?, None);
     }
+    let identify = |_| run.stop.preparing(|| Origin::of(invocation, &mut input));
+    let origin = long_flag.map(identify).transpose()?;
     output::keep_flushing();
     let mut sink = Sink::direct();
     let result = match task {
-        Task::Solve(first, next) => solve_first(&run, &*first, &mut sink)
+        Task::Solve(first, next) => solve_first(&run, &*first, origin, &mut sink)
             .and_then(|()| next.map_or(Ok(()), |next| solve_rest(&run, input, next, &mut sink))),
         Task::Generate { count, empty, blank } => {
             generate::generate(&run, count, empty, blank, &mut sink)
@@ -58,13 +62,22 @@ pub fn run(invocation: &Invocation<RunFlags>) -> Result<(), Failure> {
     result
 }
 
-/// The first puzzle may be the only one, so it has every thread and the progress bar.
-fn solve_first(run: &Run, puzzle: &dyn Puzzle, sink: &mut Sink) -> Result<(), Failure> {
+/// The first puzzle may be the only one, so it has every thread and the progress bar. It has an
+/// `origin` if it is a long run.
+fn solve_first(
+    run: &Run,
+    puzzle: &dyn Puzzle,
+    origin: Option<Origin>,
+    sink: &mut Sink,
+) -> Result<(), Failure> {
     let mut compiled = run.stop.preparing(|| Compiled::of(puzzle, &run.flags, &run.stop))?;
     compiled.solver.threads(run.flags.threads());
     progress::attach(&mut compiled.solver);
     let mut report = Report::new(run, puzzle, sink, true)?;
-    let result = answer(&mut compiled, &mut report);
+    let result = match origin {
+        Some(origin) => long::answer(&mut compiled, &mut report, origin),
+        None => answer(&mut compiled, &mut report),
+    };
     match (&run.flags.svg, report.kept_solution()) {
         (Some(path), Some(values)) => save_picture(path, puzzle, values)?,
         (Some(_), None) if result.is_ok() => {

@@ -21,12 +21,7 @@ impl Totals {
     pub fn add(&mut self, more: &Self) {
         self.puzzles += more.puzzles;
         self.solutions = self.solutions.saturating_add(more.solutions);
-        self.stats.nodes += more.stats.nodes;
-        self.stats.failures += more.stats.failures;
-        self.stats.restarts += more.stats.restarts;
-        self.stats.propagations += more.stats.propagations;
-        // "packed" sorts after "general", and is named if it did any of the work.
-        self.stats.engine = self.stats.engine.max(more.stats.engine);
+        self.stats = self.stats + more.stats;
     }
 
     /// Writes what `--stats` shows.

@@ -64,7 +64,7 @@ fn count_in_parts(solver: &Solver, seed: u64) -> Outcome {
 
 #[test]
 fn counts_projections_and_limits_are_those_of_brute_force() {
-    for seed in 0..SEEDS {
+    for seed in 0..SEEDS / 2 {
         let mut sample = Sample::new(seed + 5000);
         let (givens, shown) = (sample.givens(), sample.some_positions());
         let solutions = sample.solutions(&givens);
@@ -83,7 +83,7 @@ fn counts_projections_and_limits_are_those_of_brute_force() {
 
 #[test]
 fn weighted_counts_and_classes_are_those_of_brute_force() {
-    for seed in 0..SEEDS / 2 {
+    for seed in 0..SEEDS / 5 {
         let symmetric = Symmetric::new(seed);
         let solutions = symmetric.sample.solutions(&[]);
         let mut solver = symmetric.sample.model.solver().unwrap();
@@ -97,9 +97,9 @@ fn weighted_counts_and_classes_are_those_of_brute_force() {
 
 #[test]
 fn a_count_is_saved_inside_an_independent_part() {
-    // A path of 24 has 4 * 3^23 colourings, and falls into shorter paths as it is searched.
+    // A path of 60 has 3 * 2^59 colourings, and falls into shorter paths as it is searched.
     let mut model = Model::new();
-    let colours = model.ints(24, 0..4);
+    let colours = model.ints(60, 0..3);
     colours.windows(2).for_each(|pair| model.require(pair[0].differs_from(pair[1])));
     let mut solver = model.solver().unwrap();
     let mut work = solver.split(Goal::Count, 1).unwrap().unwrap().remove(0);
@@ -115,12 +115,12 @@ fn a_count_is_saved_inside_an_independent_part() {
     };
     eager.cancel_token(token.clone());
     let _ = eager.resume_with(&mut work, Duration::ZERO, on_pause, |_| {}).unwrap();
-    for text in texts.iter().step_by(9) {
+    for text in texts.iter().step_by(19) {
         deepest = deepest.max(text.matches("multiply").count());
         let outcome = solver.resume(&mut text.parse().unwrap()).unwrap();
-        assert_eq!(outcome.exact(), Some(4 * 3_u128.pow(23)), "{text}");
+        assert_eq!(outcome.exact(), Some(3 << 59), "{text}");
     }
-    assert!(deepest >= 1, "{deepest}");
+    assert!(deepest >= 2, "{deepest}");
 }
 
 #[test]

@@ -161,7 +161,7 @@ struct Deck {
 
 impl Deck {
     /// The most units, beyond which each part gets fewer than it should.
-    const MOST_UNITS: usize = 1 << 18;
+    const MOST_UNITS: usize = 1 << 17;
 
     /// Neighbours tend to be alike in size, so each goes to another part.
     fn deal(self, goal: Goal, limit: u128, parts: usize) -> Vec<Work> {

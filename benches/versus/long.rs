@@ -1,0 +1,49 @@
+//! What checkpoints and shards cost, on a count of 18 queens.
+
+use std::path::Path;
+use std::process::Command;
+
+use crate::measure::{Program, Usage, Work, best_of, race};
+use crate::programs::{csp, scratch};
+use crate::{Result, report};
+
+const COUNT: &str = "run nqueens 18 --threads 1";
+const SHARDS: usize = 64;
+
+pub fn run() -> Result {
+    let folder = tempfile::tempdir_in(scratch(""))?;
+    let [plain, saving] = race(3, [&mut csp(COUNT), &mut Saving(folder.path())])?;
+    report::cost("count 18, with a checkpoint : without", saving.cpu, plain.cpu, 1.02);
+    report::cost("the same, by the clock", saving.wall, plain.wall, 1.02);
+
+    let (mut times, mut results) = (Vec::new(), String::new());
+    for shard in 0..SHARDS {
+        let [usage] = best_of(2, [&mut csp(&format!("{COUNT} --shard {shard}/{SHARDS} --json"))])?;
+        times.push(usage.cpu);
+        results += &usage.answer;
+    }
+    let file = folder.path().join("results");
+    std::fs::write(&file, results)?;
+    let merged = csp("merge -").reading(file).measure()?.answer;
+    if merged != plain.answer {
+        return Err(format!("answers differ: {merged} and {}", plain.answer).into());
+    }
+    let (total, slowest) = (times.iter().sum(), times.iter().copied().fold(0.0, f64::max));
+    report::cost("64 shards of 18, the slowest : the mean", slowest, total / SHARDS as f64, 1.5);
+    report::cost("64 shards of 18, all together : one run", total, plain.cpu, 1.1);
+    Ok(())
+}
+
+/// The count with a new checkpoint in this folder each time.
+struct Saving<'a>(&'a Path);
+
+impl Work for Saving<'_> {
+    fn measure(&mut self) -> Result<Usage> {
+        let checkpoint = self.0.join("checkpoint");
+        let mut command = Command::new(env!("CARGO_BIN_EXE_csp"));
+        command.args(COUNT.split(' ')).arg("--checkpoint").arg(&checkpoint);
+        let usage = Program::new(command).measure()?;
+        std::fs::remove_file(checkpoint)?;
+        Ok(usage)
+    }
+}

@@ -1,0 +1,106 @@
+//! Long runs: `--checkpoint`, `--shard` and `csp merge`, on the library's [`Work`].
+
+mod checkpoint;
+mod document;
+mod flags;
+mod merge;
+mod subject;
+
+use csp::{Goal, Outcome, Solution, Solver, Status, Work};
+
+pub use self::flags::LongFlags;
+pub use self::merge::MergeArgs;
+pub use self::subject::Origin;
+
+use self::checkpoint::Checkpoint;
+use self::document::{Best, Document, Kind};
+use self::subject::Subject;
+use super::answer::conclude;
+use super::compiled::{Compiled, values};
+use super::failure::Failure;
+use super::record::{Stats, Summary};
+use super::report::Report;
+use super::{output, progress};
+use crate::problems::toolkit::plural;
+
+/// Does the job that `report` is about as a long run.
+pub fn answer(
+    Compiled { solver, variables, .. }: &mut Compiled,
+    report: &mut Report<'_>,
+    origin: Origin,
+) -> Result<(), Failure> {
+    let flags = &report.run.flags.long;
+    let subject = Subject::new(origin, report)?;
+    let mut checkpoint = flags.checkpoint.as_deref().map(Checkpoint::claim).transpose()?;
+    let Some((mut work, earlier)) = begin(solver, &subject, checkpoint.as_ref())? else {
+        return report.result(&Summary::unbegun(), None);
+    };
+    progress::attach_after(solver, earlier.seconds);
+    let save = |work: &Work, statistics: &_| {
+        if let Some(checkpoint) = &mut checkpoint {
+            let stats = earlier + Stats::from(statistics);
+            checkpoint.save_or_warn(&Document::new(Kind::Checkpoint, &subject, work, stats, None));
+        }
+    };
+    let show = |solution: &Solution| {
+        if flags.shard.is_none() {
+            report.solution(values(variables, solution), solution.objective());
+        }
+    };
+    let outcome = solver.resume_with(&mut work, flags.interval(), save, show);
+    let outcome = outcome.map_err(|error| match (&checkpoint, error) {
+        (Some(checkpoint), error @ csp::Error::InvalidWork(_)) => checkpoint.refusal(error),
+        (_, error) => error.into(),
+    })?;
+    let result = match flags.shard {
+        None => conclude(report, &outcome),
+        Some(_) => {
+            let best = outcome.solution().map(|best| Best::new(report, values(variables, best)));
+            let stats = earlier + Stats::from(outcome.statistics());
+            end_shard(report, &outcome, &Document::new(Kind::Shard, &subject, &work, stats, best))
+        }
+    };
+    checkpoint.map_or(Ok(()), |checkpoint| checkpoint.close(&work)).and(result)
+}
+
+/// The work to do and what it has taken so far, or `None` if the run is stopped first.
+fn begin(
+    solver: &mut Solver,
+    subject: &Subject,
+    checkpoint: Option<&Checkpoint>,
+) -> Result<Option<(Work, Stats)>, Failure> {
+    if let Some(saved) = checkpoint.map_or(Ok(None), |checkpoint| checkpoint.load(subject))? {
+        return Ok(Some(saved));
+    }
+    let goal = if subject.optimizes { Goal::Optimize } else { Goal::Count };
+    let Some(mut parts) = solver.split(goal, subject.shards)? else { return Ok(None) };
+    let (work, stats) = (parts.swap_remove(subject.shard), Summary::unbegun().stats);
+    if let Some(checkpoint) = checkpoint {
+        checkpoint.save(&Document::new(Kind::Checkpoint, subject, &work, stats, None))?;
+    }
+    Ok(Some((work, stats)))
+}
+
+/// Prints a shard's result, which is never to be taken for the answer.
+fn end_shard(report: &mut Report<'_>, outcome: &Outcome, result: &Document) -> Result<(), Failure> {
+    report.add_to_totals(&outcome.into());
+    let found = match outcome.objective() {
+        Some(best) => format!("its best is {best}"),
+        None if result.subject.optimizes => "it has no solution".to_owned(),
+        None => format!("it stands for about {}", plural(outcome.count(), "solution")),
+    };
+    let Subject { shard, shards, .. } = result.subject;
+    if report.run.flags.json {
+        output::print(&result.line());
+    }
+    if outcome.status() == Status::Stopped {
+        return Err(report.run.stop.failure(&format!("shard {shard}/{shards} is unfinished")));
+    }
+    if !report.run.flags.json {
+        output::print(&format!("shard {shard}/{shards}, only a part of the search: {found}\n"));
+        output::note(
+            "for the answer, run every shard with --json and give the results to csp merge",
+        );
+    }
+    Ok(())
+}

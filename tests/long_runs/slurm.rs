@@ -1,0 +1,74 @@
+//! `scripts/slurm/submit` on a real Slurm cluster of one node.
+
+use std::io::{BufRead, BufReader};
+use std::process::{Child, Command, Stdio};
+
+use crate::{Folder, saved_nodes, wait_until};
+
+const SCRIPTS: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/scripts/slurm");
+
+/// A cluster that lasts until it is dropped.
+struct Cluster {
+    keeper: Child,
+    configuration: String,
+}
+
+impl Cluster {
+    fn start() -> Self {
+        let mut keeper = Command::new(format!("{SCRIPTS}/with-local-slurm"));
+        keeper.args(["sh", "-c", "echo \"$SLURM_CONF\"; cat; scancel --partition=local"]);
+        let mut keeper = keeper.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
+        let line = BufReader::new(keeper.stdout.take().unwrap()).lines().next();
+        Self { keeper, configuration: line.expect("Slurm did not start").unwrap() }
+    }
+
+    /// The output of a command, if it succeeds.
+    fn attempt(&self, command: &mut Command) -> Option<String> {
+        command.env("SLURM_CONF", &self.configuration).env("CSP", env!("CARGO_BIN_EXE_csp"));
+        let output = command.stderr(Stdio::inherit()).output().unwrap();
+        output.status.success().then(|| String::from_utf8(output.stdout).unwrap())
+    }
+
+    fn run(&self, line: &str) -> String {
+        self.attempt(Command::new("sh").args(["-c", line])).unwrap_or_else(|| panic!("{line}"))
+    }
+}
+
+impl Drop for Cluster {
+    fn drop(&mut self) {
+        // Waiting closes its input.
+        self.keeper.wait().unwrap();
+    }
+}
+
+#[test]
+#[ignore = "needs Slurm and root"]
+fn requeued_tasks_change_nothing() {
+    let (cluster, folder) = (Cluster::start(), Folder::new());
+    let results = folder.path("50% of a name");
+    let submit = |problem: &str| {
+        let mut submit = Command::new(format!("{SCRIPTS}/submit"));
+        cluster.attempt(submit.arg(&results).arg("3").args(problem.split(' ')))
+    };
+    assert_eq!(submit("nqueens many"), None);
+    let jobs = submit("nqueens 15 --engine general --checkpoint-every 100ms").unwrap();
+    let array = jobs.split(' ').next().unwrap();
+
+    // As pre-emption does, and then as the approach of the time limit does.
+    let interruptions = ["scontrol requeue", "scancel --batch --signal=USR1"];
+    for (shard, interruption) in interruptions.iter().enumerate() {
+        let task = format!("{array}_{shard}");
+        wait_until(|| saved_nodes(&results.join(format!("shard-{shard}.checkpoint"))) > 0);
+        cluster.run(&format!("{interruption} {task}"));
+        wait_until(|| cluster.run(&format!("squeue -h -o %T -j {task}")) == "PENDING\n");
+        cluster.run(&format!("scontrol update JobId={task} StartTime=now"));
+    }
+    wait_until(|| cluster.run("sleep 0.2; squeue -h").is_empty());
+
+    let read = |name: &str| std::fs::read_to_string(results.join(name)).unwrap_or_default();
+    assert_eq!(read("answer.txt"), "2279184\n", "{}", read("merge.log"));
+    assert!(read("answer.json").contains("\"count\":2279184"));
+    for log in ["shard-0.log", "shard-1.log"].map(read) {
+        assert!(log.contains("progress is saved"), "{log}");
+    }
+}
