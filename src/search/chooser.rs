@@ -119,6 +119,12 @@ impl Chooser {
         self.tier_of[id.index()] != Tier::Spare
     }
 
+    /// Whether the variable may be decided only when all the essential ones are fixed.
+    #[inline]
+    pub(crate) fn defers(&self, id: VarId) -> bool {
+        self.defers_spares && !self.is_essential(id)
+    }
+
     /// Every open variable, among some fixed ones, the most telling first.
     pub(crate) fn remaining<'a>(&'a self, store: &'a Store) -> impl Iterator<Item = &'a [VarId]> {
         self.tiers.iter().map(|(_, candidates)| candidates.remaining(store))

@@ -11,12 +11,13 @@ const MOST_SINGLED_OUT: u64 = 64;
 
 /// Cuts the largest unit in two until there are `count`, or all have fewer than `least_bits` of
 /// [`Tree::bits`]. The result is in the order of a depth-first search, and depends only on the
-/// tree and the arguments.
+/// tree and the arguments. A cut is at the undecided fact that the `guide` gives, if it gives one.
 pub(crate) fn split(
     tree: &mut Tree,
     units: Vec<Unit>,
     count: usize,
     least_bits: f32,
+    mut guide: impl FnMut(&Tree) -> Option<Fact>,
 ) -> Result<Vec<Unit>, Stopped> {
     let mut pieces = Pieces { tree, least_bits, all: Vec::new(), cuttable: BinaryHeap::new() };
     for (unit, position) in units.into_iter().zip(0..) {
@@ -27,7 +28,7 @@ pub(crate) fn split(
     while pieces.all.len() - cuts < count
         && let Some((_, Reverse(largest))) = pieces.cuttable.pop()
     {
-        cuts += usize::from(pieces.cut(largest)?);
+        cuts += usize::from(pieces.cut(largest, &mut guide)?);
     }
     let mut all: Vec<_> = pieces.all.into_iter().flatten().collect();
     all.sort_by(|a, b| a.0.cmp(&b.0));
@@ -56,7 +57,11 @@ impl Pieces<'_> {
     }
 
     /// Returns whether the unit had a decision to be cut at.
-    fn cut(&mut self, at: usize) -> Result<bool, Stopped> {
+    fn cut(
+        &mut self,
+        at: usize,
+        guide: impl FnOnce(&Tree) -> Option<Fact>,
+    ) -> Result<bool, Stopped> {
         let Some((_, unit)) = &self.all[at] else { return Ok(false) };
         self.tree.begin_unit(unit);
         let decision = if self.tree.visit(&mut ())? { self.tree.choose() } else { None };
@@ -65,6 +70,7 @@ impl Pieces<'_> {
         else {
             return Ok(false);
         };
+        let fact = guide(self.tree).unwrap_or(fact);
         let domain = self.tree.space.store.domain(fact.id);
         let fact = match domain.size() {
             ..=MOST_SINGLED_OUT => fact,

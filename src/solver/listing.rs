@@ -173,7 +173,7 @@ impl Listing {
             ((1 << 20) / (tree.space.store.len() + tree.space.wiring.about.len())).min(MOST_UNITS);
         let (count, least_bits) =
             if query.options.is_eager { (9, 0.0) } else { (count, LEAST_BITS) };
-        let units = split(&mut scout, units, count, least_bits)?;
+        let units = split(&mut scout, units, count, least_bits, |_| None)?;
         let plan = Arc::new(Plan {
             query: query.clone(),
             tree,

@@ -111,6 +111,9 @@ impl<'a> Counter<'a> {
             Reply::Counted(tally) => {
                 tally.terms().for_each(|(ways, divisor)| self.products.record(ways, divisor));
             }
+            Reply::Forced(fact) | Reply::Try(fact) if self.tree.chooser.defers(fact.id) => {
+                self.tree.descend(waist.unwrap_or(decision))
+            }
             Reply::Forced(fact) => self.tree.impose([fact]),
             Reply::Try(fact) => self.tree.descend(waist.unwrap_or(Decision { fact, ..decision })),
             Reply::Declined => self.tree.descend(waist.unwrap_or(decision)),

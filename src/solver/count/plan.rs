@@ -3,7 +3,9 @@
 use std::sync::{Arc, Mutex};
 
 use super::Tally;
-use crate::search::{Group, Parts, Tree, Unit, orbit_units, weigh};
+use crate::fact::Fact;
+use crate::packed::{FirstMove, Kernel};
+use crate::search::{Group, Parts, Stopped, Tree, Unit, orbit_units, split, weigh};
 use crate::solver::packing::Packing;
 use crate::solver::query::Interruption;
 use crate::solver::{Query, Statistics, symmetry};
@@ -66,10 +68,43 @@ impl Plan {
         Ok(units)
     }
 
+    /// Cuts units into about `count`. Where the kernel is to search them, the cuts are at its own
+    /// branches, so that they add nothing to the tree.
+    pub(in crate::solver) fn split(
+        &mut self,
+        query: &Query,
+        units: Vec<Unit>,
+        count: usize,
+    ) -> Result<Vec<Unit>, Stopped> {
+        let kernel =
+            |packing: &Arc<Packing>| Kernel::new(packing.network.clone(), query.options.simd);
+        let mut guide = self.packing.as_ref().map(|packing| (packing, kernel(packing)));
+        split(&mut self.tree, units, count, 0.0, |tree| {
+            guide.as_mut().and_then(|(packing, kernel)| first_branch(packing, kernel, tree))
+        })
+    }
+
     /// Whether the rules join all the open variables.
     pub(in crate::solver) fn is_one_part(&self) -> bool {
         let mut parts = Parts::new(&self.tree.space);
         parts.find(&self.tree);
         parts.free.is_empty() && parts.halves().is_none()
+    }
+}
+
+/// The first fact at which the kernel would have a choice, if the tree may branch on it.
+fn first_branch(packing: &Packing, kernel: &mut Kernel, tree: &Tree) -> Option<Fact> {
+    let mut live = packing.masks_of(&tree.space.store);
+    loop {
+        match kernel.first_move(&live)? {
+            FirstMove::Fail => return None,
+            FirstMove::Force(variable, value) if live[variable] == 1 << value => return None,
+            FirstMove::Force(variable, value) => live[variable] = 1 << value,
+            FirstMove::Try(variable, value) => {
+                let fact = packing.fact((variable, value));
+                return (tree.space.store.is_undecided(fact) && tree.chooser.is_essential(fact.id))
+                    .then_some(fact);
+            }
+        }
     }
 }

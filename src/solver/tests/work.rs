@@ -165,6 +165,17 @@ fn stored_paths_name_only_the_models_own_variables() {
     // Resuming refuses any variable that is not the model's.
     let (outcome, texts) = in_parts(&model.solver().unwrap(), Goal::Count, 2, 1);
     assert!(outcome.exact() == Some(120) && texts.len() > 4);
+
+    // The packed kernel has branches of its own, and these rules make it a hidden Boolean each.
+    let mut model = Model::new();
+    let vars = model.ints(8, 0..3);
+    for three in vars[..6].chunks(3) {
+        model.require(three[0].equals(0) | (three[1].equals(1) & three[2].equals(2)));
+    }
+    for parts in [1, 3] {
+        let (outcome, _) = in_parts(&model.solver().unwrap(), Goal::Count, parts, 2);
+        assert_eq!(outcome.exact(), Some(11 * 11 * 9));
+    }
 }
 
 fn seating(state: impl FnOnce(&mut Model, &[IntVar])) -> Solver {

@@ -1,14 +1,13 @@
 //! Counts as work.
 
 use super::{Deck, Session, fingerprint};
-use crate::search::split;
 use crate::solver::count::{Counter, Plan};
 use crate::solver::pool::{Crew, lock};
 use crate::solver::query::Interruption;
 use crate::solver::{Outcome, Query, Statistics};
 
 /// With this many units in each part, their differences in size nearly cancel.
-const UNITS_PER_PART: usize = 24;
+const UNITS_PER_PART: usize = 20;
 /// A search for a witness cannot be saved, so it is given up after about this many nodes.
 const WITNESS_NODES: u64 = 1 << 18;
 
@@ -31,7 +30,7 @@ pub(super) fn cut(query: &Query, parts: usize) -> Result<Deck, Interruption> {
         if parts > 1 {
             // Where the model falls apart, every unit counts again the parts that were not cut.
             let each = if plan.is_one_part() { UNITS_PER_PART } else { 1 };
-            units = split(&mut plan.tree, units, (each * parts).min(Deck::MOST_UNITS), 0.0)?;
+            units = plan.split(query, units, (each * parts).min(Deck::MOST_UNITS))?;
         }
     }
     Ok(Deck { question, best: None, units })

@@ -15,7 +15,7 @@ use std::time::{Duration, Instant};
 use super::count::Tally;
 use super::pool::{Crew, Worker};
 use super::query::Interruption;
-use super::{Outcome, Query, Solver, Statistics, Status};
+use super::{Engine, Outcome, Query, Solver, Statistics, Status};
 use crate::error::Error;
 use crate::model::Solution;
 use crate::search::Unit;
@@ -229,9 +229,9 @@ impl Solver {
             let why = format!("a question splits into 1 to {} parts", Work::MOST_PARTS);
             return Err(Error::InvalidRequest(why));
         }
-        let seed = std::mem::take(&mut self.edit().seed);
-        let query = self.query();
-        self.edit().seed = seed;
+        let kept = self.options.clone();
+        let query = self.seed(0).engine(Engine::Auto).query();
+        self.options = kept;
         let deck = match goal {
             Goal::Count => counting::cut(&query?, parts),
             Goal::Optimize => optimizing::cut(&query?, parts),

@@ -67,7 +67,7 @@ pub(super) fn cut(query: &Query, parts: usize) -> Result<Deck, Interruption> {
         let mut tree = storable(&tree);
         tree.bound = incumbent.bound();
         let count = (UNITS_PER_PART * parts).min(Deck::MOST_UNITS);
-        deck.units = split(&mut tree, vec![Unit::whole()], count, 0.0)?;
+        deck.units = split(&mut tree, vec![Unit::whole()], count, 0.0, |_| None)?;
     }
     Ok(deck)
 }
