@@ -1,6 +1,7 @@
 //! `csp fzn` and `csp minizinc`, as their users meet them.
 #![cfg(feature = "cli")]
 
+mod generator;
 mod limits;
 mod minizinc;
 mod predicates;

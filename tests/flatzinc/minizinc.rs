@@ -63,9 +63,10 @@ const GLOBALS: &[(&str, &str)] = &[
     ("alldifferent_except_0(x)", "csp_all_different_except"),
     ("bin_packing(3, x, array1d(-1..2, [2, 0, 2, 1]))", "csp_bin_packing"),
     ("bin_packing_capa(array1d(0..1, [2, 3]), x, array1d(-1..2, [2, 0, 2, 1]))", "csp_bin_packing"),
-    ("bin_packing_load(y, x, array1d(-1..2, [1, 0, 2, 1]))", "csp_bin_packing"),
+    ("bin_packing_load(array1d(0..1, y), x, array1d(-1..2, [1, 0, 2, 1]))", "csp_bin_packing"),
     ("circuit(x)", "csp_circuit"),
     ("subcircuit(x)", "csp_subcircuit"),
+    ("subcircuit(x) :: domain", "csp_subcircuit"),
     ("count(x, y[2], y[3])", "csp_count"),
     ("count_geq(x, 1, y[2]) /\\ count_lt(x, 0, y[3])", "csp_count"),
     ("count_leq(x, y[3], 2) /\\ count_gt(x, 0, y[2])", "csp_count"),
@@ -122,7 +123,7 @@ fn each_global_is_native_and_means_what_its_standard_decomposition_does() {
 fn set_variables_work_and_floats_are_refused() {
     let home = installed();
     let model = "var set of 1..4: s; constraint card(s) = 2 /\\ 1 in s;
-        solve :: set_search([s], input_order, indomain_min, complete) maximize sum(s);";
+        solve :: set_search([s], input_order, indomain_min, complete) maximize sum(i in s)(i);";
     assert_eq!(minizinc(&home, &[], model), ["s = {1,4};\n----------\n==========\n", ""]);
     let [_, error] = minizinc(&home, &[], "var 0.0..1.0: f; solve maximize f;");
     assert!(error.contains("csp does not support float variables"), "{error}");

@@ -105,9 +105,9 @@ fn element(a: Arguments) -> bool {
 
 fn power(base: i128, exponent: i128) -> Option<i128> {
     match (base, exponent) {
-        (0, ..0) => None,
-        (-1..=1, 1.. | ..0) => Some(base.pow(2 - exponent.rem_euclid(2) as u32)),
-        (_, ..0) => Some(0),
+        (0, ..=-1) => None,
+        (-1..=1, 1.. | ..=-1) => Some(base.pow(2 - exponent.rem_euclid(2) as u32)),
+        (_, ..=-1) => Some(0),
         _ => base.checked_pow(exponent.try_into().ok()?),
     }
 }

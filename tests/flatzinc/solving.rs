@@ -81,6 +81,7 @@ fn value_orders_are_followed_in_the_values_of_a_view() {
         ("indomain_interval", "1 2 3 9 20"),
         ("outdomain_min", "20 9 3 2 1"),
         ("outdomain_max", "1 2 3 9 20"),
+        ("outdomain_median", "20 1 9 2 3"),
     ] {
         let model = format!(
             "var -30..0: y; var {{1,2,3,9,20}}: x :: output_var; constraint int_plus(x, y, 0);
@@ -113,6 +114,56 @@ fn variable_orders_are_followed() {
         );
         assert!(solve(&[], model).contains(&format!("b{first} = true")), "{order}");
     }
+}
+
+#[test]
+fn random_orders_depend_on_the_seed_alone() {
+    for order in ["indomain_random", "indomain_split_random", "outdomain_random"] {
+        let model = format!(
+            "var 1..20: x :: output_var; solve :: int_search([x], input_order, {order}, complete) satisfy;"
+        );
+        let [first, again, other] =
+            ["1", "1", "2"].map(|seed| solve(&["-n", "99", "-r", seed], &model));
+        assert!(first == again && first != other && split(&first).0.len() == 20, "{order}");
+    }
+}
+
+#[test]
+fn orders_by_the_number_of_constraints_are_followed() {
+    for (order, expected) in
+        [("first_fail", "1,2,3"), ("most_constrained", "2,1,3"), ("occurrence", "3,2,1")]
+    {
+        let model = format!(
+            "var 1..3: x :: output_var; var 1..3: y :: output_var; var 1..4: z :: output_var;
+            var 0..9: u; var 0..9: v; constraint csp_all_different([x, y, z]);
+            constraint int_ne(y, u); constraint int_ne(z, u); constraint int_ne(z, v);
+            solve :: int_search([x, y, z], {order}, indomain_min, complete) satisfy;"
+        );
+        assert_eq!(numbers(&solve(&[], model)), expected, "{order}");
+    }
+}
+
+#[test]
+fn indomain_stays_with_its_variable() {
+    for (order, expected) in
+        [("indomain", "1,1 1,2 2,1 2,2 3,1 3,2"), ("indomain_min", "1,1 1,2 2,1 3,1 2,2 3,2")]
+    {
+        let model = format!(
+            "var 1..3: x :: output_var; var 1..2: y :: output_var;
+            solve :: int_search([x, y], smallest, {order}, complete) satisfy;"
+        );
+        assert_eq!(numbers(&solve(&["-n", "9"], model)), expected, "{order}");
+    }
+}
+
+#[test]
+fn counts_over_the_same_variables_reason_together() {
+    // Five of four variables would have to take the three values, which no count sees alone.
+    let model = "var 1..4: a; var 1..4: b; var 1..4: c; var {1,2,4}: d;
+        constraint csp_count([a,b,c,d], 1, 2); constraint csp_count([d,c,b,a], 2, 2);
+        constraint csp_count([a,b,c], 3, 1); solve satisfy;";
+    let output = solve(&["-s"], model);
+    assert!(output.starts_with(UNSATISFIABLE) && output.contains("nodes=0\n"), "{output}");
 }
 
 #[test]

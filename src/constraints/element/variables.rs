@@ -46,6 +46,16 @@ impl Element {
         Ok(())
     }
 
+    /// Whether anything has changed but variables at positions that are gone.
+    fn is_affected(&self, context: &mut Context) -> bool {
+        while let Some(at) = context.next_tag() {
+            if at >= self.array.len() || context.contains(self.index, self.first + at as i64) {
+                return true;
+            }
+        }
+        false
+    }
+
     fn chosen(&self, store: &Store) -> Option<IntVar> {
         store.value(self.index).map(|at| self.array[(at - self.first) as usize])
     }
@@ -128,11 +138,25 @@ fn keep_union(
 
 impl Propagator for Element {
     fn setup(&mut self, setup: &mut Setup) {
-        setup.watch_all(&[self.index, self.result], Event::Any);
-        setup.watch_all(&self.array, Event::Any);
+        for (&var, tag) in self.array.iter().chain([&self.index, &self.result]).zip(0..) {
+            setup.watch_tagged(var, Event::Any, tag);
+        }
     }
 
     fn propagate(&mut self, context: &mut Context) -> Result<Propagated, Conflict> {
+        if !self.is_affected(context) {
+            return Ok(Propagated::Fixpoint);
+        }
+        let is_range = |var| context.size(var) - 1 == context.max(var).abs_diff(context.min(var));
+        if let Some(chosen) =
+            self.chosen(context).filter(|&var| is_range(var) && is_range(self.result))
+        {
+            for (var, other) in [(chosen, self.result), (self.result, chosen)] {
+                context.set_min(var, context.min(other))?;
+                context.set_max(var, context.max(other))?;
+            }
+            return settled(context.is_fixed(chosen));
+        }
         let (least, most) = context.bounds(self.result);
         match most.abs_diff(least) {
             0..64 => self.by_words::<1>(context)?,

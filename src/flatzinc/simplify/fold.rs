@@ -7,7 +7,7 @@
 use super::Problem;
 use super::rule::{Call, Guard, Linear, Rule, Test};
 use super::usage::Usage;
-use super::variables::View;
+use super::variables::{Variables, View};
 use crate::flatzinc::predicate::Global;
 use crate::flatzinc::program::VariableId;
 use crate::flatzinc::set::Set;
@@ -17,40 +17,38 @@ const SHORTEST_COUNT: usize = 3;
 
 pub fn fold(problem: &mut Problem, visible: &[View]) {
     let usage = Usage::of(problem, visible);
-    let rules = problem.rules.drain(..).map(Some).collect();
-    let mut folding = Folding { problem, usage, rules };
+    let Problem { variables, rules } = problem;
+    let mut folding = Folding { variables, rules, usage };
     folding.drop_unused_definitions();
     for position in 0..folding.rules.len() {
-        match folding.rules[position]
-            .take_if(|rule| matches!(rule, Rule::Guarded(guard, _) if guard.is_always()))
-        {
-            Some(Rule::Guarded(_, Test::Any(literals))) => folding.clause(literals),
-            Some(Rule::Guarded(_, Test::Linear(linear))) => folding.sum(linear),
-            other => folding.problem.rules.extend(other),
+        if matches!(folding.rules[position], Rule::Guarded(guard, _) if guard.is_always()) {
+            folding.rules[position] = match folding.rules[position].take() {
+                Rule::Guarded(_, Test::Any(literals)) => folding.clause(literals),
+                Rule::Guarded(_, Test::Linear(linear)) => folding.sum(linear),
+                other => other,
+            };
         }
     }
-    folding.problem.rules.extend(folding.rules.into_iter().flatten());
 }
 
 struct Folding<'a> {
-    /// Takes the rules that are done.
-    problem: &'a mut Problem,
+    variables: &'a mut Variables,
+    /// They keep the positions that `usage` knows them by.
+    rules: &'a mut Vec<Rule>,
     usage: Vec<Usage>,
-    /// The rules that are not, at the positions that `usage` knows them by.
-    rules: Vec<Option<Rule>>,
 }
 
 impl Folding<'_> {
     fn drop_unused_definitions(&mut self) {
         for rule in self.rules.iter_mut().rev() {
-            let Some(Rule::Guarded(guard, test)) = rule else { continue };
+            let Rule::Guarded(guard, test) = rule else { continue };
             let usage = guard.literal.variable().map(|root| self.usage[root as usize]);
             if usage.is_some_and(|usage| !usage.is_visible && usage.mentions == 1) {
                 test.for_each_variable(|variable| {
                     let mentions = &mut self.usage[variable as usize].mentions;
                     *mentions = mentions.saturating_sub(1);
                 });
-                *rule = None;
+                rule.take();
             }
         }
     }
@@ -60,7 +58,7 @@ impl Folding<'_> {
         let usage = self.usage[variable as usize];
         let position = usage.definition.filter(|_| usage.is_go_between())? as usize;
         match &self.rules[position] {
-            Some(Rule::Guarded(guard, test)) => Some((position, guard.literal, test)),
+            Rule::Guarded(guard, test) if guard.is_exact => Some((position, guard.literal, test)),
             _ => None,
         }
     }
@@ -70,12 +68,12 @@ impl Folding<'_> {
         let (position, guard, test) = self.definition(literal.variable()?)?;
         let meaning = if guard == literal { test.clone() } else { test.clone().not() };
         wanted(&meaning).then(|| {
-            self.rules[position] = None;
+            self.rules[position].take();
             meaning
         })
     }
 
-    fn clause(&mut self, mut pending: Vec<View>) {
+    fn clause(&mut self, mut pending: Vec<View>) -> Rule {
         let mut literals = Vec::with_capacity(pending.len());
         while let Some(literal) = pending.pop() {
             match self.take_meaning(literal, |test| matches!(test, Test::Any(_))) {
@@ -92,12 +90,12 @@ impl Folding<'_> {
                     self.take_meaning(literal, |test| is_compound(test) || !must_be_compound)
                 {
                     let guard = Guard { literal: other.not(), is_exact: false };
-                    return self.problem.rules.push(Rule::Guarded(guard, test));
+                    return Rule::Guarded(guard, test);
                 }
             }
         }
         literals.reverse();
-        self.problem.rules.push(Rule::always(Test::Any(literals)));
+        Rule::always(Test::Any(literals))
     }
 
     /// If a term is `weight * (variable = value) + constant`, those four.
@@ -108,7 +106,7 @@ impl Folding<'_> {
         let (_, guard, Test::Member(variable, set)) = self.definition(boolean)? else {
             return None;
         };
-        let others = || self.problem.variables.domain(*variable).intersection(&set.complement());
+        let others = || self.variables.domain(*variable).intersection(&set.complement());
         let (value, literal) = match set.value() {
             Some(value) => (value, guard),
             None => (others().value()?, guard.not()),
@@ -116,7 +114,7 @@ impl Folding<'_> {
         Some((coefficient * literal.scale, value, *variable, coefficient * literal.offset))
     }
 
-    fn sum(&mut self, mut linear: Linear) {
+    fn sum(&mut self, mut linear: Linear) -> Rule {
         let mut tests: Vec<_> = linear
             .terms
             .iter()
@@ -130,7 +128,7 @@ impl Folding<'_> {
             if weight.abs() > i32::MAX.into() || linear.constant.abs() > i64::MAX.into() {
                 continue;
             }
-            let total = self.problem.variables.add(Set::between(0, group.len() as i64));
+            let total = self.variables.add(Set::between(0, group.len() as i64));
             self.usage.push(Usage::default());
             linear.terms.push((total, weight));
             for &((.., constant), boolean) in group {
@@ -141,10 +139,10 @@ impl Folding<'_> {
             let counted =
                 group.iter().map(|&((_, _, variable, _), _)| View::of(variable)).collect();
             let scalars = vec![View::constant(value), View::of(total)];
-            self.problem.rules.push(Rule::Call(Call::new(Global::Count, scalars, vec![counted])));
+            self.rules.push(Rule::Call(Call::new(Global::Count, scalars, vec![counted])));
         }
         counted.sort_unstable();
         linear.terms.retain(|(variable, _)| counted.binary_search(variable).is_err());
-        self.problem.rules.push(Rule::always(Test::Linear(linear)));
+        Rule::always(Test::Linear(linear))
     }
 }

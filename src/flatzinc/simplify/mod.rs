@@ -5,6 +5,7 @@
 //! loses a solution, and none weakens propagation. The work is a bounded number of passes.
 
 mod calls;
+mod counts;
 mod fold;
 mod guarded;
 mod linear;
@@ -14,9 +15,10 @@ mod tabulate;
 mod usage;
 mod variables;
 
+use std::borrow::Cow;
 use std::collections::hash_map::Entry;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 
 pub use rule::{Call, Guard, Linear, Relation, Rule, Test};
 pub use usage::{Usage, are_all_determined};
@@ -52,7 +54,9 @@ impl Problem {
         if self.variables.len() > variables {
             self.settle();
         }
+        counts::join(self);
         tabulate::tabulate(self, visible);
+        self.rules.retain(|rule| !rule.is_void());
     }
 
     fn settle(&mut self) {
@@ -70,36 +74,47 @@ impl Problem {
         }
     }
 
+    /// Simplifies each rule in its place, since a second list as long would cost as much again.
     fn pass(&mut self) {
         let Self { variables, rules } = self;
-        for rule in std::mem::replace(rules, Vec::with_capacity(rules.len())) {
-            match rule {
-                Rule::Guarded(guard, test) => guarded::simplify(guard, test, variables, rules),
-                Rule::Call(call) => calls::simplify(call, variables, rules),
+        let (mut left, mut more) = (Vec::new(), Vec::new());
+        rules.retain_mut(|rule| {
+            match rule.take() {
+                Rule::Guarded(guard, test) => guarded::simplify(guard, test, variables, &mut left),
+                Rule::Call(call) => calls::simplify(call, variables, &mut left),
             }
-        }
+            let last = left.pop();
+            more.append(&mut left);
+            last.map(|last| *rule = last).is_some()
+        });
+        rules.append(&mut more);
     }
 
     /// Gives tests that are the same, or each other's negation, one Boolean between them.
     fn merge_equal_tests(&mut self) {
         let Self { variables, rules } = self;
-        let (mut known, mut pairs) = (FxHashMap::default(), Vec::new());
-        rules.retain(|rule| {
-            let Rule::Guarded(Guard { literal, is_exact: true }, test) = rule else { return true };
+        let definitions = rules.iter().enumerate().filter_map(|(position, rule)| match rule {
+            Rule::Guarded(Guard { literal, is_exact: true }, test) => {
+                Some((position, *literal, test))
+            }
+            _ => None,
+        });
+        let mut known =
+            FxHashMap::with_capacity_and_hasher(definitions.clone().count(), FxBuildHasher);
+        let mut repeats = Vec::new();
+        for (position, literal, test) in definitions {
             let (test, literal) = if is_canonical(test, variables) {
-                (test.clone(), *literal)
+                (Cow::Borrowed(test), literal)
             } else {
-                (opposite(test, variables), literal.not())
+                (Cow::Owned(opposite(test, variables)), literal.not())
             };
             match known.entry(test) {
-                Entry::Vacant(entry) => *entry.insert(literal) == literal,
-                Entry::Occupied(entry) => {
-                    pairs.push((*entry.get(), literal));
-                    false
-                }
+                Entry::Vacant(entry) => _ = entry.insert(literal),
+                Entry::Occupied(entry) => repeats.push((position, *entry.get(), literal)),
             }
-        });
-        for (first, second) in pairs {
+        }
+        for (position, first, second) in repeats {
+            rules[position].take();
             guarded::unify(first, second, variables, rules);
         }
     }

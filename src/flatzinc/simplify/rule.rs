@@ -18,6 +18,15 @@ impl Rule {
         Self::Guarded(Guard::ALWAYS, test)
     }
 
+    /// Takes the rule out, and leaves a void one, so that other rules keep their positions.
+    pub fn take(&mut self) -> Self {
+        std::mem::replace(self, Self::always(Test::constant(true)))
+    }
+
+    pub fn is_void(&self) -> bool {
+        matches!(self, Self::Guarded(guard, Test::All(literals)) if guard.is_always() && literals.is_empty())
+    }
+
     /// Visits each variable that the rule mentions, as often as it does.
     pub fn for_each_variable(&self, mut visit: impl FnMut(VariableId)) {
         let mut view = |view: &View| view.variable().into_iter().for_each(&mut visit);

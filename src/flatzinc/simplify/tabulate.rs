@@ -57,7 +57,7 @@ pub fn tabulate(problem: &mut Problem, visible: &[View]) {
                 row[last] = lookup.constants[lookup.index.at(row[last].offset) as usize - 1];
             }
             columns[last] = lookup.result;
-            rules[lookup.position] = Rule::always(Test::constant(true));
+            rules[lookup.position].take();
         }
         let table = Call::new(Global::FunctionTable, Vec::new(), vec![columns.into(), rows.into()]);
         rules[position] = Rule::Call(table);

@@ -148,6 +148,13 @@ impl Variables {
         (view.at(low).min(view.at(high)), view.at(low).max(view.at(high)))
     }
 
+    pub fn can_be(&mut self, view: View, value: i64) -> bool {
+        let view = self.resolve(view);
+        let Some(root) = view.variable() else { return view.offset == value };
+        let raw = Set::single(value).preimage(view.scale, view.offset).value();
+        raw.is_some_and(|raw| self.domain(root).contains(raw))
+    }
+
     /// Whether `variable` is a root whose values are 0 and 1.
     pub fn is_boolean(&self, variable: VariableId) -> bool {
         self.is_root(variable) && self.domain(variable).bounds() == Some((0, 1))

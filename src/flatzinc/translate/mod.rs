@@ -5,6 +5,7 @@ mod globals;
 mod output;
 mod rules;
 mod search;
+mod strength;
 
 use csp::{Model, Restarts};
 
@@ -41,6 +42,7 @@ pub fn translate(mut program: Program, is_listing: bool) -> Result<Translation> 
     let printed = output::printed_views(&program);
     let visible: Vec<_> = printed.iter().copied().chain(search.views()).chain(objective).collect();
     problem.simplify(&visible);
+    strength::choose(&mut problem, is_listing && objective.is_none());
     let usage = Usage::of(&mut problem, &visible);
     let may_repeat =
         is_listing && objective.is_none() && !are_all_determined(&mut problem, &usage, &printed);

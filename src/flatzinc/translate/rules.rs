@@ -1,6 +1,6 @@
 //! Creates the model's variables and posts the simplified rules.
 //!
-//! A hidden Boolean that stands for a fact such as `x = 3`, and is used only as a literal, gets no
+//! A hidden Boolean that stands for a fact such as `x = 3`, and is used only as a literal, mostly gets no
 //! variable: the fact itself takes its place.
 
 use csp::{
@@ -13,6 +13,14 @@ use crate::flatzinc::set::{LIMIT, Set};
 use crate::flatzinc::simplify::{
     Guard, Linear, Problem, Relation, Rule, Test, Usage, Variables, View,
 };
+
+/// Each change to a variable is shown to every clause that watches a fact about it, so a fact that
+/// is used more often than this is cheaper behind a Boolean.
+const MOST_MENTIONS_OF_A_FACT: u32 = 8;
+
+fn may_be_fact(usage: &Usage) -> bool {
+    !usage.is_visible && !usage.is_number && usage.mentions <= MOST_MENTIONS_OF_A_FACT
+}
 
 /// What a root has become.
 #[derive(Clone, Copy)]
@@ -38,7 +46,7 @@ impl Poster {
         let (literals, numbers): (Vec<_>, Vec<_>) = (0..)
             .zip(usage)
             .filter(|(_, usage)| usage.is_needed())
-            .partition(|(_, usage)| !usage.is_visible && !usage.is_number);
+            .partition(|(_, usage)| may_be_fact(usage));
         numbers.into_iter().for_each(|(root, _)| poster.create(root));
         let mut is_replaced = vec![false; rules.len()];
         for (root, usage) in literals {
