@@ -165,6 +165,41 @@ impl Store {
         }
     }
 
+    /// Removes the values `first + i` for the bits `i` of `lost`, which are all present and include
+    /// `first`. It declines unless the holes are kept as bits and neither bound is among them.
+    pub(super) fn cut_hole_bits(&mut self, id: VarId, first: i64, lost: u64) -> bool {
+        let (domain, last) = (*self.domain(id), first + i64::from(lost.ilog2()));
+        let is_inside = domain.min < first && last < domain.max && !domain.is_small();
+        let Some(&Holes::Bits(bits)) = self.holes.get(domain.holes as usize).filter(|_| is_inside)
+        else {
+            return false;
+        };
+        for (word, _) in words(&domain, first, last) {
+            let distance = i128::from(domain.position(first)) - word as i128 * 64;
+            self.set_bits(bits, word, shifted(lost, distance));
+        }
+        self.shrink(id, domain.min, domain.max, domain.word + u64::from(lost.count_ones()));
+        true
+    }
+
+    /// On level 0, has a huge domain keep its holes as bits, because it is going to have many.
+    pub(crate) fn expect_many_holes(&mut self, id: VarId) {
+        let domain = *self.domain(id);
+        let has_bits =
+            domain.holes != Domain::NO_HOLES && matches!(self.holes_of(&domain), Holes::Bits(_));
+        if domain.shape != Shape::Huge || has_bits {
+            return;
+        }
+        let rebased = Domain { base: domain.min, holes: self.holes.len() as u32, ..domain };
+        let mut holes = vec![u64::MAX; rebased.position(domain.max) as usize / 64 + 1];
+        for (low, high) in self.runs(id) {
+            words(&rebased, low, high).for_each(|(word, mask)| holes[word] &= !mask);
+        }
+        let bits = self.add_cells(holes);
+        self.holes.push(Holes::Bits(bits));
+        self.domains[id.index()] = rebased;
+    }
+
     /// Sets bits in a word, and says how many were new.
     fn set_bits(&mut self, bits: Cells, word: usize, mask: u64) -> u64 {
         let old = self.get(bits.at(word));

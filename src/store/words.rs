@@ -76,6 +76,13 @@ impl Store {
     fn remove_runs(&mut self, var: IntVar, base: i64, lost: u64) -> Result<(), Conflict> {
         let present = self.bits(var, base);
         let (mut lost, kept) = (present & lost, present & !lost);
+        if var.scale == 1 && lost != 0 {
+            let first =
+                i128::from(base) - i128::from(var.offset) + i128::from(lost.trailing_zeros());
+            if self.cut_hole_bits(var.id, first as i64, lost >> lost.trailing_zeros()) {
+                return Ok(());
+            }
+        }
         while lost != 0 {
             let first = lost.trailing_zeros();
             let length = (kept >> first).trailing_zeros().min(64 - first);

@@ -1,71 +1,58 @@
-//! Absolute values, in constant time: domain consistent once the magnitudes lie within 64 of each
-//! other, and bounds consistent until then.
+//! Absolute values, in constant time: domain consistent if the magnitudes fit in a word, and
+//! bounds consistent otherwise.
 
-use super::signs::{Span, Support};
 use crate::constraints::toolkit::{settled, until_stable};
-use crate::propagation::{Context, Event, Priority, Propagated, Propagator, Setup};
+use crate::propagation::{Builder, Context, Event, Priority, Propagated, Propagator, Setup};
 use crate::store::Conflict;
 use crate::var::IntVar;
 
-#[derive(Clone)]
-pub(super) struct Absolute {
-    pub(super) x: IntVar,
-    pub(super) magnitude: IntVar,
+pub(super) fn post_absolute(builder: &mut Builder, x: IntVar, magnitude: IntVar) {
+    if builder.prepare(|context| narrow_bounds(context, x, magnitude)).is_some() {
+        let by_values = builder.max(magnitude) < 64;
+        builder.propagator(Absolute { x, magnitude, by_values });
+    }
 }
 
-impl Absolute {
-    fn is_narrow(&self, context: &Context) -> bool {
-        let (min, max) = context.bounds(self.magnitude);
-        min >= 0 && max - min < 64 && max <= i64::MAX - 63
-    }
+#[inline]
+fn narrow_bounds(context: &mut Context, x: IntVar, magnitude: IntVar) -> Result<(), Conflict> {
+    let (min, max) = context.bounds(x);
+    context.set_min(magnitude, min.max(-max).max(0))?;
+    context.set_max(magnitude, max.max(-min))?;
+    let (least, most) = context.bounds(magnitude);
+    context.set_min(x, if min > -least { least } else { -most })?;
+    context.set_max(x, if max < least { -least } else { most })
+}
 
-    fn narrow_bounds(&self, context: &mut Context) -> Result<(), Conflict> {
-        let (mut signed, mut unsigned) = (Support::default(), Support::default());
-        let Some(limit) = Span::of(context.bounds(self.magnitude), false) else {
-            return context.fail();
-        };
-        for negative in [false, true] {
-            let side = Span::of_operand(context.bounds(self.x), negative);
-            if let Some(span) = side.and_then(|side| side.within(limit.low, limit.high)) {
-                signed.add(span, negative);
-                unsigned.add(span, false);
-            }
-        }
-        signed.keep(context, self.x)?;
-        unsigned.keep(context, self.magnitude)
-    }
+#[inline]
+fn narrow_values(context: &mut Context, x: IntVar, magnitude: IntVar) -> Result<(), Conflict> {
+    let reached = context.bits(x, 0) | context.bits(x, -63).reverse_bits();
+    let lost = reached & !context.bits(magnitude, 0);
+    context.keep_bits(magnitude, 0, reached)?;
+    context.remove_bits(x, 0, lost)?;
+    context.remove_bits(x, -63, lost.reverse_bits())
+}
 
-    fn narrow_values(&self, context: &mut Context) -> Result<(), Conflict> {
-        let Self { x, magnitude } = *self;
-        let (least, most) = context.bounds(magnitude);
-        let mirror = -least - 63;
-        let reached = context.bits(x, least) | context.bits(x, mirror).reverse_bits();
-        let kept = reached & context.bits(magnitude, least);
-        context.keep_bits(magnitude, least, kept)?;
-        context.set_min(x, -most)?;
-        context.set_max(x, most)?;
-        if least > 0 {
-            context.remove_range(x, 1 - least, least - 1)?;
-        }
-        context.remove_bits(x, least, reached & !kept)?;
-        context.remove_bits(x, mirror, (reached & !kept).reverse_bits())
-    }
+#[derive(Clone)]
+struct Absolute {
+    x: IntVar,
+    magnitude: IntVar,
+    by_values: bool,
 }
 
 impl Propagator for Absolute {
     fn setup(&mut self, setup: &mut Setup) {
-        setup.watch_all(&[self.x, self.magnitude], Event::Any);
+        let event = if self.by_values { Event::Any } else { Event::Bounds };
+        setup.watch_all(&[self.x, self.magnitude], event);
     }
 
     fn propagate(&mut self, context: &mut Context) -> Result<Propagated, Conflict> {
-        if !self.is_narrow(context) {
-            until_stable(context, |context| self.narrow_bounds(context))?;
+        let Self { x, magnitude, by_values } = *self;
+        if by_values {
+            narrow_values(context, x, magnitude)?;
+        } else {
+            until_stable(context, |context| narrow_bounds(context, x, magnitude))?;
         }
-        if !self.is_narrow(context) {
-            return settled(context.is_fixed(self.x));
-        }
-        self.narrow_values(context)?;
-        settled(context.is_fixed(self.magnitude))
+        settled(context.is_fixed(if by_values { magnitude } else { x }))
     }
 
     fn priority(&self) -> Priority {

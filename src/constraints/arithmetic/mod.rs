@@ -15,7 +15,7 @@ use super::{Arguments, Comparison, Constraint, Linear, Sum};
 use crate::fact::Fact;
 use crate::propagation::Builder;
 use crate::var::{IntVar, int_vars};
-use absolute::Absolute;
+use absolute::post_absolute;
 use extremum::post_maximum;
 use operations::{Operation, Product, Quotient, Remainder};
 use power::Power;
@@ -117,7 +117,7 @@ fn post_listed(
 pub fn abs(x: impl Into<IntVar>, magnitude: impl Into<IntVar>) -> Constraint {
     let (x, magnitude) = (x.into(), magnitude.into());
     Constraint::new("abs", Arguments::new().vars(&[x, magnitude]), move |builder| {
-        builder.propagator(Absolute { x, magnitude });
+        post_absolute(builder, x, magnitude);
     })
 }
 

@@ -99,11 +99,7 @@ impl<M: Magnitudes> Operation<M> {
         let bounds = [context.bounds(x), context.bounds(y), context.bounds(z)];
         if bounds[0].0 >= 0 && bounds[1].0 >= 0 {
             let Some(spans) = Self::quadrant(bounds, [false; 3]) else { return context.fail() };
-            for (var, span) in self.vars.into_iter().zip(spans) {
-                context.set_min(var, span.low)?;
-                context.set_max(var, span.high)?;
-            }
-            return Ok(());
+            return (0..3).try_for_each(|at| spans[at].keep(context, self.vars[at]));
         }
         let mut supports = [Support::default(); 3];
         for (x, y) in [(false, false), (false, true), (true, false), (true, true)] {

@@ -14,8 +14,8 @@ pub(super) struct Power(pub(super) [IntVar; 3]);
 
 /// The largest number whose power is at most `limit`.
 fn root(limit: u64, exponent: u32) -> u64 {
-    if exponent == 1 {
-        return limit;
+    if exponent <= 2 {
+        return if exponent == 1 { limit } else { limit.isqrt() };
     }
     let fits = |base: u64| base.checked_pow(exponent).is_some_and(|power| power <= limit);
     let estimate = (limit as f64).powf(f64::from(exponent).recip()) as u64;
@@ -47,6 +47,13 @@ impl Power {
     fn pass(&self, context: &mut Context) -> Result<(), Conflict> {
         let [base, exponent, power] = self.0;
         let (bases, powers) = (context.bounds(base), context.bounds(power));
+        if let (0.., Some(exponent @ 1..64)) = (bases.0, context.value(exponent)) {
+            let spans = Span::of(bases, false).zip(Span::of(powers, false));
+            let raised = spans.and_then(|(bases, powers)| raise(bases, exponent as u32, powers));
+            let Some((bases, powers)) = raised else { return context.fail() };
+            bases.keep(context, base)?;
+            return powers.keep(context, power);
+        }
         let (mut base_support, mut power_support) = (Support::default(), Support::default());
         let mut gather = |exponent: i64| {
             let mut is_supported = false;

@@ -25,6 +25,13 @@ impl Span {
         Self::of(bounds, negative)?.within(negative.into(), u64::MAX)
     }
 
+    /// Narrows a variable to these magnitudes, taken as positive.
+    #[inline]
+    pub(super) fn keep(self, context: &mut Context, var: IntVar) -> Result<(), Conflict> {
+        context.set_min(var, self.low)?;
+        context.set_max(var, self.high)
+    }
+
     /// The part between two limits, if there is any.
     #[inline]
     pub(super) fn within(self, low: u64, high: u64) -> Option<Self> {

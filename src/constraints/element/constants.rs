@@ -6,7 +6,7 @@ use std::sync::Arc;
 use crate::constraints::table::Pairs;
 use crate::constraints::toolkit::{Alphabet, Column, distinct, has_bit, set_bit, settled};
 use crate::propagation::{Builder, Context, Event, Priority, Propagated, Propagator, Setup};
-use crate::store::{Conflict, Ranges, Store, ones};
+use crate::store::{Conflict, Ranges, Store};
 use crate::var::IntVar;
 
 /// Requires `function(argument) = Some(result)`. It lists every value between the argument's bounds.
@@ -27,9 +27,10 @@ pub(crate) fn post_function(
         return builder.propagator(Pairs::new([result, argument], [results, arguments], pairs));
     }
     if let Some(ranks) = builder.prepare(|context| results.ranks(context, &values)) {
+        let entries = entries(&ranks, results.len());
         let (live, reached) = (vec![0; results.words()], vec![0; results.words()]);
         let result = Column::new(result, results);
-        builder.propagator(Function { argument, first, ranks, result, live, reached });
+        builder.propagator(Function { argument, first, entries, result, live, reached });
     }
 }
 
@@ -41,6 +42,7 @@ fn list(
     result: IntVar,
     function: impl Fn(&Store, i64) -> Option<i64>,
 ) -> Result<(i64, Vec<i64>, Alphabet), Conflict> {
+    context.raw().expect_many_holes(argument.id);
     let (mut values, (first, last)) = (Vec::new(), context.bounds(argument));
     for at in first..=last {
         context.check_limits(4)?;
@@ -58,11 +60,29 @@ fn list(
     Ok((first, values, Alphabet::new(results)))
 }
 
+/// What one argument gives.
+#[derive(Clone, Copy)]
+struct Entry {
+    rank: u32,
+    /// The arguments in the same word that give the same, so that a run need look at only one.
+    alike: u64,
+}
+
+fn entries(ranks: &[u32], results: usize) -> Arc<[Entry]> {
+    let (mut entries, mut alike) = (Vec::with_capacity(ranks.len()), vec![0; results]);
+    for word in ranks.chunks(64) {
+        word.iter().zip(0..).for_each(|(&rank, bit)| alike[rank as usize] |= 1_u64 << bit);
+        entries.extend(word.iter().map(|&rank| Entry { rank, alike: alike[rank as usize] }));
+        word.iter().for_each(|&rank| alike[rank as usize] = 0);
+    }
+    entries.into()
+}
+
 #[derive(Clone)]
 struct Function {
     argument: IntVar,
-    /// The rank of the result for each argument from `first` up.
-    ranks: Arc<[u32]>,
+    /// One for each argument from `first` up.
+    entries: Arc<[Entry]>,
     first: i64,
     result: Column,
     /// Scratch: the result's ranks, and those that some argument gives.
@@ -80,26 +100,38 @@ impl Propagator for Function {
         let Self { argument, first, ref result, .. } = *self;
         let (min, max) = context.bounds(argument);
         if min == max {
-            let rank = self.ranks[(min - first) as usize];
+            let rank = self.entries[(min - first) as usize].rank;
             context.fix(result.var, result.alphabet.value(rank as usize))?;
             return Ok(Propagated::Entailed);
         }
+        let (mut unreached, mut has_shrunk) = (0, false);
         for (word, live) in self.live.iter_mut().enumerate() {
-            result.refresh_word(context, word);
+            has_shrunk |= result.refresh_word(context, word) != 0;
             *live = result.live(context, word);
+            unreached += live.count_ones();
         }
         self.reached.fill(0);
-        for base in (min..=max).step_by(64) {
-            let (ranks, mut lost) = (&self.ranks[(base - first) as usize..], 0);
-            for bit in ones(context.bits(argument, base)) {
-                let rank = ranks[bit] as usize;
-                lost |= u64::from(!has_bit(&self.live, rank)) << bit;
-                set_bit(&mut self.reached, rank);
+        for base in (min - (min - first) % 64..=max).step_by(64) {
+            let entries = &self.entries[(base - first) as usize..];
+            let (mut unseen, mut lost) = (context.bits(argument, base), 0);
+            while unseen != 0 {
+                let Entry { rank, alike } = entries[unseen.trailing_zeros() as usize];
+                if has_bit(&self.live, rank as usize) {
+                    unreached -= u32::from(!has_bit(&self.reached, rank as usize));
+                    set_bit(&mut self.reached, rank as usize);
+                } else {
+                    lost |= alike;
+                }
+                unseen &= !alike;
             }
-            context.remove_bits(argument, base, lost)?;
-            context.check_limits(64)?;
+            if lost != 0 {
+                context.remove_bits(argument, base, lost)?;
+            }
+            if unreached == 0 && !has_shrunk {
+                break;
+            }
+            context.check_limits(16)?;
         }
-        self.reached.iter_mut().zip(&self.live).for_each(|(reached, live)| *reached &= live);
         result.keep(context, &self.reached)?;
         settled(context.is_fixed(result.var))
     }

@@ -75,6 +75,14 @@ mod tests {
     }
 
     #[test]
+    fn thousands_of_constants() {
+        check_seeds(0..60, |case| {
+            let array = (0..6000).map(|at| (at * at / 7 % 5).into()).collect();
+            rule(case.int_near(0..=5999), array, case.int_in(0..=4), Claim::Domain)
+        });
+    }
+
+    #[test]
     fn variables() {
         check_seeds(0..600, |case| {
             let length = case.length(3);

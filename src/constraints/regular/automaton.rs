@@ -1,14 +1,58 @@
-//! An automaton whose transitions are numbered, so that sets of them are words of bits.
+//! An automaton whose edges are numbered, so that sets of them are words of bits.
+//!
+//! An *edge* is all the transitions between two states whose symbols lie in one word.
 
-use crate::constraints::toolkit::Alphabet;
+use crate::constraints::toolkit::{Alphabet, set_bit};
 use crate::propagation::Lists;
+use crate::store::ones;
 
-/// A part of a transition.
+/// An end of an edge.
 #[derive(Clone, Copy)]
-pub(super) enum Part {
+pub(super) enum End {
     From,
-    Symbol,
     To,
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Edge {
+    states: [u32; 2],
+    /// Its symbols, as a word of their ranks and that word's number.
+    pub(super) symbols: u64,
+    pub(super) word: usize,
+}
+
+impl Edge {
+    #[inline]
+    pub(super) fn state(self, end: End) -> usize {
+        self.states[end as usize] as usize
+    }
+
+    fn ranks(self) -> impl Iterator<Item = usize> {
+        ones(self.symbols).map(move |bit| 64 * self.word + bit)
+    }
+}
+
+/// Sets of edges, each as the number and the bits of its words that are not zero.
+pub(super) struct Groups(Lists<(u32, u64)>);
+
+impl Groups {
+    /// Sorts edges, which come in order, into so many groups.
+    fn new(count: usize, keyed: Vec<(usize, u32)>) -> Self {
+        let mut groups = Lists::new();
+        for members in Lists::grouped(count, keyed.iter().copied()).iter() {
+            groups.push(
+                members.chunk_by(|a, b| a / 64 == b / 64).map(|word| {
+                    (word[0] / 64, word.iter().fold(0, |bits, at| bits | 1 << (at % 64)))
+                }),
+            );
+        }
+        Self(groups)
+    }
+
+    #[inline]
+    pub(super) fn of(&self, key: usize) -> impl Iterator<Item = (usize, u64)> {
+        self.0[key].iter().map(|&(word, bits)| (word as usize, bits))
+    }
 }
 
 pub(super) struct Automaton {
@@ -16,57 +60,58 @@ pub(super) struct Automaton {
     pub(super) states: usize,
     pub(super) start: usize,
     pub(super) accepting: Vec<usize>,
-    /// The rank of each [`Part`] of each transition.
-    transitions: Vec<[u32; 3]>,
-    /// For each part and rank, the transitions that have it: the number and bits of each word.
-    groups: [Lists<(u32, u64)>; 3],
+    pub(super) edges: Vec<Edge>,
+    /// The edges that have more than one symbol.
+    pub(super) merged: Vec<u64>,
+    /// The edges of each state, for each [`End`], and of each symbol.
+    pub(super) by_state: [Groups; 2],
+    pub(super) by_symbol: Groups,
 }
 
 impl Automaton {
     pub(super) fn new(start: i64, mut transitions: Vec<[i64; 3]>, accepting: &[i64]) -> Self {
-        transitions.sort_unstable();
-        transitions.dedup();
+        transitions.sort_unstable_by_key(|&[from, symbol, to]| (from, to, symbol));
         let ends = transitions.iter().flat_map(|&[from, _, to]| [from, to]);
         let states = Alphabet::new(ends.chain(accepting.iter().copied()).chain([start]));
         let symbols = Alphabet::new(transitions.iter().map(|transition| transition[1]));
-        let alphabets = [&states, &symbols, &states];
-        let ranked = |parts: &[i64; 3]| [0, 1, 2].map(|at| alphabets[at].rank(parts[at]) as u32);
-        let transitions: Vec<[u32; 3]> = transitions.iter().map(ranked).collect();
-        let groups = [0, 1, 2].map(|part| {
-            let keyed =
-                transitions.iter().zip(0_u32..).map(|(ranks, at)| (ranks[part] as usize, at));
-            let mut groups = Lists::new();
-            for members in Lists::grouped(alphabets[part].len(), keyed).iter() {
-                groups.push(members.chunk_by(|a, b| a / 64 == b / 64).map(|word| {
-                    (word[0] / 64, word.iter().fold(0, |bits, at| bits | 1 << (at % 64)))
-                }));
-            }
-            groups
+        let edge = |&[from, symbol, to]: &[i64; 3]| {
+            let (states, rank) =
+                ([from, to].map(|end| states.rank(end) as u32), symbols.rank(symbol));
+            Edge { states, symbols: 1 << (rank % 64), word: rank / 64 }
+        };
+        let mut edges: Vec<Edge> = transitions.iter().map(edge).collect();
+        edges.dedup_by(|next, kept| {
+            let joins = (next.states, next.word) == (kept.states, kept.word);
+            kept.symbols |= if joins { next.symbols } else { 0 };
+            joins
         });
-        let accepting = accepting.iter().map(|&state| states.rank(state)).collect();
+        let numbered = || edges.iter().zip(0_u32..);
+        let mut merged = vec![0; edges.len().div_ceil(64)];
+        for (_, at) in numbered().filter(|(edge, _)| !edge.symbols.is_power_of_two()) {
+            set_bit(&mut merged, at as usize);
+        }
+        let by_state = [End::From, End::To].map(|end| {
+            Groups::new(states.len(), numbered().map(|(edge, at)| (edge.state(end), at)).collect())
+        });
+        let labels = numbered().flat_map(|(edge, at)| edge.ranks().map(move |rank| (rank, at)));
         Self {
             states: states.len(),
             start: states.rank(start),
-            accepting,
+            accepting: accepting.iter().map(|&state| states.rank(state)).collect(),
+            by_symbol: Groups::new(symbols.len(), labels.collect()),
             symbols,
-            transitions,
-            groups,
+            edges,
+            merged,
+            by_state,
         }
     }
 
-    /// How many words hold a bit for each transition.
+    /// How many words hold a bit for each edge.
     pub(super) fn words(&self) -> usize {
-        self.transitions.len().div_ceil(64)
+        self.merged.len()
     }
 
-    #[inline]
-    pub(super) fn rank(&self, transition: usize, part: Part) -> usize {
-        self.transitions[transition][part as usize] as usize
-    }
-
-    /// The transitions whose part has the rank.
-    #[inline]
-    pub(super) fn group(&self, part: Part, rank: usize) -> impl Iterator<Item = (usize, u64)> {
-        self.groups[part as usize][rank].iter().map(|&(word, bits)| (word as usize, bits))
+    pub(super) fn values(&self, edge: Edge) -> impl Iterator<Item = i64> {
+        edge.ranks().map(|rank| self.symbols.value(rank))
     }
 }

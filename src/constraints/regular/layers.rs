@@ -1,16 +1,16 @@
-//! The automaton unrolled into one layer of transitions for each variable: domain consistent, and
+//! The automaton unrolled into one layer of edges for each variable: domain consistent, and
 //! incremental.
 //!
-//! A layer keeps the transitions that lie on some accepted word. When it loses some, only their
-//! states and symbols are looked at: a state left with no way out or no way in takes transitions
+//! A layer keeps the edges that lie on some accepted word. When it loses some, only their
+//! states and symbols are looked at: a state left with no way out or no way in takes edges
 //! from the layer before or after, and a symbol left with none leaves the variable. So along a
-//! branch, the runs together cost about as much as the transitions that go.
+//! branch, the runs together cost about as much as the edges that go.
 
 use std::collections::VecDeque;
 use std::sync::Arc;
 
-use super::automaton::{Automaton, Part};
-use crate::constraints::toolkit::Column;
+use super::automaton::{Automaton, End};
+use crate::constraints::toolkit::{Column, distinct};
 use crate::propagation::{Builder, Context, Event, Propagated, Propagator, Setup};
 use crate::store::{Cells, Conflict, Ranges, Store, ones};
 use crate::var::IntVar;
@@ -28,10 +28,11 @@ pub(super) fn post_layers(builder: &mut Builder, vars: &[IntVar], automaton: &Ar
         is_waiting: vec![false; vars.len()],
         lost: vec![0; words],
         seen: vec![0; words],
+        suspects: vec![0; automaton.symbols.words()],
     });
 }
 
-/// The transitions of each layer that lie on an accepted word. It narrows the variables to them.
+/// The edges of each layer that lie on an accepted word. It narrows the variables to them.
 fn unroll(
     context: &mut Context,
     vars: &[IntVar],
@@ -39,16 +40,19 @@ fn unroll(
 ) -> Result<Vec<u64>, Conflict> {
     let words = automaton.words();
     let mut layers = vec![0; vars.len() * words];
-    let symbol = |transition| automaton.symbols.value(automaton.rank(transition, Part::Symbol));
     // Each state is marked with the last step that reached it, so that marks need no clearing.
     let (mut marks, mut states) = (vec![usize::MAX; automaton.states], vec![automaton.start]);
     for (at, &var) in vars.iter().enumerate() {
         for state in std::mem::take(&mut states) {
-            for (word, bits) in automaton.group(Part::From, state) {
+            for (word, bits) in automaton.by_state[End::From as usize].of(state) {
                 context.check_limits(16)?;
-                for bit in ones(bits).filter(|bit| context.contains(var, symbol(64 * word + bit))) {
+                for bit in ones(bits) {
+                    let edge = automaton.edges[64 * word + bit];
+                    if automaton.symbols.present(context, var, edge.word, edge.symbols) == 0 {
+                        continue;
+                    }
                     layers[at * words + word] |= 1 << bit;
-                    let to = automaton.rank(64 * word + bit, Part::To);
+                    let to = edge.state(End::To);
                     states.extend((std::mem::replace(&mut marks[to], at) != at).then_some(to));
                 }
             }
@@ -64,15 +68,17 @@ fn unroll(
         let (after, mut values) =
             (std::mem::replace(&mut leads_on, vec![false; automaton.states]), Vec::new());
         for (word, bits) in layers[at * words..][..words].iter_mut().enumerate() {
-            for transition in ones(*bits).map(|bit| 64 * word + bit) {
-                if after[automaton.rank(transition, Part::To)] {
-                    leads_on[automaton.rank(transition, Part::From)] = true;
-                    values.push(symbol(transition));
+            for bit in ones(*bits) {
+                let edge = automaton.edges[64 * word + bit];
+                if after[edge.state(End::To)] {
+                    leads_on[edge.state(End::From)] = true;
+                    values.extend(automaton.values(edge));
                 } else {
-                    *bits ^= 1 << (transition % 64);
+                    *bits ^= 1 << bit;
                 }
             }
         }
+        let values = distinct(context, &values)?;
         context.keep_ranges(var, &Ranges::of_values(values))?;
     }
     Ok(layers)
@@ -84,50 +90,115 @@ struct Layers {
     automaton: Arc<Automaton>,
     /// The length of a layer.
     words: usize,
-    /// The transitions of each layer, end to end.
+    /// The edges of each layer, end to end.
     live: Cells,
     /// Those of them that are to go. Until set-up it holds the live ones instead.
     doomed: Vec<u64>,
-    /// The layers with doomed transitions.
+    /// The layers with doomed edges.
     waiting: VecDeque<usize>,
     is_waiting: Vec<bool>,
     /// Scratch: what one layer has just lost, and the groups that have been looked at.
     lost: Vec<u64>,
     seen: Vec<u64>,
+    /// Scratch: the symbols of the edges that were lost.
+    suspects: Vec<u64>,
 }
 
 impl Layers {
-    /// Dooms the transitions of a layer whose part has the rank.
     #[inline]
-    fn doom(&mut self, store: &Store, layer: usize, part: Part, rank: usize) {
-        let mut any = 0;
-        for (word, bits) in self.automaton.group(part, rank) {
-            let at = layer * self.words + word;
-            let doomed = bits & store.get(self.live.at(at));
-            self.doomed[at] |= doomed;
-            any |= doomed;
-        }
-        if any != 0 && !std::mem::replace(&mut self.is_waiting[layer], true) {
+    fn live(&self, store: &Store, layer: usize, word: usize) -> u64 {
+        store.get(self.live.at(layer * self.words + word))
+    }
+
+    #[inline]
+    fn wait(&mut self, layer: usize) {
+        if !std::mem::replace(&mut self.is_waiting[layer], true) {
             self.waiting.push_back(layer);
         }
     }
 
-    /// Visits each rank of a part that a layer has just lost its last transition with.
+    /// Dooms the edges of a layer that have the state at one end.
+    #[inline]
+    fn doom(&mut self, store: &Store, layer: usize, end: End, state: usize) {
+        let mut any = 0;
+        for (word, bits) in self.automaton.by_state[end as usize].of(state) {
+            let doomed = bits & self.live(store, layer, word);
+            self.doomed[layer * self.words + word] |= doomed;
+            any |= doomed;
+        }
+        if any != 0 {
+            self.wait(layer);
+        }
+    }
+
+    /// Dooms the edges of a layer whose variable has lost the last of their symbols.
+    fn follow_variable(&mut self, context: &mut Context, layer: usize) {
+        let (automaton, column) = (&*self.automaton, &self.columns[layer]);
+        self.lost.fill(0);
+        for word in 0..automaton.symbols.words() {
+            for bit in ones(column.refresh_word(context, word)) {
+                automaton
+                    .by_symbol
+                    .of(64 * word + bit)
+                    .for_each(|(at, bits)| self.lost[at] |= bits);
+            }
+        }
+        let mut any = 0;
+        for word in 0..self.words {
+            let mut doomed = self.lost[word] & self.live(context, layer, word);
+            for bit in ones(doomed & automaton.merged[word]) {
+                let edge = automaton.edges[64 * word + bit];
+                doomed ^= u64::from(edge.symbols & column.live(context, edge.word) != 0) << bit;
+            }
+            self.doomed[layer * self.words + word] |= doomed;
+            any |= doomed;
+        }
+        if any != 0 {
+            self.wait(layer);
+        }
+    }
+
+    /// Removes the symbols that a layer has just lost its last edge with.
+    fn narrow_variable(&mut self, context: &mut Context, layer: usize) -> Result<(), Conflict> {
+        let (automaton, column) = (&*self.automaton, &self.columns[layer]);
+        self.suspects.fill(0);
+        for (word, &lost) in self.lost.iter().enumerate() {
+            for edge in ones(lost).map(|bit| automaton.edges[64 * word + bit]) {
+                self.suspects[edge.word] |= edge.symbols;
+            }
+        }
+        for (word, &suspects) in self.suspects.iter().enumerate() {
+            let (mut unseen, mut bare) = (suspects & column.live(context, word), 0);
+            while unseen != 0 {
+                let bit = unseen.trailing_zeros() as usize;
+                let support = automaton.by_symbol.of(64 * word + bit).find_map(|(at, bits)| {
+                    ones(bits & self.live(context, layer, at)).next().map(|bit| 64 * at + bit)
+                });
+                bare |= u64::from(support.is_none()) << bit;
+                unseen &= !support.map_or(1 << bit, |edge| automaton.edges[edge].symbols);
+            }
+            column.remove(context, word, bare)?;
+        }
+        Ok(())
+    }
+
+    /// Dooms, in a neighbour, the edges of each state that a layer has just lost its last edge at.
     #[inline(always)]
-    fn for_each_bare(
+    fn pass_on(
         &mut self,
-        context: &mut Context,
+        store: &Store,
         layer: usize,
-        part: Part,
-        mut visit: impl FnMut(&mut Self, &mut Context, usize) -> Result<(), Conflict>,
-    ) -> Result<(), Conflict> {
+        [end, opposite]: [End; 2],
+        neighbour: usize,
+    ) {
         for word in 0..self.words {
             let mut unseen = self.lost[word] & !std::mem::take(&mut self.seen[word]);
             while unseen != 0 {
-                let rank = self.automaton.rank(64 * word + unseen.trailing_zeros() as usize, part);
+                let state =
+                    self.automaton.edges[64 * word + unseen.trailing_zeros() as usize].state(end);
                 let mut left = 0;
-                for (other, bits) in self.automaton.group(part, rank) {
-                    left |= bits & context.get(self.live.at(layer * self.words + other));
+                for (other, bits) in self.automaton.by_state[end as usize].of(state) {
+                    left |= bits & self.live(store, layer, other);
                     if other == word {
                         unseen &= !bits;
                     } else if other > word {
@@ -135,14 +206,13 @@ impl Layers {
                     }
                 }
                 if left == 0 {
-                    visit(self, context, rank)?;
+                    self.doom(store, neighbour, opposite, state);
                 }
             }
         }
-        Ok(())
     }
 
-    /// Removes a layer's doomed transitions, and whatever depended on them alone.
+    /// Removes a layer's doomed edges, and whatever depended on them alone.
     fn revise(&mut self, context: &mut Context, layer: usize) -> Result<(), Conflict> {
         self.is_waiting[layer] = false;
         let mut left = 0;
@@ -158,21 +228,13 @@ impl Layers {
             return context.fail();
         }
         if !context.is_fixed(self.columns[layer].var) {
-            self.for_each_bare(context, layer, Part::Symbol, |layers, context, symbol| {
-                layers.columns[layer].remove_rank(context, symbol)
-            })?;
+            self.narrow_variable(context, layer)?;
         }
         if layer > 0 {
-            self.for_each_bare(context, layer, Part::From, |layers, context, state| {
-                layers.doom(context, layer - 1, Part::To, state);
-                Ok(())
-            })?;
+            self.pass_on(context, layer, [End::From, End::To], layer - 1);
         }
         if layer + 1 < self.columns.len() {
-            self.for_each_bare(context, layer, Part::To, |layers, context, state| {
-                layers.doom(context, layer + 1, Part::From, state);
-                Ok(())
-            })?;
+            self.pass_on(context, layer, [End::To, End::From], layer + 1);
         }
         context.check_limits(16 * self.words)
     }
@@ -189,17 +251,12 @@ impl Propagator for Layers {
 
     fn propagate(&mut self, context: &mut Context) -> Result<Propagated, Conflict> {
         // A conflict leaves its work behind.
-        self.seen.fill(0);
         for layer in self.waiting.drain(..) {
             self.is_waiting[layer] = false;
             self.doomed[layer * self.words..][..self.words].fill(0);
         }
         while let Some(layer) = context.next_tag() {
-            for word in 0..self.automaton.symbols.words() {
-                for bit in ones(self.columns[layer].refresh_word(context, word)) {
-                    self.doom(context, layer, Part::Symbol, 64 * word + bit);
-                }
-            }
+            self.follow_variable(context, layer);
             context.check_limits(self.words)?;
         }
         while let Some(layer) = self.waiting.pop_front() {
