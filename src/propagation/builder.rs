@@ -236,7 +236,7 @@ impl Builder {
                 _ if (event == Event::Min) == (var.scale > 0) => (Event::Min, Events::MIN),
                 _ => (Event::Max, Events::MAX),
             };
-            self.store.listen(var.id, events);
+            self.store.listen_watched(var.id, events);
             let (propagator, tag) = (self.about.len() as u32, tag.unwrap_or(Watcher::UNTAGGED));
             self.watchers.push((Wiring::list(var.id, event), Watcher { propagator, tag }));
         }
@@ -264,7 +264,7 @@ impl Builder {
         let differences = Differences::new(&self.store, fused);
         let mut unseen = Vec::new();
         for id in self.store.ids().filter(|&id| !differences.of(id).is_empty()) {
-            self.store.listen(id, Events::FIXED);
+            self.store.listen_built_in(id, Events::FIXED);
             unseen.extend(self.store.domain(id).is_fixed().then_some((id, Events::FIXED)));
         }
         let lists = self.store.len() * Wiring::EVENTS;

@@ -5,8 +5,8 @@
 
 use super::{Hook, Lists, RuleId};
 use crate::fact::{Fact, Relation};
-use crate::store::{Events, Store};
-use crate::var::VarId;
+use crate::store::{Cell, Events, Store, ones};
+use crate::var::{IntVar, ModelId, VarId};
 
 /// A clause's interest in one fact, whose variable and relation are those of the list it is in.
 #[derive(Clone, Copy, Debug)]
@@ -35,12 +35,38 @@ impl Literal {
     }
 }
 
+/// Where a variable's watches are. Zero stands for none.
+#[derive(Clone, Copy, Debug, Default)]
+struct Index {
+    /// The first of four lists, one for each relation.
+    lists: u32,
+    /// Its [`ByValue`], which then takes the place of the lists for `=` and `!=`.
+    by_value: u32,
+}
+
+/// A list for `=` and one for `!=` for each value of a narrow variable, so that a change costs only
+/// the watches on the values that it removes.
+#[derive(Clone, Copy, Debug, Default)]
+struct ByValue {
+    base: i64,
+    lists: u32,
+    /// As bits, the values whose removal has not been dealt with.
+    live: Cell,
+}
+
+impl ByValue {
+    #[inline]
+    fn list(self, position: usize, relation: Relation) -> usize {
+        self.lists as usize + 2 * position + relation as usize
+    }
+}
+
 #[derive(Clone, Debug)]
 pub(crate) struct Clauses {
     pub(crate) literals: Lists<Literal>,
     rules: Vec<RuleId>,
-    /// Where each variable's four lists begin, one for each relation; 0 if it is in no clause.
-    first_list: Vec<u32>,
+    index: Vec<Index>,
+    by_value: Vec<ByValue>,
     watches: Vec<Vec<Watch>>,
 }
 
@@ -54,33 +80,62 @@ fn threat(relation: Relation) -> Events {
     }
 }
 
+fn is_on_one_value(relation: Relation) -> bool {
+    matches!(relation, Relation::Equal | Relation::NotEqual)
+}
+
 impl Clauses {
     pub(super) fn new() -> Self {
-        let (rules, first_list) = (Vec::new(), Vec::new());
-        Self { literals: Lists::new(), rules, first_list, watches: vec![Vec::new()] }
+        let (rules, index) = Default::default();
+        Self {
+            literals: Lists::new(),
+            rules,
+            index,
+            by_value: vec![ByValue::default()],
+            watches: vec![Vec::new()],
+        }
     }
 
     /// Adds a clause on level 0. It has at least two facts, and none is decided.
     pub(super) fn add(&mut self, store: &mut Store, facts: &[Fact], rule: RuleId) {
-        self.first_list.resize(store.len(), 0);
+        self.index.resize(store.len(), Index::default());
         let clause = self.literals.len();
         self.rules.push(rule);
         self.literals.push(facts.iter().map(|&fact| {
             let Fact { id, relation, value, .. } = store.as_bound(fact);
             Literal { value, id, relation }
         }));
-        for literal in &self.literals[clause] {
-            store.listen(literal.id, threat(literal.relation));
-            if self.first_list[literal.id.index()] == 0 {
-                self.first_list[literal.id.index()] = self.watches.len() as u32;
-                self.watches.extend([const { Vec::new() }; 4]);
-            }
+        for at in 0..facts.len() {
+            self.make_lists(store, self.literals[clause][at]);
         }
         let (first, second) = (self.literals[clause][0], self.literals[clause][1]);
         for (watched, other) in [(first, second), (second, first)] {
             let (value, clause, binary) = (watched.value, clause as u32, facts.len() == 2);
-            self.list(watched.id, watched.relation).push(Watch { value, clause, other, binary });
+            self.list(watched).push(Watch { value, clause, other, binary });
         }
+    }
+
+    fn make_lists(&mut self, store: &mut Store, Literal { id, relation, .. }: Literal) {
+        let (index, domain) = (&mut self.index[id.index()], *store.domain(id));
+        let mut new_lists = |count: usize| {
+            self.watches.resize(self.watches.len() + count, Vec::new());
+            (self.watches.len() - count) as u32
+        };
+        if index.lists == 0 {
+            index.lists = new_lists(4);
+        }
+        // The first such fact settles where all of them are kept.
+        let is_first = !domain.built_in.meets(Events::ANY);
+        if is_on_one_value(relation) && is_first && domain.max.abs_diff(domain.min) < 64 {
+            let live =
+                store.add_cells([store.bits(IntVar::new(id, ModelId::ANY), domain.min)]).at(0);
+            index.by_value = self.by_value.len() as u32;
+            let lists = new_lists(2 * (domain.max - domain.min + 1) as usize);
+            self.by_value.push(ByValue { base: domain.min, lists, live });
+        }
+        let events =
+            if is_on_one_value(relation) { Events::ANY | Events::FIXED } else { threat(relation) };
+        store.listen_built_in(id, events);
     }
 
     pub(crate) fn rule(&self, clause: usize) -> RuleId {
@@ -89,12 +144,19 @@ impl Clauses {
 
     #[inline]
     pub(super) fn mention(&self, id: VarId) -> bool {
-        self.first_list.get(id.index()).is_some_and(|&first| first != 0)
+        self.index.get(id.index()).is_some_and(|index| index.lists != 0)
     }
 
     #[inline]
-    fn list(&mut self, id: VarId, relation: Relation) -> &mut Vec<Watch> {
-        &mut self.watches[self.first_list[id.index()] as usize + relation as usize]
+    fn list(&mut self, Literal { value, id, relation }: Literal) -> &mut Vec<Watch> {
+        let index = self.index[id.index()];
+        let list = if index.by_value != 0 && is_on_one_value(relation) {
+            let by_value = self.by_value[index.by_value as usize];
+            by_value.list((value - by_value.base) as usize, relation)
+        } else {
+            index.lists as usize + relation as usize
+        };
+        &mut self.watches[list]
     }
 
     /// Visits the clauses whose watched fact these events made false. The error is a broken one.
@@ -106,26 +168,48 @@ impl Clauses {
         events: Events,
         hook: &mut impl Hook,
     ) -> Result<(), usize> {
-        self.visit(store, id, Relation::AtMost, events, hook)?;
-        self.visit(store, id, Relation::AtLeast, events, hook)?;
-        self.visit(store, id, Relation::Equal, events, hook)?;
-        self.visit(store, id, Relation::NotEqual, events, hook)
+        let index = self.index[id.index()];
+        let list = |relation: Relation| index.lists as usize + relation as usize;
+        if events.meets(threat(Relation::AtMost)) {
+            self.visit(store, id, Relation::AtMost, list(Relation::AtMost), hook)?;
+        }
+        if events.meets(threat(Relation::AtLeast)) {
+            self.visit(store, id, Relation::AtLeast, list(Relation::AtLeast), hook)?;
+        }
+        if !events.meets(threat(Relation::Equal)) {
+            return Ok(());
+        }
+        let mut not_equal = list(Relation::NotEqual);
+        if index.by_value == 0 {
+            self.visit(store, id, Relation::Equal, list(Relation::Equal), hook)?;
+        } else {
+            let by_value = self.by_value[index.by_value as usize];
+            let (before, live) = (
+                store.get(by_value.live),
+                store.bits(IntVar::new(id, ModelId::ANY), by_value.base),
+            );
+            store.set(by_value.live, live);
+            for lost in ones(before & !live) {
+                self.visit(store, id, Relation::Equal, by_value.list(lost, Relation::Equal), hook)?;
+            }
+            not_equal = by_value.list(live.ilog2() as usize, Relation::NotEqual);
+        }
+        if events.meets(threat(Relation::NotEqual)) {
+            self.visit(store, id, Relation::NotEqual, not_equal, hook)?;
+        }
+        Ok(())
     }
 
-    // Inlined so that each of the four loops tests its own relation without asking which it is.
+    // Inlined so that each loop tests its own relation without asking which it is.
     #[inline(always)]
     fn visit(
         &mut self,
         store: &mut Store,
         id: VarId,
         relation: Relation,
-        events: Events,
+        list: usize,
         hook: &mut impl Hook,
     ) -> Result<(), usize> {
-        if !events.meets(threat(relation)) {
-            return Ok(());
-        }
-        let list = self.first_list[id.index()] as usize + relation as usize;
         let mut next = 0;
         while let Some(&watch) = self.watches[list].get(next) {
             next += 1;
@@ -169,8 +253,8 @@ impl Clauses {
             return (other, false);
         };
         std::mem::swap(second, spare);
-        let Literal { value, id, relation } = *second;
-        self.list(id, relation).push(Watch { value, clause, other, binary: false });
+        let watched = *second;
+        self.list(watched).push(Watch { value: watched.value, clause, other, binary: false });
         (other, true)
     }
 }

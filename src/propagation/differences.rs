@@ -1,6 +1,6 @@
 //! Rules `x + a != y + b` between small domains, fused into one mask for each pair of variables.
 //!
-//! However many such rules join two variables, fixing one costs the other a shift and an AND.
+//! However many such rules join two variables, fixing one costs the other a rotation and an AND.
 
 use super::Lists;
 use crate::store::{Conflict, Store, ones};
@@ -10,31 +10,45 @@ use crate::var::{IntVar, VarId};
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Difference {
     pub(crate) other: VarId,
-    /// Bit `63 + d` is set if taking bit `i` forbids the neighbour's bit `i + d`.
-    pattern: u128,
+    /// Bit `d`, modulo 64, is set if taking bit `i` forbids the neighbour's bit `i + d`.
+    pattern: u64,
 }
 
 impl Difference {
     /// Whether `x != y` can be kept here.
     pub(super) fn suits(store: &Store, x: IntVar, y: IntVar) -> bool {
-        let small = |var: IntVar| store.domain(var.id).is_small();
-        x.scale == y.scale && x.id != y.id && small(x) && small(y)
+        let [from, to] = [x, y].map(|var| store.domain(var.id));
+        // No value of one may be rotated round the end of the word onto a value of the other.
+        let fits = |shift: i32| {
+            let [from, to] = [from, to].map(|domain| domain.position(domain.max) as i32);
+            from + shift < 64 && to - shift < 64
+        };
+        x.scale == y.scale
+            && x.id != y.id
+            && from.is_small()
+            && to.is_small()
+            && Self::shift(store, x, y).is_none_or(fits)
     }
 
-    /// What `x != y` asks of `y`, unless the two can never be equal.
-    fn new(store: &Store, x: IntVar, y: IntVar) -> Option<Self> {
+    /// How far the bit of `y` lies from the bit of `x` that equals it, unless none can.
+    fn shift(store: &Store, x: IntVar, y: IntVar) -> Option<i32> {
         let base = |var: IntVar| i128::from(store.domain(var.id).base);
         let (apart, scale) = (i128::from(x.offset) - i128::from(y.offset), i128::from(x.scale));
         let distance =
             if scale == 1 { apart } else { (apart % scale == 0).then(|| apart / scale)? };
         let shift = distance + base(x) - base(y);
-        (shift.abs() < 64).then(|| Self { other: y.id, pattern: 1 << (63 + shift) })
+        (shift.abs() < 64).then_some(shift as i32)
+    }
+
+    /// What `x != y` asks of `y`, unless the two can never be equal.
+    fn new(store: &Store, x: IntVar, y: IntVar) -> Option<Self> {
+        Self::shift(store, x, y).map(|shift| Self { other: y.id, pattern: 1 << (shift & 63) })
     }
 
     /// The neighbour's bits that are forbidden once the variable takes the one at `position`.
     #[inline]
     pub(crate) fn forbidden(&self, position: u64) -> u64 {
-        (self.pattern >> (63 - (position & 63))) as u64
+        self.pattern.rotate_left(position as u32)
     }
 }
 

@@ -1,7 +1,5 @@
 //! The propagators that are waiting to run, and those that are resting because they are entailed.
 
-use std::collections::VecDeque;
-
 use super::Priority;
 
 /// Wakes one propagator.
@@ -15,7 +13,7 @@ impl Watcher {
     pub(super) const UNTAGGED: u32 = u32::MAX;
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum State {
     Idle,
     Waiting,
@@ -29,11 +27,45 @@ struct Slot {
     priority: Priority,
 }
 
+/// A queue that always has a slot to spare, so that it can be written before it is known to grow.
+#[derive(Clone, Debug, Default)]
+struct Ring {
+    /// Its length is a power of two.
+    items: Vec<u32>,
+    members: usize,
+    head: usize,
+    tail: usize,
+}
+
+impl Ring {
+    /// Makes room for one more, while it is empty.
+    fn widen(&mut self) {
+        self.members += 1;
+        self.items.resize((self.members + 1).next_power_of_two(), 0);
+    }
+
+    #[inline(always)]
+    fn push_if(&mut self, item: u32, is_wanted: bool) {
+        let at = self.tail & (self.items.len() - 1);
+        self.items[at] = item;
+        self.tail = self.tail.wrapping_add(is_wanted.into());
+    }
+
+    #[inline(always)]
+    fn pop(&mut self) -> Option<u32> {
+        (self.head != self.tail).then(|| {
+            let item = self.items[self.head & (self.items.len() - 1)];
+            self.head = self.head.wrapping_add(1);
+            item
+        })
+    }
+}
+
 /// First in, first out within each priority. A propagator is in it at most once.
 #[derive(Clone, Debug, Default)]
 pub(super) struct Queue {
     slots: Vec<Slot>,
-    waiting: [VecDeque<u32>; 3],
+    waiting: [Ring; 3],
     /// For each propagator, the tags of the events since it last ran.
     pub(super) tags: Vec<Vec<u32>>,
     /// The entailed propagators, each with the level on which it became so.
@@ -44,6 +76,7 @@ impl Queue {
     pub(super) fn add(&mut self, priority: Priority) {
         self.slots.push(Slot { state: State::Idle, priority });
         self.tags.push(Vec::new());
+        self.waiting[priority as usize].widen();
     }
 
     #[inline]
@@ -67,17 +100,16 @@ impl Queue {
             if tag != Watcher::UNTAGGED && slot.state != State::Resting {
                 self.tags[propagator as usize].push(tag);
             }
-            if slot.state == State::Idle {
-                slot.state = State::Waiting;
-                self.waiting[slot.priority as usize].push_back(propagator);
-            }
+            // Whether a watcher is idle cannot be predicted, so there is no branch on it.
+            self.waiting[slot.priority as usize].push_if(propagator, slot.state == State::Idle);
+            slot.state = slot.state.max(State::Waiting);
         }
     }
 
     /// The next propagator to run. The caller sets its state when it has run.
     #[inline]
     pub(super) fn pop(&mut self) -> Option<usize> {
-        self.waiting.iter_mut().find_map(VecDeque::pop_front).map(|next| next as usize)
+        self.waiting.iter_mut().find_map(Ring::pop).map(|next| next as usize)
     }
 
     #[inline]

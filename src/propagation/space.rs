@@ -108,10 +108,12 @@ impl Space {
     fn wake(&mut self) {
         let wiring = &*self.wiring;
         while let Some((id, events)) = self.store.take_event() {
-            wiring.wake(id, events, &mut self.queue);
-            let differs = events.meets(Events::FIXED) && !wiring.differences.of(id).is_empty();
-            if differs || self.clauses.mention(id) {
-                self.unseen.push((id, events));
+            let domain = self.store.domain(id);
+            if events.meets(domain.watched) {
+                wiring.wake(id, events, &mut self.queue);
+            }
+            if events.meets(domain.built_in) {
+                self.unseen.push((id, events.among(domain.built_in)));
             }
         }
     }

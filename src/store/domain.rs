@@ -28,6 +28,11 @@ impl Events {
     pub(crate) fn meets(self, other: Self) -> bool {
         self.0 & other.0 != 0
     }
+
+    #[inline]
+    pub(crate) fn among(self, other: Self) -> Self {
+        Self(self.0 & other.0)
+    }
 }
 
 impl BitOr for Events {
@@ -59,7 +64,10 @@ pub(crate) struct Domain {
     pub(super) holes: u32,
     pub(crate) shape: Shape,
     pub(super) events: Events,
+    /// The events that anybody waits for, and those that propagators, and clauses and differences, do.
     pub(super) awaited: Events,
+    pub(crate) watched: Events,
+    pub(crate) built_in: Events,
 }
 
 /// How a domain keeps its values, chosen by the width of its range on level 0.
@@ -82,9 +90,21 @@ impl Domain {
             last @ 64..Self::MEDIUM_WIDTH => (Shape::Medium(last as u16), 0),
             _ => (Shape::Huge, 0),
         };
-        let (events, awaited) = (Events::NONE, Events::NONE);
+        let [events, awaited, watched, built_in] = [Events::NONE; 4];
         let holes = Self::NO_HOLES;
-        Self { min, max, word, base: min, saved_on: 0, holes, shape, events, awaited }
+        Self {
+            min,
+            max,
+            word,
+            base: min,
+            saved_on: 0,
+            holes,
+            shape,
+            events,
+            awaited,
+            watched,
+            built_in,
+        }
     }
 
     #[inline]
@@ -342,7 +362,7 @@ impl Store {
             let present = ones(fitted.word).filter(|&bit| self.has(id, old.min + bit as i64));
             let word = present.fold(0, |word, bit| word | 1 << bit);
             self.domains[id.index()] =
-                Domain { word, events: old.events, awaited: old.awaited, ..fitted };
+                Domain { word, base: fitted.base, holes: fitted.holes, shape: fitted.shape, ..old };
         }
     }
 }

@@ -153,6 +153,18 @@ impl Store {
         self.domains[id.index()].awaited |= events;
     }
 
+    /// Listens for a propagator.
+    pub(crate) fn listen_watched(&mut self, id: VarId, events: Events) {
+        self.listen(id, events);
+        self.domains[id.index()].watched |= events;
+    }
+
+    /// Listens for a clause or a difference.
+    pub(crate) fn listen_built_in(&mut self, id: VarId, events: Events) {
+        self.listen(id, events);
+        self.domains[id.index()].built_in |= events;
+    }
+
     /// The variables with events waiting.
     #[inline]
     pub(crate) fn changed(&self) -> &[VarId] {

@@ -3,6 +3,7 @@
 mod member;
 mod parity;
 mod post;
+mod tabulate;
 #[cfg(test)]
 mod tests;
 

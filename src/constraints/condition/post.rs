@@ -7,6 +7,7 @@ use smallvec::SmallVec;
 
 use super::member::post_member;
 use super::parity::post_parity;
+use super::tabulate::try_table;
 use super::{Condition, Form};
 use crate::constraints::{Comparison, Linear, Sum};
 use crate::fact::Fact;
@@ -16,8 +17,12 @@ type Facts = SmallVec<[Fact; 4]>;
 
 /// Requires the condition to have the given truth wherever the guard holds.
 pub(super) fn require(builder: &mut Builder, condition: &Condition, truth: bool, guard: Fact) {
-    let truth = truth != condition.negated;
+    let (wanted, truth) = (truth, truth != condition.negated);
+    let is_certain = builder.entails(guard);
     match &condition.form {
+        Form::Any(parts) if truth && is_certain && try_table(builder, condition, parts, wanted) => {
+        }
+        Form::Odd(parts) if is_certain && try_table(builder, condition, parts, wanted) => {}
         Form::Fact(fact) => builder.clause([!guard, signed(*fact, truth)]),
         Form::Linear(sum, comparison) => {
             if let Some(linear) = normal_form(builder, sum, *comparison) {
