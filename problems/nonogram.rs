@@ -5,7 +5,7 @@ use csp::{Constraint, IntVar, Model, regular};
 
 use super::formats::non::{self, Clue, Clues};
 use super::toolkit::{
-    Anchor, Input, InputError, Problem, Puzzle, Source, Svg, Task, joined, plural,
+    Anchor, Diagram, Input, InputError, Problem, Puzzle, Source, Svg, Task, joined, plural,
 };
 
 const BLANK: i64 = 0;
@@ -121,6 +121,10 @@ impl Puzzle for Clues {
                 .for_each(|(run, at)| label(corner(at, column), run));
         }
         Some(picture)
+    }
+
+    fn diagram(&self) -> Option<Diagram> {
+        Some(Diagram::Shading { rows: self.rows.clone(), columns: self.columns.clone() })
     }
 
     fn variable_name(&self, cell: usize) -> String {

@@ -5,8 +5,8 @@
 use clap::Args;
 use csp::{IntVar, Model, all_different};
 
+use super::toolkit::{Diagram, board_picture, table};
 use super::toolkit::{Given, Input, InputError, Job, Problem, Puzzle, Source, Svg, Task};
-use super::toolkit::{board_picture, table};
 
 /// The lines along which a queen attacks. Two squares share a line when they have the same
 /// `column + slope * row`.
@@ -70,6 +70,10 @@ impl Puzzle for Board {
             self.size,
             |row, column| if columns[row] == column as i64 { "♛" } else { "" },
         ))
+    }
+
+    fn diagram(&self) -> Option<Diagram> {
+        Some(Diagram::Pieces { name: "queen", symbol: '♛' })
     }
 
     fn job(&self) -> Job {

@@ -4,8 +4,8 @@ use clap::Args;
 use csp::{IntVar, Model, all_different, all_different_domain};
 
 use super::formats::sudoku::{Grid, LARGEST_SIDE, Reader, Shape};
+use super::toolkit::{Diagram, SQUARE, label_square};
 use super::toolkit::{Given, Input, InputError, Problem, Puzzle, Source, Svg, Task};
-use super::toolkit::{SQUARE, label_square};
 
 const CLASSIC: Shape = Shape { height: 3, width: 3 };
 
@@ -123,6 +123,11 @@ impl Puzzle for Grid {
             );
         }
         Some(picture)
+    }
+
+    fn diagram(&self) -> Option<Diagram> {
+        let symbols = (1..=self.shape.side() as u8).map(|value| self.symbol(value)).collect();
+        Some(Diagram::Grid { boxes: (self.shape.height, self.shape.width), symbols })
     }
 
     fn givens(&self) -> Vec<Given> {

@@ -4,6 +4,7 @@ mod cli;
 mod flatzinc;
 #[path = "../problems/mod.rs"]
 mod problems;
+mod trace;
 
 fn main() -> std::process::ExitCode {
     cli::main()

@@ -2,6 +2,7 @@
 
 mod board;
 mod decode;
+mod diagram;
 mod error;
 mod input;
 mod problem;
@@ -10,6 +11,7 @@ mod svg;
 mod text;
 
 pub use board::{SQUARE, board_picture, label_square, table};
+pub use diagram::Diagram;
 pub use error::InputError;
 pub use input::{Input, Line};
 pub use problem::{Entry, NextPuzzle, Problem, Source, Task};

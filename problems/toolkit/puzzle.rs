@@ -2,7 +2,7 @@
 
 use csp::{IntVar, Model};
 
-use super::Svg;
+use super::{Diagram, Svg};
 
 /// What to do with a puzzle.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -45,6 +45,11 @@ pub trait Puzzle: Send + Sync + 'static {
         None
     }
 
+    /// The board on which `csp trace` shows a search. Without one it lists the variables.
+    fn diagram(&self) -> Option<Diagram> {
+        None
+    }
+
     /// A solution as the `values` of a JSON line.
     fn json_values(&self, values: Vec<i64>) -> Vec<i64> {
         values
@@ -80,7 +85,7 @@ pub trait Puzzle: Send + Sync + 'static {
         None
     }
 
-    /// The model for `--explain`, where naming every rule would cost [`state`](Self::state) too much.
+    /// The model for `--explain` and traces, where naming every rule would cost [`state`](Self::state) too much.
     fn state_with_names(&self, model: &mut Model) -> Vec<IntVar> {
         self.state(model)
     }

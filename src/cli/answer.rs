@@ -38,6 +38,7 @@ pub fn answer(
 
 /// Reports the result of a search, with the reason if it has no solution.
 pub fn conclude(report: &mut Report<'_>, outcome: &Outcome) -> Result<(), Failure> {
+    report.add_rules(&outcome.statistics().rules);
     let reason = match outcome.status() {
         Status::Unsatisfiable => explain::reason(report.run, report.puzzle)?,
         _ => None,

@@ -86,6 +86,9 @@ pub struct RunFlags {
     /// Print statistics on standard error
     #[arg(long, help_heading = "Output")]
     pub stats: bool,
+    /// Sample the search for a second, and predict its nodes and time
+    #[arg(long, conflicts_with_all = ["explain", "stats", "svg", "checkpoint", "shard"], help_heading = "Output")]
+    pub estimate: bool,
     /// Save a picture of the first or the best solution
     #[arg(long, value_name = "FILE", conflicts_with = "count", help_heading = "Output")]
     pub svg: Option<PathBuf>,
@@ -130,7 +133,8 @@ pub enum EngineChoice {
     General,
 }
 
-fn positive(text: &str) -> Result<u64, &'static str> {
+/// Reads a whole number above 0.
+pub fn positive(text: &str) -> Result<u64, &'static str> {
     text.parse().ok().filter(|&number| number > 0).ok_or("expected a whole number above 0")
 }
 

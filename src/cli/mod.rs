@@ -5,6 +5,7 @@
 
 mod answer;
 mod compiled;
+mod estimate;
 mod explain;
 mod failure;
 mod flags;
@@ -16,11 +17,14 @@ mod pipeline;
 mod progress;
 mod record;
 mod report;
+mod rules;
 mod run;
 mod sink;
 mod source;
+mod stepper;
 mod stop;
 mod totals;
+mod trace;
 
 use std::process::ExitCode;
 
@@ -31,6 +35,7 @@ use self::failure::Failure;
 use self::flags::RunFlags;
 use self::invocation::Invocation;
 use self::long::MergeArgs;
+use self::trace::TraceFlags;
 use crate::flatzinc::{FznArgs, MinizincArgs};
 use crate::problems::REGISTRY;
 
@@ -43,6 +48,12 @@ Examples:
   csp run sudoku --help                    a problem's input and options
   csp minizinc install                     then: minizinc --solver csp model.mzn";
 
+const TRACE_EXAMPLES: &str = "\
+Examples:
+  csp trace nqueens 4                      print each step with its board
+  csp trace sudoku --example --step        move forward and back by key
+  csp trace nqueens 6 --html queens.html   save a page that plays the search";
+
 /// A constraint solver for puzzles and MiniZinc models
 #[derive(Parser)]
 #[command(name = "csp", version, after_help = EXAMPLES, max_term_width = 100)]
@@ -50,6 +61,9 @@ enum Command {
     /// Solve a problem
     #[command(after_help = EXAMPLES)]
     Run(Invocation<RunFlags>),
+    /// Show a search step by step
+    #[command(after_help = TRACE_EXAMPLES)]
+    Trace(Invocation<TraceFlags>),
     /// List the problems
     List,
     /// Solve a FlatZinc model
@@ -69,6 +83,7 @@ enum Command {
 pub fn main() -> ExitCode {
     match Command::parse() {
         Command::Run(invocation) => failure::conclude(run::run(&invocation)),
+        Command::Trace(invocation) => failure::conclude(trace::trace(&invocation)),
         Command::List => failure::conclude(list()),
         Command::Fzn(arguments) => arguments.run(),
         Command::Minizinc(arguments) => arguments.run(),

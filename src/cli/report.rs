@@ -1,6 +1,6 @@
 //! Solutions and results as text or JSON Lines. A partial count is never shown as the answer.
 
-use csp::Status;
+use csp::{RuleStatistics, Status};
 
 use super::explain::Reason;
 use super::failure::Failure;
@@ -83,12 +83,20 @@ impl<'a> Report<'a> {
         self.sink.print_line(drawing);
     }
 
+    /// Keeps what the rules did, if that is to be shown.
+    pub fn add_rules(&mut self, rules: &[RuleStatistics]) {
+        if self.run.flags.stats {
+            self.sink.totals.rules.add(rules);
+        }
+    }
+
     /// Counts a search among the run's figures.
     pub fn add_to_totals(&mut self, summary: &Summary) {
         self.sink.totals.add(&Totals {
             puzzles: 1,
             solutions: summary.count,
             stats: summary.stats,
+            ..Totals::default()
         });
     }
 

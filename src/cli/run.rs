@@ -6,6 +6,7 @@ use std::time::Instant;
 
 use super::answer::answer;
 use super::compiled::Compiled;
+use super::estimate::estimate;
 use super::failure::Failure;
 use super::flags::RunFlags;
 use super::invocation::Invocation;
@@ -37,6 +38,9 @@ pub fn run(invocation: &Invocation<RunFlags>) -> Result<(), Failure> {
     }
     let long_flag = LongFlags::given(&run.flags)?;
     let (mut input, mut task) = run.stop.preparing(|| OpenInput::read_task(invocation))?;
+    if run.flags.estimate {
+        return estimate(&run, &*run.stop.preparing(|| input.only_puzzle(task, "--estimate"))?);
+    }
     if let Some(flag) = long_flag.or(run.flags.svg.as_ref().map(|_| "--svg")) {
         task = Task::Solve(run.stop.preparing(|| input.only_puzzle(task, flag))?, None);
     }

@@ -4,6 +4,7 @@ use std::time::Duration;
 
 use super::output::{self, columns};
 use super::record::Stats;
+use super::rules::RuleTable;
 
 /// The figures of all the puzzles answered so far.
 #[derive(Default)]
@@ -14,6 +15,8 @@ pub struct Totals {
     pub solutions: u128,
     /// What their searches took.
     pub stats: Stats,
+    /// What their rules did.
+    pub rules: RuleTable,
 }
 
 impl Totals {
@@ -22,6 +25,7 @@ impl Totals {
         self.puzzles += more.puzzles;
         self.solutions = self.solutions.saturating_add(more.solutions);
         self.stats = self.stats + more.stats;
+        self.rules.add(&more.rules.0);
     }
 
     /// Writes what `--stats` shows.
@@ -40,5 +44,6 @@ impl Totals {
         columns(rows.iter().map(|(name, figure)| (*name, figure.as_str())))
             .lines()
             .for_each(output::note);
+        self.rules.lines(engine).iter().for_each(|line| output::note(line));
     }
 }

@@ -4,7 +4,10 @@
 //! having come that way. The path ends at a subtree of a few milliseconds, which a worker searches
 //! whole, so the packed kernel is timed at its real work. If the subtree proves too large, the path
 //! goes on into one of the branches that the worker has left. No subtree is cut off, so the mean
-//! of the samples is the cost of the whole search.
+//! of the samples is the size of the whole search.
+//!
+//! Only nodes are weighed. Their time is the mean over all that were visited, or one interruption
+//! by another program, on an unlikely path, would stand for hours.
 
 use std::sync::Mutex;
 use std::time::{Duration, Instant};
@@ -20,7 +23,7 @@ const TARGET: Duration = Duration::from_millis(2);
 const OVERRUN: u32 = 8;
 const DIVES: usize = 512;
 
-/// One guess at the cost of the whole search on one thread.
+/// Nodes and their time on one thread. As a sample, it is one guess at the whole search.
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Sample {
     pub(super) nodes: f64,
@@ -47,13 +50,15 @@ pub(super) fn sample<W: Worker>(
     let samples = Mutex::new(Vec::new());
     let work = |thread: usize| {
         let random = Random::new(query.options.seed ^ mix(thread as u64));
-        let mut sampler = Sampler { worker: hire(), random, bits: 16.0 };
-        while let Ok(sample) = sampler.sample(&units) {
-            lock(&samples).push(sample);
+        let mut sampler = Sampler { worker: hire(), random, bits: 16.0, spent: Default::default() };
+        let mut paths = Vec::new();
+        while let Ok(path) = sampler.sample(&units) {
+            paths.push(path);
             if Instant::now() >= until {
                 break;
             }
         }
+        lock(&samples).extend(paths.iter().map(|path| sampler.timed(path)));
     };
     with_threads(query, work, |start_helpers| {
         start_helpers();
@@ -67,25 +72,41 @@ struct Sampler<W> {
     random: Random,
     /// A subtree with no more [bits](crate::search::Tree::bits) than this goes to the worker.
     bits: f32,
+    /// What each [`Stage`] has really taken.
+    spent: [Sample; 2],
+}
+
+/// The two kinds of node, of which the kernel's can be a hundred times the cheaper.
+#[derive(Clone, Copy)]
+enum Stage {
+    Dive,
+    Subtree,
 }
 
 /// A random path so far.
 struct Path {
     /// One over the chance of having taken it.
     weight: f64,
-    sample: Sample,
-}
-
-impl Path {
-    fn charge(&mut self, nodes: u64, since: Instant) {
-        self.sample.nodes += self.weight * nodes.max(1) as f64;
-        self.sample.seconds += self.weight * since.elapsed().as_secs_f64().max(1e-9);
-    }
+    /// Its guess at the nodes of each [`Stage`].
+    nodes: [f64; 2],
 }
 
 impl<W: Worker> Sampler<W> {
-    fn sample(&mut self, units: &[Unit]) -> Result<Sample, Stopped> {
-        let mut path = Path { weight: 1.0, sample: Sample::default() };
+    fn charge(&mut self, path: &mut Path, stage: Stage, nodes: u64, since: Instant) {
+        let (spent, nodes) = (&mut self.spent[stage as usize], nodes.max(1) as f64);
+        spent.nodes += nodes;
+        spent.seconds += since.elapsed().as_secs_f64().max(1e-9);
+        path.nodes[stage as usize] += path.weight * nodes;
+    }
+
+    fn timed(&self, path: &Path) -> Sample {
+        let stages = path.nodes.iter().zip(self.spent);
+        let times = stages.map(|(nodes, spent)| nodes * (spent.seconds / spent.nodes.max(1.0)));
+        Sample { nodes: path.nodes.iter().sum(), seconds: times.sum() }
+    }
+
+    fn sample(&mut self, units: &[Unit]) -> Result<Path, Stopped> {
+        let mut path = Path { weight: 1.0, nodes: [0.0; 2] };
         let mut unit = self.draw(units, &mut path);
         while let Some(subtree) = self.dive(&unit, &mut path)? {
             let rest = self.search(subtree, &mut path)?;
@@ -94,7 +115,7 @@ impl<W: Worker> Sampler<W> {
             }
             unit = self.draw(&rest, &mut path);
         }
-        Ok(path.sample)
+        Ok(path)
     }
 
     /// A number in `0.0..1.0`.
@@ -123,7 +144,7 @@ impl<W: Worker> Sampler<W> {
             let (started, chance) = (Instant::now(), self.fraction());
             let tree = self.worker.tree();
             if !tree.visit(&mut ())? {
-                path.charge(1, started);
+                self.charge(path, Stage::Dive, 1, started);
                 // Subtrees must begin above the depth at which most paths end.
                 self.bits *= 1.02;
                 return Ok(None);
@@ -132,11 +153,11 @@ impl<W: Worker> Sampler<W> {
             let Some(decision) = decision.filter(|decision| !decision.is_spare) else {
                 return Ok(Some(unit.piece(tree.path.iter().map(|step| step.fact), 1.0)));
             };
-            path.charge(1, started);
             let portion = tree.portion(decision.fact);
             let is_first = chance < portion;
-            path.weight /= if is_first { portion } else { 1.0 - portion };
             tree.impose([if is_first { decision.fact } else { !decision.fact }]);
+            self.charge(path, Stage::Dive, 1, started);
+            path.weight /= if is_first { portion } else { 1.0 - portion };
         }
     }
 
@@ -152,7 +173,7 @@ impl<W: Worker> Sampler<W> {
                 rest = self.branches_left(&subtree);
             }
         }
-        path.charge(self.worker.nodes() - nodes, started);
+        self.charge(path, Stage::Subtree, self.worker.nodes() - nodes, started);
         self.bits *= match started.elapsed().div_duration_f32(TARGET) {
             ..0.05 => 1.1,
             ..1.0 => 1.02,

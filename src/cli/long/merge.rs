@@ -85,7 +85,8 @@ impl MergeArgs {
         }
         if self.stats {
             let elapsed = Duration::try_from_secs_f64(stats.seconds).unwrap_or_default();
-            Totals { puzzles: 1, solutions: summary.count, stats }.print(elapsed);
+            Totals { puzzles: 1, solutions: summary.count, stats, ..Totals::default() }
+                .print(elapsed);
         }
         Ok(())
     }

@@ -1,0 +1,55 @@
+// What is drawn on a square of 100 by 100. Each state has its own shape as well as its colour.
+
+import { classes, label, svg } from "./dom.js";
+
+/** @param {number} [width] */
+export const ring = (width = 100) =>
+  svg("rect", { class: "ring", x: 5, y: 5, width: width - 10, height: 90, rx: 10 });
+
+export const cross = () => svg("path", { class: "cross", d: "M35 35l30 30m0-30l-30 30" });
+
+export const tried = () =>
+  svg("path", { class: "cross", d: "M36 64l28-28a20 20 0 0 0-28 28a20 20 0 0 0 28-28" });
+
+export const plus = () => label("+", 50, 48, 60, "given");
+
+export const filled = () => svg("rect", { class: "filled", x: 8, y: 8, width: 84, height: 84, rx: 6 });
+
+export const shade = () => svg("rect", { class: "shade", width: 100, height: 100 });
+
+/** @type {(row: number, column: number) => string} */
+export const moveTo = (row, column) => `translate(${column * 100} ${row * 100})`;
+
+/**
+ * A square with its marks, and a ring if it has just changed.
+ * @param {{ odd?: boolean, lost?: boolean, regained?: boolean, chosen?: boolean, emptied?: boolean }} state
+ * @param {import("./dom.js").Child[]} marks
+ * @param {import("./dom.js").Attributes} [attributes]
+ */
+export function square({ odd, ...change }, marks, attributes = {}) {
+  return svg("g", { class: classes(change), ...attributes }, [
+    svg("rect", { class: classes({ square: true, odd }), width: 100, height: 100 }),
+    ...marks,
+    Object.values(change).some(Boolean) && ring(),
+  ]);
+}
+
+/**
+ * The lines between the cells of a grid, with a heavy one after every few rows and columns.
+ * @param {number} rows
+ * @param {number} columns
+ * @param {[number, number]} heavyEvery
+ */
+export function gridLines(rows, columns, [height, width]) {
+  /** @type {(down: number, across: number) => string} */
+  const lines = (down, across) => {
+    let path = `M0 0H${columns * 100}V${rows * 100}H0z`;
+    for (let row = down; row < rows; row += down) path += `M0 ${row * 100}H${columns * 100}`;
+    for (let at = across; at < columns; at += across) path += `M${at * 100} 0V${rows * 100}`;
+    return path;
+  };
+  return [
+    svg("path", { class: "rules", d: lines(1, 1) }),
+    svg("path", { class: "rules heavy", d: lines(height, width) }),
+  ];
+}

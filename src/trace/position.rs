@@ -1,0 +1,51 @@
+//! The state of every variable at one step.
+
+use super::{Kind, Trace, Values};
+
+/// One variable at one step.
+#[derive(Default)]
+pub struct State {
+    pub left: Values,
+    /// What this step removed.
+    pub lost: Values,
+    /// What this step gave back.
+    pub regained: Values,
+    /// The values that have been tried and undone.
+    pub refuted: Values,
+    is_placed: bool,
+}
+
+impl State {
+    /// Its value, once the search has come round to it.
+    pub fn placed(&self) -> Option<i64> {
+        self.left.only().filter(|_| self.is_placed)
+    }
+}
+
+/// Each variable's state after a step.
+pub fn position(trace: &Trace, at: usize) -> Vec<State> {
+    let declared =
+        |variable: &super::Variable| State { left: variable.values.clone(), ..State::default() };
+    let mut states: Vec<_> = trace.variables.iter().map(declared).collect();
+    for number in trace.trail(at) {
+        let step = &trace.steps[number];
+        step.placed.iter().for_each(|&variable| states[variable].is_placed = true);
+        for loss in step.losses() {
+            let state = &mut states[loss.variable];
+            state.left.remove(loss.from, loss.to);
+            if number == at {
+                state.lost.insert(loss.from, loss.to);
+            }
+            if step.kind() == Kind::Refutation && loss.rule.is_none() {
+                state.refuted.insert(loss.from, loss.to);
+            }
+        }
+    }
+    if let Some(beneath) = trace.steps[at].beneath {
+        let undone = trace.trail(at - 1).take_while(|&number| number > beneath);
+        for loss in undone.flat_map(|number| trace.steps[number].losses()) {
+            states[loss.variable].regained.insert(loss.from, loss.to);
+        }
+    }
+    states
+}
