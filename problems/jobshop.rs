@@ -1,7 +1,7 @@
 //! Job shops: each job visits machines in its own order, and a machine does one step at a time.
 
 use clap::Args;
-use csp::{IntVar, Model, disjunctive};
+use csp::{IntVar, Model, Order, VariableOrder, disjunctive};
 
 use super::formats::orlib::{self, Operation, Shop};
 use super::toolkit::{
@@ -11,6 +11,9 @@ use super::toolkit::{
 
 /// The most columns in the bars of a chart.
 const CHART_WIDTH: i64 = 66;
+/// With more pairs of steps that share a machine, deciding each takes too long, and the earliest
+/// step is started first instead.
+const MOST_PAIRS: usize = 10_000;
 /// What stands for each job in a chart. They repeat if there are more jobs.
 const SYMBOLS: &[u8] = b"ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789";
 
@@ -102,8 +105,12 @@ impl Puzzle for Shop {
             }
             model.require_named(name, ready.at_most(makespan));
         }
+        if machines.iter().map(|steps| steps.len().pow(2) / 2).sum::<usize>() <= MOST_PAIRS {
+            machines.iter().for_each(|steps| order_pairs(model, steps));
+        } else {
+            model.branch(Order::new(&starts).variable(VariableOrder::Smallest));
+        }
         for (machine, steps) in machines.into_iter().enumerate() {
-            order_pairs(model, &steps);
             let name = format!("{} does one step at a time", self.machine_name(machine));
             model.require_named(name, disjunctive(steps));
         }

@@ -5,7 +5,7 @@
 //! some interval need more than it holds. A run takes `n log n` time, plus a step for each stretch
 //! of the profile that an open task could meet. No consistency is claimed.
 
-use super::disjunctive::{Time, magnitude, post_disjunctive};
+use super::disjunctive::{Time, magnitude, post_disjunctive, select};
 use super::{Arguments, Constraint};
 use crate::propagation::{Builder, Context, Event, Priority, Propagated, Propagator, Setup};
 use crate::store::{Conflict, Store};
@@ -34,26 +34,31 @@ pub fn cumulative(
     let arguments = Arguments::new().vars(tasks.as_flattened()).vars(&[capacity]);
     Constraint::new("cumulative", arguments, move |builder| {
         let tasks = tasks.iter().map(|&[start, duration, demand]| Task { start, duration, demand });
-        post(builder, tasks.collect(), capacity);
+        post_cumulative(builder, tasks.collect(), capacity);
     })
 }
 
-fn post(builder: &mut Builder, mut tasks: Vec<Task>, capacity: IntVar) {
+pub(super) fn post_cumulative(builder: &mut Builder, mut tasks: Vec<Task>, capacity: IntVar) {
     let mut amounts = tasks.iter().flat_map(|task| [task.duration, task.demand]).chain([capacity]);
     builder.narrow(|context| amounts.try_for_each(|amount| context.set_min(amount, 0)));
-    tasks.retain(|task| builder.max(task.duration) > 0 && builder.max(task.demand) > 0);
-    if take_turns(builder, &tasks, capacity) {
+    tasks.retain(|task| task.may_use(builder));
+    let most: i128 = tasks.iter().map(|task| i128::from(builder.max(task.demand))).sum();
+    if builder.has_failed() || most <= builder.min(capacity).into() {
+        return;
+    } else if take_turns(builder, &tasks, capacity) {
         post_disjunctive(builder, tasks.iter().map(|task| [task.start, task.duration]), false);
     }
     let largest = |var| magnitude(builder.bounds(var));
     let span = tasks.iter().map(|task| largest(task.start) + largest(task.duration)).max();
-    let height = tasks.iter().map(|task| largest(task.demand)).sum::<i128>() + largest(capacity);
-    match span.map(|span| span.saturating_mul(height)) {
-        None => {}
-        Some(..=i64::LIMIT) => builder.propagator(Cumulative::<i64>::new(tasks, capacity, true)),
-        Some(area) => {
-            builder.propagator(Cumulative::<i128>::new(tasks, capacity, area <= i128::LIMIT));
-        }
+    let height = most + largest(capacity);
+    match span.unwrap_or(0).saturating_mul(height) {
+        ..=i64::LIMIT => builder.propagator(Cumulative::<i64>::new(builder, tasks, capacity, true)),
+        area => builder.propagator(Cumulative::<i128>::new(
+            builder,
+            tasks,
+            capacity,
+            area <= i128::LIMIT,
+        )),
     }
 }
 
@@ -65,10 +70,32 @@ fn take_turns(store: &Store, tasks: &[Task], capacity: IntVar) -> bool {
 }
 
 #[derive(Clone, Copy)]
-struct Task {
-    start: IntVar,
-    duration: IntVar,
-    demand: IntVar,
+pub(super) struct Task {
+    pub(super) start: IntVar,
+    pub(super) duration: IntVar,
+    pub(super) demand: IntVar,
+}
+
+impl Task {
+    fn may_use(&self, store: &Store) -> bool {
+        store.max(self.duration) > 0 && store.max(self.demand) > 0
+    }
+
+    #[inline]
+    fn block<T: Time>(&self, store: &Store, task: usize) -> Block<T> {
+        let (release, latest_start) = store.bounds(self.start);
+        let ((duration, longest), (demand, most)) =
+            (store.bounds(self.duration), store.bounds(self.demand));
+        Block {
+            task,
+            release: release.into(),
+            latest_start: latest_start.into(),
+            duration: duration.into(),
+            demand: demand.into(),
+            most_demand: if longest > 0 { most.into() } else { T::ZERO },
+            is_elastic: (duration < longest) | (demand < most),
+        }
+    }
 }
 
 /// A task's bounds at the start of a run, with its least duration and demand.
@@ -79,9 +106,21 @@ struct Block<T> {
     latest_start: T,
     duration: T,
     demand: T,
+    /// The most that it could use at a time.
+    most_demand: T,
+    /// Whether its duration or its demand is open.
+    is_elastic: bool,
 }
 
 impl<T: Time> Block<T> {
+    /// Takes the start's new bounds, and returns whether more may follow from them.
+    fn follow(&mut self, (release, latest_start): (i64, i64)) -> bool {
+        let old = (self.release, self.latest_start);
+        (self.release, self.latest_start) = (release.into(), latest_start.into());
+        old != (self.release, self.latest_start)
+            && (self.is_elastic || self.surely_runs_at(self.latest_start))
+    }
+
     fn deadline(&self) -> T {
         self.latest_start + self.duration
     }
@@ -110,40 +149,49 @@ struct Cumulative<T> {
     /// When the height of the profile changes, and by how much.
     steps: Vec<(T, T)>,
     profile: Vec<Stretch<T>>,
+    /// The release and the deadline of each block with energy, times the capacity, and that energy.
+    energies: Vec<[T; 3]>,
 }
 
 impl<T: Time> Propagator for Cumulative<T> {
     fn setup(&mut self, setup: &mut Setup) {
-        setup.watch(self.capacity, Event::Max);
-        for task in &self.tasks {
-            setup.watch(task.start, Event::Bounds);
-            setup.watch(task.duration, Event::Min);
-            setup.watch(task.demand, Event::Min);
+        setup.watch_tagged(self.capacity, Event::Max, self.tasks.len() as u32);
+        for (task, tag) in self.tasks.iter().zip(0..) {
+            setup.watch_tagged(task.start, Event::Bounds, tag);
+            setup.watch_tagged(task.duration, Event::Min, tag);
+            setup.watch_tagged(task.demand, Event::Min, tag);
         }
     }
 
     fn propagate(&mut self, context: &mut Context) -> Result<Propagated, Conflict> {
+        if !self.has_news(context) {
+            return Ok(Propagated::Fixpoint);
+        }
         let peak = self.build_profile(context);
         context.set_min(self.capacity, peak)?;
-        let (capacity, mut moved) = (T::from(context.max(self.capacity)), false);
-        for block in &self.blocks {
-            let task = self.tasks[block.task];
-            if block.release < block.latest_start && peak + block.demand > capacity {
-                let bounds = context.bounds(task.start);
-                self.place(context, block, capacity)?;
-                moved |= context.bounds(task.start) != bounds;
-            }
-            if !context.is_fixed(task.duration) || !context.is_fixed(task.demand) {
+        let (capacity, mut is_stale) = (T::from(context.max(self.capacity)), false);
+        for index in 0..self.blocks.len() {
+            let block = &self.blocks[index];
+            if peak + block.most_demand <= capacity {
+                continue;
+            } else if block.is_elastic {
                 self.cap_size(context, block, capacity)?;
-            } else if block.demand > capacity && block.duration > T::ZERO {
+            } else if block.demand > capacity {
                 return context.fail();
             }
+            if block.release < block.latest_start && peak + block.demand > capacity {
+                self.place(context, block, capacity)?;
+                let block = &mut self.blocks[index];
+                is_stale |= block.follow(context.bounds(self.tasks[block.task].start));
+            }
         }
-        // When a bound has moved there is another run, so the dearer check can wait for the last.
-        if self.checks_overload && !moved {
+        // If there is another run, the dearer check can wait for the last.
+        if is_stale {
+            return Ok(Propagated::Partly);
+        } else if self.checks_overload {
             self.check_overload(context, capacity)?;
         }
-        Ok(Propagated::Partly)
+        Ok(Propagated::Fixpoint)
     }
 
     fn priority(&self) -> Priority {
@@ -152,24 +200,30 @@ impl<T: Time> Propagator for Cumulative<T> {
 }
 
 impl<T: Time> Cumulative<T> {
-    fn new(tasks: Vec<Task>, capacity: IntVar, checks_overload: bool) -> Self {
-        let zero = T::ZERO;
-        let block =
-            |task| Block { task, release: zero, latest_start: zero, duration: zero, demand: zero };
-        let blocks = (0..tasks.len()).map(block).collect();
-        Self { tasks, capacity, checks_overload, blocks, steps: Vec::new(), profile: Vec::new() }
+    fn new(store: &Store, tasks: Vec<Task>, capacity: IntVar, checks_overload: bool) -> Self {
+        let blocks =
+            tasks.iter().enumerate().map(|(index, task)| task.block(store, index)).collect();
+        let (steps, profile, energies) = Default::default();
+        Self { tasks, capacity, checks_overload, blocks, steps, profile, energies }
+    }
+
+    /// Whether anything has changed but tasks that can no longer use the resource.
+    fn has_news(&self, context: &mut Context) -> bool {
+        while let Some(tag) = context.next_tag() {
+            if self.tasks.get(tag).is_none_or(|task| task.may_use(context)) {
+                return true;
+            }
+        }
+        false
     }
 
     /// Reads the blocks, and returns the profile's greatest height.
     fn build_profile(&mut self, store: &Store) -> T {
         self.steps.clear();
         for block in &mut self.blocks {
-            let Task { start, duration, demand } = self.tasks[block.task];
-            (block.release, block.latest_start) =
-                (store.min(start).into(), store.max(start).into());
-            (block.duration, block.demand) = (store.min(duration).into(), store.min(demand).into());
-            let end = block.release + block.duration;
-            if block.latest_start < end && block.demand > T::ZERO {
+            *block = self.tasks[block.task].block(store, block.task);
+            if block.surely_runs_at(block.latest_start) & (block.demand > T::ZERO) {
+                let end = block.release + block.duration;
                 self.steps.extend([(block.latest_start, block.demand), (end, -block.demand)]);
             }
         }
@@ -231,15 +285,17 @@ impl<T: Time> Cumulative<T> {
     ) -> Result<(), Conflict> {
         let task = self.tasks[block.task];
         let ahead = || self.others_after(block, block.latest_start);
-        if block.duration > T::ZERO {
+        if block.surely_runs_at(block.latest_start) {
             let sure = ahead().take_while(|stretch| stretch.from < block.release + block.duration);
-            let sure = sure.filter(|_| block.surely_runs_at(block.latest_start));
-            let height = sure.map(|stretch| stretch.height).max().unwrap_or(T::ZERO);
+            let height = sure.fold(T::ZERO, |height, stretch| height.max(stretch.height));
             context.set_max(task.demand, capacity - height)?;
+        } else if block.duration > T::ZERO {
+            context.set_max(task.demand, capacity)?;
         }
         if block.demand > capacity {
             context.set_max(task.duration, 0)?;
-        } else if let Some(full) = ahead().find(|stretch| stretch.height + block.demand > capacity)
+        } else if !context.is_fixed(task.duration)
+            && let Some(full) = ahead().find(|stretch| stretch.height + block.demand > capacity)
         {
             context.set_max(task.duration, (full.from - block.release).max(T::ZERO))?;
         }
@@ -250,12 +306,17 @@ impl<T: Time> Cumulative<T> {
     /// If that ends in time, it does for every deadline down to that end, so those are skipped.
     fn check_overload(&mut self, context: &mut Context, capacity: T) -> Result<(), Conflict> {
         self.blocks.sort_unstable_by_key(|block| block.release);
+        self.energies.clear();
+        for block in self.blocks.iter().filter(|block| block.duration.min(block.demand) > T::ZERO) {
+            let energy = block.duration * block.demand;
+            self.energies.push([capacity * block.release, capacity * block.deadline(), energy]);
+        }
         let mut limit = -T::DAWN;
         loop {
             let (mut end, mut due) = (T::DAWN, T::DAWN);
-            for block in self.blocks.iter().filter(|block| capacity * block.deadline() < limit) {
-                end = end.max(capacity * block.release) + block.duration * block.demand;
-                due = due.max(capacity * block.deadline());
+            for &[release, deadline, energy] in &self.energies {
+                end = select(deadline < limit, end.max(release) + energy, end);
+                due = select(deadline < limit, due.max(deadline), due);
             }
             if end > due {
                 return context.fail();

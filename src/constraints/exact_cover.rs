@@ -50,6 +50,9 @@ pub fn exact_cover(
             counts: Cells::default(),
             started: Cell::default(),
             forced: Vec::new(),
+            rivals: vec![0; matrix.chosen.len().div_ceil(64)],
+            losses: vec![0; primary],
+            counted: 0,
             dropped: Vec::new(),
         });
     })
@@ -90,8 +93,8 @@ impl Matrix {
     }
 }
 
-/// The count of an item that is covered: so large that it never falls to one.
-const COVERED: u64 = 1 << 62;
+/// The count of an item that is covered, which is above any other.
+const COVERED: u64 = u32::MAX as u64;
 
 #[derive(Clone)]
 struct ExactCover {
@@ -102,9 +105,15 @@ struct ExactCover {
     counts: Cells,
     started: Cell,
     /// Items whose counts have fallen to one.
-    forced: Vec<u32>,
-    /// Options that are ruled out, but whose variables do not say so yet.
-    dropped: Vec<u32>,
+    forced: Vec<usize>,
+    /// Space for the options that a choice rules out, as bits. Zero between uses.
+    rivals: Vec<u64>,
+    /// Space for what each primary item's count loses. Zero between uses.
+    losses: Vec<u32>,
+    /// The options that this run has ruled out, as the index and the bits of words.
+    dropped: Vec<(usize, u64)>,
+    /// How many of those words have been taken off the counts.
+    counted: usize,
 }
 
 impl Propagator for ExactCover {
@@ -121,99 +130,111 @@ impl Propagator for ExactCover {
     fn propagate(&mut self, context: &mut Context) -> Result<Propagated, Conflict> {
         self.forced.clear();
         self.dropped.clear();
-        let (matrix, live, counts) = (&*self.matrix, self.live, self.counts);
-        let mut run =
-            Run { matrix, live, counts, forced: &mut self.forced, dropped: &mut self.dropped };
+        self.counted = 0;
         if context.get(self.started) == 0 {
             context.set(self.started, 1);
-            run.forced.extend(
-                (0..).zip(&matrix.sizes).filter(|(_, size)| **size == 1).map(|(item, _)| item),
-            );
+            let sizes = &self.matrix.sizes;
+            self.forced.extend((0..sizes.len()).filter(|&item| sizes[item] == 1));
         }
         while let Some(option) = context.next_tag() {
-            match context.value(matrix.chosen[option]) {
-                Some(_) if !live.contains(context, option) => {}
+            match context.value(self.matrix.chosen[option]) {
+                Some(_) if !self.live.contains(context, option) => {}
                 Some(0) => {
-                    live.remove(context, option);
-                    run.discount(context, option)?;
+                    self.live.remove(context, option);
+                    self.dropped.push((option / 64, 1 << (option % 64)));
                 }
-                Some(_) => run.choose(context, option)?,
+                Some(_) => self.choose(context, option)?,
                 None => {}
             }
         }
-        while let Some(item) = run.forced.pop() {
-            if let Some(option) = matrix.first_live(context, live, item as usize) {
-                run.choose(context, option)?;
+        self.recount(context)?;
+        while let Some(item) = self.forced.pop() {
+            if context.get(self.counts.at(item)) == 1
+                && let Some(option) = self.first_live(context, item)
+            {
+                self.choose(context, option)?;
+                self.recount(context)?;
             }
         }
-        self.dropped
-            .iter()
-            .try_for_each(|&option| context.fix(matrix.chosen[option as usize], 0))?;
+        for &(index, bits) in &self.dropped {
+            let chosen = &self.matrix.chosen[64 * index..];
+            ones(bits).try_for_each(|bit| context.fix(chosen[bit], 0))?;
+        }
         Ok(Propagated::Fixpoint)
     }
 
     /// Knuth's rule: an option of the item that has the fewest left.
     fn advise(&mut self, store: &Store) -> Option<Fact> {
-        let counts =
-            (0..self.matrix.sizes.len()).map(|item| (store.get(self.counts.at(item)), item));
-        let (_, item) = counts.min()?;
-        let option = self.matrix.first_live(store, self.live, item)?;
-        Some(Fact::equal(self.matrix.chosen[option], 1))
+        let key = |item: usize| store.get(self.counts.at(item)) << 32 | item as u64;
+        let item = (0..self.matrix.sizes.len()).map(key).min()? as u32;
+        Some(Fact::equal(self.matrix.chosen[self.first_live(store, item as usize)?], 1))
     }
 }
 
-impl Matrix {
-    fn first_live(&self, store: &Store, live: Members, item: usize) -> Option<usize> {
-        self.options[item].iter().find_map(|&(index, bits)| {
-            let bit = ones(live.word(store, index as usize) & bits).next()?;
+impl ExactCover {
+    fn first_live(&self, store: &Store, item: usize) -> Option<usize> {
+        self.matrix.options[item].iter().find_map(|&(index, bits)| {
+            let bit = ones(self.live.word(store, index as usize) & bits).next()?;
             Some(64 * index as usize + bit)
         })
     }
-}
 
-/// The parts of an [`ExactCover`], borrowed for one run.
-struct Run<'a> {
-    matrix: &'a Matrix,
-    live: Members,
-    counts: Cells,
-    forced: &'a mut Vec<u32>,
-    dropped: &'a mut Vec<u32>,
-}
-
-impl Run<'_> {
     fn choose(&mut self, context: &mut Context, option: usize) -> Result<(), Conflict> {
-        let matrix = self.matrix;
+        let (matrix, rivals) = (&*self.matrix, &mut self.rivals[..]);
         context.fix(matrix.chosen[option], 1)?;
         self.live.remove(context, option);
         for &item in &matrix.primary_items[option] {
             context.set(self.counts.at(item as usize), COVERED);
         }
+        let (mut first, mut end) = (option / 64, option / 64 + 1);
         for &item in matrix.primary_items[option].iter().chain(&matrix.secondary_items[option]) {
             let words = &matrix.options[item as usize];
-            for &(index, bits) in words {
-                for bit in ones(self.live.take(context, index as usize, bits)) {
-                    self.dropped.push(64 * index + bit as u32);
-                    self.discount(context, 64 * index as usize + bit)?;
-                }
-            }
-            context.check_limits(words.len())?;
+            words.iter().for_each(|&(index, bits)| rivals[index as usize] |= bits);
+            first = first.min(words[0].0 as usize);
+            end = end.max(words[words.len() - 1].0 as usize + 1);
         }
-        Ok(())
+        for (bits, index) in rivals[first..end].iter_mut().zip(first..) {
+            let lost = self.live.take(context, index, std::mem::take(bits));
+            if lost != 0 {
+                self.dropped.push((index, lost));
+            }
+        }
+        context.check_limits(end - first)
     }
 
-    #[inline]
-    fn discount(&mut self, context: &mut Context, option: usize) -> Result<(), Conflict> {
-        for &item in &self.matrix.primary_items[option] {
-            let cell = self.counts.at(item as usize);
-            let count = context.get(cell) - 1;
-            context.set(cell, count);
-            match count {
-                0 => return context.fail(),
-                1 => self.forced.push(item),
-                _ => {}
+    /// Takes the newly dropped options off the counts. Adding up the losses first needs no branch
+    /// for each entry, and writes each count once.
+    fn recount(&mut self, context: &mut Context) -> Result<(), Conflict> {
+        let (matrix, losses) = (&*self.matrix, &mut self.losses[..]);
+        let fresh = &self.dropped[std::mem::replace(&mut self.counted, self.dropped.len())..];
+        let options =
+            || fresh.iter().flat_map(|&(index, bits)| ones(bits).map(move |bit| 64 * index + bit));
+        let mut entries = 0;
+        options().for_each(|option| {
+            let items = &matrix.primary_items[option];
+            items.iter().for_each(|&item| losses[item as usize] += 1);
+            entries += items.len();
+        });
+        let (items, mut is_lost) = (losses.len(), false);
+        let settle = |item: usize| {
+            let (count, loss) =
+                (context.get(self.counts.at(item)), std::mem::take(&mut losses[item]));
+            if (loss != 0) & (count != COVERED) {
+                let left = count - u64::from(loss);
+                context.set(self.counts.at(item), left);
+                is_lost |= left == 0;
+                if left == 1 {
+                    self.forced.push(item);
+                }
             }
+        };
+        if items <= entries {
+            (0..items).for_each(settle);
+        } else {
+            let named = options().flat_map(|option| &matrix.primary_items[option]);
+            named.map(|&item| item as usize).for_each(settle);
         }
-        Ok(())
+        if is_lost { context.fail() } else { context.check_limits(entries) }
     }
 }
 

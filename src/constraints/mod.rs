@@ -8,6 +8,8 @@ mod closure;
 mod condition;
 mod constraint;
 mod counting;
+#[cfg(test)]
+mod cross_checks;
 mod cumulative;
 mod disjunctive;
 mod element;

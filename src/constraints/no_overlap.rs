@@ -2,10 +2,12 @@
 //!
 //! Two rectangles that must overlap along one axis are kept apart along the other. That is the
 //! constructive disjunction of their four ways to lie apart, on bounds. A run takes linear time for
-//! each rectangle that has changed. No consistency is claimed for the whole.
+//! each rectangle that has changed. Along each axis the rectangles are also the tasks of a
+//! [`cumulative`](crate::cumulative). No consistency is claimed for the whole.
 
+use super::cumulative::{Task, post_cumulative};
 use super::{Arguments, Constraint};
-use crate::propagation::{Context, Event, Priority, Propagated, Propagator, Setup};
+use crate::propagation::{Builder, Context, Event, Priority, Propagated, Propagator, Setup};
 use crate::store::{Conflict, Store};
 use crate::var::IntVar;
 
@@ -70,7 +72,24 @@ fn constraint(kind: &'static str, rectangles: Vec<[Side; 2]>, strict: bool) -> C
             spans: vec![[Span::default(); 2]; rectangles.len()],
             changed: vec![false; rectangles.len()],
         });
+        (0..2).for_each(|axis| post_projection(builder, &rectangles, axis));
     })
+}
+
+/// The rectangles that cross any one line fit into the room that there is along it.
+fn post_projection(builder: &mut Builder, rectangles: &[[Side; 2]], axis: usize) {
+    let across = || rectangles.iter().map(|sides| sides[1 - axis]);
+    let end =
+        |side: Side| i128::from(builder.max(side.start)) + i128::from(builder.max(side.length));
+    let low = across().map(|side| i128::from(builder.min(side.start))).min().unwrap_or(0);
+    if let Ok(room @ 0..) = i64::try_from(across().map(end).max().unwrap_or(0) - low) {
+        let task = |sides: &[Side; 2]| Task {
+            start: sides[axis].start,
+            duration: sides[axis].length,
+            demand: sides[1 - axis].length,
+        };
+        post_cumulative(builder, rectangles.iter().map(task).collect(), room.into());
+    }
 }
 
 /// A side's bounds, with its least length.

@@ -43,6 +43,8 @@ impl Hunt {
     /// A longer nogood seldom prunes, and slows propagation down.
     const LONGEST_NOGOOD: usize = 16;
     const MOST_REMEMBERED: usize = 1 << 18;
+    /// In variables times propagators.
+    const LARGEST_PROBED: usize = 1 << 22;
 
     pub(crate) fn new(mut tree: Tree, strategy: Strategy, restarts: Option<Restarts>) -> Self {
         let restarts = restarts.unwrap_or(match strategy {
@@ -68,9 +70,12 @@ impl Hunt {
         hunt
     }
 
-    /// Has this run look for a cheap solution, unless the order is stated.
+    /// Has this run look for a cheap solution, unless the order is stated, or the model is so large
+    /// that trying each value on the way would hold up its first solution.
     pub(crate) fn aim_low(&mut self, cost: IntVar) {
-        if self.strategy != Strategy::Stated {
+        let space = &self.tree.space;
+        let size = space.store.len().saturating_mul(space.wiring.about.len());
+        if self.strategy != Strategy::Stated && size <= Self::LARGEST_PROBED {
             self.tree.chooser.aim = Aim::Cheapest(cost);
         }
     }

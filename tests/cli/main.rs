@@ -3,6 +3,7 @@
 #[path = "../common/mod.rs"]
 mod common;
 mod contract;
+mod files;
 mod nqueens;
 mod number_puzzles;
 mod stopping;

@@ -4,11 +4,14 @@
 mod guide;
 #[path = "../../problems/mod.rs"]
 pub mod problems;
+#[path = "../common/random.rs"]
+mod random;
 
 use std::io::Cursor;
 
 use problems::REGISTRY;
 use problems::toolkit::{Entry, Input, InputError, Job, Task};
+use random::Random;
 
 /// What a slip of the hand, or another kind of file, puts into an input.
 #[rustfmt::skip]
@@ -17,14 +20,16 @@ const JUNK: &[&str] = &[
     "1.0", "_", "+", "*", "=", "x", "A", "é", "─", "│", "NaN", "[", "\u{feff}", "\0", "4294967296", "99999999999999999999",
 ];
 
-struct Random(u64);
-
-impl Random {
-    fn below(&mut self, bound: usize) -> usize {
-        self.0 = self.0.wrapping_mul(6364136223846793005).wrapping_add(1442695040888963407);
-        (self.0 >> 33) as usize % bound
-    }
-}
+/// Inputs that reach the parts of a reader which its problem's example does not.
+#[rustfmt::skip]
+const SAMPLES: &[(&str, &str)] = &[
+    ("exactcover", "a b | x y\na x:1\nb x:1 y\n"),
+    ("jobshop", "instance a\n1 2\n1 4 2 0\nSome prose\n2 1\n0 1\n0 2\n"),
+    ("nonogram", "title \"T\"\ncolumns 2\n1\n\nrows\n1\ngoal 10\n"),
+    ("tsp", "3\n0 1 2\n3 0 0\n4 5 0\n"),
+    ("tsp", "DIMENSION: 3\nEDGE_WEIGHT_FORMAT: UPPER_ROW\nEDGE_WEIGHT_SECTION\n1 2\n3\n\
+        DISPLAY_DATA_SECTION\n0 1 1\n1 2 1\n2 9 9\nFIXED_EDGES_SECTION\n1 2\n-1\n"),
+];
 
 fn damaged(example: &str, random: &mut Random) -> Vec<u8> {
     let mut bytes = example.as_bytes().to_vec();
@@ -71,10 +76,12 @@ fn no_reader_panics_and_every_error_is_one_printable_line() {
     let rounds = std::env::var("DAMAGED_INPUTS").map_or(4000, |count| count.parse().unwrap());
     for entry in REGISTRY {
         let options = default_options(entry);
-        read_all(entry, &options, entry.example.into()).unwrap();
+        let samples = SAMPLES.iter().filter(|sample| sample.0 == entry.name).map(|sample| sample.1);
+        let samples: Vec<&str> = samples.chain([entry.example]).collect();
+        samples.iter().for_each(|&sample| read_all(entry, &options, sample.into()).unwrap());
         let mut random = Random(1);
-        for _ in 0..rounds {
-            if let Err(error) = read_all(entry, &options, damaged(entry.example, &mut random)) {
+        for sample in samples.iter().cycle().take(rounds) {
+            if let Err(error) = read_all(entry, &options, damaged(sample, &mut random)) {
                 assert!(!error.to_string().contains(char::is_control), "{}: {error:?}", entry.name);
             }
         }

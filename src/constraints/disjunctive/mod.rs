@@ -7,7 +7,7 @@
 mod rules;
 mod time;
 
-pub(super) use time::{Time, magnitude};
+pub(super) use time::{Time, magnitude, select};
 
 use super::{Arguments, Constraint};
 use crate::propagation::{Builder, Context, Event, Priority, Propagated, Propagator, Setup};

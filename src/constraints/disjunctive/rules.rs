@@ -5,7 +5,7 @@
 //! for the tens of tasks that one machine usually has. Each rule's mirror image is the same code on
 //! [mirrored](Window::mirrored) windows.
 
-use super::Time;
+use super::{Time, select};
 
 /// Where a task may run.
 #[derive(Clone, Copy)]
@@ -106,10 +106,4 @@ impl<'a, T: Time> Machine<'a, T> {
         }
         completion <= deadline
     }
-}
-
-/// Which tasks are in a set is as good as random, so a branch on it would be mispredicted.
-#[inline(always)]
-fn select<T>(condition: bool, yes: T, no: T) -> T {
-    std::hint::select_unpredictable(condition, yes, no)
 }

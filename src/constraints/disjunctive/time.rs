@@ -42,3 +42,9 @@ impl Time for i128 {
 pub(crate) fn magnitude((min, max): (i64, i64)) -> i128 {
     min.unsigned_abs().max(max.unsigned_abs()).into()
 }
+
+/// Which tasks are in a set is as good as random, so a branch on it would be mispredicted.
+#[inline(always)]
+pub(crate) fn select<T>(condition: bool, yes: T, no: T) -> T {
+    std::hint::select_unpredictable(condition, yes, no)
+}

@@ -13,6 +13,7 @@ use crate::var::IntVar;
 /// How many of a city's nearest successors the moves try.
 const NEIGHBOURS: usize = 8;
 const KICKS_PER_CITY: usize = 20;
+const MOST_KICKS: usize = 5000;
 /// The longest of the three stretches that a kick reorders.
 const KICKED_STRETCH: usize = 30;
 
@@ -129,7 +130,7 @@ impl<Cost: Fn(usize, usize) -> i64> Search<Cost> {
         let (count, mut random) = (self.nearest.len(), Random::new(0));
         self.descend();
         let mut best = self.tour.clone();
-        for _ in 0..KICKS_PER_CITY * count {
+        for _ in 0..MOST_KICKS.min(KICKS_PER_CITY * count) {
             if count < 4 || stop.after(count) {
                 break;
             }

@@ -1,0 +1,68 @@
+use super::*;
+
+const HOUSE: &str = "p edge 5 6\ne 1 2\ne 2 3\ne 3 4\ne 4 1\ne 3 5\ne 4 5\n";
+
+/// The ways to give the vertices after `given` their colours.
+fn colourings(
+    edges: &[(usize, usize)],
+    vertices: usize,
+    colours: i64,
+    given: &mut Vec<i64>,
+) -> u64 {
+    if edges.iter().any(|&(a, b)| b + 1 == given.len() && given[a] == given[b]) {
+        return 0;
+    } else if given.len() == vertices {
+        return 1;
+    }
+    let with = |colour| {
+        given.push(colour);
+        let count = colourings(edges, vertices, colours, given);
+        given.pop();
+        count
+    };
+    (0..colours).map(with).sum()
+}
+
+#[test]
+fn random_graphs_get_their_chromatic_numbers_and_counts() {
+    let mut random = Random(1);
+    for round in 0..40 {
+        let vertices = 1 + round / 4;
+        let pairs = (0..vertices).flat_map(|b| (0..b).map(move |a| (a, b)));
+        let edges: Vec<_> = pairs.filter(|_| random.below(5) <= round % 4).collect();
+        let lines: String = edges.iter().map(|(a, b)| format!("e {} {}\n", b + 1, a + 1)).collect();
+        let text = format!("p edge {vertices} {}\n{lines}", edges.len());
+        let count = |colours| colourings(&edges, vertices, colours, &mut Vec::new());
+        let (fewest, colours) = optimum("coloring", &text).unwrap();
+        assert!(edges.iter().all(|&(a, b)| colours[a] != colours[b]), "{text}");
+        assert!(colours.iter().all(|colour| (1..=fewest).contains(colour)), "{text}");
+        assert_eq!((colours.len(), count(fewest - 1)), (vertices, 0), "{text}");
+        assert_eq!(run("coloring --colors 4 --count", &text).answer(), format!("{}\n", count(4)));
+    }
+}
+
+#[test]
+fn spellings_agree() {
+    assert_spellings_agree("coloring --colors 3 --count", HOUSE, "My graph");
+    assert_eq!(run("coloring --colors 3 --count", &HOUSE.to_uppercase()).answer(), "18\n");
+}
+
+#[test]
+fn answers_warnings_and_errors() {
+    let texts = [
+        HOUSE,
+        "p col 2 9\nn 1 5\ne 1 2\ne 2 1 7\ne 2 2\n",
+        "p edge 1000000000 1\ne 1 2\n",
+        "p edge 3 2\ne 1 2\ne 2\n",
+        "p edge 3 1\ne 1 4\n",
+        "e 1 2\n",
+        "p cnf 3 2\n",
+    ];
+    let explained = transcripts("coloring --colors 2 --explain", &[HOUSE]);
+    insta::assert_snapshot!(transcripts("coloring", &texts) + &explained);
+}
+
+#[test]
+fn picture_shows_the_graph() {
+    insta::assert_snapshot!(picture("coloring"));
+}

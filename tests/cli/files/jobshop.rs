@@ -1,0 +1,88 @@
+use super::*;
+
+const TIGHT: &str = "2 2\n0 3 1 2\n1 3 0 2\n";
+const SEVERAL: &str = "Two shops of 1 and 2 jobs.\n+++\ninstance one\n+++\n1 2\n1 4 2 0\n\ninstance two\nA 2x1 shop\n2 1\n0 100\n0 0\n+++ EOF +++\n";
+
+/// Each job's steps, as a machine and a duration.
+type Jobs = Vec<Vec<(usize, i64)>>;
+
+/// Tries every order of handing out steps. `jobs` says how far each is, and since when.
+fn shortest(shop: &Jobs, jobs: &[(usize, i64)], free: &[i64]) -> i64 {
+    let next = |job: usize| {
+        let &(machine, duration) = shop[job].get(jobs[job].0)?;
+        let (mut jobs, mut free) = (jobs.to_vec(), free.to_vec());
+        if duration > 0 {
+            free[machine] = free[machine].max(jobs[job].1) + duration;
+            jobs[job].1 = free[machine];
+        }
+        jobs[job].0 += 1;
+        Some(shortest(shop, &jobs, &free))
+    };
+    (0..shop.len()).filter_map(next).min().unwrap_or_else(|| free.iter().copied().fold(0, i64::max))
+}
+
+/// When the schedule ends, once it is seen to keep the rules.
+fn checked_end(shop: &Jobs, starts: &[i64]) -> i64 {
+    let (mut busy, mut last) = (std::collections::HashSet::new(), 0);
+    for (job, starts) in shop.iter().zip(starts.chunks(shop[0].len())) {
+        let mut ready = 0;
+        for (&(machine, duration), &start) in job.iter().zip(starts) {
+            assert!(
+                start >= ready
+                    && (start..start + duration).all(|time| busy.insert((machine, time)))
+            );
+            ready = start + duration;
+        }
+        last = last.max(ready);
+    }
+    last
+}
+
+#[test]
+fn random_shops_get_their_shortest_schedules() {
+    let mut random = Random(5);
+    for round in 0..36 {
+        let (jobs, machines) = [(1, 3), (4, 1), (3, 3), (4, 2), (2, 5), (3, 3)][round % 6];
+        let mut step = |_| (random.below(machines), random.below(9) as i64);
+        let shop: Jobs = (0..jobs).map(|_| (0..machines).map(&mut step).collect()).collect();
+        let line = |job: &Vec<(usize, i64)>| {
+            spaced(job.iter().map(|step| format!("{} {}", step.0, step.1))) + "\n"
+        };
+        let text = format!("{jobs} {machines}\n{}", shop.iter().map(line).collect::<String>());
+        let (makespan, starts) = optimum("jobshop", &text).unwrap();
+        assert_eq!(makespan, shortest(&shop, &vec![(0, 0); jobs], &vec![0; machines]), "{text}");
+        assert_eq!(
+            (starts.len(), checked_end(&shop, &starts)),
+            (jobs * machines, makespan),
+            "{text}"
+        );
+    }
+}
+
+#[test]
+fn spellings_agree() {
+    assert_spellings_agree("jobshop", TIGHT, "Monday's 2 orders");
+}
+
+#[test]
+fn answers_and_errors() {
+    let texts = [
+        TIGHT,
+        SEVERAL,
+        "1 1\n0 0\n",
+        "2 2\n0 3 1 2\n1 3 0\n",
+        "2 2\n0 3 1 2\n",
+        "1 2\n0 3 1 2\n1 3 0 2\n",
+        "1 2\n0 3 2 2\n",
+        "1 1\n0 -3\n",
+        "1000000000 2\n",
+    ];
+    let chosen =
+        ["ONE", "three"].map(|name| transcripts(&format!("jobshop --instance {name}"), &[SEVERAL]));
+    insta::assert_snapshot!(transcripts("jobshop", &texts) + &chosen.concat());
+}
+
+#[test]
+fn picture_shows_the_gantt_chart() {
+    insta::assert_snapshot!(picture("jobshop"));
+}

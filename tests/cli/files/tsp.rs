@@ -1,0 +1,120 @@
+use super::*;
+
+const ROADS: &str = "4\n0 3 0 9\n8 0 2 7\n6 5 0 4\n1 0 9 0\n";
+
+/// The shortest way home from the last city of `path` through all the others.
+fn shortest(roads: &[Vec<i64>], path: &mut Vec<usize>) -> Option<i64> {
+    let from = &roads[path[path.len() - 1]];
+    if path.len() == roads.len() {
+        return (from[0] != 0).then_some(from[0]);
+    }
+    let onwards = |next: usize| {
+        (from[next] != 0 && !path.contains(&next)).then_some(())?;
+        path.push(next);
+        let rest = shortest(roads, path);
+        path.pop();
+        Some(from[next] + rest?)
+    };
+    (0..roads.len()).filter_map(onwards).min()
+}
+
+#[test]
+fn random_roads_give_the_shortest_tour() {
+    let mut random = Random(4);
+    for round in 0..48 {
+        let cities = 2 + round / 6;
+        let mut road = |_| (random.below(4).min(1) * (1 + random.below(99))) as i64;
+        let drawn: Vec<i64> = (0..cities * cities).map(&mut road).collect();
+        let road = |a: usize, b: usize| {
+            drawn[if round % 2 == 0 { a * cities + b } else { a.min(b) * cities + a.max(b) }]
+        };
+        let roads: Vec<Vec<i64>> =
+            (0..cities).map(|a| (0..cities).map(|b| road(a, b)).collect()).collect();
+        let text =
+            format!("{cities}\n{}", roads.iter().map(|row| spaced(row) + "\n").collect::<String>());
+        let best = optimum("tsp", &text);
+        assert_eq!(best.as_ref().map(|best| best.0), shortest(&roads, &mut vec![0]), "{text}");
+        let Some((length, mut tour)) = best else { continue };
+        let legs =
+            (0..cities).map(|at| road(tour[at] as usize - 1, tour[(at + 1) % cities] as usize - 1));
+        assert!(legs.clone().all(|leg| leg > 0) && legs.sum::<i64>() == length, "{text}");
+        tour.sort_unstable();
+        assert!(tour.into_iter().eq(1..=cities as i64), "{text}");
+    }
+}
+
+fn length(header: &str, section: &str) -> i64 {
+    optimum("tsp", &format!("NAME : test\nTYPE : TSP\n{header}\n{section}\nEOF\n")).unwrap().0
+}
+
+#[test]
+fn each_metric_rounds_in_its_own_way() {
+    // A degree along the equator is 111.3 km, and 30 minutes half of that.
+    let metrics = [
+        ("EUC_2D", "1 1", 1),
+        ("CEIL_2D", "1 1", 2),
+        ("ATT", "30 40", 16),
+        ("MAN_2D", "3 -4", 7),
+        ("MAX_2D", "3e0 4.0", 4),
+        ("GEO", "0 1.00", 112),
+        ("GEO", "0 -0.30", 56),
+    ];
+    for (metric, point, distance) in metrics {
+        let header = format!("DIMENSION: 2\nEDGE_WEIGHT_TYPE: {metric}");
+        assert_eq!(length(&header, &format!("NODE_COORD_SECTION\n1 0 0\n2 {point}")), 2 * distance);
+    }
+}
+
+#[test]
+fn each_layout_gives_the_same_matrix() {
+    let weight =
+        |a: usize, b: usize| if a == b { 0 } else { 1 << ((3 * a.min(b) + 7 * a.max(b)) % 17) };
+    let full: Vec<Vec<i64>> = (0..6).map(|a| (0..6).map(|b| weight(a, b)).collect()).collect();
+    let triangles = ["UPPER", "LOWER", "UPPER_DIAG", "LOWER_DIAG"];
+    let layouts = triangles.iter().flat_map(|part| [format!("{part}_ROW"), format!("{part}_COL")]);
+    for layout in layouts.chain(["FULL_MATRIX".to_owned()]) {
+        let places = (0..36)
+            .map(|at| if layout.ends_with("COL") { (at % 6, at / 6) } else { (at / 6, at % 6) });
+        let listed = places.filter(|&(row, column)| {
+            let part = ["UPPER", "DIAG", "LOWER"][(row.cmp(&column) as i8 + 1) as usize];
+            layout.contains(part) || layout.contains("FULL")
+        });
+        let weights = spaced(listed.map(|(row, column)| weight(row, column)));
+        let header =
+            format!("DIMENSION: 6\nEDGE_WEIGHT_TYPE: EXPLICIT\nEDGE_WEIGHT_FORMAT: {layout}");
+        let found = length(&header, &format!("EDGE_WEIGHT_SECTION\n{weights}"));
+        assert_eq!(Some(found), shortest(&full, &mut vec![0]), "{layout}");
+    }
+}
+
+#[test]
+fn a_fixed_edge_is_taken() {
+    let header =
+        "dimension 4\nedge_weight_type euc_2d\nnode_coord_section\n1 0 0\n2 3 0\n3 3 4\n4 0 4";
+    assert_eq!([length(header, ""), length(header, "FIXED_EDGES_SECTION\n1 3\n-1")], [14, 16]);
+}
+
+#[test]
+fn spellings_agree() {
+    assert_spellings_agree("tsp", ROADS, "Delivery round");
+}
+
+#[test]
+fn answers_and_errors() {
+    let texts = [
+        ROADS,
+        "3\n0 1 0\n1 0 0\n1 1 0\n",
+        "3\n0 1 1\n1 0\n1 1 0\n",
+        "1000000000\n",
+        "TYPE: CVRP\n",
+        "DIMENSION: 3\nEDGE_WEIGHT_TYPE: EUC_2D\nNODE_COORD_SECTION\n1 0 0\n2 1 1\nEOF\n",
+        "DIMENSION: 2\nEDGE_WEIGHT_TYPE: EUC_2D\nNODE_COORD_SECTION\n1 0 0\n2 1 nan\n",
+        "DIMENSION: 2\nEDGE_WEIGHT_TYPE: EUC_2D\nNODE_COORD_SECTION\n1 0 0\n2 1 1\n3 2 2\n",
+    ];
+    insta::assert_snapshot!(transcripts("tsp", &texts));
+}
+
+#[test]
+fn picture_shows_the_tour() {
+    insta::assert_snapshot!(picture("tsp"));
+}
