@@ -142,3 +142,7 @@ pub use solver::{
 pub use store::{Cell, Cells, Conflict, Store};
 pub use typed::{Var, Variable};
 pub use var::{BoolVar, IntVar};
+
+#[cfg(doctest)]
+#[doc = include_str!("../README.md")]
+struct Readme;

@@ -1,9 +1,10 @@
 """CP-SAT on one thread: `cp_sat.py roster|jobshop SECONDS < instance`.
 
-Prints the best objective, and whether it is optimal or the search was stopped.
+Prints the best objective, "optimal" or "stopped", and the search's CPU seconds.
 """
 
 import sys
+import time
 from collections.abc import Iterator
 from itertools import pairwise
 
@@ -65,8 +66,9 @@ def main() -> None:
     state(model, map(int, sys.stdin.read().split()))
     solver.parameters.num_workers = 1
     solver.parameters.max_time_in_seconds = float(sys.argv[2])
-    is_optimal = solver.solve(model) == cp_model.OPTIMAL
-    print(round(solver.objective_value), "optimal" if is_optimal else "stopped")
+    started = time.process_time()
+    status = "optimal" if solver.solve(model) == cp_model.OPTIMAL else "stopped"
+    print(round(solver.objective_value), status, time.process_time() - started)
 
 
 if __name__ == "__main__":

@@ -11,6 +11,8 @@
 
 mod cover;
 mod flatzinc;
+mod instructions;
+mod jobshop;
 mod long;
 mod measure;
 mod models;
@@ -35,6 +37,8 @@ const SUITES: &[Suite] = &[
     ("flatzinc", flatzinc::run),
     ("search", search::run),
     ("long", long::run),
+    ("jobshop", jobshop::run),
+    ("instructions", instructions::run),
 ];
 
 fn main() -> ExitCode {

@@ -42,6 +42,20 @@ pub fn answers(work: &str, ours: &str, theirs: &str) {
     row([work, ours, theirs, "", "", ""]);
 }
 
+/// Instructions that must stay within 5% of those recorded.
+pub fn instructions(work: &str, counted: u64, recorded: u64) {
+    let millions = |count: u64| format!("{:.1} M", count as f64 / 1e6);
+    let ratio = recorded as f64 / counted as f64;
+    row([
+        work,
+        &millions(counted),
+        &millions(recorded),
+        &format!("{ratio:.2}x"),
+        "0.95x",
+        verdict(ratio >= 0.95),
+    ]);
+}
+
 pub fn skipped(what: &str, reason: &str) {
     println!("skipped {what}: {reason}");
 }

@@ -35,7 +35,7 @@ fn proved(outcome: &Outcome) -> Result<String> {
 
 fn rosters() -> Result {
     let dislikes: Vec<Vec<i64>> = (0..NURSES * DAYS)
-        .map(|slot| (0..4).map(|shift| dislike(4 * slot + shift)).collect())
+        .map(|slot| (0..4).map(|shift| scrambled(4 * slot + shift) as i64 % 10).collect())
         .collect();
     let model = roster(&dislikes);
     let mut first =
@@ -51,24 +51,21 @@ fn rosters() -> Result {
     std::fs::write(scratch("roster.txt"), text)?;
     if let Some(peer) = cp_sat("roster 5") {
         let theirs = peer.reading(scratch("roster.txt")).measure()?.answer;
+        let theirs = theirs.rsplit_once(' ').unwrap_or_default().0;
         let ours = format!("{} {:?}", outcome.objective().ok_or("no roster")?, outcome.status());
-        report::answers("its cost after 5 s : CP-SAT", &ours.to_lowercase(), &theirs);
+        report::answers("its cost after 5 s : CP-SAT", &ours.to_lowercase(), theirs);
     }
     Ok(())
 }
 
-/// A number from 0 to 9 that looks random.
-fn dislike(index: usize) -> i64 {
-    ((index as u64 + 1)
-        .wrapping_mul(0x9e37_79b9_7f4a_7c15)
-        .rotate_left(29)
-        .wrapping_mul(0xbf58_476d_1ce4_e5b9)
-        >> 40) as i64
-        % 10
+/// A number that looks random.
+pub fn scrambled(index: usize) -> u64 {
+    let spread = (index as u64 + 1).wrapping_mul(0x9e37_79b9_7f4a_7c15);
+    spread.rotate_left(29).wrapping_mul(0xbf58_476d_1ce4_e5b9) >> 40
 }
 
 /// Each nurse works 8 to 10 days, at most 4 in a row, and never an earlier shift than the day before.
-pub fn roster(dislikes: &[Vec<i64>]) -> Model {
+fn roster(dislikes: &[Vec<i64>]) -> Model {
     let mut model = Model::new();
     let shifts = model.ints(NURSES * DAYS, 0..=3);
     for day in 0..DAYS {

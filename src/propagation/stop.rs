@@ -81,10 +81,4 @@ impl Stop {
         self.credit = if self.stopped { 0 } else { Self::STRETCH };
         self.stopped
     }
-
-    /// Whether an earlier look said to stop.
-    #[inline]
-    pub(crate) fn has_stopped(&self) -> bool {
-        self.stopped
-    }
 }

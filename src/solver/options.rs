@@ -21,12 +21,14 @@ pub enum Engine {
     General,
 }
 
+type OnProgress = dyn Fn(&Progress) + Send + Sync;
+
 #[derive(Clone)]
 pub(super) struct Options {
     pub(super) threads: usize,
     pub(super) time_limit: Option<Duration>,
     pub(super) token: Option<CancelToken>,
-    pub(super) on_progress: Option<Arc<dyn Fn(&Progress) + Send + Sync>>,
+    pub(super) on_progress: Option<Arc<OnProgress>>,
     pub(super) limit: u128,
     pub(super) seed: u64,
     pub(super) engine: Engine,

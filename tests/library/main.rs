@@ -2,8 +2,10 @@
 
 mod constraints;
 mod explaining;
+mod layers;
 mod limits;
 mod modelling;
+mod public_api;
 mod questions;
 
 use csp::{Engine, IntVar, Model, all_different};

@@ -83,7 +83,7 @@ impl Count<'_> {
         let (wanted, work) = match limit {
             0 => return Ok(true),
             _ if query.options.up_to_symmetry && limit > 1 => return Ok(false),
-            ..=FEW => (limit, u64::MAX),
+            1..=FEW => (limit, u64::MAX),
             _ if query.options.is_eager || query.packing()?.is_none() => return Ok(false),
             _ => (HANDFUL, PATIENCE / 8),
         };

@@ -1,0 +1,66 @@
+//! Job shops against CP-SAT, which learns clauses as csp does not.
+//!
+//! The instances are random ones of 10 jobs and 10 machines, or the OR-Library files that
+//! `JOBSHOPS` lists, with spaces between.
+
+use std::fmt::Write;
+
+use crate::measure::best_of;
+use crate::programs::{cp_sat, csp, scratch};
+use crate::search::scrambled;
+use crate::{Result, report};
+
+const SIZE: usize = 10;
+const SECONDS: u32 = 60;
+
+pub fn run() -> Result {
+    let Ok(paths) = std::env::var("JOBSHOPS") else {
+        return (1..=3)
+            .try_for_each(|seed| compare(&format!("random job shop {seed}"), &random(seed)?));
+    };
+    paths.split_whitespace().try_for_each(|path| {
+        let text = std::fs::read_to_string(path)?;
+        let rows = text
+            .lines()
+            .filter(|line| line.split_whitespace().all(|word| word.parse::<u32>().is_ok()));
+        compare(path.rsplit('/').next().unwrap_or(path), &rows.collect::<Vec<_>>().join("\n"))
+    })
+}
+
+fn random(seed: usize) -> Result<String> {
+    let mut text = format!("{SIZE} {SIZE}");
+    for job in 0..SIZE {
+        let draw = |machine: usize| scrambled((seed * SIZE + job) * SIZE + machine);
+        let mut machines: Vec<_> = (0..SIZE).collect();
+        machines.sort_by_key(|&machine| draw(machine));
+        text.push('\n');
+        machines
+            .into_iter()
+            .try_for_each(|machine| write!(text, "{machine} {} ", 1 + draw(machine) % 99))?;
+    }
+    Ok(text)
+}
+
+fn compare(name: &str, instance: &str) -> Result {
+    let file = scratch("jobshop.txt");
+    std::fs::write(&file, instance)?;
+    let Some(peer) = cp_sat(&format!("jobshop {SECONDS}")) else { return Ok(()) };
+    let mut ours = csp("run jobshop --threads 1 --json").reading(&file);
+    let [ours, theirs] = best_of(1, [&mut ours, &mut peer.reading(&file)])?;
+    // The peer times its own search, which leaves out starting Python.
+    let [makespan, status, seconds] = theirs.answer.split(' ').collect::<Vec<_>>()[..] else {
+        return Err(format!("CP-SAT said {}", theirs.answer).into());
+    };
+    let result: serde_json::Value =
+        serde_json::from_str(ours.answer.lines().last().unwrap_or_default())?;
+    if status == "optimal" && result["objective"].as_i64() != makespan.parse().ok() {
+        return Err(format!("{name}: optima differ: {} and {makespan}", result["objective"]).into());
+    }
+    report::ratio(
+        &format!("{name}, proved ({makespan}) : CP-SAT"),
+        ours.cpu,
+        seconds.parse()?,
+        None,
+    );
+    Ok(())
+}
