@@ -6,6 +6,7 @@ use std::sync::Arc;
 use super::clauses::Clauses;
 use super::differences::{Difference, Differences};
 use super::propagator::{AnyPropagator, Watch};
+use super::propagators::Propagators;
 use super::queue::{Queue, Watcher};
 use super::space::add_clause;
 use super::wiring::{About, Wiring};
@@ -285,7 +286,7 @@ impl Builder {
             wiring: Arc::new(wiring),
             clauses: self.clauses,
             stop: self.stop,
-            propagators: self.propagators,
+            propagators: Propagators::new(self.propagators),
             queue: self.queue,
             unseen,
         }))

@@ -12,6 +12,7 @@ mod differences;
 mod hook;
 mod lists;
 mod propagator;
+mod propagators;
 mod queue;
 mod space;
 mod stop;

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use smallvec::SmallVec;
 
 use super::clauses::Clauses;
-use super::propagator::AnyPropagator;
+use super::propagators::Propagators;
 use super::queue::{Queue, State, Watcher};
 use super::wiring::Wiring;
 use super::{Context, Hook, NO_RULE, Priority, Propagated, RuleId, Stop};
@@ -48,7 +48,7 @@ pub(crate) struct Space {
     pub(crate) stop: Stop,
     /// Indexed as [`Wiring::kinds`].
     pub(crate) efforts: Vec<Effort>,
-    pub(super) propagators: Vec<Box<dyn AnyPropagator>>,
+    pub(super) propagators: Propagators,
     pub(super) queue: Queue,
     /// Events that clauses and differences have yet to see.
     pub(super) unseen: Vec<(VarId, Events)>,
@@ -86,7 +86,7 @@ impl Space {
         let store = &self.store;
         let live =
             self.wiring.advisers.iter().filter(|&&at| self.queue.state(at) != State::Resting);
-        live.filter_map(|&at| self.propagators[at].advice(store))
+        live.filter_map(|&at| self.propagators.own(at).advice(store))
             .find(|&fact| store.is_undecided(fact))
     }
 
@@ -149,7 +149,7 @@ impl Space {
     fn call(&mut self, propagator: usize) -> Result<Propagated, Conflict> {
         let tags = &mut self.queue.tags[propagator];
         let mut context = Context { store: &mut self.store, tags, stop: &mut self.stop };
-        let result = self.propagators[propagator].run(&mut context);
+        let result = self.propagators.own(propagator).run(&mut context);
         context.tags.clear();
         result
     }
@@ -209,6 +209,7 @@ impl Space {
         order.into_iter().for_each(|propagator| self.schedule(propagator));
         self.propagate(hook)?;
         self.store.refit();
+        self.propagators.share();
         Ok(())
     }
 

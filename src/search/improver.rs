@@ -36,13 +36,14 @@ const MOST_RATIO: f64 = 4.0;
 impl Improver {
     /// Of several threads, every second one keeps mostly to the neighbourhoods.
     pub(crate) fn new(
-        tree: Tree,
+        mut tree: Tree,
         strategy: Strategy,
         restarts: Option<Restarts>,
         incumbent: &Incumbent,
         thread: usize,
     ) -> Self {
-        let partners = (strategy != Strategy::Stated).then(|| Partners {
+        let is_free = strategy != Strategy::Stated && !tree.space.stop.is_due();
+        let partners = is_free.then(|| Partners {
             neighbourhoods: (Neighbourhoods::new(tree.clone()), 0.0),
             steady: (Steady::new(tree.clone()), 0.0),
             least_ratio: if thread % 2 == 1 { MOST_RATIO } else { 0.05 },

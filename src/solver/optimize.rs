@@ -19,31 +19,39 @@ pub(super) fn optimize(
     on_better: &mut dyn FnMut(&Solution),
 ) -> Outcome {
     let mut herald = Herald::new(query, on_better);
-    let (is_proved, statistics) =
-        match (query.whole_tree(), query.posted().map(|posted| posted.cost)) {
-            _ if query.options.limit == 0 => (false, Statistics::default()),
-            (Ok(Some(tree)), Ok(Some(cost))) => {
-                let incumbent = Incumbent::new(cost);
-                let between = || herald.announce(&incumbent);
-                let result = if is_one_tree(query, strategy) {
-                    let crew = Crew::new(query, || Bounder::new(query, tree.clone(), &incumbent));
-                    (
-                        crew.run(&mut VecDeque::from([Unit::whole()]), None, between),
-                        crew.statistics(),
-                    )
-                } else {
-                    portfolio(query, &tree, strategy, &incumbent, between)
-                };
-                herald.announce(&incumbent);
-                result
-            }
-            (tree, _) => (tree.is_ok(), Statistics::default()),
-        };
+    let cost = query.posted().ok().and_then(|posted| posted.cost);
+    let (is_proved, statistics) = match (query.whole_tree(), cost) {
+        _ if query.options.limit == 0 => (false, Statistics::default()),
+        (Ok(Some(tree)), Some(cost)) => {
+            search(query, &tree, strategy, &Incumbent::new(cost), &mut herald)
+        }
+        (tree, _) => (tree.is_ok(), Statistics::default()),
+    };
     let status = match Status::of_count(herald.count, query.options.limit, !is_proved) {
         Status::Complete => Status::Optimal,
         status => status,
     };
     Outcome { solution: herald.best, ..query.outcome(status, herald.count, statistics) }
+}
+
+/// Returns whether the incumbent is proved to be the best.
+fn search(
+    query: &Query,
+    tree: &Tree,
+    strategy: Strategy,
+    incumbent: &Incumbent,
+    herald: &mut Herald,
+) -> (bool, Statistics) {
+    let between = || herald.announce(incumbent);
+    let result = if is_one_tree(query, strategy) {
+        let crew = Crew::new(query, || Bounder::new(query, tree.clone(), incumbent));
+        let is_proved = crew.run(&mut VecDeque::from([Unit::whole()]), None, between);
+        (is_proved, crew.statistics())
+    } else {
+        portfolio(query, tree, strategy, incumbent, between)
+    };
+    herald.announce(incumbent);
+    result
 }
 
 /// Whether the search is plain branch and bound.
@@ -80,7 +88,6 @@ impl<'a> Herald<'a> {
     }
 }
 
-/// Returns whether the incumbent is proved to be the best.
 fn portfolio(
     query: &Query,
     tree: &Tree,

@@ -108,7 +108,7 @@ impl Query {
         }
         let variables = self.statement.domains.len();
         let chooser = Chooser::new(&mut space, posted, variables, projection, self.options.seed);
-        Ok(Some(Tree::new(space, chooser)))
+        if space.stop.is_due() { Err(Stopped) } else { Ok(Some(Tree::new(space, chooser))) }
     }
 
     /// The model without its givens as a network, if it is one.
