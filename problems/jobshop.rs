@@ -67,6 +67,24 @@ impl Shop {
         self.steps().zip(starts).map(|((_, step), start)| start + step.duration).max().unwrap_or(0)
     }
 
+    /// The same orders on the machines, with no needless waiting. A schedule that would then end
+    /// sooner is left alone, so that it agrees with the length that was reported for it.
+    fn tidied(&self, starts: &[i64]) -> Vec<i64> {
+        let mut steps: Vec<_> = self.steps().enumerate().collect();
+        steps.sort_by_key(|&(index, _)| starts[index]);
+        let (mut ready, mut free) = (vec![0; self.jobs.len()], vec![0; self.machines]);
+        let mut earliest = starts.to_vec();
+        for (index, (job, Operation { machine, duration })) in steps {
+            earliest[index] = ready[job];
+            if duration > 0 {
+                earliest[index] = ready[job].max(free[machine]);
+                free[machine] = earliest[index] + duration;
+            }
+            ready[job] = earliest[index] + duration;
+        }
+        if self.makespan(&earliest) == self.makespan(starts) { earliest } else { starts.to_vec() }
+    }
+
     fn machine_name(&self, machine: usize) -> String {
         format!("machine {}", machine + self.first_machine)
     }
@@ -120,7 +138,7 @@ impl Puzzle for Shop {
 
     /// A Gantt chart, and then the exact times.
     fn draw(&self, starts: &[i64]) -> String {
-        let makespan = self.makespan(starts);
+        let (makespan, starts) = (self.makespan(starts), &self.tidied(starts));
         let width = makespan.min(CHART_WIDTH);
         let column = |time: i64| ((2 * time * width + makespan) / (2 * makespan).max(1)) as usize;
         let mut bars = vec![vec!['.'; width as usize]; self.machines];
@@ -146,7 +164,7 @@ impl Puzzle for Shop {
 
     fn picture(&self, starts: &[i64]) -> Option<Svg> {
         let (left, width, lane) = (90.0, 900.0, 30.0);
-        let makespan = self.makespan(starts);
+        let (makespan, starts) = (self.makespan(starts), &self.tidied(starts));
         let x = |time: i64| left + width * time as f64 / makespan.max(1) as f64;
         let y = |machine: usize| lane * (machine as f64 + 0.8);
         let bottom = y(self.machines) - lane / 2.0;
@@ -180,6 +198,10 @@ impl Puzzle for Shop {
             }
         }
         Some(picture)
+    }
+
+    fn json_values(&self, starts: Vec<i64>) -> Vec<i64> {
+        self.tidied(&starts)
     }
 
     fn job(&self) -> Job {

@@ -2,6 +2,9 @@ use super::*;
 
 const HOUSE: &str = "p edge 5 6\ne 1 2\ne 2 3\ne 3 4\ne 4 1\ne 3 5\ne 4 5\n";
 
+/// Two triangles with a side in common: the colours of one settle the rest.
+const STRIP: &str = "p edge 4 5\ne 1 2\ne 1 3\ne 2 3\ne 2 4\ne 3 4\n";
+
 /// The ways to give the vertices after `given` their colours.
 fn colourings(
     edges: &[(usize, usize)],
@@ -50,7 +53,7 @@ fn spellings_agree() {
 #[test]
 fn answers_warnings_and_errors() {
     let texts = [
-        HOUSE,
+        STRIP,
         "p col 2 9\nn 1 5\ne 1 2\ne 2 1 7\ne 2 2\n",
         "p edge 1000000000 1\ne 1 2\n",
         "p edge 3 2\ne 1 2\ne 2\n",
@@ -64,5 +67,5 @@ fn answers_warnings_and_errors() {
 
 #[test]
 fn picture_shows_the_graph() {
-    insta::assert_snapshot!(picture("coloring"));
+    insta::assert_snapshot!(picture("coloring", STRIP));
 }

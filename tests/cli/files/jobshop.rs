@@ -84,5 +84,5 @@ fn answers_and_errors() {
 
 #[test]
 fn picture_shows_the_gantt_chart() {
-    insta::assert_snapshot!(picture("jobshop"));
+    insta::assert_snapshot!(picture("jobshop", TIGHT));
 }

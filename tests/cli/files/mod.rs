@@ -22,13 +22,12 @@ fn transcripts(arguments: &str, texts: &[&str]) -> String {
     texts.iter().map(shown).collect()
 }
 
-/// The picture of a problem's example.
-fn picture(problem: &str) -> String {
+/// The picture of an input's solution.
+fn picture(problem: &str, text: &str) -> String {
     let folder = tempfile::tempdir().unwrap();
     let file = folder.path().join("picture.svg");
-    let arguments =
-        ["run", problem, "--example", "--threads", "1", "--svg", file.to_str().unwrap()];
-    crate::common::csp(&arguments).run().answer();
+    let arguments = ["run", problem, "--threads", "1", "--svg", file.to_str().unwrap()];
+    crate::common::csp(&arguments).stdin(text).run().answer();
     std::fs::read_to_string(file).unwrap()
 }
 

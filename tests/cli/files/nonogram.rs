@@ -59,5 +59,5 @@ fn answers_and_errors() {
 
 #[test]
 fn picture_shows_the_grid_and_its_clues() {
-    insta::assert_snapshot!(picture("nonogram"));
+    insta::assert_snapshot!(picture("nonogram", HOOK));
 }

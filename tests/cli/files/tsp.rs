@@ -116,5 +116,6 @@ fn answers_and_errors() {
 
 #[test]
 fn picture_shows_the_tour() {
-    insta::assert_snapshot!(picture("tsp"));
+    let places = "DISPLAY_DATA_SECTION\n1 0 0\n2 4 0\n3 4 3\n4 1 2\n";
+    insta::assert_snapshot!(picture("tsp", &format!("{ROADS}{places}")));
 }
