@@ -5,7 +5,8 @@
 //! cover with one place, so both kinds of propagation are just branches with one child.
 
 use super::lanes::{Block, Lanes, Task, clear_bit, read_lane};
-use super::network::{Fact, Network};
+use super::network::Fact;
+use super::table::Shape;
 use super::tally::{Mark, Tally};
 use super::{Context, ones};
 
@@ -54,43 +55,13 @@ pub(super) struct Descent {
 
 impl Descent {
     /// Starts again from the given domains.
-    pub fn load(&mut self, network: &Network, marks: &[Mark], live: &[u64]) {
+    pub fn load(&mut self, context: Context<'_>, live: &[u64]) {
         self.path.clear();
         self.values.resize(live.len(), 0);
-        self.root = self.restrict(network, marks, live);
-    }
-
-    /// Writes the state for the given domains, unless their fixed variables clash.
-    fn restrict(&mut self, network: &Network, marks: &[Mark], live: &[u64]) -> Option<Node> {
-        let table = network.table();
-        self.states.resize(self.states.len().max(2 * table.shape.blocks), Block::default());
-        let state = &mut self.states[..table.shape.blocks];
-        state.copy_from_slice(&table.full);
-        let mark = Mark::default().with_empty_lanes(table.spare_lanes);
-        let mut root = Node { mark, open: live.len(), lane: 0, untried: 0, start: 0 };
-        for (variable, &values) in live.iter().enumerate() {
-            if values.is_power_of_two() {
-                let open = table.read(state, variable);
-                if open & values & network.allowed[variable] == 0 {
-                    return None;
-                }
-                let value = values.trailing_zeros() as usize;
-                let fact = network.fact((variable, value));
-                for (block, keep) in state.iter_mut().zip(table.keep(fact)) {
-                    *block = block.and(keep);
-                }
-                self.values[variable] = value as u8;
-                root.mark = root.mark + marks[usize::from(fact)];
-                root.open -= 1;
-            }
-        }
-        for (variable, (values, allowed)) in live.iter().zip(&network.allowed).enumerate() {
-            for value in ones(table.read(state, variable) & !(values & allowed)) {
-                let positions = &table.positions[usize::from(network.fact((variable, value)))];
-                positions.iter().for_each(|&position| clear_bit(state, position.into()));
-            }
-        }
-        Some(root)
+        let Shape { width, blocks } = context.table.shape;
+        self.states.resize(self.states.len().max(2 * blocks), Block::default());
+        let (state, values) = (&mut self.states[..blocks], &mut self.values[..]);
+        self.root = context.processor.run(width, Restrict { context, live, state, values });
     }
 
     /// The state of the node that was just reached.
@@ -102,6 +73,50 @@ impl Descent {
     pub fn advance(&mut self, context: Context<'_>, floor: usize, tally: &mut Tally) -> Stop {
         let task = Advance { descent: self, context, floor, tally };
         context.processor.run(context.table.shape.width, task)
+    }
+}
+
+/// Writes the state for some domains, unless their fixed variables clash.
+struct Restrict<'a> {
+    context: Context<'a>,
+    live: &'a [u64],
+    state: &'a mut [Block],
+    values: &'a mut [u8],
+}
+
+impl Task for Restrict<'_> {
+    type Output = Option<Node>;
+
+    #[inline(always)]
+    fn run<L: Lanes, const WIDTH: usize>(self, _: L) -> Option<Node> {
+        let Restrict { context: Context { network, table, marks, .. }, live, state, values } = self;
+        state.copy_from_slice(&table.full);
+        let mark = Mark::default().with_empty_lanes(table.spare_lanes);
+        let mut root = Node { mark, open: live.len(), lane: 0, untried: 0, start: 0 };
+        let open_in = |state: &[Block], variable| read_lane::<WIDTH>(state, table.lane(variable));
+        for (variable, (&live, allowed)) in live.iter().zip(&network.allowed).enumerate() {
+            if !live.is_power_of_two() {
+                continue;
+            }
+            if open_in(state, variable) & live & allowed == 0 {
+                return None;
+            }
+            let value = live.trailing_zeros() as usize;
+            let fact = network.fact((variable, value));
+            for (block, keep) in state.iter_mut().zip(table.keep(fact)) {
+                *block = block.and(keep);
+            }
+            values[variable] = value as u8;
+            root.mark = root.mark + marks[usize::from(fact)];
+            root.open -= 1;
+        }
+        for (variable, (live, allowed)) in live.iter().zip(&network.allowed).enumerate() {
+            for value in ones(open_in(state, variable) & !(live & allowed)) {
+                let positions = &table.positions[usize::from(network.fact((variable, value)))];
+                positions.iter().for_each(|&position| clear_bit(state, position.into()));
+            }
+        }
+        Some(root)
     }
 }
 

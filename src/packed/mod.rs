@@ -102,7 +102,7 @@ impl Kernel {
         }
         self.tally.reset(orbits.len());
         self.subtree.abandon();
-        self.descent.load(&self.network, &self.marks, live);
+        self.descent.load(Context::new(self.processor, &self.network, &self.marks, 0), live);
         true
     }
 

@@ -95,10 +95,16 @@ impl Table {
         }
     }
 
+    /// The lane of a variable or a cover.
+    #[inline(always)]
+    pub fn lane(&self, group: usize) -> usize {
+        self.lanes[group].into()
+    }
+
     /// The bits of `state` in the lane of the given variable or cover.
     #[inline]
     pub fn read(&self, state: &[Block], group: usize) -> u64 {
-        let lane = self.lanes[group].into();
+        let lane = self.lane(group);
         match self.shape.width {
             16 => read_lane::<16>(state, lane),
             32 => read_lane::<32>(state, lane),

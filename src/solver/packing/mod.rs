@@ -93,7 +93,11 @@ impl Numbering {
     /// `None` if the variable is fixed or cannot have the value.
     pub(super) fn position(&self, (id, value): Assignment) -> Option<Position> {
         let variable = self.variable(id)?;
-        Some((variable, self.values[variable].binary_search(&value).ok()?))
+        let values = &self.values[variable];
+        // Most domains have no holes.
+        let guess = value.wrapping_sub(values[0]) as usize;
+        let is_right = values.get(guess) == Some(&value);
+        Some((variable, if is_right { guess } else { values.binary_search(&value).ok()? }))
     }
 
     pub(super) fn fact(&self, (variable, value): Position) -> Fact {
