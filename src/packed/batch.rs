@@ -7,12 +7,11 @@
 use std::hint::select_unpredictable;
 
 use super::lanes::{Block, Lanes, States, Survey, Task, read_lane};
-use super::table::Shape;
 use super::tally::{Mark, Tally};
 use super::{Context, Step, ones};
 
 /// The blocks in a batch of states: enough to hide the cost of starting one, and within the cache.
-const BATCH_BLOCKS: usize = 1024;
+const BATCH_BLOCKS: usize = 512;
 
 /// A child that is yet to be made: the index of its parent, above the position of the bit in the
 /// parent's state that stands for the fact to choose.
@@ -45,16 +44,17 @@ struct Level {
 }
 
 impl Level {
-    fn make_room(&mut self, states: usize, shape: Shape) {
-        grow(&mut self.states, states * shape.blocks);
+    fn make_room(&mut self, states: usize, blocks: usize) {
+        grow(&mut self.states, states * blocks);
         grow(&mut self.marks, states);
         grow(&mut self.surveys, states);
-        grow(&mut self.jobs, states * shape.width);
     }
 
     /// Lists the children of the first `size` states, and returns how many of those have failed.
     #[inline(always)]
     fn list_jobs<const WIDTH: usize>(&mut self, size: usize, blocks: usize) -> u64 {
+        let sizes = self.surveys[..size].iter().map(|survey| survey.smallest_size::<WIDTH>());
+        grow(&mut self.jobs, sizes.sum::<u32>() as usize + 1);
         let jobs = &mut self.jobs[..];
         let (mut waiting, mut failed) = (0, 0);
         let findings = self.surveys[..size].iter().zip(&self.marks[..size]);
@@ -66,11 +66,12 @@ impl Level {
             let job = |bit| Job((parent << 16) as u32 + (lane * WIDTH) as u32 + bit);
             // Nearly all states have at most two children. Writing two jobs in any case, and
             // keeping those that are real, leaves nothing to guess.
-            let slots = &mut jobs[waiting as usize..waiting as usize + WIDTH];
+            let slots = &mut jobs[waiting as usize..waiting as usize + 2];
             slots[0] = job(bits.trailing_zeros());
             slots[1] = job(bits.leading_zeros() ^ 63);
             let children = bits.count_ones();
             if children > 2 {
+                let slots = &mut jobs[waiting as usize..];
                 slots.iter_mut().zip(ones(bits)).for_each(|(slot, bit)| *slot = job(bit as u32));
             }
             waiting += children;
@@ -106,7 +107,7 @@ impl Batches {
         }
         (self.top, self.open) = (open, open);
         let level = &mut self.levels[open];
-        level.make_room(1, context.table.shape);
+        level.make_room(1, state.len());
         level.marks[0] = mark;
         context.processor.run(context.table.shape.width, Start { level, state });
     }
@@ -174,7 +175,7 @@ impl Count<'_> {
         // Even shares, so that no batch is left with a handful.
         let size = parents.waiting.div_ceil(parents.waiting.div_ceil(BATCH_BLOCKS / blocks));
         parents.waiting -= size;
-        children.make_room(size, self.context.table.shape);
+        children.make_room(size, blocks);
 
         let jobs = &parents.jobs[parents.waiting..][..size];
         let (table, marks, parent_marks) =

@@ -100,6 +100,12 @@ impl Survey {
     pub fn smallest<const WIDTH: usize>(self) -> usize {
         usize::from(self.least_key) % (1 << key_shift(WIDTH))
     }
+
+    /// The bits in that lane, or more than a lane has if all are empty.
+    #[inline(always)]
+    pub fn smallest_size<const WIDTH: usize>(self) -> u32 {
+        u32::from(self.least_key >> key_shift(WIDTH)) + 1
+    }
 }
 
 /// A lane's key is `(bits set - 1) << key_shift | lane` in 16 bits. The least key so names the
