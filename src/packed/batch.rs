@@ -61,7 +61,7 @@ impl Level {
         let states = self.states.chunks_exact(blocks);
         for (parent, (state, (survey, mark))) in states.zip(findings).enumerate() {
             let lane = survey.smallest::<WIDTH>();
-            let alive = survey.empty == mark.empty_lanes();
+            let alive = survey.empty() == mark.empty_lanes();
             let bits = select_unpredictable(alive, read_lane::<WIDTH>(state, lane), 0);
             let job = |bit| Job((parent << 16) as u32 + (lane * WIDTH) as u32 + bit);
             // Nearly all states have at most two children. Writing two jobs in any case, and

@@ -191,7 +191,7 @@ impl Advance<'_> {
             .get_disjoint_mut([node.start..node.start + blocks, start..start + blocks])
             .expect("a child never takes the place of its parent");
         let survey = lanes.narrow::<WIDTH>(parent, keep, child);
-        if survey.empty != node.mark.empty_lanes() {
+        if survey.empty() != node.mark.empty_lanes() {
             self.tally.failures += 1;
             return None;
         }

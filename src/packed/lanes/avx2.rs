@@ -116,6 +116,6 @@ impl Lanes for Avx2 {
             let high = _mm256_extracti128_si256::<1>(partial.least_keys);
             _mm_cvtsi128_si32(_mm_minpos_epu16(_mm_min_epu16(low, high))) as u16
         };
-        Survey { empty: (partial.empty_bytes / (WIDTH as u32 / 8)) as u16, least_key }
+        Survey::new(least_key, partial.empty_bytes / (WIDTH as u32 / 8))
     }
 }

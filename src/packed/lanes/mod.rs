@@ -86,25 +86,33 @@ impl<'a> States<'a> {
     }
 }
 
-/// What one pass over a state finds.
+/// What one pass over a state finds: the least key of a lane, above the number of empty lanes.
+/// Being one word, a list of them is summed with vector instructions.
 #[derive(Clone, Copy, Default)]
-pub(super) struct Survey {
-    /// How many lanes have no bit set.
-    pub empty: u16,
-    least_key: u16,
-}
+pub(super) struct Survey(u32);
 
 impl Survey {
+    #[inline(always)]
+    fn new(least_key: u16, empty: u32) -> Survey {
+        Survey(u32::from(least_key) << 16 | empty)
+    }
+
+    /// How many lanes have no bit set.
+    #[inline(always)]
+    pub fn empty(self) -> u16 {
+        self.0 as u16
+    }
+
     /// The first of the lanes that have the fewest bits but some, or lane 0 if all are empty.
     #[inline(always)]
     pub fn smallest<const WIDTH: usize>(self) -> usize {
-        usize::from(self.least_key) % (1 << key_shift(WIDTH))
+        (self.0 >> 16) as usize % (1 << key_shift(WIDTH))
     }
 
     /// The bits in that lane, or more than a lane has if all are empty.
     #[inline(always)]
     pub fn smallest_size<const WIDTH: usize>(self) -> u32 {
-        u32::from(self.least_key >> key_shift(WIDTH)) + 1
+        (self.0 >> (16 + key_shift(WIDTH))) + 1
     }
 }
 

@@ -48,6 +48,6 @@ impl Lanes for Portable {
             least = least.min(partial.least_keys[lane]);
             empty += partial.empty[lane];
         }
-        Survey { empty, least_key: (least ^ i16::MIN) as u16 }
+        Survey::new((least ^ i16::MIN) as u16, empty.into())
     }
 }

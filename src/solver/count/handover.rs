@@ -36,6 +36,8 @@ pub(super) struct Handover {
     target: u64,
     /// The most [`Tree::bits`] that a subtree may have.
     threshold: f32,
+    /// The nodes to spend on the first offer whatever its size, since most counts are small.
+    gamble: u64,
     pub(super) statistics: Statistics,
 }
 
@@ -46,6 +48,7 @@ impl Handover {
     const SPARSE_TARGET: u64 = 1 << 13;
     /// A subtree with this many times the target is given back.
     const OVERRUN: u64 = 16;
+    const GAMBLE: u64 = 1 << 15;
     const SLICE: u64 = 1 << 16;
 
     pub(super) fn new(query: &Query, packing: &Arc<Packing>) -> Self {
@@ -57,7 +60,8 @@ impl Handover {
         let kernel = Kernel::new(packing.network.clone(), query.options.simd);
         let (threshold, statistics) = (1.5 * target.ilog2() as f32, Statistics::default());
         let (packing, orbits, suspects) = (packing.clone(), None, None);
-        Self { packing, kernel, orbits, suspects, target, threshold, statistics }
+        let gamble = Self::GAMBLE.min(4 * target);
+        Self { packing, kernel, orbits, suspects, target, threshold, gamble, statistics }
     }
 
     pub(super) fn begin(&mut self, unit: &Unit, sieve: Option<&Sieve>) {
@@ -89,14 +93,16 @@ impl Handover {
     ) -> Result<Reply, Stopped> {
         let Some(orbits) = &self.orbits else { return Ok(Reply::Declined) };
         let (bits, live) = (tree.bits(), self.packing.masks_of(&tree.space.store));
-        if bits <= self.threshold {
+        let (is_small, gamble) = (bits <= self.threshold, std::mem::take(&mut self.gamble));
+        if is_small || gamble > 0 {
+            let most_nodes = if is_small { Self::OVERRUN * self.target } else { gamble };
             let mut attempt = Attempt {
                 packing: &self.packing,
                 kernel: &mut self.kernel,
                 stop: &mut tree.space.stop,
                 statistics: &mut self.statistics,
-                slice: Self::SLICE.min(self.target),
-                most_nodes: Self::OVERRUN * self.target,
+                slice: Self::SLICE.min(self.target).min(most_nodes),
+                most_nodes,
                 nodes: 0,
                 tally: Tally::default(),
             };
@@ -105,7 +111,9 @@ impl Handover {
                 None => attempt.count(&live, orbits)?,
             };
             let Attempt { nodes, tally, .. } = attempt;
-            self.learn(bits, nodes);
+            if is_small {
+                self.learn(bits, nodes);
+            }
             if is_done {
                 return Ok(Reply::Counted(tally));
             }

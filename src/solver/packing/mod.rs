@@ -119,8 +119,14 @@ impl Numbering {
 
     /// The domains of a store that has been narrowed since.
     pub(super) fn masks_of(&self, store: &Store) -> Vec<u64> {
-        let mask =
-            |(variable, &id): (usize, &VarId)| self.mask(variable, |value| store.has(id, value));
+        let mask = |(variable, &id): (usize, &VarId)| {
+            let values = &self.values[variable];
+            if values[values.len() - 1].abs_diff(values[0]) < values.len() as u64 {
+                store.bits(IntVar::new(id, ModelId::ANY), values[0])
+            } else {
+                self.mask(variable, |value| store.has(id, value))
+            }
+        };
         self.vars.iter().enumerate().map(mask).collect()
     }
 

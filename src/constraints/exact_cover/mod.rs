@@ -3,7 +3,10 @@
 //! This prunes as much as a sum for each item would, by the bookkeeping of dancing links: a set of
 //! the options that are left, and a count of them for each item. A choice costs time linear in the
 //! entries of the options that it rules out. The variables are written only when the counts have
-//! come to rest, so a choice that fails costs no more than that.
+//! come to rest, so a choice that fails costs no more than that. Once few items are left, a look
+//! ahead also refutes the choices that lead to no cover.
+
+mod lookahead;
 
 use std::sync::Arc;
 
@@ -13,6 +16,7 @@ use crate::fact::Fact;
 use crate::propagation::{Context, Event, Lists, Propagated, Propagator, Setup};
 use crate::store::{Cell, Cells, Conflict, Store, ones};
 use crate::var::{BoolVar, IntVar};
+use lookahead::{Lookahead, Outlook};
 
 /// Of the chosen options, exactly one holds each primary item and at most one holds any other.
 ///
@@ -54,6 +58,9 @@ pub fn exact_cover(
             losses: vec![0; primary],
             counted: 0,
             dropped: Vec::new(),
+            has_chosen: false,
+            lookahead: Lookahead::new(matrix.options.len()),
+            is_easy: Cell::default(),
         });
     })
 }
@@ -114,6 +121,11 @@ struct ExactCover {
     dropped: Vec<(usize, u64)>,
     /// How many of those words have been taken off the counts.
     counted: usize,
+    /// Whether this run has chosen an option.
+    has_chosen: bool,
+    lookahead: Lookahead,
+    /// Set where looking ahead no longer pays.
+    is_easy: Cell,
 }
 
 impl Propagator for ExactCover {
@@ -124,13 +136,14 @@ impl Propagator for ExactCover {
         self.live = Members::all(setup, self.matrix.chosen.len());
         self.counts = setup.cells(self.matrix.sizes.iter().copied());
         self.started = setup.cell(0);
+        self.is_easy = setup.cell(0);
         setup.offer_advice();
     }
 
     fn propagate(&mut self, context: &mut Context) -> Result<Propagated, Conflict> {
         self.forced.clear();
         self.dropped.clear();
-        self.counted = 0;
+        (self.counted, self.has_chosen) = (0, false);
         if context.get(self.started) == 0 {
             context.set(self.started, 1);
             let sizes = &self.matrix.sizes;
@@ -156,6 +169,9 @@ impl Propagator for ExactCover {
                 self.recount(context)?;
             }
         }
+        if self.has_chosen && context.get(self.is_easy) == 0 {
+            self.look_ahead(context)?;
+        }
         for &(index, bits) in &self.dropped {
             let chosen = &self.matrix.chosen[64 * index..];
             ones(bits).try_for_each(|bit| context.fix(chosen[bit], 0))?;
@@ -180,6 +196,7 @@ impl ExactCover {
     }
 
     fn choose(&mut self, context: &mut Context, option: usize) -> Result<(), Conflict> {
+        self.has_chosen = true;
         let (matrix, rivals) = (&*self.matrix, &mut self.rivals[..]);
         context.fix(matrix.chosen[option], 1)?;
         self.live.remove(context, option);
@@ -200,6 +217,21 @@ impl ExactCover {
             }
         }
         context.check_limits(end - first)
+    }
+
+    fn look_ahead(&mut self, context: &mut Context) -> Result<(), Conflict> {
+        let matrix = &*self.matrix;
+        let is_open = |&item: &usize| context.get(self.counts.at(item)) != COVERED;
+        if (0..matrix.sizes.len()).filter(is_open).nth(Lookahead::MOST_ITEMS).is_some() {
+            return Ok(());
+        }
+        let items = |option| [&matrix.primary_items[option], &matrix.secondary_items[option]];
+        match self.lookahead.look(self.live.iter(context).map(items)) {
+            Outlook::Hopeless => return context.fail(),
+            Outlook::Easy => context.set(self.is_easy, 1),
+            Outlook::Open => {}
+        }
+        context.check_limits(self.lookahead.work)
     }
 
     /// Takes the newly dropped options off the counts. Adding up the losses first needs no branch
