@@ -30,6 +30,8 @@ pub enum Comparison {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Global {
     Abs,
+    /// `|x - y| = z`. No predicate has this name.
+    Distance,
     Times,
     Div,
     Mod,

@@ -95,6 +95,24 @@ fn counts_of_several_values_over_much_the_same_variables() {
 }
 
 #[test]
+fn absolute_values_of_differences() {
+    for seed in seeds(60) {
+        let mut program = Program::new(seed, false);
+        let least = program.pick(&[-12, -12, -12, 0]);
+        let difference = program.variable(Some((least..=12).collect()), false);
+        let mut equation = program.call(named("int_lin_eq"), "");
+        equation.wants_domain = false;
+        equation.arguments[0].1 = (0..3).map(|_| Operand::Int(program.pick(&[-1, 1]))).collect();
+        equation.arguments[1].1 = vec![Operand::Variable(0), Operand::Variable(1), difference];
+        program.define_last(equation);
+        let mut absolute = program.call(named("int_abs"), "");
+        absolute.arguments[0].1 = vec![difference];
+        program.constraints.push(absolute);
+        program.check();
+    }
+}
+
+#[test]
 fn lookups_in_a_matrix() {
     for seed in seeds(30) {
         let mut program = Program::new(seed, false);

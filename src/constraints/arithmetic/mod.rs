@@ -1,8 +1,9 @@
-//! Products, quotients, remainders, powers, absolute values, minima and maxima.
+//! Products, quotients, remainders, powers, absolute values, distances, minima and maxima.
 //!
 //! None of them can overflow: a result too large for `i64` is simply not in its variable's domain.
 
 mod absolute;
+mod distance;
 mod extremum;
 mod operations;
 mod power;
@@ -16,6 +17,7 @@ use crate::fact::Fact;
 use crate::propagation::Builder;
 use crate::var::{IntVar, int_vars};
 use absolute::post_absolute;
+use distance::Distance;
 use extremum::post_maximum;
 use operations::{Operation, Product, Quotient, Remainder};
 use power::Power;
@@ -118,6 +120,22 @@ pub fn abs(x: impl Into<IntVar>, magnitude: impl Into<IntVar>) -> Constraint {
     let (x, magnitude) = (x.into(), magnitude.into());
     Constraint::new("abs", Arguments::new().vars(&[x, magnitude]), move |builder| {
         post_absolute(builder, x, magnitude);
+    })
+}
+
+/// `|x - y| = gap`
+pub fn distance(x: impl Into<IntVar>, y: impl Into<IntVar>, gap: impl Into<IntVar>) -> Constraint {
+    operation("distance", [x.into(), y.into(), gap.into()], |builder, [x, y, gap]| {
+        let base = builder.min(x).min(builder.min(y));
+        if builder.max(x).max(builder.max(y)).abs_diff(base) < 64 {
+            return builder.propagator(Distance { x, y, gap, base });
+        }
+        let difference = builder.int(-builder.max(gap), builder.max(gap));
+        match Linear::new(builder, &(x - y - difference), Comparison::Equal) {
+            Ok(linear) => linear.post(builder, Fact::TRUE),
+            Err(error) => builder.refuse(error),
+        }
+        post_absolute(builder, difference, gap);
     })
 }
 

@@ -95,6 +95,17 @@ fn absolute_values() {
 }
 
 #[test]
+fn distances() {
+    let rule = |x, y, z, claim| {
+        Rule::new(distance(x, y, z), claim, move |at| {
+            Ok(at.int(x).abs_diff(at.int(y))) == at.int(z).try_into()
+        })
+    };
+    check(|case| rule(case.int(), case.int(), case.int(), Claim::Checking));
+    check(|case| rule(case.int_in(-3..=5), case.int_in(0..=7), case.int_in(-2..=8), Claim::Domain));
+}
+
+#[test]
 fn minima_and_maxima() {
     check(|case| {
         let length = case.length(4);

@@ -6,6 +6,7 @@
 
 mod calls;
 mod counts;
+mod distances;
 mod fold;
 mod guarded;
 mod linear;
@@ -55,6 +56,7 @@ impl Problem {
             self.settle();
         }
         counts::join(self);
+        distances::fuse(self, visible);
         tabulate::tabulate(self, visible);
         self.rules.retain(|rule| !rule.is_void());
     }

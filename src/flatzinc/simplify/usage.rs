@@ -108,7 +108,8 @@ fn results(call: &Call) -> Vec<&[View]> {
     use Global::*;
     let Call { scalars, arrays, .. } = call;
     match call.global {
-        Abs | Times | Div | Mod | Pow | Min | Max | ArrayMin | ArrayMax | Element | Count => {
+        Abs | Distance | Times | Div | Mod | Pow | Min | Max | ArrayMin | ArrayMax | Element
+        | Count => {
             vec![&scalars[scalars.len() - 1..]]
         }
         FunctionTable => vec![&arrays[0][arrays[0].len() - 1..]],

@@ -22,6 +22,7 @@ impl Poster {
         let from_zero = |at: usize| move |var: IntVar| var - call.scalars[at].offset;
         match call.global {
             Global::Abs => csp::abs(scalars[0], scalars[1]),
+            Global::Distance => csp::distance(scalars[0], scalars[1], scalars[2]),
             Global::Times => csp::times(scalars[0], scalars[1], scalars[2]),
             Global::Div => csp::div(scalars[0], scalars[1], scalars[2]),
             Global::Mod => csp::modulo(scalars[0], scalars[1], scalars[2]),
