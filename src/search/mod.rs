@@ -27,7 +27,7 @@ pub(crate) use improver::Improver;
 pub(crate) use incumbent::Incumbent;
 pub(crate) use parts::Parts;
 pub use restarts::Restarts;
-pub(crate) use split::{split, weigh};
+pub(crate) use split::{Lead, split, weigh};
 pub(crate) use symmetry::{Group, Sieve, orbit_units};
 pub(crate) use tree::{Mark, Reached, Stopped, Tree};
 pub(crate) use unit::{Assignment, Bookmark, Errand, Unit};

@@ -9,16 +9,27 @@ use crate::fact::{Fact, Relation};
 /// A domain with more values is halved, since taking off one at a time would leave one huge unit.
 const MOST_SINGLED_OUT: u64 = 64;
 
-/// Cuts the largest unit in two until there are `count`, or all have fewer than `least_bits` of
-/// [`Tree::bits`]. The result is in the order of a depth-first search, and depends only on the
-/// tree and the arguments. A cut is at the undecided fact that the `guide` gives, if it gives one.
+/// A fact to cut a unit at.
+#[derive(Clone, Copy)]
+pub(crate) struct Lead {
+    pub(crate) fact: Fact,
+    /// It holds in all the unit's solutions.
+    pub(crate) is_forced: bool,
+}
+
+/// Cuts the largest unit until there are `count`, or all have fewer than `least_bits` of
+/// [`Tree::bits`]. A cut is in two, unless the `guide` gives a lead: then it goes on through all
+/// the choices that are alternatives to that.
+///
+/// The result has each unit with its bits, in the order of a depth-first search. It depends only on
+/// the tree and the arguments.
 pub(crate) fn split(
     tree: &mut Tree,
     units: Vec<Unit>,
     count: usize,
     least_bits: f32,
-    mut guide: impl FnMut(&Tree) -> Option<Fact>,
-) -> Result<Vec<Unit>, Stopped> {
+    mut guide: impl FnMut(&Tree) -> Option<Lead>,
+) -> Result<Vec<(Unit, f32)>, Stopped> {
     let mut pieces = Pieces { tree, least_bits, all: Vec::new(), cuttable: BinaryHeap::new() };
     for (unit, position) in units.into_iter().zip(0..) {
         pieces.tree.begin_unit(&unit);
@@ -32,14 +43,14 @@ pub(crate) fn split(
     }
     let mut all: Vec<_> = pieces.all.into_iter().flatten().collect();
     all.sort_by(|a, b| a.0.cmp(&b.0));
-    Ok(all.into_iter().map(|(_, unit)| unit).collect())
+    Ok(all.into_iter().map(|(_, unit, bits)| (unit, bits)).collect())
 }
 
 struct Pieces<'a> {
     tree: &'a mut Tree,
     least_bits: f32,
-    /// The units that have not been cut, each with the branches that lead to it.
-    all: Vec<Option<(Vec<u32>, Unit)>>,
+    /// The units that have not been cut, each with the branches that lead to it and its bits.
+    all: Vec<Option<(Vec<u32>, Unit, f32)>>,
     cuttable: BinaryHeap<(u32, Reverse<usize>)>,
 }
 
@@ -51,7 +62,7 @@ impl Pieces<'_> {
             self.cuttable.extend(
                 (bits >= self.least_bits).then_some((bits.to_bits(), Reverse(self.all.len()))),
             );
-            self.all.push(Some((branches, unit)));
+            self.all.push(Some((branches, unit, bits)));
         }
         Ok(())
     }
@@ -60,34 +71,44 @@ impl Pieces<'_> {
     fn cut(
         &mut self,
         at: usize,
-        guide: impl FnOnce(&Tree) -> Option<Fact>,
+        mut guide: impl FnMut(&Tree) -> Option<Lead>,
     ) -> Result<bool, Stopped> {
-        let Some((_, unit)) = &self.all[at] else { return Ok(false) };
+        let Some((_, unit, _)) = &self.all[at] else { return Ok(false) };
         self.tree.begin_unit(unit);
         let decision = if self.tree.visit(&mut ())? { self.tree.choose() } else { None };
-        let Some(fact) =
-            decision.filter(|decision| !decision.is_spare).map(|decision| decision.fact)
-        else {
+        let Some(decision) = decision.filter(|decision| !decision.is_spare) else {
             return Ok(false);
         };
-        let fact = guide(self.tree).unwrap_or(fact);
-        let domain = self.tree.space.store.domain(fact.id);
-        let fact = match domain.size() {
-            ..=MOST_SINGLED_OUT => fact,
-            _ => {
-                let middle = domain.min.wrapping_add_unsigned(domain.max.abs_diff(domain.min) / 2);
-                Fact::raw(fact.id, Relation::AtMost, middle)
-            }
-        };
-        let portion = self.tree.portion(fact);
-        let Some((branches, unit)) = self.all[at].take() else { return Ok(false) };
-        for (branch, fact, portion) in [(0, fact, portion), (1, !fact, 1.0 - portion)] {
-            let piece = unit.piece(unit.path.iter().copied().chain([fact]), unit.share * portion);
+        let Some((mut branches, mut unit, _)) = self.all[at].take() else { return Ok(false) };
+        let guided = guide(self.tree);
+        let mut lead = guided.or(Some(Lead { fact: self.even(decision.fact), is_forced: false }));
+        branches.push(0);
+        while let Some(Lead { fact, is_forced }) = lead {
+            let share = unit.share * if is_forced { 1.0 } else { self.tree.portion(fact) };
             let (_, mark) = self.tree.nest([fact]);
-            self.add(piece, branches.iter().copied().chain([branch]).collect())?;
+            self.add(unit.piece(unit.path.iter().copied().chain([fact]), share), branches.clone())?;
             self.tree.unnest(mark);
+            self.tree.impose([!fact]);
+            if is_forced || (guided.is_some() && !self.tree.visit(&mut ())?) {
+                return Ok(true);
+            }
+            unit.path.push(!fact);
+            unit.share -= share;
+            branches.last_mut().into_iter().for_each(|branch| *branch += 1);
+            let has_more = guided.is_some() && !self.tree.space.store.domain(fact.id).is_fixed();
+            lead = if has_more { guide(self.tree) } else { None };
         }
-        Ok(true)
+        self.add(unit, branches).map(|()| true)
+    }
+
+    /// The fact, or one that halves its variable's domain if that is large.
+    fn even(&self, fact: Fact) -> Fact {
+        let domain = self.tree.space.store.domain(fact.id);
+        let middle = domain.min.wrapping_add_unsigned(domain.max.abs_diff(domain.min) / 2);
+        match domain.size() {
+            ..=MOST_SINGLED_OUT => fact,
+            _ => Fact::raw(fact.id, Relation::AtMost, middle),
+        }
     }
 }
 

@@ -174,6 +174,7 @@ impl Listing {
         let (count, least_bits) =
             if query.options.is_eager { (9, 0.0) } else { (count, LEAST_BITS) };
         let units = split(&mut scout, units, count, least_bits, |_| None)?;
+        let units = units.into_iter().map(|(unit, _)| unit).collect();
         let plan = Arc::new(Plan {
             query: query.clone(),
             tree,

@@ -5,7 +5,7 @@ use std::sync::{Arc, Mutex};
 use super::Tally;
 use crate::fact::Fact;
 use crate::packed::{FirstMove, Kernel};
-use crate::search::{Group, Parts, Stopped, Tree, Unit, orbit_units, split, weigh};
+use crate::search::{Group, Lead, Parts, Stopped, Tree, Unit, orbit_units, split, weigh};
 use crate::solver::packing::Packing;
 use crate::solver::query::Interruption;
 use crate::solver::{Query, Statistics, symmetry};
@@ -68,19 +68,19 @@ impl Plan {
         Ok(units)
     }
 
-    /// Cuts units into about `count`. Where the kernel is to search them, the cuts are at its own
+    /// Cuts units as [`split`] does. Where the kernel is to search them, the cuts are at its own
     /// branches, so that they add nothing to the tree.
     pub(in crate::solver) fn split(
         &mut self,
         query: &Query,
         units: Vec<Unit>,
         count: usize,
-    ) -> Result<Vec<Unit>, Stopped> {
+    ) -> Result<Vec<(Unit, f32)>, Stopped> {
         let kernel =
             |packing: &Arc<Packing>| Kernel::new(packing.network.clone(), query.options.simd);
         let mut guide = self.packing.as_ref().map(|packing| (packing, kernel(packing)));
         split(&mut self.tree, units, count, 0.0, |tree| {
-            guide.as_mut().and_then(|(packing, kernel)| first_branch(packing, kernel, tree))
+            guide.as_mut().and_then(|(packing, kernel)| first_move(packing, kernel, tree))
         })
     }
 
@@ -92,19 +92,14 @@ impl Plan {
     }
 }
 
-/// The first fact at which the kernel would have a choice, if the tree may branch on it.
-fn first_branch(packing: &Packing, kernel: &mut Kernel, tree: &Tree) -> Option<Fact> {
-    let mut live = packing.masks_of(&tree.space.store);
-    loop {
-        match kernel.first_move(&live)? {
-            FirstMove::Fail => return None,
-            FirstMove::Force(variable, value) if live[variable] == 1 << value => return None,
-            FirstMove::Force(variable, value) => live[variable] = 1 << value,
-            FirstMove::Try(variable, value) => {
-                let fact = packing.fact((variable, value));
-                return (tree.space.store.is_undecided(fact) && tree.chooser.is_essential(fact.id))
-                    .then_some(fact);
-            }
-        }
-    }
+/// What the kernel would do first at the tree's node, if the tree may do the same.
+fn first_move(packing: &Packing, kernel: &mut Kernel, tree: &Tree) -> Option<Lead> {
+    let (position, is_forced) = match kernel.first_move(&packing.masks_of(&tree.space.store))? {
+        FirstMove::Fail => return Some(Lead { fact: Fact::FALSE, is_forced: true }),
+        FirstMove::Force(variable, value) => ((variable, value), true),
+        FirstMove::Try(variable, value) => ((variable, value), false),
+    };
+    let fact = packing.fact(position);
+    (tree.space.store.is_undecided(fact) && tree.chooser.is_essential(fact.id))
+        .then_some(Lead { fact, is_forced })
 }

@@ -1,13 +1,15 @@
 //! Counts as work.
 
-use super::{Deck, Session, fingerprint};
+use super::{Deck, Session, fingerprint, largest_first};
 use crate::solver::count::{Counter, Plan};
 use crate::solver::pool::{Crew, lock};
 use crate::solver::query::Interruption;
 use crate::solver::{Outcome, Query, Statistics};
 
 /// With this many units in each part, their differences in size nearly cancel.
-const UNITS_PER_PART: usize = 20;
+const UNITS_PER_PART: usize = 12;
+/// It costs a millisecond or two, and evens out a split into few parts.
+const FEWEST_UNITS: usize = 256;
 /// A search for a witness cannot be saved, so it is given up after about this many nodes.
 const WITNESS_NODES: u64 = 1 << 18;
 
@@ -29,8 +31,12 @@ pub(super) fn cut(query: &Query, parts: usize) -> Result<Deck, Interruption> {
         units = plan.first_units(query, parts == 1, &mut Statistics::default())?;
         if parts > 1 {
             // Where the model falls apart, every unit counts again the parts that were not cut.
-            let each = if plan.is_one_part() { UNITS_PER_PART } else { 1 };
-            units = plan.split(query, units, (each * parts).min(Deck::MOST_UNITS))?;
+            let count = match plan.is_one_part() {
+                true if query.options.is_eager => 3 * parts,
+                true => (UNITS_PER_PART * parts).clamp(FEWEST_UNITS, Deck::MOST_UNITS),
+                false => parts,
+            };
+            units = largest_first(plan.split(query, units, count)?);
         }
     }
     Ok(Deck { question, best: None, units })

@@ -163,7 +163,7 @@ impl Deck {
     /// The most units, beyond which each part gets fewer than it should.
     const MOST_UNITS: usize = 1 << 17;
 
-    /// Neighbours tend to be alike in size, so each goes to another part.
+    /// Gives each unit in turn to the part that has the least so far.
     fn deal(self, goal: Goal, limit: u128, parts: usize) -> Vec<Work> {
         let Self { question, best, units } = self;
         let split = Split { parts, fingerprint: fingerprint::of_units(&units) };
@@ -172,15 +172,31 @@ impl Deck {
             Work { goal, question, split, parts, limit, tally, best, units }
         };
         let mut hands: Vec<_> = (0..parts).map(empty).collect();
-        for (at, unit) in units.into_iter().enumerate() {
-            hands[at % parts].units.push_back(unit);
+        // The bits of positive floats sort as the floats do.
+        let mut loads: BTreeSet<(u64, usize)> = (0..parts).map(|part| (0, part)).collect();
+        for unit in units {
+            let (load, part) = loads.pop_first().unwrap_or_default();
+            loads.insert(((f64::from_bits(load) + unit.share).to_bits(), part));
+            hands[part].units.push_back(unit);
         }
-        for hand in hands.iter_mut().filter(|_| parts > 1) {
-            let share = 1.0 / hand.units.len() as f64;
-            hand.units.iter_mut().for_each(|unit| unit.share = share);
+        for (load, part) in loads {
+            hands[part].units.iter_mut().for_each(|unit| unit.share /= f64::from_bits(load));
         }
         hands
     }
+}
+
+/// Units that have these bits, with shares to match, in the order to deal them in.
+fn largest_first(mut units: Vec<(Unit, f32)>) -> Vec<Unit> {
+    /// About how many times a search doubles with each further bit.
+    const GROWTH: f32 = 0.4;
+    // It is within a tenth, and unlike the standard one it is the same on every processor.
+    let exp2 = |power: f32| f32::from_bits(((power.max(-100.0) + 127.0) * (1 << 23) as f32) as u32);
+    units.sort_by(|a, b| b.1.total_cmp(&a.1));
+    let most = units.first().map_or(0.0, |&(_, bits)| bits);
+    let weigh =
+        |(unit, bits): (Unit, f32)| Unit { share: exp2(GROWTH * (bits - most)).into(), ..unit };
+    units.into_iter().map(weigh).collect()
 }
 
 /// One call of [`Solver::resume_with`].

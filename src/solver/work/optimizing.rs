@@ -7,7 +7,7 @@
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
 use std::time::Instant;
 
-use super::{Best, Deck, Session, fingerprint};
+use super::{Best, Deck, Session, fingerprint, largest_first};
 use crate::error::Error;
 use crate::fact::{Fact, Relation};
 use crate::model::Solution;
@@ -67,7 +67,7 @@ pub(super) fn cut(query: &Query, parts: usize) -> Result<Deck, Interruption> {
         let mut tree = storable(&tree);
         tree.bound = incumbent.bound();
         let count = (UNITS_PER_PART * parts).min(Deck::MOST_UNITS);
-        deck.units = split(&mut tree, vec![Unit::whole()], count, 0.0, |_| None)?;
+        deck.units = largest_first(split(&mut tree, vec![Unit::whole()], count, 0.0, |_| None)?);
     }
     Ok(deck)
 }
