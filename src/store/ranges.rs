@@ -44,9 +44,18 @@ impl Ranges {
         self.0.windows(2).map(|pair| (pair[0].1 + 1, pair[1].0 - 1))
     }
 
-    /// The values of this set that are not in the other.
-    pub(crate) fn without(&self, other: &Self) -> Self {
-        Self::new(self.complement().0.into_iter().chain(other.0.iter().copied())).complement()
+    /// The values of this set that are not in a subset of it.
+    pub(crate) fn without(&self, subset: &Self) -> Self {
+        let (mut kept, mut rest) = (subset.0.iter().peekable(), SmallVec::new());
+        for &(low, high) in &self.0 {
+            let mut from = Some(low);
+            while let Some(&(first, last)) = kept.next_if(|range| range.1 <= high) {
+                rest.extend(from.filter(|&from| from < first).map(|from| (from, first - 1)));
+                from = (last < high).then(|| last + 1);
+            }
+            rest.extend(from.map(|from| (from, high)));
+        }
+        Self(rest)
     }
 
     /// Every value that is not in the set.

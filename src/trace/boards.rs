@@ -165,9 +165,12 @@ pub fn shading(
 }
 
 /// A line for each variable.
-pub fn list(states: &[State], variables: &[Variable], pen: Pen) -> Vec<String> {
+pub fn list(states: &[State], variables: &[Variable], is_start: bool, pen: Pen) -> Vec<String> {
     let is_shown = |(state, _): &(&State, &Variable)| {
-        states.len() <= MOST_LISTED || !state.lost.is_empty() || !state.regained.is_empty()
+        is_start
+            || states.len() <= MOST_LISTED
+            || !state.lost.is_empty()
+            || !state.regained.is_empty()
     };
     let shown: Vec<_> = states.iter().zip(variables).filter(is_shown).take(MOST_LISTED).collect();
     let name_width =

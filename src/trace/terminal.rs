@@ -35,7 +35,7 @@ impl<'a> Terminal<'a> {
             Some(Diagram::Shading { rows, columns }) => {
                 boards::shading(&states, rows, columns, pen)
             }
-            None => boards::list(&states, &trace.variables, pen),
+            None => boards::list(&states, &trace.variables, number == 0, pen),
         };
         let heading = pen.paint(Pen::BOLD, &format!("step {number}, depth {}:", step.depth));
         let mut text = format!("{heading} {}\n", step.sentence);

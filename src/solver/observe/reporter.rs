@@ -14,6 +14,14 @@ use crate::var::{IntVar, VarId};
 
 pub(super) type Observer<'a> = &'a mut dyn FnMut(&Observation) -> ControlFlow<()>;
 
+/// What a variable has lost at one time, above level 0.
+struct Change {
+    level: usize,
+    id: VarId,
+    lost: Ranges,
+    size_before: u64,
+}
+
 pub(super) struct Reporter<'a> {
     query: &'a Query,
     statement: &'a Statement,
@@ -21,8 +29,7 @@ pub(super) struct Reporter<'a> {
     observer: Option<Observer<'a>>,
     /// The model's domains as they were last reported, each with its size.
     known: Vec<(Ranges, u64)>,
-    /// What `known` held before each change, and the level of the change.
-    trail: Vec<(usize, VarId, (Ranges, u64))>,
+    trail: Vec<Change>,
     /// [`Store::prunings`] at the last comparison.
     prunings: u64,
     /// For each variable, its views in sets that must all differ: the set, the view and the rule.
@@ -50,8 +57,10 @@ impl<'a> Reporter<'a> {
 
     /// Reports something that the search itself has done, and what that removed.
     pub(super) fn report(&mut self, action: Action, store: &Store) {
-        while let Some((_, id, old)) = self.trail.pop_if(|change| change.0 > store.level()) {
-            self.known[id.index()] = old;
+        while let Some(change) = self.trail.pop_if(|change| change.level > store.level()) {
+            let known = &mut self.known[change.id.index()];
+            let ranges = known.0.as_slice().iter().chain(change.lost.as_slice());
+            *known = (Ranges::new(ranges.copied()), change.size_before);
         }
         let removed = self.compare(store, None);
         self.tell(action, &removed, store);
@@ -83,10 +92,11 @@ impl<'a> Reporter<'a> {
             let Some(known) = self.known.get_mut(id.index()).filter(|known| known.1 != size) else {
                 continue;
             };
-            let old = std::mem::replace(known, (Ranges::new(store.runs(id)), size));
-            let lost = old.0.without(&known.0);
+            let (old, size_before) = std::mem::replace(known, (Ranges::new(store.runs(id)), size));
+            let lost = old.without(&known.0);
             removed.extend(lost.as_slice().iter().map(|&run| Removal { var, run, rule }));
-            self.trail.extend((store.level() > 0).then_some((store.level(), id, old)));
+            let level = store.level();
+            self.trail.extend((level > 0).then_some(Change { level, id, lost, size_before }));
         }
         removed.sort_by_key(|removal| removal.var.id);
         removed

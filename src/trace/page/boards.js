@@ -227,7 +227,8 @@ function listBoard() {
   return {
     draw(position) {
       const all = upTo(data.variables.length);
-      const shown = all.length <= mostRows ? all : all.filter((at) => hasChanged(position, at)).slice(0, mostRows);
+      const isWhole = all.length <= mostRows || position.at === 0;
+      const shown = all.filter((variable) => isWhole || hasChanged(position, variable)).slice(0, mostRows);
       const note = `${all.length - shown.length} of ${all.length} variables are not shown`;
       const caption = shown.length < all.length && html("caption", { class: "more" }, [note]);
       return html("table", {}, [caption, ...shown.map((variable) => drawRow(position, variable))]);

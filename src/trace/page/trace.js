@@ -65,14 +65,18 @@ function lossesOf(numbers) {
 /** @type {(losses: Loss[], value: number) => Loss | undefined} */
 const covering = (losses, value) => losses.find(({ from, to }) => from <= value && value <= to);
 
-/** @type {(ranges: number[][], losses: Loss[]) => number[][]} */
+/** Each loss lies within one of the ranges. @type {(ranges: number[][], losses: Loss[]) => number[][]} */
 export function without(ranges, losses) {
-  for (const { from, to } of losses) {
-    ranges = ranges
-      .flatMap(([low, high]) => [[low, Math.min(high, from - 1)], [Math.max(low, to + 1), high]])
-      .filter(([low, high]) => low <= high);
+  const [cuts, left] = [[...losses].sort((a, b) => b.from - a.from), /** @type {number[][]} */ ([])];
+  for (const [low, high] of ranges) {
+    let from = low;
+    for (let cut; (cut = cuts.at(-1)) && cut.to <= high; cuts.pop()) {
+      left.push([from, cut.from - 1]);
+      from = cut.to + 1;
+    }
+    left.push([from, high]);
   }
-  return ranges;
+  return left.filter(([low, high]) => low <= high);
 }
 
 /** The search just after one step. */
