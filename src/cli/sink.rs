@@ -32,7 +32,7 @@ struct Gathered {
 
 enum Piece {
     Output(Gathered),
-    End(Totals, Result<(), Failure>),
+    End(Box<Totals>, Result<(), Failure>),
 }
 
 impl Sink {
@@ -86,7 +86,7 @@ impl Sink {
     pub fn end(mut self, result: Result<(), Failure>) {
         self.pass_on();
         let totals = std::mem::take(&mut self.totals);
-        self.send(Piece::End(totals, result));
+        self.send(Piece::End(totals.into(), result));
     }
 }
 
