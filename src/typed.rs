@@ -3,7 +3,6 @@
 use std::fmt;
 use std::sync::Arc;
 
-use crate::constraints::Condition;
 use crate::fact::Fact;
 use crate::var::{BoolVar, IntVar};
 
@@ -78,16 +77,6 @@ impl<T: Eq> Var<T> {
     pub fn is(&self, value: T) -> Fact {
         let code = self.values.iter().find(|(_, known)| *known == value).map(|&(code, _)| code);
         Fact::equal(self.int, code.unwrap_or(-1))
-    }
-
-    /// True where the two variables take the same value.
-    pub fn equals(&self, other: &Self) -> Condition {
-        self.int.equals(other.int)
-    }
-
-    /// True where the two variables take different values.
-    pub fn differs_from(&self, other: &Self) -> Condition {
-        self.int.differs_from(other.int)
     }
 }
 

@@ -58,6 +58,17 @@ impl IntVar {
         raw.wrapping_mul(self.scale).wrapping_add(self.offset)
     }
 
+    /// The same for a view that need not fit, such as a term of a sum.
+    #[inline]
+    pub(crate) fn apply_wide(self, raw: i64) -> i128 {
+        i128::from(raw) * i128::from(self.scale) + i128::from(self.offset)
+    }
+
+    /// The variable that this is a view of.
+    pub(crate) fn plain(self) -> Self {
+        Self::new(self.id, self.model)
+    }
+
     /// The view's values, as increasing ranges, for increasing ranges of its variable's.
     pub(crate) fn apply_to_ranges(
         self,

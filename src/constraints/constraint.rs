@@ -71,6 +71,14 @@ impl Arguments {
         self.numbers(vars.iter().flat_map(|var| [var.id.0.into(), var.scale, var.offset]))
     }
 
+    /// A term of a sum. Sums are worked out in 128 bits, so the view's own values need not fit.
+    pub(crate) fn term(self, factor: i128, var: IntVar) -> Self {
+        let mut arguments = self.vars(&[var]);
+        arguments.vars.pop();
+        arguments.vars.push(var.plain());
+        arguments.numbers([factor as i64, (factor >> 64) as i64])
+    }
+
     pub(crate) fn numbers(mut self, numbers: impl IntoIterator<Item = i64>) -> Self {
         let absorb = |digest: u64, number: i64| mix(digest.wrapping_add(1) ^ number as u64);
         // The final scramble marks the end of the list.

@@ -84,7 +84,7 @@ impl Model {
     }
 
     /// A variable over the union of some ranges.
-    pub fn int_in_ranges(
+    pub fn int_from_ranges(
         &mut self,
         ranges: impl IntoIterator<Item = RangeInclusive<i64>>,
     ) -> IntVar {

@@ -148,8 +148,9 @@ impl Statement {
 fn post_cost(builder: &mut Builder, cost: Sum) -> Result<IntVar, Error> {
     let too_large = || Error::Overflow("the objective".into());
     let add_term = |(low, high): (i128, i128), &(factor, var): &(i128, IntVar)| {
-        let (min, max) = builder.bounds(var);
-        let (a, b) = (factor.checked_mul(min.into())?, factor.checked_mul(max.into())?);
+        let (min, max) = builder.bounds(var.plain());
+        let term = |raw| factor.checked_mul(var.apply_wide(raw));
+        let (a, b) = (term(min)?, term(max)?);
         Some((low.checked_add(a.min(b))?, high.checked_add(a.max(b))?))
     };
     let (low, high) = cost.terms.iter().try_fold((0, 0), add_term).ok_or_else(too_large)?;

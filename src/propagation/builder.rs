@@ -29,10 +29,7 @@ pub(crate) fn check_var(
     }
     let ours = var.model == model || var.model == ModelId::ANY;
     let (min, max) = bounds(var.id).filter(|_| ours).ok_or(Error::ForeignVariable)?;
-    let fits = |raw: i64| {
-        let value = i128::from(raw) * i128::from(var.scale) + i128::from(var.offset);
-        value.abs() <= i64::MAX.into()
-    };
+    let fits = |raw| var.apply_wide(raw).abs() <= i64::MAX.into();
     if fits(min) && fits(max) { Ok(()) } else { Err(overflow()) }
 }
 

@@ -19,7 +19,8 @@ impl Assignment {
 
     /// The same, in a type in which sums and products do not overflow.
     pub fn wide(&self, var: impl Into<IntVar>) -> i128 {
-        self.int(var).into()
+        let var = var.into();
+        var.apply_wide(self.0[var.id.index()])
     }
 
     /// The values of several variables.

@@ -55,7 +55,7 @@ fn between<'a>(text: &'a str, start: &'a str, end: &'a str) -> impl Iterator<Ite
 
 /// The text of some HTML, on one line.
 fn plain(html: &str) -> String {
-    let html = html.replace("<div", " <div");
+    let html = html.replace("<div", " <div").replace("</div>", " ");
     let text: String =
         html.split('<').map(|piece| piece.rsplit('>').next().unwrap_or_default()).collect();
     let text =

@@ -12,6 +12,7 @@ use std::ops::{BitAnd, BitOr, BitXor, Not, RangeInclusive};
 use super::{Arguments, Comparison, Constraint, Sum};
 use crate::fact::Fact;
 use crate::store::Ranges;
+use crate::typed::Var;
 use crate::var::{BoolVar, IntVar};
 
 /// Conditions are posted and dropped by recursion, so their depth is limited.
@@ -117,9 +118,7 @@ impl Condition {
 
 impl Sum {
     pub(crate) fn describe(&self, arguments: Arguments) -> Arguments {
-        self.terms.iter().fold(arguments, |arguments, &(factor, var)| {
-            arguments.vars(&[var]).numbers([factor as i64, (factor >> 64) as i64])
-        })
+        self.terms.iter().fold(arguments, |arguments, &(factor, var)| arguments.term(factor, var))
     }
 
     fn compared(self, comparison: Comparison) -> Condition {
@@ -269,5 +268,17 @@ impl IntVar {
     pub fn within_ranges(self, ranges: impl IntoIterator<Item = RangeInclusive<i64>>) -> Condition {
         let values = Ranges::new(ranges.into_iter().map(RangeInclusive::into_inner));
         Condition::new(Form::Within(Box::new((self, values))))
+    }
+}
+
+impl<T> Var<T> {
+    /// True where the two variables take the same value.
+    pub fn equals(&self, other: &Self) -> Condition {
+        self.int.equals(other.int)
+    }
+
+    /// True where the two variables take different values.
+    pub fn differs_from(&self, other: &Self) -> Condition {
+        self.int.differs_from(other.int)
     }
 }

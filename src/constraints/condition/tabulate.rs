@@ -111,8 +111,8 @@ fn holds(condition: &Condition, value: &dyn Fn(VarId) -> i64) -> Option<bool> {
         Form::Fact(fact) => fact.admits(value(fact.id)),
         Form::Linear(sum, comparison) => {
             let total = sum.terms.iter().try_fold(0_i128, |total, &(factor, var)| {
-                let factor = i64::try_from(factor).ok()?;
-                total.checked_add(i128::from(factor) * i128::from(var.apply(value(var.id))))
+                let factor = i128::from(i64::try_from(factor).ok()?);
+                total.checked_add(factor.checked_mul(var.apply_wide(value(var.id)))?)
             })?;
             match comparison {
                 Comparison::Equal => total == 0,

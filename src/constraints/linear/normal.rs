@@ -48,9 +48,9 @@ impl Linear {
     fn gather(store: &Store, sum: &Sum, comparison: Comparison) -> Option<Self> {
         let mut linear = Self { terms: SmallVec::new(), bound: 0, comparison, magnitude: 0 };
         for &(factor, var) in &sum.terms {
-            let constant = store.value(var).unwrap_or(var.offset);
+            let constant = var.apply_wide(store.value(var.plain()).unwrap_or(0));
             (factor != i128::MAX).then_some(())?;
-            linear.bound = linear.bound.checked_sub(factor.checked_mul(constant.into())?)?;
+            linear.bound = linear.bound.checked_sub(factor.checked_mul(constant)?)?;
             if !store.is_fixed(var) {
                 let coefficient = factor.checked_mul(var.scale.into())?;
                 let domain = store.domain(var.id);

@@ -1,6 +1,6 @@
 //! Sums, as ordinary operators on variables build them.
 
-use std::ops::{Add, AddAssign, Mul, Neg, Sub};
+use std::ops::{Add, AddAssign, Mul, Neg, Sub, SubAssign};
 
 use smallvec::SmallVec;
 
@@ -36,6 +36,12 @@ impl<T: Into<IntVar>> From<T> for Sum {
 impl<T: Into<Sum>> AddAssign<T> for Sum {
     fn add_assign(&mut self, other: T) {
         self.terms.extend(other.into().terms);
+    }
+}
+
+impl<T: Into<Sum>> SubAssign<T> for Sum {
+    fn sub_assign(&mut self, other: T) {
+        *self += -other.into();
     }
 }
 
@@ -116,5 +122,12 @@ impl Mul<BoolVar> for i64 {
     type Output = IntVar;
     fn mul(self, var: BoolVar) -> IntVar {
         IntVar::from(var) * self
+    }
+}
+
+impl Mul<i64> for BoolVar {
+    type Output = IntVar;
+    fn mul(self, factor: i64) -> IntVar {
+        factor * self
     }
 }

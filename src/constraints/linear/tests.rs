@@ -83,6 +83,20 @@ fn short_sums() {
 }
 
 #[test]
+fn a_term_may_be_a_view_whose_values_pass_64_bits() {
+    check(|case| {
+        let (x, y, z, bound) = (case.int(), case.int(), case.int(), case.number());
+        let mut sum = 3 * x + (y - 5) * -2;
+        sum -= z;
+        let rule = sum.at_most(bound) ^ (4 * x).equals(y);
+        Rule::new(rule, Claim::Checking, move |at| {
+            let [x, y, z] = [x, y, z].map(|var| at.wide(var));
+            (3 * x - 2 * (y - 5) - z <= bound.into()) != (4 * x == y)
+        })
+    });
+}
+
+#[test]
 fn long_sums() {
     check_relations(150, |case| (Terms::long(case), case.number_in(-6..=6)));
 }

@@ -77,7 +77,7 @@ impl Poster {
         self.slots[root as usize] = if self.variables.is_boolean(root) {
             Slot::Bool(self.model.bool())
         } else {
-            Slot::Int(self.model.int_in_ranges(self.variables.domain(root).ranges()))
+            Slot::Int(self.model.int_from_ranges(self.variables.domain(root).ranges()))
         };
     }
 

@@ -97,28 +97,20 @@ fn weighted_counts_and_classes_are_those_of_brute_force() {
 
 #[test]
 fn a_count_is_saved_inside_an_independent_part() {
-    // A path of 60 has 3 * 2^59 colourings, and falls into shorter paths as it is searched.
+    // Four pairs fall into two halves, and each half into two pairs.
     let mut model = Model::new();
-    let colours = model.ints(60, 0..3);
-    colours.windows(2).for_each(|pair| model.require(pair[0].differs_from(pair[1])));
+    let vars = model.ints(8, 0..5);
+    vars.chunks(2).for_each(|pair| model.require(pair[0].equals(pair[1])));
     let mut solver = model.solver().unwrap();
     let mut work = solver.split(Goal::Count, 1).unwrap().unwrap().remove(0);
-    let mut texts = Vec::new();
-    let mut eager = solver.clone();
+    let (mut eager, mut texts, mut deepest) = (solver.clone(), Vec::new(), 0);
     eager.engine(Engine::General).edit().is_eager = true;
-    let (token, mut deepest) = (CancelToken::new(), 0);
-    let on_pause = |work: &Work, _: &_| {
-        texts.push(work.to_string());
-        if texts.len() == 400 {
-            token.cancel();
-        }
-    };
-    eager.cancel_token(token.clone());
+    let on_pause = |work: &Work, _: &_| texts.push(work.to_string());
     let _ = eager.resume_with(&mut work, Duration::ZERO, on_pause, |_| {}).unwrap();
-    for text in texts.iter().step_by(19) {
+    for text in texts {
         deepest = deepest.max(text.matches("multiply").count());
         let outcome = solver.resume(&mut text.parse().unwrap()).unwrap();
-        assert_eq!(outcome.exact(), Some(3 << 59), "{text}");
+        assert_eq!(outcome.exact(), Some(625), "{text}");
     }
     assert!(deepest >= 2, "{deepest}");
 }
