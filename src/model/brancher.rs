@@ -31,7 +31,8 @@ use crate::var::IntVar;
 /// ```
 pub trait Brancher: Clone + Send + Sync + 'static {
     /// Makes its cells, and watches its variables, on any event. They are then checked to be the
-    /// model's, and are the ones that large-neighbourhood search relaxes.
+    /// model's, and are the ones that large-neighbourhood search relaxes. Reading another
+    /// model's variable that it has not watched may panic.
     fn setup(&mut self, _setup: &mut Setup) {}
 
     /// A fact that is neither true nor false yet, or `None` when it has nothing left to decide.

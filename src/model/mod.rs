@@ -59,6 +59,9 @@ impl Model {
     }
 
     /// A variable over a range, such as `0..8` or `1..=9`. An open end is `-i64::MAX` or `i64::MAX`.
+    ///
+    /// Give bounds where you know them. Rules that chase each other, as `x < y` and `y < x` do,
+    /// take a step for each value, and over an open range only a limit ends that.
     pub fn int(&mut self, range: impl RangeBounds<i64>) -> IntVar {
         let min = match range.start_bound() {
             Bound::Included(&min) => Some(min),
@@ -199,11 +202,13 @@ impl Model {
     }
 
     /// Sets the objective: [`optimize`](crate::Solver::optimize) makes this as small as it can be.
+    ///
+    /// It replaces any earlier objective. By its variables' bounds it must fit an `i64`.
     pub fn minimize(&mut self, objective: impl Into<Sum>) {
         self.set_objective(objective.into(), 1);
     }
 
-    /// Sets the objective: [`optimize`](crate::Solver::optimize) makes this as large as it can be.
+    /// As [`minimize`](Self::minimize), but to be made as large as it can be.
     pub fn maximize(&mut self, objective: impl Into<Sum>) {
         self.set_objective(objective.into(), -1);
     }

@@ -96,6 +96,13 @@ impl Statement {
         }
     }
 
+    /// The unnamed rules and some of the named ones, with no cost: the others may have bounded it.
+    pub(crate) fn keeping(&self, is_kept: impl Fn(&str) -> bool) -> Self {
+        let mut part = Self { objective: None, preferences: Vec::new(), ..self.clone() };
+        part.rules.retain(|rule| rule.name.as_deref().is_none_or(&is_kept));
+        part
+    }
+
     pub(crate) fn has_cost(&self) -> bool {
         self.objective.is_some() || !self.preferences.is_empty()
     }

@@ -50,7 +50,7 @@ impl Hunt {
         let restarts = restarts.unwrap_or(match strategy {
             Strategy::Stated => Restarts::Never,
             // A run should cost more than the descent with which it begins.
-            _ => Restarts::Geometric(1.1, 32 + tree.space.store.len() as u64 / 32),
+            _ => Restarts::Geometric { base: 1.1, scale: 32 + tree.space.store.len() as u64 / 32 },
         });
         tree.chooser.style = Style::Adaptive;
         tree.chooser.allows_early_spares = strategy == Strategy::Stated;

@@ -12,8 +12,13 @@ pub enum Restarts {
     Constant(u64),
     /// This many times 1, 2, 3, ...
     Linear(u64),
-    /// `Geometric(base, scale)`: the scale times 1, base, base², ...
-    Geometric(f64, u64),
+    /// The scale times 1, base, base², ...
+    Geometric {
+        /// By how much each run is longer than the one before.
+        base: f64,
+        /// The failures of the first run.
+        scale: u64,
+    },
     /// This many times 1, 1, 2, 1, 1, 2, 4, ...
     Luby(u64),
 }
@@ -26,7 +31,7 @@ impl Restarts {
             Self::Constant(scale) => scale,
             Self::Linear(scale) => scale.saturating_mul(run + 1),
             // Multiplying, unlike `powf`, gives the same result on every processor.
-            Self::Geometric(base, scale) => {
+            Self::Geometric { base, scale } => {
                 (0..run.min(10_000)).fold(scale as f64, |allowance, _| allowance * base) as u64
             }
             Self::Luby(scale) => scale.saturating_mul(luby(run + 1)),
@@ -51,7 +56,10 @@ mod tests {
         let first =
             |restarts: Restarts| (0..8).map(|run| restarts.allowance(run)).collect::<Vec<_>>();
         assert_eq!(first(Restarts::Luby(10)), [10, 10, 20, 10, 10, 20, 40, 10]);
-        assert_eq!(first(Restarts::Geometric(2.0, 3)), [3, 6, 12, 24, 48, 96, 192, 384]);
+        assert_eq!(
+            first(Restarts::Geometric { base: 2.0, scale: 3 }),
+            [3, 6, 12, 24, 48, 96, 192, 384]
+        );
         assert_eq!(first(Restarts::Linear(2)), [2, 4, 6, 8, 10, 12, 14, 16]);
         assert_eq!(first(Restarts::Constant(0)), [1; 8]);
     }

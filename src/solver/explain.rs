@@ -120,10 +120,7 @@ impl<'a> Trial<'a> {
     fn solve(&mut self, suspects: &[Suspect]) -> Result<Outcome, Error> {
         let names = names_of(suspects);
         if names != self.names {
-            let mut statement = (*self.whole.statement).clone();
-            statement
-                .rules
-                .retain(|rule| rule.name.as_ref().is_none_or(|name| names.contains(name)));
+            let statement = self.whole.statement.keeping(|name| names.contains(name));
             (self.solver.statement, self.solver.stage) = (statement.into(), Stage::Stated);
             (self.solver.kernel, self.names) = (SpareKernel::default(), names);
         }

@@ -107,29 +107,30 @@ impl Solver {
 
     /// Counts the solutions, up to the [limit](Self::limit), without building them.
     ///
-    /// A count that does not fit `u128` is an [`Error::Overflow`].
+    /// A count of `u128::MAX` or more is an [`Error::Overflow`].
     pub fn count(&mut self) -> Result<Outcome, Error> {
         count::count(&self.query()?, &mut self.kernel)
     }
 
     /// Finds one solution. It is the same one at any number of threads.
     pub fn first(&mut self) -> Result<Outcome, Error> {
-        let strategy = self.strategy();
-        Ok(self.find(strategy, 1)?.0)
+        let query = self.query()?;
+        Ok(self.find(query, self.strategy(), 1)?.0)
     }
 
     /// Finds a solution by making random choices, the same for the same seed. Solutions are not
     /// all equally likely.
     pub fn random(&mut self, seed: u64) -> Result<Outcome, Error> {
-        let kept = std::mem::replace(&mut self.edit().seed, seed);
-        let found = self.find(Strategy::Random, 1);
-        self.edit().seed = kept;
-        Ok(found?.0)
+        let mut query = self.query()?;
+        Arc::make_mut(&mut query.options).seed = seed;
+        Ok(self.find(query, Strategy::Random, 1)?.0)
     }
 
-    /// Whether there is no solution, one, or more.
+    /// Whether there is no solution, one, or more. Solutions are told apart as a count would, so
+    /// by the [projection](Self::project) and [up to symmetry](Self::up_to_symmetry) if so set.
     pub fn unique(&mut self) -> Result<Uniqueness, Error> {
-        let (outcome, second) = self.find(Strategy::Free, 2)?;
+        let query = self.query()?;
+        let (outcome, second) = self.find(query, Strategy::Free, 2)?;
         Ok(match (outcome.status, outcome.solution, second) {
             (_, Some(first), Some(second)) => Uniqueness::Many(first, second),
             (Status::Stopped, ..) => Uniqueness::Unknown,
@@ -163,11 +164,12 @@ impl Solver {
     /// The outcome of looking for one solution or two, and the second.
     fn find(
         &mut self,
+        query: Query,
         strategy: Strategy,
         wanted: u128,
     ) -> Result<(Outcome, Option<Solution>), Error> {
         let mut solutions =
-            Solutions::new(self.query(), strategy, wanted, std::mem::take(&mut self.kernel));
+            Solutions::new(Ok(query), strategy, wanted, std::mem::take(&mut self.kernel));
         let (first, second) = (solutions.next(), solutions.next());
         self.kernel = solutions.take_kernel();
         Ok((Outcome { solution: first, ..solutions.finish()? }, second))

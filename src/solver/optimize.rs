@@ -10,6 +10,7 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use super::pool::{Crew, Stretch, Worker, is_long, lock, with_threads};
 use super::{Outcome, Query, Statistics, Status};
 use crate::model::Solution;
+use crate::propagation::Stop;
 use crate::random::{Random, mix};
 use crate::search::{Improver, Incumbent, Reached, Restarts, Stopped, Strategy, Style, Tree, Unit};
 
@@ -50,7 +51,7 @@ fn search(
     } else {
         portfolio(query, tree, strategy, incumbent, between)
     };
-    herald.announce(incumbent);
+    herald.catch_up(incumbent);
     result
 }
 
@@ -63,6 +64,7 @@ pub(super) fn is_one_tree(query: &Query, strategy: Strategy) -> bool {
 /// Gives the user each better solution.
 pub(super) struct Herald<'a> {
     query: &'a Query,
+    limits: Stop,
     on_better: &'a mut dyn FnMut(&Solution),
     pub(super) count: u128,
     pub(super) best: Option<Solution>,
@@ -70,12 +72,21 @@ pub(super) struct Herald<'a> {
 
 impl<'a> Herald<'a> {
     pub(super) fn new(query: &'a Query, on_better: &'a mut dyn FnMut(&Solution)) -> Self {
-        Self { query, on_better, count: 0, best: None }
+        Self { query, limits: query.limits(), on_better, count: 0, best: None }
     }
 
+    /// Past a limit it is silent, since the user may take any time over a solution.
     pub(super) fn announce(&mut self, incumbent: &Incumbent) {
-        for values in incumbent.take_news() {
-            if self.count < self.query.options.limit {
+        if !self.limits.is_due() {
+            self.catch_up(incumbent);
+        }
+    }
+
+    /// Past a limit it gives only the best.
+    pub(super) fn catch_up(&mut self, incumbent: &Incumbent) {
+        let news = incumbent.take_news();
+        for (values, left) in news.iter().zip((0..news.len()).rev()) {
+            if self.count < self.query.options.limit && (left == 0 || !self.limits.is_due()) {
                 let solution = self.best.insert(self.query.solution(values.to_vec()));
                 self.query.report(|progress| progress.objective = solution.objective());
                 (self.on_better)(solution);

@@ -87,9 +87,10 @@ impl Solver {
         self.set(|options| options.time_limit = limit.into())
     }
 
-    /// Stops every question once the token is cancelled. It replaces any earlier token.
-    pub fn cancel_token(&mut self, token: CancelToken) -> &mut Self {
-        self.set(|options| options.token = Some(token))
+    /// Stops every question once the token is cancelled. It replaces any earlier token, and `None`
+    /// takes that away.
+    pub fn cancel_token(&mut self, token: impl Into<Option<CancelToken>>) -> &mut Self {
+        self.set(|options| options.token = token.into())
     }
 
     /// Calls `report` about ten times a second during a long question, on any of its threads.
@@ -98,6 +99,7 @@ impl Solver {
     }
 
     /// Ends a count, a listing or an optimisation at this many solutions. `None` lifts the limit.
+    /// A limit of 0 proves nothing, so its answer is [`Stopped`](crate::Status::Stopped).
     pub fn limit(&mut self, solutions: impl Into<Option<u128>>) -> &mut Self {
         self.set(|options| options.limit = solutions.into().unwrap_or(u128::MAX))
     }
@@ -125,8 +127,9 @@ impl Solver {
 
     /// When a search for some solutions, or for the best, starts again. By default it does so at
     /// growing intervals, or never if it is following the model's [branchers](crate::Model::branch).
-    pub fn restarts(&mut self, restarts: Restarts) -> &mut Self {
-        self.set(|options| options.restarts = Some(restarts))
+    /// `None` goes back to that.
+    pub fn restarts(&mut self, restarts: impl Into<Option<Restarts>>) -> &mut Self {
+        self.set(|options| options.restarts = restarts.into())
     }
 
     /// Takes the model's [branchers](crate::Model::branch) as a hint only, which lets the solver use
@@ -136,9 +139,12 @@ impl Solver {
     }
 
     /// Whether counts and listings take one solution from each class of symmetric ones. Only the
-    /// symmetries that preserve the givens and the projection make classes.
+    /// symmetries that map the givens onto the givens, and the projection onto itself, make
+    /// classes. The listing is in the solver's own order, whatever the model's branchers.
     ///
-    /// It is an error if the model declares no [symmetry](crate::Model::symmetry).
+    /// It is an error if the model declares no [symmetry](crate::Model::symmetry). A question is
+    /// refused if it has a given on a variable that no symmetry lists, or projects on such a
+    /// variable and on only some of the listed ones.
     pub fn up_to_symmetry(&mut self, is_wanted: bool) -> Result<&mut Self, Error> {
         if is_wanted && self.statement.symmetries.is_empty() {
             return Err(Error::InvalidRequest("the model declares no symmetry".into()));

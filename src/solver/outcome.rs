@@ -25,6 +25,7 @@ impl Status {
     /// The status of a count or a listing that has found `count` of the `wanted` solutions.
     pub(super) fn of_count(count: u128, wanted: u128, is_stopped: bool) -> Self {
         match count {
+            _ if wanted == 0 => Self::Stopped,
             _ if count >= wanted => Self::Satisfiable,
             _ if is_stopped => Self::Stopped,
             0 => Self::Unsatisfiable,

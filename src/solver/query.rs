@@ -73,12 +73,13 @@ impl Query {
 
     /// One thread's view of the limits.
     pub(super) fn stop(&self) -> Stop {
+        self.limits().or_on(self.dismissal.clone())
+    }
+
+    /// The limits that the user has set.
+    pub(super) fn limits(&self) -> Stop {
         let deadline = self.options.time_limit.and_then(|limit| self.started.checked_add(limit));
-        self.options
-            .token
-            .iter()
-            .cloned()
-            .fold(Stop::at(deadline).or_on(self.dismissal.clone()), Stop::or_on)
+        self.options.token.iter().cloned().fold(Stop::at(deadline), Stop::or_on)
     }
 
     pub(super) fn posted(&self) -> Result<&Posted, Stopped> {

@@ -8,6 +8,7 @@ use super::query::Interruption;
 use super::{Outcome, Query, Statistics, Status, symmetry};
 use crate::error::Error;
 use crate::model::Solution;
+use crate::propagation::Stop;
 use crate::search::Strategy;
 
 /// A lazy iterator over solutions, made by [`Solver::solutions`](crate::Solver::solutions).
@@ -16,6 +17,8 @@ pub struct Solutions(Result<Box<Search>, Error>);
 
 struct Search {
     query: Arc<Query>,
+    /// Looked at before each solution, since the caller may take any time over the one before.
+    limits: Stop,
     strategy: Strategy,
     wanted: u128,
     count: u128,
@@ -50,8 +53,8 @@ impl Solutions {
     ) -> Self {
         let (phase, statistics) = (Phase::Unstarted, Statistics::default());
         Self(query.map(|query| {
-            Search { query: query.into(), strategy, wanted, count: 0, phase, kernel, statistics }
-                .into()
+            let (limits, query) = (query.limits(), query.into());
+            Search { query, limits, strategy, wanted, count: 0, phase, kernel, statistics }.into()
         }))
     }
 
@@ -115,6 +118,8 @@ impl Search {
     fn advance(&mut self) -> Result<Found, Interruption> {
         let query = &self.query;
         match &mut self.phase {
+            Phase::Exhausted | Phase::Interrupted(_) => return Ok(Found::NoMore),
+            _ if self.limits.is_due() => return Err(Interruption::Stopped),
             Phase::Unstarted if query.options.up_to_symmetry && self.wanted > 1 => {
                 let group = symmetry::checked_group(query, &mut self.statistics)?;
                 self.phase = Listing::new(query, group)?
@@ -155,7 +160,6 @@ impl Search {
                 Found::Solution(values) if seen.remove(query, &values) => {}
                 found => return Ok(found),
             },
-            Phase::Exhausted | Phase::Interrupted(_) => return Ok(Found::NoMore),
         }
         Ok(Found::NotYet)
     }

@@ -12,8 +12,8 @@ use crate::fact::Fact;
 use crate::packed::{Kernel, Step};
 use crate::search::{Group, Reached, Strategy};
 
-/// How many solutions a symmetry is tried on, where it cannot be proved, and how many members of
-/// the group on each.
+/// How many solutions a symmetry is tried on, where it cannot be proved, and how many
+/// generators and other members of the group on each.
 const SAMPLES: u128 = 16;
 const MEMBERS_TRIED: usize = 32;
 /// The kernel's nodes for showing that what a symmetry does not preserve is in no solution.
@@ -24,26 +24,48 @@ pub(super) fn checked_group(
     query: &Query,
     statistics: &mut Statistics,
 ) -> Result<Option<Arc<Group>>, Interruption> {
-    let group = Group::new(&query.statement)?;
-    if query.options.up_to_symmetry && !group.as_ref().is_some_and(|group| group.is_whole) {
-        let why =
-            "they move over 65,536 facts, or their group's size times the facts is over 4,194,304";
-        return Err(Error::InvalidSymmetry(format!(
-            "the symmetries are too many to make classes of: {why}"
-        ))
-        .into());
+    let (projection, mut stop) = (query.options.projection.as_deref(), query.stop());
+    let unusable = |error: Error| match query.options.up_to_symmetry {
+        true => Err(error.into()),
+        false => Ok(None),
+    };
+    let Some(mut group) = Group::new(&query.statement)? else { return unusable(too_many()) };
+    let givens = telling_givens(query);
+    if !group.covers(&givens, projection) {
+        let why = "the givens or the projection use a variable that no symmetry lists, so the \
+                   classes are unknown; list it too, mapped to itself if it is unaffected";
+        return unusable(Error::InvalidRequest(why.into()));
     }
-    let Some(mut group) = group else { return Ok(None) };
+    group.close(&mut stop)?;
+    if query.options.up_to_symmetry && !group.is_whole {
+        return unusable(too_many());
+    }
     let is_listed = |id| group.vars.binary_search(id).is_ok();
     let packing = query.root_packing()?.filter(|packing| packing.vars.iter().all(is_listed));
     if let Some(packing) = packing {
         prove(query, &group, packing)?;
     }
-    group.restrict(&query.options.givens, query.options.projection.as_deref());
+    group.restrict(&givens, projection, &mut stop)?;
     if group.members.len() > 1 && packing.is_none() {
         try_on_solutions(query, &group, statistics)?;
     }
     Ok((group.members.len() > 1).then(|| group.into()))
+}
+
+fn too_many() -> Error {
+    let why =
+        "they move over 65,536 facts, or their group's size times the facts is over 4,194,304";
+    Error::InvalidSymmetry(format!("the symmetries are too many to make classes of: {why}"))
+}
+
+/// The givens that rule out some declared value.
+fn telling_givens(query: &Query) -> Vec<Fact> {
+    let rules_out = |given: &Fact| {
+        query.statement.domains[given.id.index()].as_slice().iter().any(|&(low, high)| {
+            [low, high, given.value.clamp(low, high)].iter().any(|&value| !given.admits(value))
+        })
+    };
+    query.options.givens.iter().copied().filter(rules_out).collect()
 }
 
 /// A map preserves solutions if it takes facts that can hold together to facts that can.
@@ -99,10 +121,13 @@ fn try_on_solutions(
     opening.close(statistics);
     sampled?;
     let Some(mut tree) = query.tree()? else { return Ok(()) };
+    let declared = group.generators.iter().filter(|&generator| group.members.contains(generator));
+    let spread = group.members[1..].iter().step_by(group.members.len().div_ceil(MEMBERS_TRIED));
+    let tried: Vec<_> = declared.take(MEMBERS_TRIED).chain(spread).collect();
     for values in &samples {
         let held: Vec<_> =
             group.vars.iter().filter_map(|&id| group.number((id, values[id.index()]))).collect();
-        for member in group.members[1..].iter().take(MEMBERS_TRIED) {
+        for member in &tried {
             let image: Vec<Fact> =
                 held.iter().map(|&number| group.fact(member[number] as usize)).collect();
             tree.begin(&image);

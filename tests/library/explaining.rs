@@ -69,3 +69,16 @@ fn an_explanation_says_when_time_ran_out_before_it_was_proved_minimal() -> Resul
     assert!(!why.is_minimal());
     Ok(())
 }
+
+#[test]
+fn an_objective_may_be_bounded_by_the_rules_that_are_left_out() -> Result<(), Error> {
+    let mut model = Model::new();
+    let (x, y) = (model.int(0..), model.int(0..));
+    model.require_named("x is small", x.at_most(9));
+    model.require_named("y is small", y.at_most(9));
+    model.require_named("x is large", x.at_least(20));
+    model.minimize(x + y);
+    let Verdict::Unsolvable(why) = model.solver()?.explain()? else { panic!("it is solvable") };
+    assert_eq!(why.rules(), ["x is small", "x is large"]);
+    Ok(())
+}

@@ -137,6 +137,27 @@ fn a_cancel_sent_early_stays_set() -> Result<(), Error> {
 }
 
 #[test]
+fn a_cancel_is_noticed_between_solutions() -> Result<(), Error> {
+    let mut model = Model::new();
+    let digits = model.ints(6, 0..1000);
+    model.maximize(sum(&digits));
+    model.branch(Order::new(&digits));
+    let mut solver = model.solver()?;
+    for is_free in [false, true] {
+        let token = CancelToken::new();
+        let mut solutions = solver.free_search(is_free).cancel_token(token.clone()).solutions();
+        assert_eq!(solutions.by_ref().inspect(|_| token.cancel()).count(), 1);
+        assert_eq!(solutions.finish()?.status(), Status::Stopped);
+
+        let token = CancelToken::new();
+        let outcome = solver.cancel_token(token.clone()).optimize_with(|_| token.cancel())?;
+        assert!(outcome.count() <= 3, "the first, and the best by then");
+    }
+    assert_eq!(solver.cancel_token(None).limit(0).count()?.status(), Status::Stopped);
+    Ok(())
+}
+
+#[test]
 fn a_cancel_from_the_progress_callback_keeps_the_best_so_far() -> Result<(), Error> {
     for threads in [1, 3] {
         let (mut model, queens) = queens(30);

@@ -158,7 +158,7 @@ fn restarts(name: &str, arguments: &[Annotation]) -> Option<Restarts> {
         ("restart_linear", &[Value::Int(scale @ 1..)]) => Restarts::Linear(scale as u64),
         ("restart_luby", &[Value::Int(scale @ 1..)]) => Restarts::Luby(scale as u64),
         ("restart_geometric", &[Value::Float(base @ 1.0..), Value::Int(scale @ 1..)]) => {
-            Restarts::Geometric(base, scale as u64)
+            Restarts::Geometric { base, scale: scale as u64 }
         }
         _ => return None,
     })

@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 
 use super::Group;
-use super::group::Permutation;
+use super::closure::Permutation;
 use crate::search::{Assignment, Stopped, Tree, Unit};
 use crate::var::VarId;
 

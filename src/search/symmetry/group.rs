@@ -1,16 +1,14 @@
 //! A group of symmetries, as permutations of the facts `x = v`.
 
-use std::collections::HashSet;
-use std::sync::Arc;
+use fixedbitset::FixedBitSet;
 
+use super::closure::{Closure, Permutation};
 use crate::error::Error;
 use crate::fact::{Fact, Relation};
 use crate::model::{Statement, Symmetry};
-use crate::search::Assignment;
+use crate::propagation::Stop;
+use crate::search::{Assignment, Stopped};
 use crate::var::VarId;
-
-/// For each fact's number, the number of its image.
-pub(super) type Permutation = Arc<[u32]>;
 
 pub(crate) struct Group {
     /// The variables that some symmetry lists, in order.
@@ -30,8 +28,10 @@ impl Group {
     const MOST_FACTS: u128 = 1 << 16;
     /// The most that the members times the facts may be: 16 MB.
     const MOST_IMAGES: usize = 1 << 22;
+    /// Finding that a generator does not fit can take as long as making the largest group.
+    const MOST_LEFT_OUT: usize = 3;
 
-    /// The group that a model's symmetries generate, or `None` if they move too many facts.
+    /// A model's symmetries, still to be [closed](Self::close), or `None` if they move too many facts.
     pub(crate) fn new(statement: &Statement) -> Result<Option<Self>, Error> {
         let listed = statement.symmetries.iter().flat_map(|symmetry| symmetry.vars.iter());
         let mut vars: Vec<_> = listed.map(|var| var.id).collect();
@@ -49,15 +49,14 @@ impl Group {
         let facts: Vec<_> = ranges()
             .flat_map(|(id, (low, high))| (low..=high).map(move |value| (id, value)))
             .collect();
-        let members = vec![(0..facts.len() as u32).collect()];
-        let mut group = Self { vars, facts, generators: Vec::new(), members, is_whole: true };
+        let (generators, members) = Default::default();
+        let mut group = Self { vars, facts, generators, members, is_whole: true };
         for (symmetry, position) in statement.symmetries.iter().zip(1..) {
             let generator = group.tabulate(symmetry);
             let generator = generator
                 .map_err(|why| Error::InvalidSymmetry(format!("symmetry {position} {why}")))?;
             group.generators.push(generator);
         }
-        group.close();
         Ok(Some(group))
     }
 
@@ -97,79 +96,78 @@ impl Group {
         }
         let images: Permutation =
             images.iter().enumerate().map(|(own, image)| image.unwrap_or(own) as u32).collect();
-        let is_bijection = images.iter().collect::<HashSet<_>>().len() == images.len();
+        let is_bijection = FixedBitSet::from_iter(images.iter().map(|&image| image as usize))
+            .count_ones(..)
+            == images.len();
         if is_bijection { Ok(images) } else { Err("maps two facts to one".into()) }
     }
 
-    /// Takes in each generator with which the group stays small enough.
-    fn close(&mut self) {
-        let mut taken = Vec::new();
+    /// Makes the members, from the generators with which the group stays small enough.
+    pub(crate) fn close(&mut self, stop: &mut Stop) -> Result<(), Stopped> {
+        let most = Self::MOST_IMAGES / self.facts.len().max(1);
+        let (mut closure, mut left_out) = (Closure::new(self.facts.len()), 0);
         for generator in &self.generators {
-            taken.push(generator.clone());
-            match closure(&self.members[0], &taken, Self::MOST_IMAGES / self.facts.len().max(1)) {
-                Some(members) => self.members = members,
-                None => {
-                    taken.pop();
-                    self.is_whole = false;
-                }
+            if left_out < Self::MOST_LEFT_OUT && !closure.add(generator, most, stop)? {
+                left_out += 1;
             }
         }
+        (self.members, self.is_whole) = (closure.members, left_out == 0);
+        Ok(())
     }
 
-    /// Keeps the members under which the givens and the projection say the same.
-    pub(crate) fn restrict(&mut self, givens: &[Fact], projection: Option<&[VarId]>) {
+    /// Whether the symmetries list enough variables to tell what they do to these givens and this
+    /// projection. An unlisted variable may be unaffected, or may follow from the listed ones.
+    pub(crate) fn covers(&self, givens: &[Fact], projection: Option<&[VarId]>) -> bool {
         let is_listed = |id: &VarId| *id == VarId::ZERO || self.vars.binary_search(id).is_ok();
-        let is_shown = |id: &VarId| {
-            *id == VarId::ZERO || projection.is_none_or(|vars| vars.binary_search(id).is_ok())
-        };
-        // What a symmetry does to a variable that it does not list is unknown.
-        let is_known = givens.iter().all(|given| is_listed(&given.id))
-            && (self.vars.iter().all(is_shown)
-                || projection.is_some_and(|vars| vars.iter().all(is_listed)));
-        let mut roles: Vec<_> =
-            self.facts.iter().map(|(id, _)| (is_shown(id), false, false)).collect();
+        givens.iter().all(|given| is_listed(&given.id))
+            && projection.is_none_or(|shown| {
+                self.vars.iter().all(|&id| is_shown(id, projection)) || shown.iter().all(is_listed)
+            })
+    }
+
+    /// Keeps the members under which some givens and a projection, which it covers, say the same.
+    ///
+    /// What the givens leave of each variable decides, not how they are written. A member keeps
+    /// them if, for each variable, it maps the values ruled out to values ruled out, or the one
+    /// value left to one that is left alone. Products of such members keep them too.
+    pub(crate) fn restrict(
+        &mut self,
+        givens: &[Fact],
+        projection: Option<&[VarId]>,
+        stop: &mut Stop,
+    ) -> Result<(), Stopped> {
+        let mut is_out = vec![false; self.facts.len()];
         for given in givens {
-            for number in self.numbers_of(given.id) {
-                let (admits, (_, required, forbidden)) =
-                    (given.admits(self.facts[number].1), &mut roles[number]);
-                if given.relation == Relation::Equal {
-                    *required |= admits
-                } else {
-                    *forbidden |= !admits
-                }
+            self.numbers_of(given.id).for_each(|at| is_out[at] |= !given.admits(self.facts[at].1));
+        }
+        let sides = self.vars.iter().map(|&id| self.numbers_of(id).partition(|&at| is_out[at]));
+        let sides: Vec<(Vec<usize>, Vec<usize>)> = sides.collect();
+        let mut is_alone = vec![false; self.facts.len()];
+        sides
+            .iter()
+            .filter(|(_, left)| left.len() == 1)
+            .for_each(|(_, left)| is_alone[left[0]] = true);
+        let shown: Vec<_> = self.facts.iter().map(|&(id, _)| is_shown(id, projection)).collect();
+        let keeps = |member: &&Permutation| {
+            let image = |at: usize| member[at] as usize;
+            (0..shown.len()).all(|at| shown[at] == shown[image(at)])
+                && sides.iter().all(|(out, left)| {
+                    out.iter().all(|&at| is_out[image(at)])
+                        || matches!(left[..], [only] if is_alone[image(only)])
+                })
+        };
+        if !self.members.iter().all(|member| keeps(&member)) {
+            let mut closure = Closure::new(self.facts.len());
+            for member in self.members.iter().filter(keeps) {
+                closure.add(member, usize::MAX, stop)?;
             }
+            self.members = closure.members;
         }
-        self.members.retain(|member| {
-            member.iter().zip(&roles).all(|(&image, role)| roles[image as usize] == *role)
-        });
-        if !is_known {
-            self.members.truncate(1);
-        }
-        self.vars.retain(is_shown);
+        self.vars.retain(|&id| is_shown(id, projection));
+        Ok(())
     }
 }
 
-/// Every product of the generators, unless there are more than `most`.
-fn closure(
-    identity: &Permutation,
-    generators: &[Permutation],
-    most: usize,
-) -> Option<Vec<Permutation>> {
-    let mut members = vec![identity.clone()];
-    let mut known: HashSet<_> = members.iter().cloned().collect();
-    let mut next = 0;
-    while next < members.len() {
-        for generator in generators {
-            let product: Permutation =
-                members[next].iter().map(|&fact| generator[fact as usize]).collect();
-            if known.insert(product.clone()) {
-                members.push(product);
-            }
-        }
-        next += 1;
-        if members.len() > most {
-            return None;
-        }
-    }
-    Some(members)
+fn is_shown(id: VarId, projection: Option<&[VarId]>) -> bool {
+    id == VarId::ZERO || projection.is_none_or(|vars| vars.binary_search(&id).is_ok())
 }

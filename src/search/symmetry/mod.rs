@@ -6,6 +6,7 @@
 //! go on. Under `f`, do the same with the symmetries that leave `f` in place.
 
 mod chain;
+mod closure;
 mod group;
 mod sieve;
 

@@ -10,7 +10,7 @@ use std::sync::Arc;
 use fixedbitset::FixedBitSet;
 
 use super::Group;
-use super::group::Permutation;
+use super::closure::Permutation;
 use crate::fact::Relation;
 use crate::search::{Assignment, Unit};
 

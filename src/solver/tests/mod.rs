@@ -198,6 +198,25 @@ fn symmetry_keeps_counts_and_makes_classes() {
 }
 
 #[test]
+fn classes_depend_on_what_the_givens_leave() {
+    let mut model = Model::new();
+    let (beads, clasp) = (model.ints(4, 0..2), model.int(0..2));
+    model.symmetry(&beads, |bead, colour| ((bead + 1) % 4, colour));
+    let mut solver = model.solver().unwrap();
+    solver.up_to_symmetry(true).unwrap();
+    let mut classes = |givens: &[Fact]| {
+        solver.assume(givens.to_vec()).unwrap().count().map(|outcome| outcome.exact().unwrap())
+    };
+    assert_eq!(classes(&[Fact::at_most(clasp, 1), Fact::not_equal(clasp, 7)]), Ok(12));
+    assert_eq!(classes(&[Fact::equal(beads[0], 0), Fact::not_equal(beads[2], 1)]), Ok(6));
+    assert!(matches!(classes(&[Fact::equal(clasp, 0)]), Err(Error::InvalidRequest(_))));
+    assert_eq!(solver.up_to_symmetry(false).unwrap().count().unwrap().exact(), Some(16));
+    solver.assume([]).unwrap().project([beads[0], beads[2], clasp]).unwrap();
+    assert_eq!(solver.count().unwrap().exact(), Some(8));
+    assert!(matches!(solver.up_to_symmetry(true).unwrap().count(), Err(Error::InvalidRequest(_))));
+}
+
+#[test]
 fn a_false_symmetry_is_refused() {
     for is_binary in [true, false] {
         let mut model = Model::new();

@@ -6,6 +6,7 @@
 use crate::constraints::Arguments;
 use crate::error::Error;
 use crate::fact::{Fact, Relation};
+use crate::propagation::Stop;
 use crate::search::{Group, Unit};
 use crate::solver::Query;
 
@@ -18,7 +19,8 @@ pub(super) fn of_count(query: &Query) -> Result<u64, Error> {
     let projection = options.projection.iter().flatten().map(|id| id.0.into());
     let projection = digest(projection.chain(options.projection.is_some().then_some(-1)));
     let group = if options.up_to_symmetry { Group::new(&query.statement)? } else { None };
-    let classes = group.map_or(0, |group| {
+    let classes = group.map_or(0, |mut group| {
+        group.close(&mut Stop::default()).expect("nothing stops it");
         let members = group.members.iter();
         let members = of_set(members.map(|images| digest(images.iter().map(|&to| to.into()))));
         of_list([members, digest(group.vars.iter().map(|id| id.0.into()))])

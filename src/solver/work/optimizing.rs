@@ -87,7 +87,7 @@ pub(super) fn resume(
         incumbent.offer(complete(tree.clone(), best)?.into());
     }
     let mut herald = Herald::new(query, on_better);
-    herald.announce(&incumbent);
+    herald.catch_up(&incumbent);
     let is_whole = session.work.parts.len() == session.work.split.parts;
     // The scouts of each part, and of each resumed run, should try something else.
     let salt = fingerprint::of_units(session.work.units.make_contiguous());
@@ -110,7 +110,7 @@ pub(super) fn resume(
     });
     while session.goes_on() {
         session.work.spell(&crew, session.every, || herald.announce(&incumbent));
-        herald.announce(&incumbent);
+        herald.catch_up(&incumbent);
         session.work.best = best_of(query, &incumbent);
         if is_proved.load(Relaxed) {
             session.work.units.clear();
