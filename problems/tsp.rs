@@ -63,7 +63,9 @@ impl Puzzle for Cities {
     }
 
     fn draw(&self, successors: &[i64]) -> String {
-        joined(tour(successors).map(|city| city + 1).chain([1]), " ")
+        let legs = self.distances.iter().zip(successors).filter_map(|(row, &to)| row[to as usize]);
+        let cities = joined(tour(successors).map(|city| city + 1).chain([1]), " ");
+        format!("length {}: {cities}", legs.sum::<i64>())
     }
 
     fn draws_one_line(&self) -> bool {

@@ -67,13 +67,15 @@ pub fn read(input: &mut Input) -> Result<Graph, InputError> {
 fn read_header(input: &mut Input) -> Result<Header, InputError> {
     let is_number = |word: &str| word.parse::<u64>().is_ok();
     while let Some(line) = input.next_filled_line()? {
-        let words: Vec<&str> = line.words().collect();
+        let words: Vec<&str> = line.without_comment().words().collect();
         match words[..] {
             ["p" | "P", ref rest @ ..] => return header(line, rest),
             ["e" | "E", first, ..] if is_number(first) => {
                 return Err(line.expected(HEADER, line.text));
             }
-            [_, _, ..] if words.iter().all(|word| is_number(word)) => {
+            [_, _, ..]
+                if words.iter().all(|word| is_number(word.trim_start_matches(['e', 'E']))) =>
+            {
                 return Err(line.expected(HEADER, line.text));
             }
             _ => {}

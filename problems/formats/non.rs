@@ -35,18 +35,23 @@ struct Section {
 /// Reads the whole input as one nonogram.
 pub fn read(input: &mut Input) -> Result<Clues, InputError> {
     let (mut rows, mut columns) = (Section::default(), Section::default());
+    let mut is_in_goal = false;
     while let Some(line) = input.next_filled_line()? {
         let key = fields(line).next().unwrap_or_default().to_ascii_lowercase();
+        let is_numbers = !key.is_empty() && fields(line).all(is_number);
+        is_in_goal = key == "goal" || is_in_goal && is_numbers;
+        let is_title = fields(line).count() > 2 && !fields(line).any(is_number);
         let section = match key.as_str() {
+            _ if is_in_goal || is_title && !line.text.contains('#') => continue,
             "height" | "rows" => &mut rows,
             "width" | "columns" => &mut columns,
-            _ if !key.is_empty() && fields(line).all(|word| word.parse::<u64>().is_ok()) => {
+            _ if is_numbers => {
                 return Err(line.expected("\"rows\" or \"columns\" before a clue", line.text));
             }
             _ => continue,
         };
         let is_heading = matches!(key.as_str(), "rows" | "columns");
-        let size = fields(line).nth(1);
+        let size = fields(line.without_comment()).nth(1);
         if size.is_some() || !is_heading {
             section.set_size(line, size.unwrap_or_default())?;
         }
@@ -62,6 +67,10 @@ pub fn read(input: &mut Input) -> Result<Clues, InputError> {
 
 fn fields<'a>(line: Line<'a>) -> impl Iterator<Item = &'a str> {
     line.words().flat_map(|word| word.split([':', '=', '|'])).filter(|word| !word.is_empty())
+}
+
+fn is_number(word: &str) -> bool {
+    word.bytes().all(|digit| digit.is_ascii_digit())
 }
 
 impl Section {
@@ -83,7 +92,7 @@ impl Section {
                 None if self.lines.len() >= 4 * SIDE_LIMIT => {}
                 None => self.lines.push((line.number, None)),
                 Some(word) if word.starts_with('#') => {}
-                Some(word) if self.ends_at(word) => {
+                Some(word) if self.ends_at(line, word) => {
                     input.unread_line();
                     break;
                 }
@@ -101,18 +110,41 @@ impl Section {
         Ok(())
     }
 
-    fn ends_at(&self, word: &str) -> bool {
+    /// While a clue may be missing, an unknown key must not look like a garbled one.
+    fn ends_at(&self, line: Line, word: &str) -> bool {
+        let is_full = self.size.is_some_and(|size| self.filled >= size);
+        let may_be_full = self.size.is_none_or(|size| self.lines.len() >= size);
+        let is_key_with_text = word.len() > 2 && !fields(line).skip(1).all(is_number);
         let mut keys = NOTES.iter().chain(&["width", "height", "rows", "columns"]);
         keys.any(|key| word.eq_ignore_ascii_case(key))
-            || word.starts_with(char::is_alphabetic)
-                && self.size.is_some_and(|size| self.lines.len() >= size)
+            || word.starts_with(char::is_alphabetic) && (is_full || may_be_full && is_key_with_text)
+    }
+
+    /// The number of clues when no size is given. Blank lines between clues are clues too, unless
+    /// the same number of them stands before every clue.
+    fn count_clues(&self, input: &mut Input) -> usize {
+        let is_clue = |(_, clue): &(usize, Option<Clue>)| clue.is_some();
+        let gaps: Vec<_> = self.lines.split(is_clue).take(self.filled).collect();
+        let is_spacing = gaps.windows(2).all(|pair| pair[0].len() == pair[1].len());
+        match gaps.iter().skip(1).find_map(|gap| gap.first()) {
+            Some(&(line, _)) if !is_spacing => {
+                input.warn(line, "with no size given, a blank line is taken for the clue 0");
+                self.filled + gaps.iter().map(|gap| gap.len()).sum::<usize>()
+            }
+            _ => self.filled.max(1),
+        }
     }
 
     /// Blank lines are mere spacing if there are enough clues without them.
-    fn finish(mut self, noun: &str, input: &Input) -> Result<Vec<Clue>, InputError> {
+    fn finish(mut self, noun: &str, input: &mut Input) -> Result<Vec<Clue>, InputError> {
         let heading =
             self.heading.ok_or_else(|| input.ended_before(format_args!("\"{noun}s\"")))?;
-        let size = self.size.unwrap_or(self.filled.max(1));
+        let size = self.size.unwrap_or_else(|| self.count_clues(input));
+        if size > SIDE_LIMIT {
+            return Err(
+                InputError::expected(format!("at most {SIDE_LIMIT} clues"), size).at(heading)
+            );
+        }
         if self.filled >= size {
             self.lines.retain(|(_, clue)| clue.is_some());
         }

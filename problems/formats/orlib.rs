@@ -3,7 +3,7 @@
 //!
 //! A file may hold several, each named by a line `instance NAME`. Prose between them is passed over.
 
-use crate::problems::toolkit::{Input, InputError, Line, plural};
+use crate::problems::toolkit::{Input, InputError, Line, plural, quoted};
 
 const JOB_LIMIT: usize = 1000;
 const MACHINE_LIMIT: usize = 100;
@@ -37,14 +37,24 @@ pub fn read(input: &mut Input) -> Result<Vec<Shop>, InputError> {
     let (mut shops, mut name) = (Vec::new(), None);
     while let Some(line) = input.next_filled_line()? {
         if let Some(found) = instance_name(line) {
-            name = Some(found.to_owned());
+            if let Some(empty) = name.replace(found.to_owned()) {
+                return Err(line.expected(size_for(&empty), line.text));
+            }
         } else if is_data(line) {
             let (jobs, machines) = size(line, shops.last().filter(|_| name.is_none()))?;
             let name = name.take().unwrap_or_else(|| (shops.len() + 1).to_string());
             shops.push(read_shop(input, name, jobs, machines)?);
         }
     }
-    if shops.is_empty() { Err(input.ended_before(SIZE)) } else { Ok(shops) }
+    match name {
+        Some(empty) => Err(input.ended_before(size_for(&empty))),
+        None if shops.is_empty() => Err(input.ended_before(SIZE)),
+        None => Ok(shops),
+    }
+}
+
+fn size_for(instance: &str) -> String {
+    format!("{SIZE} of instance {}", quoted(instance))
 }
 
 fn instance_name(line: Line<'_>) -> Option<&str> {
@@ -55,14 +65,22 @@ fn instance_name(line: Line<'_>) -> Option<&str> {
     }
 }
 
+/// The words before a comment, or before a note such as "(jobs, machines)".
 fn fields(line: Line<'_>) -> Vec<&str> {
-    line.words().take_while(|word| !word.starts_with('#')).collect()
+    let is_note = |word: &str| {
+        word.strip_prefix('(').is_some_and(|rest| rest.starts_with(char::is_alphabetic))
+    };
+    let words: Vec<_> = line.without_comment().words().collect();
+    match words[..] {
+        [jobs, machines, note, ..] if is_note(note) => vec![jobs, machines],
+        _ => words,
+    }
 }
 
 /// Whether the line is mostly numbers, and so not prose, though it may be garbled.
 fn is_data(line: Line) -> bool {
     let words = fields(line);
-    let is_number = |word: &&&str| word.trim_end_matches(".0").parse::<i128>().is_ok();
+    let is_number = |word: &&&str| word.parse().is_ok_and(f64::is_finite);
     2 * words.iter().filter(is_number).count() > words.len()
 }
 

@@ -226,6 +226,11 @@ impl<'a> Line<'a> {
         self.text.split(separates).filter(|word| !word.is_empty())
     }
 
+    /// The line up to its first `#`.
+    pub fn without_comment(self) -> Self {
+        Self { text: self.text.split('#').next().unwrap_or_default().trim_end(), ..self }
+    }
+
     /// The error for finding the text `found` here, where `expected` should be.
     pub fn expected(&self, expected: impl Display, found: &str) -> InputError {
         let found = if found.is_empty() { "nothing".to_owned() } else { quoted(found) };
@@ -244,7 +249,7 @@ impl<'a> Line<'a> {
     {
         // Spreadsheets and data frames write 7 as 7.0.
         let whole = match word.split_once('.') {
-            Some((whole, "0" | "00")) => whole,
+            Some((whole, fraction)) if fraction.bytes().all(|digit| digit == b'0') => whole,
             _ => word,
         };
         whole.parse().ok().filter(|value| range.contains(value)).ok_or_else(|| {

@@ -1,10 +1,13 @@
 //! The arguments `PROBLEM [INPUT] [OPTIONS]`, built from the registry of problems.
 
 use std::ffi::OsString;
+use std::fs;
+use std::path::Path;
 
 use clap::error::ErrorKind;
 use clap::{Arg, ArgAction, ArgMatches, Args, Command, FromArgMatches, ValueHint, value_parser};
 
+use super::failure::Failure;
 use crate::problems::REGISTRY;
 use crate::problems::toolkit::{Entry, Source, joined};
 
@@ -30,6 +33,18 @@ impl<Flags> Invocation<Flags> {
     /// The words given as input.
     pub fn input(&self) -> Vec<&OsString> {
         self.options.get_many(INPUT).into_iter().flatten().collect()
+    }
+
+    /// Refuses a `flag` whose `output` would be written over the input.
+    pub fn protect_input(&self, flag: &str, output: Option<&Path>) -> Result<(), Failure> {
+        let Some(Ok(output)) = output.map(fs::canonicalize) else { return Ok(()) };
+        let is_output = |input| fs::canonicalize(input).is_ok_and(|input| input == output);
+        if matches!(self.entry.source, Source::File { .. })
+            && self.input().into_iter().any(is_output)
+        {
+            return Err(Failure::Usage(format!("{flag} names the input file; choose another")));
+        }
+        Ok(())
     }
 }
 

@@ -36,6 +36,7 @@ pub fn run(invocation: &Invocation<RunFlags>) -> Result<(), Failure> {
         let summary = &Summary::unbegun();
         run.stop.if_unbegun(Record::Result { summary, line: None, explanation: None }.line());
     }
+    invocation.protect_input("--svg", run.flags.svg.as_deref())?;
     let long_flag = LongFlags::given(&run.flags)?;
     let (mut input, mut task) = run.stop.preparing(|| OpenInput::read_task(invocation))?;
     if run.flags.estimate {

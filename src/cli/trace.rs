@@ -74,6 +74,7 @@ pub fn trace(invocation: &Invocation<TraceFlags>) -> Result<(), Failure> {
             "--step needs a terminal; leave it out to print every step".to_owned(),
         ));
     }
+    invocation.protect_input("--html", flags.html.as_deref())?;
     let (mut input, task) = OpenInput::read_task(invocation)?;
     let trace = record(&*input.only_puzzle(task, "csp trace")?, flags)?;
     let terminal = Terminal::new(&trace, flags.ascii, !flags.ascii && has_colour());

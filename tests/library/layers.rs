@@ -34,7 +34,7 @@ fn a_folder_uses_only_those_before_it() {
             .filter(|file| !file.iter().any(|part| part == "tests" || part == "tests.rs"))
         {
             let text = std::fs::read_to_string(file).unwrap();
-            let code = text.split("#[cfg(test)]\nmod tests {").next().unwrap();
+            let code = text.split("mod tests {").next().unwrap();
             for line in code.lines().filter(|line| !line.trim_start().starts_with("//")) {
                 let later = LAYERS[position + 1..]
                     .iter()

@@ -70,7 +70,7 @@ fn with_note(whole: Row, note: usize, side: Option<usize>) -> Kind {
     let before = Row::cut(whole.number, before, side);
     if !before.is_faint() && side.map_or(before.len() >= 9, |side| before.len() == side) {
         Kind::Cells(before)
-    } else if is_mostly_cells(whole.text()) || has_one_bad_cell(&whole) {
+    } else if is_mostly_cells(whole.text()) || has_one_bad_symbol(&whole) {
         Kind::Cells(whole)
     } else {
         Kind::Prose
@@ -125,11 +125,15 @@ fn is_mostly_cells(text: &str) -> bool {
     cells >= if has_word { 40 } else { 7 } && cells * 4 >= marks().count() * 3
 }
 
-/// Whether a line would be a row with some values in it, but for one word in place of a cell.
-fn has_one_bad_cell(row: &Row) -> bool {
+/// Whether a line would be a row with some values in it, but for one word in place of a cell, or
+/// one letter in place of the blanks.
+fn has_one_bad_symbol(row: &Row) -> bool {
     let values = row.marks.iter().filter(|mark| mark.is_ascii_digit()).count();
     let blanks = row.marks.iter().filter(|&&mark| is_blank(mark)).count();
-    row.spaced && row.len() >= 9 && values >= 2 && values + blanks + 1 == row.len()
+    let letter = row.marks.iter().find(|mark| mark.is_ascii_alphabetic());
+    let letters = row.marks.iter().filter(|&mark| Some(mark) == letter).count();
+    let has_one_word = row.spaced && values + blanks + 1 == row.len();
+    row.len() >= 9 && values >= 2 && (has_one_word || values + letters == row.len())
 }
 
 /// Whether a line with letters in it is a row of a large grid, or a whole one, rather than prose.

@@ -24,9 +24,12 @@ impl Draft {
         Self { is_below_title: true, ..Self::default() }
     }
 
-    /// Whether the first row is empty and comes after a title, so that it may be no row at all.
+    /// Whether the first row is empty and may be no row at all: it comes after a title, or is the
+    /// header of a Markdown table.
     pub fn may_start_with_spacer(&self) -> bool {
-        self.is_below_title && self.rows().next().is_some_and(Row::is_void)
+        let rules = self.lines.iter().enumerate().filter(|(_, line)| !self.is_row(line));
+        let is_header = rules.map(|(place, _)| place).eq([1]);
+        (self.is_below_title || is_header) && self.rows().next().is_some_and(Row::is_void)
     }
 
     /// Takes away the first row.

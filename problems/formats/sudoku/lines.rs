@@ -55,6 +55,17 @@ impl Lines {
         line.into_iter().for_each(|(_, text)| text.replace_range(..length, ""));
     }
 
+    /// Has the current line come again, cut at its commas, if it is a list of strings.
+    pub fn split_list(&mut self) -> bool {
+        let (number, text) = &self.current;
+        let items = text.trim_start().strip_prefix('[').unwrap_or_default().trim_start();
+        let is_list = items.starts_with(['"', '\'']) && items.contains(',');
+        if is_list {
+            items.rsplit(',').for_each(|item| self.ahead.push_front((*number, item.to_owned())));
+        }
+        is_list
+    }
+
     /// The next `count` lines that are neither blank, comments nor box lines.
     pub fn following(
         &mut self,

@@ -79,7 +79,18 @@ impl Reader {
                 (Kind::Cells(row), Some(_)) => draft.add(row)?,
                 (Kind::Prose | Kind::Packed(_), Some(_)) => return Err(draft.interrupted_by(line)),
                 (Kind::Prose, None) => draft = Draft::below_title(),
-                (Kind::Packed(field), None) => return self.packed(field).map(Some),
+                (Kind::Packed(field), None) => {
+                    if packed::holds_puzzle(&line.text[field.end..]) {
+                        if self.lines.split_list() {
+                            continue;
+                        }
+                        input.warn(
+                            self.lines.current().number,
+                            "only the line's first puzzle is read",
+                        );
+                    }
+                    return self.packed(field).map(Some);
+                }
                 (Kind::Cells(row), None) => match self.role(&row, input)? {
                     Role::Heading => draft = Draft::default(),
                     Role::FirstRow => draft.add(row)?,

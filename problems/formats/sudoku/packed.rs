@@ -35,16 +35,29 @@ pub fn find(text: &str, side: Option<usize>) -> Option<Range<usize>> {
             .find(|(marks, _)| !is_rule(marks) && test(marks))
             .map(|(_, span)| span.clone())
     };
-    let is_long_grid = |marks: &[Mark]| marks.len() >= LONG && is_sound(marks);
     let all_cells = fields.iter().flat_map(|(marks, _)| *marks);
     let is_one_puzzle_in_pieces =
         all_cells.clone().count() == CLASSIC && all_cells.copied().all(is_digit_or_blank);
     // Sixteen characters alone may be a row of a larger grid; beside other fields they are a puzzle.
     let may_be_small = side.is_none_or(|side| side == 4) && (2..8).contains(&fields.len());
-    first(&|marks| is_long_grid(marks) && marks.iter().any(|&mark| may_be_blank(mark)))
+    first(&is_long_puzzle)
         .or_else(|| first(&|marks| is_damaged(marks) && !is_one_puzzle_in_pieces))
         .or_else(|| first(&is_long_grid))
         .or_else(|| first(&|marks| may_be_small && marks.len() == SMALL && is_sound(marks)))
+}
+
+/// Whether a puzzle with blanks stands anywhere in `text`.
+pub fn holds_puzzle(text: &str) -> bool {
+    let mut fields = tokens(text).map(|span| &text.as_bytes()[span]);
+    text.len() >= LONG && fields.any(|marks| is_long_puzzle(marks) && !is_rule(marks))
+}
+
+fn is_long_puzzle(marks: &[Mark]) -> bool {
+    marks.iter().any(|&mark| may_be_blank(mark)) && is_long_grid(marks)
+}
+
+fn is_long_grid(marks: &[Mark]) -> bool {
+    marks.len() >= LONG && is_sound(marks)
 }
 
 fn is_sound(marks: &[Mark]) -> bool {

@@ -47,16 +47,21 @@ impl Row {
     /// Cuts `text` into cells. `side` is that of the grid being read, if it is known.
     pub fn cut(number: usize, text: &str, side: Option<usize>) -> Self {
         let mut tokens: Vec<_> = tokens(text).collect();
-        // Data frames write 7 as 7.0.
-        let is_decimal =
-            |token: &str| token.strip_suffix(".0").is_some_and(|whole| whole.parse::<u8>().is_ok());
+        // Data frames write 7 as 7.0, and NumPy as 7. or 7.000e+00.
+        let is_long = tokens.len() >= 9;
+        let whole_length = |span: &Range<usize>| {
+            let (whole, fraction) = text[span.clone()].split_once('.')?;
+            let is_zero = match fraction.strip_suffix("e+00") {
+                Some(digits) => digits.bytes().all(|digit| digit == b'0'),
+                None => fraction == "0" || fraction.is_empty() && is_long,
+            };
+            (is_zero && whole.parse::<u8>().is_ok()).then_some(whole.len())
+        };
         let is_number = |span: &Range<usize>| !symbols::is_missing_value(&text[span.clone()]);
-        if tokens.iter().filter(|span| is_number(span)).all(|span| is_decimal(&text[span.clone()]))
-        {
-            tokens
-                .iter_mut()
-                .filter(|span| is_number(span))
-                .for_each(|span| span.end -= ".0".len());
+        if tokens.iter().filter(|span| is_number(span)).all(|span| whole_length(span).is_some()) {
+            for span in &mut tokens {
+                span.end = span.start + whole_length(span).unwrap_or(span.len());
+            }
         }
         let spaced = Self::new(number, text, tokens, true);
         if spaced.is_packed(side) {

@@ -201,6 +201,14 @@ fn tables_and_source_code_read_the_same() {
             rows(".", " ", &|row, cells| format!("{} {cells}", &"ABCDEFGHI"[row..=row]))
         ),
         rows("0", "", &|row, cells| format!("r{}: {cells}", row + 1)),
+        rows("0", ". ", &|_, cells| format!(" [{cells}.]")),
+        rows("0", ".000e+00 ", &|_, cells| cells + ".000e+00"),
+        format!(
+            "{}|\n{}|\n{}",
+            "|   ".repeat(9),
+            "|---".repeat(9),
+            rows(" ", " | ", &|_, cells| format!("| {cells} |"))
+        ),
         rows(" ", " | ", &|_, cells| format!("{rule}\n| {cells} |")) + &rule,
     ] {
         assert_eq!(cells(&text), clean, "{text}");
@@ -227,4 +235,21 @@ fn cells_that_count_up_are_not_taken_for_labels() {
 fn a_word_in_place_of_a_cell_is_named() {
     let message = error(&format!(",,3,oops,,,2,5,\n{}", "1,,,,,,,,\n".repeat(8)));
     assert!(message.starts_with("line 1: ") && message.contains("oops"), "{message}");
+}
+
+#[test]
+fn a_letter_for_every_blank_is_an_error_and_not_prose() {
+    let grid = |blank| written(&cells(PUZZLE)[0], from_alphabet("123456789", blank), STYLES[0]);
+    for lettered in [PUZZLE.replace('.', "o"), grid("O"), grid("b")] {
+        let message = error(&format!("{PUZZLE}\n{lettered}\n{PUZZLE}"));
+        assert!(message.starts_with("line "), "{lettered}: {message}");
+    }
+}
+
+#[test]
+fn a_list_of_strings_gives_every_puzzle_and_other_lines_warn() {
+    assert_eq!(cells(&format!("{:?}", [PUZZLE; 300])), vec![cells(PUZZLE).remove(0); 300]);
+    let mut input = Input::from_text(format!("{PUZZLE} {PUZZLE}"));
+    Reader::new(None, None).next_grid(&mut input).unwrap();
+    assert_eq!(input.take_warnings(), ["line 1: only the line's first puzzle is read"]);
 }

@@ -64,7 +64,7 @@ impl Layout {
 
 /// The diagonal means nothing, and files fill it with whatever they like.
 fn distance(line: Line, word: &str, from: usize, to: usize) -> Result<Option<i64>, InputError> {
-    if from == to && (word == "-" || word.parse::<f64>().is_ok()) {
+    if from == to && (matches!(word, "-" | "x" | "X" | "∞") || word.parse::<f64>().is_ok()) {
         return Ok(None);
     }
     line.integer(word, "a whole distance", -DISTANCE_LIMIT..=DISTANCE_LIMIT).map(Some)
@@ -77,12 +77,18 @@ pub fn city_count(line: Line, word: &str) -> Result<usize, InputError> {
 /// Reads a row for each city, in which 0 means that there is no road.
 pub fn read_roads(input: &mut Input, cities: usize) -> Result<Distances, InputError> {
     let row = |line: Line, from: usize| {
-        let found = line.words().count();
-        if found != cities {
-            return Err(InputError::expected(format!("{cities} distances"), found).at(line.number));
+        let mut words: Vec<_> = line.words().collect();
+        let diagonal = line.text.split([',', ';']).nth(from);
+        if words.len() + 1 == cities && diagonal.is_some_and(|field| field.trim().is_empty()) {
+            words.insert(from, "-");
+        }
+        if words.len() != cities {
+            return Err(
+                InputError::expected(format!("{cities} distances"), words.len()).at(line.number)
+            );
         }
         let road = |(to, word)| Ok(distance(line, word, from, to)?.filter(|&length| length != 0));
-        line.words().enumerate().map(road).collect()
+        words.into_iter().enumerate().map(road).collect()
     };
     (0..cities)
         .map(|from| {

@@ -44,13 +44,17 @@ struct Reader {
 pub fn read(input: &mut Input) -> Result<Cities, InputError> {
     let mut reader = Reader::default();
     while let Some(line) = input.next_filled_line()? {
+        let line = line.without_comment();
         let (key, value) = key_and_value(line);
         if key == "EOF" {
-            break;
+            expect_no_more_data(input)?;
         } else if key.ends_with("_SECTION") {
+            if value.parse::<f64>().is_ok() {
+                return Err(line.expected("the section's data on the lines below its name", &value));
+            }
             let number = line.number;
             reader.read_section(input, &key, number)?;
-        } else if !is_data(line) {
+        } else if !is_data(line) && reader.cities.is_none_or(|last| key != (last + 1).to_string()) {
             reader.read_specification(line, &key, &value)?;
         } else if reader.cities.is_none() && line.words().count() == 1 {
             let cities = *reader.cities.insert(matrix::city_count(line, &key)?);
@@ -64,6 +68,16 @@ pub fn read(input: &mut Input) -> Result<Cities, InputError> {
         }
     }
     reader.finish(input)
+}
+
+/// Notes may follow `EOF`, but cities there would be lost.
+fn expect_no_more_data(input: &mut Input) -> Result<(), InputError> {
+    while let Some(line) = input.next_filled_line()? {
+        if is_data(line) {
+            return Err(line.expected("no data after EOF", line.text));
+        }
+    }
+    Ok(())
 }
 
 /// A line's first two words, in capitals.
@@ -91,8 +105,8 @@ fn next_data<T>(
         let (key, _) = key_and_value(line);
         if key == "EOF" || key.ends_with("_SECTION") {
             return Err(line.expected(expected, line.text));
-        } else if line.words().next().is_some_and(|word| !word.starts_with('#')) {
-            return read(line);
+        } else if line.without_comment().words().next().is_some() {
+            return read(line.without_comment());
         }
     }
     Err(input.ended_before(expected))

@@ -59,6 +59,8 @@ fn answers_warnings_and_errors() {
         "p edge 3 2\ne 1 2\ne 2\n",
         "p edge 3 1\ne 1 4\n",
         "e 1 2\n",
+        "e1 2\np edge 2 1\n",
+        "p edge 2 1 # one edge\ne 1 2\n",
         "p cnf 3 2\n",
     ];
     let explained = transcripts("coloring --colors 2 --explain", &[HOUSE]);

@@ -62,6 +62,8 @@ fn random_shops_get_their_shortest_schedules() {
 #[test]
 fn spellings_agree() {
     assert_spellings_agree("jobshop", TIGHT, "Monday's 2 orders");
+    let noted = TIGHT.replacen("2 2", "2.00 2 (jobs, machines)", 1);
+    assert_eq!(run("jobshop", &noted).answer(), run("jobshop", TIGHT).answer());
 }
 
 #[test]
@@ -76,6 +78,7 @@ fn answers_and_errors() {
         "1 2\n0 3 2 2\n",
         "1 1\n0 -3\n",
         "1000000000 2\n",
+        "instance one\n1 1\n0 3\ninstance two\n",
     ];
     let chosen =
         ["ONE", "three"].map(|name| transcripts(&format!("jobshop --instance {name}"), &[SEVERAL]));

@@ -43,6 +43,18 @@ fn spellings_agree_and_the_goal_is_not_read() {
 }
 
 #[test]
+fn sizes_may_be_left_out_and_notes_added() {
+    let bare = "rows\n1 1\n\n2\ncolumns\n1 1\n1\n1\n";
+    for text in [
+        bare.to_owned(),
+        format!("Rows of hooks\n{bare}author Some One\ngoal\n101\n000\n110\n"),
+        bare.replace("\n\n", "\n0\n").replace('\n', "\n\n"),
+    ] {
+        assert_eq!(run("nonogram", &text).stdout, run("nonogram", HOOK).answer(), "{text}");
+    }
+}
+
+#[test]
 fn answers_and_errors() {
     let texts = [
         HOOK,
@@ -52,6 +64,7 @@ fn answers_and_errors() {
         "width 2\nheight 2\nrows\n1\ncolumns\n1\n1\n",
         "width 1\nheight 2\nrows\n1\n1 x\ncolumns\n2\n",
         "width 1\nheight 1\nrows\n1a\ncolumns\n1a\n",
+        "width 1\nheight 2\nrows\n\n1\nl\ncolumns\n2\n",
     ];
     let explained = transcripts("nonogram --explain", &["rows\n2\n0\ncolumns\n2\n0\n"]);
     insta::assert_snapshot!(transcripts("nonogram", &texts) + &explained);

@@ -97,6 +97,12 @@ fn a_fixed_edge_is_taken() {
 #[test]
 fn spellings_agree() {
     assert_spellings_agree("tsp", ROADS, "Delivery round");
+    for text in [
+        "4 # cities\nx 3 0 9\n8 x 2 7\n6 5 x 4.000\n1 0 9 x\n",
+        "4\n,3,0,9\n8,,2,7\n6,5,,4\n1,0,9,\n",
+    ] {
+        assert_eq!(run("tsp", text).answer(), run("tsp", ROADS).answer(), "{text}");
+    }
 }
 
 #[test]
@@ -110,6 +116,9 @@ fn answers_and_errors() {
         "DIMENSION: 3\nEDGE_WEIGHT_TYPE: EUC_2D\nNODE_COORD_SECTION\n1 0 0\n2 1 1\nEOF\n",
         "DIMENSION: 2\nEDGE_WEIGHT_TYPE: EUC_2D\nNODE_COORD_SECTION\n1 0 0\n2 1 nan\n",
         "DIMENSION: 2\nEDGE_WEIGHT_TYPE: EUC_2D\nNODE_COORD_SECTION\n1 0 0\n2 1 1\n3 2 2\n",
+        "DIMENSION: 2\nEDGE_WEIGHT_TYPE: EUC_2D\nNODE_COORD_SECTION\n1 0 0\n2 1 1\n3 l l\n",
+        "DIMENSION: 2\nEDGE_WEIGHT_TYPE: EUC_2D\nNODE_COORD_SECTION\n1 0 0\n2 1 1\nEOF\n3 2 2\n",
+        "DIMENSION: 2\nEDGE_WEIGHT_FORMAT: UPPER_ROW\nEDGE_WEIGHT_SECTION 5\n7\n",
     ];
     insta::assert_snapshot!(transcripts("tsp", &texts));
 }
