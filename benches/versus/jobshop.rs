@@ -12,6 +12,7 @@ use crate::{Result, report};
 
 const SIZE: usize = 10;
 const SECONDS: u32 = 60;
+const STOPPED: i32 = 3;
 
 pub fn run() -> Result {
     let Ok(paths) = std::env::var("JOBSHOPS") else {
@@ -45,7 +46,9 @@ fn compare(name: &str, instance: &str) -> Result {
     let file = scratch("jobshop.txt");
     std::fs::write(&file, instance)?;
     let Some(peer) = cp_sat(&format!("jobshop {SECONDS}")) else { return Ok(()) };
-    let mut ours = csp("run jobshop --threads 1 --json").reading(&file);
+    let mut ours = csp(&format!("run jobshop --threads 1 --json --time-limit {SECONDS}"))
+        .reading(&file)
+        .allowing(STOPPED);
     let [ours, theirs] = best_of(1, [&mut ours, &mut peer.reading(&file)])?;
     // The peer times its own search, which leaves out starting Python.
     let [makespan, status, seconds] = theirs.answer.split(' ').collect::<Vec<_>>()[..] else {
@@ -53,14 +56,18 @@ fn compare(name: &str, instance: &str) -> Result {
     };
     let result: serde_json::Value =
         serde_json::from_str(ours.answer.lines().last().unwrap_or_default())?;
-    if status == "optimal" && result["objective"].as_i64() != makespan.parse().ok() {
+    let is_proved = result["status"] == "optimal" && status == "optimal";
+    if is_proved && result["objective"].as_i64() != makespan.parse().ok() {
         return Err(format!("{name}: optima differ: {} and {makespan}", result["objective"]).into());
     }
-    report::ratio(
-        &format!("{name}, proved ({makespan}) : CP-SAT"),
-        ours.cpu,
-        seconds.parse()?,
-        None,
-    );
+    let outcome = match is_proved {
+        true => format!("proved ({makespan})"),
+        false => format!(
+            "{} {}, {makespan} {status}",
+            result["objective"],
+            result["status"].as_str().unwrap_or_default()
+        ),
+    };
+    report::ratio(&format!("{name}, {outcome} : CP-SAT"), ours.cpu, seconds.parse()?, None);
     Ok(())
 }

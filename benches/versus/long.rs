@@ -12,16 +12,16 @@ const SHARDS: usize = 64;
 
 pub fn run() -> Result {
     let folder = tempfile::tempdir_in(scratch(""))?;
+    let mut shards: [_; SHARDS] =
+        std::array::from_fn(|shard| csp(&format!("{COUNT} --shard {shard}/{SHARDS} --json")));
     let [plain, saving] = race(3, [&mut csp(COUNT), &mut Saving(folder.path())])?;
     report::cost("count 18, with a checkpoint : without", saving.cpu, plain.cpu, 1.02);
     report::cost("the same, by the clock", saving.wall, plain.wall, 1.02);
 
-    let (mut times, mut results) = (Vec::new(), String::new());
-    for shard in 0..SHARDS {
-        let [usage] = best_of(2, [&mut csp(&format!("{COUNT} --shard {shard}/{SHARDS} --json"))])?;
-        times.push(usage.cpu);
-        results += &usage.answer;
-    }
+    // The shards take turns, so that a slow second does not fall on every run of one of them.
+    let shards = best_of(4, shards.each_mut().map(|shard| shard as &mut dyn Work))?;
+    let times: Vec<f64> = shards.iter().map(|usage| usage.cpu).collect();
+    let results: String = shards.iter().map(|usage| usage.answer.clone() + "\n").collect();
     let file = folder.path().join("results");
     std::fs::write(&file, results)?;
     let merged = csp("merge -").reading(file).measure()?.answer;

@@ -43,16 +43,22 @@ pub struct Program {
     command: Command,
     input: Option<PathBuf>,
     keep_output: bool,
+    allowed_status: i32,
 }
 
 impl Program {
     pub fn new(command: Command) -> Program {
-        Program { command, input: None, keep_output: true }
+        Program { command, input: None, keep_output: true, allowed_status: 0 }
     }
 
     /// Feeds it a file on standard input.
     pub fn reading(self, input: impl Into<PathBuf>) -> Program {
         Program { input: Some(input.into()), ..self }
+    }
+
+    /// Lets it exit with this status too.
+    pub fn allowing(self, status: i32) -> Program {
+        Program { allowed_status: status, ..self }
     }
 
     /// Throws its output away.
@@ -75,7 +81,7 @@ impl Work for Program {
         let start = Instant::now();
         let (status, used) = wait(self.command.spawn()?.id())?;
         let wall = start.elapsed().as_secs_f64();
-        if !status.success() {
+        if !status.success() && status.code() != Some(self.allowed_status) {
             return Err(format!("{:?} ended with {status}: {}", self.command, text(errors)?).into());
         }
         Ok(Usage { cpu: cpu(&used), wall, memory: memory(&used), answer: text(output)? })

@@ -44,7 +44,7 @@ fn against_bitboard(bitboard: &Path) -> Result {
     let [classes] = best_of(3, [&mut queens(16, "--up-to-symmetry")])?;
     let work = format!("count 16 up to symmetry ({}) : bitboard", classes.answer);
     report::ratio(&work, classes.cpu, theirs.cpu, None);
-    let [ours, theirs] = race(1, [&mut queens(17, ""), &mut program(bitboard, "17")])?;
+    let [ours, theirs] = race(2, [&mut queens(17, ""), &mut program(bitboard, "17")])?;
     report::ratio("count 17 : bitboard", ours.cpu, theirs.cpu, Some(6.0));
     Ok(())
 }
@@ -54,7 +54,7 @@ fn two_threads() -> Result {
         report::skipped("two threads", "there is one core");
         return Ok(());
     }
-    let [two, one] = race(3, [&mut csp("run nqueens 17 --threads 2"), &mut queens(17, "")])?;
+    let [two, one] = race(9, [&mut csp("run nqueens 17 --threads 2"), &mut queens(17, "")])?;
     report::ratio("count 17, two threads : one, by the clock", two.wall, one.wall, Some(1.8));
     Ok(())
 }
