@@ -115,7 +115,7 @@ impl Pieces<'_> {
 /// Shares out the units' total share by their sizes, as sampled with about `dives` dives in all.
 pub(crate) fn weigh(tree: &mut Tree, units: &mut [Unit], dives: usize) -> Result<(), Stopped> {
     let dives = (dives / units.len().max(1)).max(1);
-    let sample = |unit: &Unit| (0..dives).map(|_| dive(tree, unit)).sum::<Result<f64, _>>();
+    let sample = |unit: &Unit| (0..dives).map(|_| dive(tree, unit, f64::INFINITY)).sum::<Result<f64, _>>();
     let sizes = units.iter().map(sample).collect::<Result<Vec<_>, _>>()?;
     let scale = units.iter().map(|unit| unit.share).sum::<f64>() / sizes.iter().sum::<f64>();
     if scale.is_normal() {
@@ -125,10 +125,12 @@ pub(crate) fn weigh(tree: &mut Tree, units: &mut [Unit], dives: usize) -> Result
 }
 
 /// Knuth's estimate of a unit's nodes: one random path, each node on it weighed by how unlikely it was.
-pub(crate) fn dive(tree: &mut Tree, unit: &Unit) -> Result<f64, Stopped> {
+/// It turns back once the estimate has passed `most`.
+pub(crate) fn dive(tree: &mut Tree, unit: &Unit, most: f64) -> Result<f64, Stopped> {
     tree.begin_unit(unit);
     let (mut weight, mut nodes) = (1.0, 1.0);
-    while tree.visit(&mut ())?
+    while nodes <= most
+        && tree.visit(&mut ())?
         && let Some(decision) = tree.choose()
     {
         nodes += 2.0 * weight;
