@@ -19,7 +19,7 @@ pub(crate) struct About {
     /// Some variable is in its scope twice.
     pub(crate) aliased: bool,
     /// A rough measure of one run, for deciding when to look at the clock.
-    pub(super) work: u32,
+    pub(crate) work: u32,
 }
 
 #[derive(Debug)]

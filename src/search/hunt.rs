@@ -43,7 +43,7 @@ impl Hunt {
     /// A longer nogood seldom prunes, and slows propagation down.
     const LONGEST_NOGOOD: usize = 16;
     const MOST_REMEMBERED: usize = 1 << 18;
-    /// In variables times propagators.
+    /// In variables, times the propagators or the work of the largest one.
     const LARGEST_PROBED: usize = 1 << 22;
 
     pub(crate) fn new(mut tree: Tree, strategy: Strategy, restarts: Option<Restarts>) -> Self {
@@ -74,7 +74,9 @@ impl Hunt {
     /// that trying each value on the way would hold up its first solution.
     pub(crate) fn aim_low(&mut self, cost: IntVar) {
         let space = &self.tree.space;
-        let size = space.store.len().saturating_mul(space.wiring.about.len());
+        let rules = &space.wiring.about;
+        let effort = rules.iter().map(|about| about.work as usize).fold(rules.len(), usize::max);
+        let size = space.store.len().saturating_mul(effort);
         if self.strategy != Strategy::Stated && size <= Self::LARGEST_PROBED {
             self.tree.chooser.aim = Aim::Cheapest(cost);
         }
