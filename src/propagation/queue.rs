@@ -95,15 +95,25 @@ impl Queue {
 
     #[inline(always)]
     pub(super) fn wake(&mut self, watchers: &[Watcher]) {
+        // Most watchers are fast. With that ring's tail in a register, none waits for the last one's store.
+        let [fast, slower @ ..] = &mut self.waiting;
+        let (slots, items, mut tail) = (&mut self.slots[..], &mut fast.items[..], fast.tail);
         for &Watcher { propagator, tag } in watchers {
-            let slot = &mut self.slots[propagator as usize];
-            if tag != Watcher::UNTAGGED && slot.state != State::Resting {
+            let slot = &mut slots[propagator as usize];
+            let Slot { state, priority } = *slot;
+            if tag != Watcher::UNTAGGED && state != State::Resting {
                 self.tags[propagator as usize].push(tag);
             }
+            slot.state = state.max(State::Waiting);
             // Whether a watcher is idle cannot be predicted, so there is no branch on it.
-            self.waiting[slot.priority as usize].push_if(propagator, slot.state == State::Idle);
-            slot.state = slot.state.max(State::Waiting);
+            if priority == Priority::Fast {
+                items[tail & (items.len() - 1)] = propagator;
+                tail = tail.wrapping_add((state == State::Idle).into());
+            } else {
+                slower[priority as usize - 1].push_if(propagator, state == State::Idle);
+            }
         }
+        fast.tail = tail;
     }
 
     /// The next propagator to run. The caller sets its state when it has run.

@@ -156,9 +156,9 @@ impl Space {
 
     #[inline(always)]
     fn run(&mut self, propagator: usize, hook: &mut impl Hook) -> Result<(), Halt> {
-        let before = self.store.prunings();
+        let (about, before) = (self.wiring.about[propagator], self.store.prunings());
         let result = self.call(propagator);
-        let (about, pruned) = (self.wiring.about[propagator], self.store.prunings() - before);
+        let pruned = self.store.prunings() - before;
         self.efforts[usize::from(about.kind)].note(pruned, result.is_err());
         hook.pruned(&self.store, || about.rule);
         self.queue.set_state(propagator, State::Idle);
@@ -224,8 +224,12 @@ impl Effort {
     #[inline]
     fn note(&mut self, prunings: u64, failed: bool) {
         self.runs += 1;
-        self.prunings += prunings;
-        self.failures += u64::from(failed);
+        if prunings > 0 {
+            self.prunings += prunings;
+        }
+        if failed {
+            self.failures += 1;
+        }
     }
 }
 

@@ -115,7 +115,8 @@ impl Pieces<'_> {
 /// Shares out the units' total share by their sizes, as sampled with about `dives` dives in all.
 pub(crate) fn weigh(tree: &mut Tree, units: &mut [Unit], dives: usize) -> Result<(), Stopped> {
     let dives = (dives / units.len().max(1)).max(1);
-    let sample = |unit: &Unit| (0..dives).map(|_| dive(tree, unit, f64::INFINITY)).sum::<Result<f64, _>>();
+    let sample =
+        |unit: &Unit| (0..dives).map(|_| dive(tree, unit, f64::INFINITY)).sum::<Result<f64, _>>();
     let sizes = units.iter().map(sample).collect::<Result<Vec<_>, _>>()?;
     let scale = units.iter().map(|unit| unit.share).sum::<f64>() / sizes.iter().sum::<f64>();
     if scale.is_normal() {
