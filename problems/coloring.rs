@@ -72,9 +72,23 @@ impl Map {
         colours
     }
 
+    /// Every colouring with `count` colours. Renaming the colours of one gives another.
+    fn any_colours(&self, model: &mut Model, count: i64) -> Vec<IntVar> {
+        let colours = model.ints(self.graph.neighbours.len(), 1..=count);
+        // The engine cannot hold the renamings of even ten colours, so further swaps would be idle.
+        for last in 2..=count.min(12) {
+            let swapped = move |colour| match last - colour {
+                0 | 1 => 2 * last - 1 - colour,
+                _ => colour,
+            };
+            model.symmetry(&colours, move |vertex, colour| (vertex, swapped(colour)));
+        }
+        colours
+    }
+
     fn variables(&self, model: &mut Model) -> Vec<IntVar> {
         match self.colours {
-            Some(count) => model.ints(self.graph.neighbours.len(), 1..=count),
+            Some(count) => self.any_colours(model, count),
             None => self.fewest_colours(model),
         }
     }

@@ -56,11 +56,13 @@ impl Chain<'_> {
             }
             let orbit = orbit(members, number);
             let mut with_fact = unit.piece(unit.path.iter().copied().chain([fact]), 0.0);
-            if orbit.len() > 1 {
-                let facts: Vec<Assignment> =
-                    orbit.iter().map(|&image| self.group.facts[image]).collect();
+            with_fact.factor *= orbit.len() as u128;
+            let facts: Vec<Assignment> =
+                orbit.iter().map(|&image| self.group.facts[image]).collect();
+            // Of one variable's facts a solution holds just one. With no orbit to tally, a count
+            // can still be split into independent parts.
+            if facts.iter().any(|&(id, _)| id != fact.id) {
                 with_fact.orbits = unit.orbits.iter().cloned().chain([facts]).collect();
-                with_fact.factor *= orbit.len() as u128;
             }
             let keep_it: Vec<_> = members
                 .iter()

@@ -45,6 +45,25 @@ fn random_graphs_get_their_chromatic_numbers_and_counts() {
 }
 
 #[test]
+fn renamed_colourings_are_counted_apart_unless_classes_are_asked_for() {
+    for k in [1_u64, 2, 3, 5, 9, 13, 40] {
+        let polynomial = k * (k - 1) * k.saturating_sub(2).pow(2);
+        let counted = run(&format!("coloring --colors {k} --count"), STRIP).answer();
+        assert_eq!(counted, format!("{polynomial}\n"));
+    }
+    // The two vertices that are no neighbours have the same colour, or not.
+    assert_eq!(run("coloring --colors 5 --count --up-to-symmetry", STRIP).answer(), "2\n");
+    assert_eq!(run("coloring --colors 13 --count --up-to-symmetry", STRIP).status, 2);
+}
+
+#[test]
+fn a_tree_is_counted_branch_by_branch() {
+    let edges: String = (2..=60).map(|vertex| format!("e {} {vertex}\n", vertex / 2)).collect();
+    let counted = run("coloring --colors 4 --count", &format!("p edge 60 59\n{edges}")).answer();
+    assert_eq!(counted, format!("{}\n", 4 * 3_u128.pow(59)));
+}
+
+#[test]
 fn spellings_agree() {
     assert_spellings_agree("coloring --colors 3 --count", HOUSE, "My graph");
     assert_eq!(run("coloring --colors 3 --count", &HOUSE.to_uppercase()).answer(), "18\n");
