@@ -6,6 +6,7 @@
 
 mod candidates;
 mod chooser;
+mod contest;
 mod graph;
 mod hunt;
 mod improver;
@@ -22,6 +23,7 @@ mod values;
 mod weights;
 
 pub(crate) use chooser::{Chooser, Decision, Style};
+pub(crate) use contest::choose_order;
 pub(crate) use hunt::{Hunt, Strategy};
 pub(crate) use improver::Improver;
 pub(crate) use incumbent::Incumbent;

@@ -125,6 +125,9 @@ pub(crate) fn weigh(tree: &mut Tree, units: &mut [Unit], dives: usize) -> Result
     Ok(())
 }
 
+/// So many nodes are out of sight, and following one path to its end could take seconds.
+pub(super) const ENDLESS: f64 = 1e18;
+
 /// Knuth's estimate of a unit's nodes: one random path, each node on it weighed by how unlikely it was.
 /// It turns back once the estimate has passed `most`.
 pub(crate) fn dive(tree: &mut Tree, unit: &Unit, most: f64) -> Result<f64, Stopped> {

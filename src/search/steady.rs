@@ -4,7 +4,7 @@
 //! and often hopeless. A fixed order, unlike an adaptive one, has a tree that can be sampled, so the
 //! search can tell which it is.
 
-use super::split::dive;
+use super::split::{ENDLESS, dive};
 use super::{Stopped, Style, Tree, Unit};
 
 pub(super) struct Steady {
@@ -20,8 +20,6 @@ impl Steady {
     const HORIZON: f64 = 64.0;
     /// Sampling tends to miss the largest subtrees. A forecast that is out by more is worthless.
     const TOLERANCE: f64 = 16.0;
-    /// So many nodes are out of sight, and following one path to its end could take seconds.
-    const ENDLESS: f64 = 1e18;
 
     pub(super) fn new(mut tree: Tree) -> Self {
         tree.chooser.style = Style::InOrder;
@@ -43,7 +41,7 @@ impl Steady {
         let mut scout = self.tree.clone();
         let (mut nodes, mut dives) = (0.0, 0.0);
         while scout.work() - self.tree.work() < budget {
-            nodes += dive(&mut scout, &Unit::whole(), Self::ENDLESS)?;
+            nodes += dive(&mut scout, &Unit::whole(), ENDLESS)?;
             dives += 1.0;
         }
         let work_per_node =

@@ -11,7 +11,7 @@ use super::opening::{Found, PackedSearch};
 use super::packing::Packing;
 use super::{Query, Statistics};
 use crate::propagation::Stop;
-use crate::search::{Group, Reached, Sieve, Stopped, Tree, Unit, orbit_units, split};
+use crate::search::{Group, Reached, Sieve, Stopped, Tree, Unit, choose_order, orbit_units, split};
 
 const MOST_UNITS: usize = 256;
 /// A unit with fewer ways to give its variables values, as a power of two, is not cut.
@@ -163,7 +163,11 @@ impl Listing {
         query: &Arc<Query>,
         group: Option<Arc<Group>>,
     ) -> Result<Option<Self>, Stopped> {
-        let Some(tree) = query.tree()? else { return Ok(None) };
+        let Some(mut tree) = query.tree()? else { return Ok(None) };
+        let packing = query.packing()?.cloned();
+        if packing.is_none() {
+            choose_order(&mut tree)?;
+        }
         let mut scout = tree.clone();
         let units = group
             .as_ref()
@@ -175,13 +179,7 @@ impl Listing {
             if query.options.is_eager { (9, 0.0) } else { (count, LEAST_BITS) };
         let units = split(&mut scout, units, count, least_bits, |_| None)?;
         let units = units.into_iter().map(|(unit, _)| unit).collect();
-        let plan = Arc::new(Plan {
-            query: query.clone(),
-            tree,
-            packing: query.packing()?.cloned(),
-            group,
-            units,
-        });
+        let plan = Arc::new(Plan { query: query.clone(), tree, packing, group, units });
         let threads = query.options.threads.min(MOST_THREADS).min(plan.units.len());
         let spawn = |first| {
             let ((sender, batches), lister) =

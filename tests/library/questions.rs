@@ -97,3 +97,23 @@ fn solutions_are_found_only_as_they_are_wanted() -> Result<(), Error> {
     assert_eq!(solutions.finish()?.exact(), None);
     Ok(())
 }
+
+#[test]
+fn a_free_listing_gives_up_a_poor_order_and_finds_the_same_solutions() {
+    let mut model = csp::Model::new();
+    let cells = model.ints(12, 1..=12);
+    model.require(csp::all_different(&cells));
+    for line in [[0, 1, 2, 3], [3, 4, 5, 6], [6, 7, 8, 0], [1, 4, 7, 9], [2, 5, 10, 11]] {
+        model.require(csp::sum(line.map(|cell| cells[cell])).equals(26));
+    }
+    model.branch(csp::Order::new(&cells).variable(csp::VariableOrder::AntiFirstFail));
+    let [stated, free] = [false, true].map(|is_free| {
+        let mut solver = model.solver().unwrap();
+        let mut solutions = solver.threads(1).free_search(is_free).solutions();
+        let mut found: Vec<_> = solutions.by_ref().map(|found| found.values(&cells)).collect();
+        found.sort();
+        (found, solutions.finish().unwrap().statistics().nodes)
+    });
+    assert!(stated.0.len() > 64 && stated.0 == free.0, "{} solutions", stated.0.len());
+    assert!(2 * free.1 < stated.1, "{} nodes against {}", free.1, stated.1);
+}
