@@ -103,7 +103,7 @@ fn a_free_listing_gives_up_a_poor_order_and_finds_the_same_solutions() {
     let mut model = csp::Model::new();
     let cells = model.ints(12, 1..=12);
     model.require(csp::all_different(&cells));
-    for line in [[0, 1, 2, 3], [3, 4, 5, 6], [6, 7, 8, 0], [1, 4, 7, 9], [2, 5, 10, 11]] {
+    for line in [[0, 1, 2, 3], [3, 4, 5, 6], [6, 7, 8, 0], [1, 4, 9, 10], [2, 7, 9, 11]] {
         model.require(csp::sum(line.map(|cell| cells[cell])).equals(26));
     }
     model.branch(csp::Order::new(&cells).variable(csp::VariableOrder::AntiFirstFail));
