@@ -11,8 +11,9 @@ use std::time::{Duration, Instant};
 use std::{process, thread};
 
 const TICK: Duration = Duration::from_millis(5);
-/// How long a run has for ending by itself, with its statistics.
-const GRACE: Duration = Duration::from_millis(100);
+/// How long a run has for ending by itself. Only that way can it give its statistics.
+const GRACE: Duration = Duration::from_millis(10);
+const GRACE_FOR_STATISTICS: Duration = Duration::from_millis(100);
 /// How long a reader that has stopped reading can keep a stopped run alive.
 const PATIENCE: Duration = Duration::from_secs(2);
 
@@ -40,7 +41,7 @@ struct State {
 
 impl Printer {
     /// Starts the watchdog, which sets `stop` at `deadline` and ends the process once it is set.
-    pub fn start(stop: Arc<AtomicBool>, deadline: Option<Instant>) -> Self {
+    pub fn start(stop: Arc<AtomicBool>, deadline: Option<Instant>, has_statistics: bool) -> Self {
         let out = BufWriter::with_capacity(1 << 16, io::stdout());
         let state = State { out, held: String::new(), has_solution: false, has_ended: false };
         let printer = Self(Arc::new(Mutex::new(state)));
@@ -57,7 +58,7 @@ impl Printer {
                 thread::sleep(TICK);
             }
             stop.store(true, Ordering::Relaxed);
-            thread::sleep(GRACE);
+            thread::sleep(if has_statistics { GRACE_FOR_STATISTICS } else { GRACE });
             thread::spawn(move || {
                 closer.end(Ending::Cut, "");
                 process::exit(0);

@@ -69,8 +69,8 @@ impl FznArgs {
             }
         }
         let limit = self.time_limit.filter(|&limit| limit > 0).map(Duration::from_millis);
-        let printer =
-            Printer::start(stop.clone(), limit.and_then(|limit| started.checked_add(limit)));
+        let deadline = limit.and_then(|limit| started.checked_add(limit));
+        let printer = Printer::start(stop.clone(), deadline, self.statistics);
         let run = Run { args: &self, printer, started };
         run.solve(stop.into()).map_or_else(|message| self.refuse(&message), |()| ExitCode::SUCCESS)
     }
