@@ -61,12 +61,15 @@ fn requeued_tasks_change_nothing() {
         wait_until(|| saved_nodes(&results.join(format!("shard-{shard}.checkpoint"))) > 0);
         cluster.run(&format!("{interruption} {task}"));
         wait_until(|| cluster.run(&format!("squeue -h -o %T -j {task}")) == "PENDING\n");
-        cluster.run(&format!("scontrol update JobId={task} StartTime=now"));
+        // Slurm would wait two minutes. It cannot launch a task in the second of its requeue.
+        cluster.run(&format!("scontrol update JobId={task} StartTime=now+2seconds"));
     }
     wait_until(|| cluster.run("sleep 0.2; squeue -h").is_empty());
 
     let read = |name: &str| std::fs::read_to_string(results.join(name)).unwrap_or_default();
-    assert_eq!(read("answer.txt"), "2279184\n", "{}", read("merge.log"));
+    let logs = ["merge.log", "shard-0.log", "shard-1.log"].map(read).join("--\n");
+    let history = cluster.run("scontrol show job | grep -E 'JobId|JobState|Restarts|StartTime'");
+    assert_eq!(read("answer.txt"), "2279184\n", "{logs}{history}");
     assert!(read("answer.json").contains("\"count\":2279184"));
     for log in ["shard-0.log", "shard-1.log"].map(read) {
         assert!(log.contains("progress is saved"), "{log}");
