@@ -1,9 +1,8 @@
 //! Golomb rulers: the shortest ruler with N marks on which no distance occurs twice.
 
 use clap::Args;
+use csp::puzzle::{Anchor, Input, InputError, Job, Problem, Puzzle, Source, Svg, Task, joined};
 use csp::{IntVar, Model, Order, all_different_bounds};
-
-use super::toolkit::{Anchor, Input, InputError, Job, Problem, Puzzle, Source, Svg, Task, joined};
 
 #[derive(Args)]
 pub struct Golomb {}

@@ -1,9 +1,8 @@
 //! Langford pairs: arrange 1, 1, 2, 2, ... N, N in a row with k numbers between the two k's.
 
 use clap::Args;
+use csp::puzzle::{Input, InputError, Job, Problem, Puzzle, Source, Task, joined};
 use csp::{IntVar, Model, all_different};
-
-use super::toolkit::{Input, InputError, Job, Problem, Puzzle, Source, Task, joined};
 
 #[derive(Args)]
 pub struct Langford {}

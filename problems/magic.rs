@@ -1,10 +1,9 @@
 //! Magic squares: put 1 to N² in a square so that rows, columns and diagonals have the same sum.
 
 use clap::Args;
+use csp::puzzle::{Input, InputError, Job, Problem, Puzzle, Source, Svg, Task};
+use csp::puzzle::{board_picture, table};
 use csp::{IntVar, Model, all_different, sum};
-
-use super::toolkit::{Input, InputError, Job, Problem, Puzzle, Source, Svg, Task};
-use super::toolkit::{board_picture, table};
 
 #[derive(Args)]
 pub struct Magic {}

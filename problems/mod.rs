@@ -1,28 +1,34 @@
-//! The puzzles, one a file, written on the library's public API alone.
+//! The built-in puzzles, written on the library's public API alone.
+//!
+//! Each is a file, or a folder that also holds the reader of its file format. A reader turns an
+//! input into plain data and knows nothing of models. It never panics, and checks a size against
+//! its limit before it takes memory for it.
 
-mod formats;
-pub mod toolkit;
+mod coloring;
+mod cryptarithm;
+mod exactcover;
+mod golomb;
+mod jobshop;
+mod langford;
+mod magic;
+mod nonogram;
+mod nqueens;
+mod sudoku;
+mod tsp;
 
-/// Declares each puzzle's module and lists its [`Problem`](toolkit::Problem).
-macro_rules! registry {
-    ($($module:ident :: $problem:ident,)*) => {
-        $(mod $module;)*
+use csp::puzzle::Entry;
 
-        /// Every problem, in the order of `csp list`.
-        pub const REGISTRY: &[toolkit::Entry] = &[$(toolkit::Entry::of::<$module::$problem>()),*];
-    };
-}
-
-registry! {
-    nqueens::Queens,
-    sudoku::Sudoku,
-    cryptarithm::Cryptarithm,
-    golomb::Golomb,
-    langford::Langford,
-    magic::Magic,
-    coloring::Coloring,
-    nonogram::Nonogram,
-    exactcover::ExactCover,
-    tsp::Salesman,
-    jobshop::JobShop,
-}
+/// Every problem, in the order of `csp list`.
+pub const REGISTRY: &[Entry] = &[
+    Entry::of::<nqueens::Queens>(),
+    Entry::of::<sudoku::Sudoku>(),
+    Entry::of::<cryptarithm::Cryptarithm>(),
+    Entry::of::<golomb::Golomb>(),
+    Entry::of::<langford::Langford>(),
+    Entry::of::<magic::Magic>(),
+    Entry::of::<coloring::Coloring>(),
+    Entry::of::<nonogram::Nonogram>(),
+    Entry::of::<exactcover::ExactCover>(),
+    Entry::of::<tsp::Salesman>(),
+    Entry::of::<jobshop::JobShop>(),
+];

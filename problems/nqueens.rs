@@ -3,10 +3,9 @@
 //! Every row must hold exactly one queen, so the only question is in which column.
 
 use clap::Args;
+use csp::puzzle::{Diagram, board_picture, table};
+use csp::puzzle::{Given, Input, InputError, Job, Problem, Puzzle, Source, Svg, Task};
 use csp::{IntVar, Model, all_different};
-
-use super::toolkit::{Diagram, board_picture, table};
-use super::toolkit::{Given, Input, InputError, Job, Problem, Puzzle, Source, Svg, Task};
 
 /// The lines along which a queen attacks. Two squares share a line when they have the same
 /// `column + slope * row`.

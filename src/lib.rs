@@ -115,17 +115,29 @@
 //!
 //! With `default-features = false` the crate needs only `smallvec` and `fixedbitset`, and does no I/O.
 
+// The modules behind features name the engine as any other crate would.
+#[cfg(any(feature = "flatzinc", feature = "puzzle"))]
+extern crate self as csp;
+
+#[cfg(feature = "cli")]
+pub mod cli;
 mod constraints;
 mod error;
 mod fact;
+#[cfg(feature = "flatzinc")]
+pub mod flatzinc;
 mod model;
 mod packed;
 mod propagation;
+#[cfg(feature = "puzzle")]
+pub mod puzzle;
 mod random;
 mod search;
 mod solver;
 mod store;
 pub mod testing;
+#[cfg(feature = "cli")]
+mod trace;
 mod typed;
 mod var;
 
@@ -142,6 +154,11 @@ pub use solver::{
 pub use store::{Cell, Cells, Conflict, Store};
 pub use typed::{Var, Variable};
 pub use var::{BoolVar, IntVar};
+
+/// The built-in puzzles, on which the command line and the traces are tested.
+#[cfg(all(test, feature = "cli"))]
+#[path = "../problems/mod.rs"]
+mod problems;
 
 #[cfg(doctest)]
 #[doc = include_str!("../README.md")]

@@ -1,11 +1,8 @@
-//! The `csp` program.
+//! The `csp` program: the library's command line, with the built-in puzzles.
 
-mod cli;
-mod flatzinc;
 #[path = "../problems/mod.rs"]
 mod problems;
-mod trace;
 
 fn main() -> std::process::ExitCode {
-    cli::main()
+    csp::cli::main(problems::REGISTRY)
 }

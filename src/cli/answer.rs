@@ -6,7 +6,7 @@ use super::compiled::{Compiled, values};
 use super::explain;
 use super::failure::Failure;
 use super::report::Report;
-use crate::problems::toolkit::Job;
+use crate::puzzle::Job;
 
 /// Does the job that `report` is about, reporting each solution as it comes, and then the result.
 pub fn answer(

@@ -5,7 +5,7 @@ use csp::{Engine, Fact, IntVar, Model, Solution, Solver};
 use super::failure::Failure;
 use super::flags::{EngineChoice, RunFlags};
 use super::stop::Stop;
-use crate::problems::toolkit::{Given, Puzzle};
+use crate::puzzle::{Given, Puzzle};
 
 /// A solver, and the variables that make up its puzzle's solutions.
 pub struct Compiled {

@@ -9,7 +9,7 @@ use super::compiled::Compiled;
 use super::failure::Failure;
 use super::output;
 use super::run::Run;
-use crate::problems::toolkit::{Job, Puzzle, plural};
+use crate::puzzle::{Job, Puzzle, plural};
 
 const EFFORT: Duration = Duration::from_secs(1);
 

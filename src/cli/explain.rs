@@ -6,7 +6,7 @@ use serde::Serialize;
 use super::compiled::{Compiled, fact};
 use super::failure::Failure;
 use super::run::Run;
-use crate::problems::toolkit::Puzzle;
+use crate::puzzle::Puzzle;
 
 /// Statements that cannot all hold.
 #[derive(Serialize)]

@@ -8,7 +8,7 @@ use clap::{Args, ValueEnum};
 
 use super::failure::Failure;
 use super::long::LongFlags;
-use crate::problems::toolkit::Job;
+use crate::puzzle::Job;
 
 const MOST_THREADS: u64 = 1024;
 

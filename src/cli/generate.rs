@@ -15,7 +15,7 @@ use super::record::{Record, Summary};
 use super::run::Run;
 use super::sink::Sink;
 use super::totals::Totals;
-use crate::problems::toolkit::{Given, Puzzle};
+use crate::puzzle::{Given, Puzzle};
 
 /// Prints `count` new puzzles, drawn by `empty` with `blank` where nothing is given.
 pub fn generate(

@@ -4,12 +4,10 @@ use std::ffi::OsString;
 use std::fs;
 use std::path::Path;
 
-use clap::error::ErrorKind;
-use clap::{Arg, ArgAction, ArgMatches, Args, Command, FromArgMatches, ValueHint, value_parser};
+use clap::{Arg, ArgAction, ArgMatches, Command, ValueHint, value_parser};
 
 use super::failure::Failure;
-use crate::problems::REGISTRY;
-use crate::problems::toolkit::{Entry, Source, joined};
+use crate::puzzle::{Entry, Source, joined};
 
 const INPUT: &str = "problem input";
 const EXAMPLE: &str = "example";
@@ -17,7 +15,7 @@ const EXAMPLE: &str = "example";
 /// A problem with its input and options, and a command's `Flags`, which may stand before or after it.
 pub struct Invocation<Flags> {
     /// The problem.
-    pub entry: &'static Entry,
+    pub entry: Entry,
     /// Its own options.
     pub options: ArgMatches,
     /// The command's flags.
@@ -25,6 +23,14 @@ pub struct Invocation<Flags> {
 }
 
 impl<Flags> Invocation<Flags> {
+    /// Picks the problem that the whole command line, parsed as `matches`, names.
+    pub fn new(flags: Flags, matches: &ArgMatches, problems: &[Entry]) -> Self {
+        let chosen = matches.subcommand().and_then(|(_, verb)| verb.subcommand());
+        let (name, options) = chosen.expect("the parser requires a problem");
+        let entry = problems.iter().find(|entry| entry.name == name);
+        Self { entry: *entry.expect("the parser knows no others"), options: options.clone(), flags }
+    }
+
     /// Whether the input is the problem's built-in example.
     pub fn is_example(&self) -> bool {
         self.options.get_flag(EXAMPLE)
@@ -48,37 +54,17 @@ impl<Flags> Invocation<Flags> {
     }
 }
 
-impl<Flags: Args> Args for Invocation<Flags> {
-    fn augment_args(command: Command) -> Command {
-        let verb = command.get_name().to_owned();
-        Flags::augment_args(command)
-            .mut_args(|flag| flag.global(true))
-            .subcommands(REGISTRY.iter().map(|entry| subcommand(&verb, entry)))
-            .subcommand_required(true)
-            .subcommand_value_name("PROBLEM")
-            .subcommand_help_heading("Problems")
-            .disable_help_subcommand(true)
-            .arg_required_else_help(true)
-    }
-
-    fn augment_args_for_update(command: Command) -> Command {
-        Self::augment_args(command)
-    }
-}
-
-impl<Flags: Args> FromArgMatches for Invocation<Flags> {
-    fn from_arg_matches(matches: &ArgMatches) -> Result<Self, clap::Error> {
-        let chosen = |entry: &'static Entry| Some((entry, matches.subcommand_matches(entry.name)?));
-        let (entry, options) = REGISTRY
-            .iter()
-            .find_map(chosen)
-            .ok_or(clap::Error::new(ErrorKind::MissingSubcommand))?;
-        Ok(Self { entry, options: options.clone(), flags: Flags::from_arg_matches(options)? })
-    }
-
-    fn update_from_arg_matches(&mut self, matches: &ArgMatches) -> Result<(), clap::Error> {
-        Self::from_arg_matches(matches).map(|updated| *self = updated)
-    }
+/// Gives `command` a subcommand for each problem, after which its flags may also stand.
+pub fn with_problems(command: Command, problems: &[Entry]) -> Command {
+    let verb = command.get_name().to_owned();
+    command
+        .mut_args(|flag| flag.global(true))
+        .subcommands(problems.iter().map(|entry| subcommand(&verb, entry)))
+        .subcommand_required(true)
+        .subcommand_value_name("PROBLEM")
+        .subcommand_help_heading("Problems")
+        .disable_help_subcommand(true)
+        .arg_required_else_help(true)
 }
 
 fn subcommand(verb: &str, entry: &Entry) -> Command {

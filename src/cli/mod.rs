@@ -28,7 +28,7 @@ mod trace;
 
 use std::process::ExitCode;
 
-use clap::{CommandFactory, Parser};
+use clap::{CommandFactory, FromArgMatches, Parser};
 use clap_complete::Shell;
 
 use self::failure::Failure;
@@ -37,7 +37,7 @@ use self::invocation::Invocation;
 use self::long::MergeArgs;
 use self::trace::TraceFlags;
 use crate::flatzinc::{FznArgs, MinizincArgs};
-use crate::problems::REGISTRY;
+use crate::puzzle::Entry;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -60,10 +60,10 @@ Examples:
 enum Command {
     /// Solve a problem
     #[command(after_help = EXAMPLES)]
-    Run(Invocation<RunFlags>),
+    Run(RunFlags),
     /// Show a search step by step
     #[command(after_help = TRACE_EXAMPLES)]
-    Trace(Invocation<TraceFlags>),
+    Trace(TraceFlags),
     /// List the problems
     List,
     /// Solve a FlatZinc model
@@ -79,27 +79,36 @@ enum Command {
     },
 }
 
-/// Does what the program's arguments ask.
-pub fn main() -> ExitCode {
-    match Command::parse() {
-        Command::Run(invocation) => failure::conclude(run::run(&invocation)),
-        Command::Trace(invocation) => failure::conclude(trace::trace(&invocation)),
-        Command::List => failure::conclude(list()),
-        Command::Fzn(arguments) => arguments.run(),
-        Command::Minizinc(arguments) => arguments.run(),
-        Command::Merge(arguments) => failure::conclude(arguments.run()),
-        Command::Completions { shell } => failure::conclude(completions(shell)),
-    }
+/// Does what the program's arguments ask, with these problems to choose from.
+pub fn main(problems: &[Entry]) -> ExitCode {
+    let matches = parser(problems).get_matches();
+    let command = Command::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
+    failure::conclude(match command {
+        Command::Run(flags) => run::run(&Invocation::new(flags, &matches, problems)),
+        Command::Trace(flags) => trace::trace(&Invocation::new(flags, &matches, problems)),
+        Command::List => list(problems),
+        Command::Fzn(arguments) => return arguments.run(),
+        Command::Minizinc(arguments) => return arguments.run(),
+        Command::Merge(arguments) => arguments.run(),
+        Command::Completions { shell } => completions(shell, problems),
+    })
 }
 
-fn list() -> Result<(), Failure> {
-    output::print(&output::columns(REGISTRY.iter().map(|entry| (entry.name, entry.about))));
+fn parser(problems: &[Entry]) -> clap::Command {
+    Command::command().mut_subcommands(|command| match command.get_name() {
+        "run" | "trace" => invocation::with_problems(command, problems),
+        _ => command,
+    })
+}
+
+fn list(problems: &[Entry]) -> Result<(), Failure> {
+    output::print(&output::columns(problems.iter().map(|entry| (entry.name, entry.about))));
     Ok(())
 }
 
-fn completions(shell: Shell) -> Result<(), Failure> {
+fn completions(shell: Shell, problems: &[Entry]) -> Result<(), Failure> {
     let mut script = Vec::new();
-    clap_complete::generate(shell, &mut Command::command(), "csp", &mut script);
+    clap_complete::generate(shell, &mut parser(problems), "csp", &mut script);
     output::print(&String::from_utf8_lossy(&script));
     Ok(())
 }
@@ -110,6 +119,6 @@ mod tests {
 
     #[test]
     fn no_problem_has_an_option_that_clashes_with_a_common_one() {
-        Command::command().debug_assert();
+        parser(crate::problems::REGISTRY).debug_assert();
     }
 }

@@ -8,7 +8,7 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 use std::{process, thread};
 
-use crate::problems::toolkit::printable;
+use crate::puzzle::printable;
 
 const BUFFER_SIZE: usize = 1 << 16;
 /// How long printed text may stay in the buffer.

@@ -14,7 +14,7 @@ use super::progress;
 use super::run::Run;
 use super::sink::{Queue, Sink};
 use super::stop::TICK;
-use crate::problems::toolkit::plural;
+use crate::puzzle::plural;
 
 /// Enough items that passing a batch between threads costs next to nothing for each.
 const LARGEST_BATCH: usize = 512;

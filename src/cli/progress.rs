@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 use csp::{Progress, Solver};
 
 use super::output;
-use crate::problems::toolkit::plural;
+use crate::puzzle::plural;
 
 /// How long a run goes on before its progress is shown.
 const QUIET_START: Duration = Duration::from_millis(400);

@@ -9,7 +9,7 @@ use super::record::{Record, Summary};
 use super::run::Run;
 use super::sink::Sink;
 use super::totals::Totals;
-use crate::problems::toolkit::{Job, Puzzle, plural, printable};
+use crate::puzzle::{Job, Puzzle, plural, printable};
 
 /// The answer to a puzzle that has none.
 pub const NO_SOLUTION: &str = "no solution";

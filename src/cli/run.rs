@@ -17,7 +17,7 @@ use super::sink::Sink;
 use super::source::OpenInput;
 use super::stop::Stop;
 use super::{generate, long, output, pipeline, progress};
-use crate::problems::toolkit::{NextPuzzle, Puzzle, Task};
+use crate::puzzle::{NextPuzzle, Puzzle, Task};
 
 /// What every part of one run shares.
 pub struct Run {

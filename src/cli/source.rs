@@ -7,7 +7,7 @@ use std::path::Path;
 use super::failure::Failure;
 use super::invocation::Invocation;
 use super::output;
-use crate::problems::toolkit::{Input, InputError, NextPuzzle, Puzzle, Source, Task, joined};
+use crate::puzzle::{Input, InputError, NextPuzzle, Puzzle, Source, Task, joined};
 
 /// A problem's input, part of which may be still unread.
 pub struct OpenInput {

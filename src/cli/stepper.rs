@@ -9,7 +9,7 @@ use crossterm::style::Print;
 use crossterm::terminal::{self, Clear, ClearType, EnterAlternateScreen, LeaveAlternateScreen};
 
 use super::failure::Failure;
-use crate::problems::toolkit::joined;
+use crate::puzzle::joined;
 use crate::trace::{Terminal, Trace};
 
 const KEYS: &str = "Right, Left: step  PgDn, PgUp: ten  Home, End  s: next solution  q: quit";

@@ -14,7 +14,7 @@ use super::invocation::Invocation;
 use super::record::{Record, Summary};
 use super::source::OpenInput;
 use super::{output, stepper};
-use crate::problems::toolkit::{Job, Puzzle, Source, joined, plural, printable};
+use crate::puzzle::{Job, Puzzle, Source, joined, plural, printable};
 use crate::trace::{self, Terminal, Trace};
 
 /// The default limits on steps: for reading from top to bottom, and for moving about in.

@@ -14,5 +14,5 @@ mod set;
 mod simplify;
 mod translate;
 
-pub use install::MinizincArgs;
-pub use run::FznArgs;
+pub(crate) use install::MinizincArgs;
+pub(crate) use run::FznArgs;

@@ -2,7 +2,7 @@
 
 use super::position::State;
 use super::{Diagram, Variable};
-use crate::problems::toolkit::joined;
+use crate::puzzle::joined;
 
 /// A cell of a grid with more values than this is drawn as open.
 const MOST_CANDIDATES: usize = 5;

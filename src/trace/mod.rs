@@ -22,7 +22,7 @@ pub use self::json::lines as json_lines;
 pub use self::recorder::record;
 pub use self::terminal::Terminal;
 use self::values::Values;
-use crate::problems::toolkit::{Diagram, plural};
+use crate::puzzle::{Diagram, plural};
 
 /// A search of one puzzle, from its start.
 pub struct Trace {

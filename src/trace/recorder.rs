@@ -7,7 +7,7 @@ use csp::{Action, Error, Fact, IntVar, Observation, Relation, Removal, RuleLabel
 
 use super::words::{Words, values_of};
 use super::{Diagram, Event, Kind, Loss, Step, Trace, Values, Variable};
-use crate::problems::toolkit::{Puzzle, plural, printable};
+use crate::puzzle::{Puzzle, plural, printable};
 
 /// A trace may hold this many ranges and values for each step that it is allowed, and never fewer
 /// than the least, so that a huge model cannot use up the memory.

@@ -7,7 +7,7 @@ use csp::{Fact, IntVar, Model, Restarts, Solver, all_different};
 use super::position::position;
 use super::{Kind, Terminal, Trace, Values, json_lines, page, record};
 use crate::problems::REGISTRY;
-use crate::problems::toolkit::{Input, Puzzle, Task};
+use crate::puzzle::{Input, Puzzle, Task};
 
 fn compile(puzzle: &dyn Puzzle) -> (Solver, Vec<IntVar>) {
     let mut model = Model::new();

@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 
 use serde::Serialize;
 
-use crate::problems::toolkit::joined;
+use crate::puzzle::joined;
 
 /// Increasing ranges that do not touch.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]

@@ -1,7 +1,7 @@
 //! What a search does, in the words of its puzzle.
 
 use super::{Diagram, Event, Kind, Loss, Values, Variable};
-use crate::problems::toolkit::{joined, plural};
+use crate::puzzle::{joined, plural};
 
 /// The names of one puzzle's variables and values.
 #[derive(Clone, Copy)]

@@ -1,6 +1,6 @@
 //! Runs the `csp` program as a user would.
 
-#![allow(dead_code, reason = "each test program uses its own part of this module")]
+pub mod random;
 
 use std::ffi::OsStr;
 use std::io::Write;

@@ -4,8 +4,8 @@ use std::collections::BTreeSet;
 
 use serde_json::{Value, json};
 
-use crate::predicates::{Predicate, TESTS};
-use crate::{COMPLETE, UNSATISFIABLE, run, solve, split};
+use super::predicates::{Predicate, TESTS};
+use super::{COMPLETE, UNSATISFIABLE, run, solve, split};
 
 #[derive(Clone, Copy)]
 pub enum Operand {

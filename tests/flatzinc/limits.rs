@@ -2,7 +2,7 @@
 
 use std::io::{BufRead, BufReader};
 
-use crate::{finish, solve, split, start};
+use super::{finish, solve, split, start};
 
 /// `x = 0` is found at once, and `x = 1` is refuted only by trying to house 30 pigeons in 29 holes.
 fn endless_optimisation() -> String {
@@ -27,13 +27,13 @@ fn a_time_limit_stops_propagation_that_creeps() {
     let model = "var int: a :: output_var; var int: b; var int: c;
         constraint int_lt(a, b); constraint int_lt(b, c); constraint int_lt(c, a); solve satisfy;";
     let output = solve(&["-t", "100"], model);
-    assert!(["=====UNKNOWN=====\n", crate::UNSATISFIABLE].contains(&&*output), "{output}");
+    assert!(["=====UNKNOWN=====\n", super::UNSATISFIABLE].contains(&&*output), "{output}");
 }
 
 #[test]
 fn a_stopped_count_is_not_given_as_the_answer() {
     let model = endless_optimisation().replace("maximize x", "satisfy");
-    let result = crate::run(&["--count", "-t", "100"], model);
+    let result = super::run(&["--count", "-t", "100"], model);
     assert_eq!((result.code, &*result.out), (Some(0), "=====UNKNOWN=====\n"));
 }
 

@@ -7,7 +7,7 @@ use std::process::Command;
 use serde_json::{Value, json};
 use tempfile::TempDir;
 
-use crate::{COMPLETE, CSP, split};
+use super::{COMPLETE, CSP, split};
 
 /// A home folder, with a space in its name, in which the solver is installed.
 fn installed() -> TempDir {

@@ -1,7 +1,7 @@
 //! Seeded random programs against brute force: no simplification may lose or invent a solution.
 
-use crate::generator::{Operand, Program};
-use crate::predicates::{OTHERS, Predicate, TESTS};
+use super::generator::{Operand, Program};
+use super::predicates::{OTHERS, Predicate, TESTS};
 
 fn named(name: &str) -> &'static Predicate {
     TESTS.iter().chain(OTHERS).find(|predicate| predicate.name == name).unwrap()

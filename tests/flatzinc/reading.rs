@@ -1,6 +1,6 @@
 //! The forms that a file may take, and the messages for those that it may not.
 
-use crate::{run, solve};
+use super::{run, solve};
 
 const MODEL: &str = r#"% a comment with "a quote
 predicate unused(array [int] of var int: xs, 1..5: k, var {1,3}: y, array [int,int] of float: f);

@@ -1,6 +1,6 @@
 //! Flags, search annotations, and integers of every size.
 
-use crate::{COMPLETE, UNSATISFIABLE, solve, split};
+use super::{COMPLETE, UNSATISFIABLE, solve, split};
 
 /// The numbers in each solution, joined by commas, and the solutions joined by spaces.
 fn numbers(output: &str) -> String {

@@ -2,7 +2,7 @@
 
 use csp::*;
 
-use crate::{Dice, solution_count};
+use super::{Dice, solution_count};
 
 /// States a rule in two ways on the same random domains. The first must have the same solutions,
 /// and some in most rounds; if it is domain consistent it must find them without a failure.

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use csp::*;
 
-use crate::Dice;
+use super::Dice;
 
 /// Rule `i` is named `i`, and says that `vars[a] + gap <= vars[b]`.
 fn precedences(rules: &[(usize, i64, usize)], keep: impl Fn(&str) -> bool) -> (Model, Vec<IntVar>) {

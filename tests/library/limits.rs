@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 
 use csp::*;
 
-use crate::{Dice, queens};
+use super::{Dice, queens};
 
 /// A stop is noticed within 100 ms. The tests allow for a busy machine and an unoptimised build,
 /// and give the solver work that would take far longer.

@@ -6,7 +6,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 
 use csp::*;
 
-use crate::{queens, solution_count};
+use super::{queens, solution_count};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum Shift {

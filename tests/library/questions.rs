@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use csp::*;
 
-use crate::{Dice, queens};
+use super::{Dice, queens};
 
 #[test]
 fn each_question_is_answered_as_if_it_were_the_first() -> Result<(), Error> {

@@ -5,8 +5,8 @@ use std::time::Duration;
 
 use serde_json::Value;
 
+use super::{Folder, LONG_ANSWER, LONG_COUNT, saved_nodes, wait_until};
 use crate::common::Ran;
-use crate::{Folder, LONG_ANSWER, LONG_COUNT, saved_nodes, wait_until};
 
 const ENDLESS: &str = "run nqueens 24 --threads 1 --checkpoint @saved";
 

@@ -1,7 +1,7 @@
 //! Files of format version 1, which every release must go on reading. Never write them afresh: if
 //! one of these tests fails, so do the files that people have stored.
 
-use crate::Folder;
+use super::Folder;
 
 #[test]
 fn stored_checkpoints_resume() {

@@ -1,6 +1,6 @@
 //! `--shard` and `csp merge`.
 
-use crate::{Folder, LONG_ANSWER, LONG_COUNT};
+use super::{Folder, LONG_ANSWER, LONG_COUNT};
 
 const SETTINGS: [&str; 4] =
     ["--threads 1", "--threads 3 --no-simd", "--engine general", "--seed 5"];

@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use crate::browser::Browser;
+use super::browser::Browser;
 use crate::common::{csp, words};
 
 fn open(browser: &mut Browser, arguments: &str, input: &str) {

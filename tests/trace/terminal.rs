@@ -5,7 +5,7 @@ use std::process::{Command, Stdio};
 
 use insta::assert_snapshot;
 
-use crate::NONOGRAM;
+use super::NONOGRAM;
 use crate::common::{session, words};
 
 #[test]

@@ -11,7 +11,7 @@ use serde_json::Deserializer;
 use super::subject::Subject;
 use crate::cli::record::Stats;
 use crate::cli::report::Report;
-use crate::problems::toolkit::{Input, digest};
+use crate::puzzle::{Input, digest};
 
 const VERSION: u64 = 1;
 /// The most text in one file, in bytes.

@@ -15,7 +15,7 @@ use crate::cli::output;
 use crate::cli::record::{Record, Stats, Summary};
 use crate::cli::report::{LIMIT_REACHED, NO_SOLUTION};
 use crate::cli::totals::Totals;
-use crate::problems::toolkit::{joined, printable};
+use crate::puzzle::{joined, printable};
 
 /// How many runs of missing shards a message lists.
 const MOST_LISTED: usize = 50;

@@ -21,7 +21,7 @@ use super::failure::Failure;
 use super::record::{Stats, Summary};
 use super::report::Report;
 use super::{output, progress};
-use crate::problems::toolkit::plural;
+use crate::puzzle::plural;
 
 /// Does the job that `report` is about as a long run.
 pub fn answer(

@@ -11,7 +11,7 @@ use crate::cli::failure::Failure;
 use crate::cli::invocation::Invocation;
 use crate::cli::report::Report;
 use crate::cli::source::OpenInput;
-use crate::problems::toolkit::{Input, Job, digest, quoted};
+use crate::puzzle::{Input, Job, digest, quoted};
 
 /// One shard of one question. A run without `--shard` is shard 0 of 1.
 #[derive(Clone, Serialize, Deserialize)]

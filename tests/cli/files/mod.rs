@@ -4,12 +4,10 @@ mod coloring;
 mod exactcover;
 mod jobshop;
 mod nonogram;
-#[path = "../../common/random.rs"]
-mod random;
 mod tsp;
 
+use crate::common::random::Random;
 use crate::common::{Ran, words};
-use random::Random;
 
 /// Runs `csp run ARGUMENTS` on one thread, with `text` as its input.
 fn run(arguments: &str, text: &str) -> Ran {

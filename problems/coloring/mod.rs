@@ -1,0 +1,171 @@
+//! Graph colouring: the two ends of every edge get different colours.
+
+mod cliques;
+mod dimacs;
+
+use std::cmp::Reverse;
+use std::f64::consts::TAU;
+
+use clap::{Args, value_parser};
+use csp::puzzle::{
+    Anchor, Input, InputError, Job, Problem, Puzzle, Source, Svg, Task, joined, palette, plural,
+};
+use csp::{IntVar, Model, all_different, all_different_domain, maximum, value_precedence};
+
+use self::dimacs::Graph;
+
+#[derive(Args)]
+pub struct Coloring {
+    /// Find or count the colourings with K colours, instead of the fewest colours
+    #[arg(long, value_name = "K", visible_alias = "colours", value_parser = value_parser!(i64).range(1..=100_000))]
+    colors: Option<i64>,
+}
+
+impl Problem for Coloring {
+    const NAME: &str = "coloring";
+    const ABOUT: &str = "Colour a graph with the fewest colours, so that neighbours differ";
+    const SOURCE: Source = Source::File { help: "A graph in the DIMACS format (.col)" };
+    const EXAMPLE: &str = "\
+c A wheel with five spokes
+p edge 6 10
+e 1 2
+e 2 3
+e 3 4
+e 4 5
+e 5 1
+e 6 1
+e 6 2
+e 6 3
+e 6 4
+e 6 5";
+
+    fn read(&self, input: &mut Input) -> Result<Task, InputError> {
+        let graph = dimacs::read(input)?;
+        Ok(Task::solve(Map { cliques: cliques::large(&graph), graph, colours: self.colors }))
+    }
+}
+
+struct Map {
+    graph: Graph,
+    /// Sets of vertices that are all neighbours, the largest first. There is at least one.
+    cliques: Vec<Vec<usize>>,
+    colours: Option<i64>,
+}
+
+impl Map {
+    /// Any colouring can be renamed and lowered until it keeps these rules, so the best is kept.
+    fn fewest_colours(&self, model: &mut Model) -> Vec<IntVar> {
+        let (clique, neighbours) = (&self.cliques[0], &self.graph.neighbours);
+        let enough = colours_enough(&self.graph);
+        // A vertex always finds a free colour among one more than it has neighbours.
+        let free = |around: &Vec<usize>| model.int(1..=enough.min(around.len() as i64 + 1));
+        let mut colours: Vec<IntVar> = neighbours.iter().map(free).collect();
+        for (&vertex, colour) in clique.iter().zip(1..) {
+            colours[vertex] = model.int(colour..=colour);
+        }
+        let mut busiest: Vec<usize> = (0..colours.len()).collect();
+        busiest.sort_by_key(|&vertex| Reverse(neighbours[vertex].len()));
+        let spare = clique.len() as i64 + 1..=enough;
+        model.require(value_precedence(spare, busiest.iter().map(|&vertex| colours[vertex])));
+        let used = model.int(clique.len() as i64..=enough);
+        model.require(maximum(&colours, used));
+        model.minimize(used);
+        colours
+    }
+
+    /// Every colouring with `count` colours. Renaming the colours of one gives another.
+    fn any_colours(&self, model: &mut Model, count: i64) -> Vec<IntVar> {
+        let colours = model.ints(self.graph.neighbours.len(), 1..=count);
+        // The engine cannot hold the renamings of even ten colours, so further swaps would be idle.
+        for last in 2..=count.min(12) {
+            let swapped = move |colour| match last - colour {
+                0 | 1 => 2 * last - 1 - colour,
+                _ => colour,
+            };
+            model.symmetry(&colours, move |vertex, colour| (vertex, swapped(colour)));
+        }
+        colours
+    }
+
+    fn variables(&self, model: &mut Model) -> Vec<IntVar> {
+        match self.colours {
+            Some(count) => self.any_colours(model, count),
+            None => self.fewest_colours(model),
+        }
+    }
+}
+
+/// As many colours as a greedy colouring could need, taking the busiest vertices first.
+fn colours_enough(graph: &Graph) -> i64 {
+    let mut degrees: Vec<i64> = graph.neighbours.iter().map(|around| around.len() as i64).collect();
+    degrees.sort_unstable_by_key(|&degree| Reverse(degree));
+    degrees.iter().zip(1..).map(|(degree, rank)| (degree + 1).min(rank)).max().unwrap_or(1)
+}
+
+impl Puzzle for Map {
+    fn state(&self, model: &mut Model) -> Vec<IntVar> {
+        let colours = self.variables(model);
+        for (a, b) in self.graph.edges() {
+            model.require(all_different([colours[a], colours[b]]));
+        }
+        // The edges say this already, but cannot see when a clique needs every colour.
+        for clique in self.cliques.iter().filter(|clique| clique.len() > 3) {
+            model.require(all_different_domain(clique.iter().map(|&vertex| colours[vertex])));
+        }
+        colours
+    }
+
+    fn state_with_names(&self, model: &mut Model) -> Vec<IntVar> {
+        let colours = self.variables(model);
+        for (a, b) in self.graph.edges() {
+            let name = format!("vertices {} and {} differ", a + 1, b + 1);
+            model.require_named(name, all_different([colours[a], colours[b]]));
+        }
+        colours
+    }
+
+    fn draw(&self, colours: &[i64]) -> String {
+        let mut coloured: Vec<(i64, usize)> = colours.iter().copied().zip(1..).collect();
+        coloured.sort_unstable();
+        let class = |class: &[(i64, usize)]| {
+            format!(
+                "colour {}: {}",
+                class[0].0,
+                joined(class.iter().map(|(_, vertex)| vertex), " ")
+            )
+        };
+        joined(coloured.chunk_by(|a, b| a.0 == b.0).map(class), "\n")
+    }
+
+    fn picture(&self, colours: &[i64]) -> Option<Svg> {
+        let dot = 13.0;
+        let radius = (colours.len() as f64 * dot / 2.5).max(100.0);
+        let middle = radius + 2.0 * dot;
+        let place = |vertex: usize| {
+            let (sine, cosine) = (TAU * vertex as f64 / colours.len() as f64).sin_cos();
+            (middle + radius * sine, middle - radius * cosine)
+        };
+        let mut picture = Svg::new(2.0 * middle, 2.0 * middle);
+        self.graph.edges().for_each(|(a, b)| picture.line([place(a), place(b)], 1.0, "gray"));
+        for (vertex, &colour) in colours.iter().enumerate() {
+            picture.circle(place(vertex), dot, &palette(colour as usize));
+            picture.text(place(vertex), 11.0, Anchor::Middle, "black", &(vertex + 1).to_string());
+        }
+        Some(picture)
+    }
+
+    fn job(&self) -> Job {
+        if self.colours.is_some() { Job::First } else { Job::Optimize }
+    }
+
+    fn variable_name(&self, vertex: usize) -> String {
+        format!("vertex {}", vertex + 1)
+    }
+
+    fn clash(&self) -> Option<String> {
+        let (colours, clique) = (self.colours?, &self.cliques[0]);
+        let vertices = clique.get(..=colours as usize)?.iter().map(|vertex| vertex + 1);
+        let (vertices, colours) = (joined(vertices, ", "), plural(colours, "colour"));
+        Some(format!("vertices {vertices} are all neighbours, too many for {colours}"))
+    }
+}

@@ -1,0 +1,8 @@
+//! The `csp` program, run as a user runs it.
+
+mod contract;
+mod files;
+mod nqueens;
+mod number_puzzles;
+mod stopping;
+mod sudoku;

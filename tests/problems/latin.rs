@@ -1,0 +1,49 @@
+//! Latin squares: fill an N x N square with 1 to N, with no number twice in a row or a column.
+
+use clap::Args;
+use csp::puzzle::{Input, InputError, Problem, Puzzle, Source, Task, table};
+use csp::{IntVar, Model, all_different};
+
+#[derive(Args)]
+pub struct Latin {
+    /// No number stands twice on the main diagonal either
+    #[arg(long)]
+    diagonal: bool,
+}
+
+impl Problem for Latin {
+    const NAME: &str = "latin";
+    const ABOUT: &str = "Fill a square with no number twice in a row or a column";
+    const SOURCE: Source = Source::Text { name: "N", help: "The square's side, from 1 to 9" };
+    const EXAMPLE: &str = "4";
+
+    fn read(&self, input: &mut Input) -> Result<Task, InputError> {
+        let side = input.only_integer("a side", 1..=9)?;
+        Ok(Task::solve(Square { side, diagonal: self.diagonal }))
+    }
+}
+
+struct Square {
+    side: usize,
+    diagonal: bool,
+}
+
+impl Puzzle for Square {
+    fn state(&self, model: &mut Model) -> Vec<IntVar> {
+        let side = self.side;
+        let cells = model.ints(side * side, 1..=side as i64);
+        let line = |first, step| cells[first..].iter().copied().step_by(step).take(side);
+        for n in 0..side {
+            model.require_named(format!("row {n} has no repeat"), all_different(line(n * side, 1)));
+            model.require_named(format!("column {n} has no repeat"), all_different(line(n, side)));
+        }
+        if self.diagonal {
+            model.require_named("the diagonal has no repeat", all_different(line(0, side + 1)));
+        }
+        cells
+    }
+
+    fn draw(&self, cells: &[i64]) -> String {
+        table(self.side, |row, column| cells[row * self.side + column].to_string())
+    }
+}
