@@ -105,6 +105,16 @@ impl Fact {
         Self { model: var.model, ..fact }
     }
 
+    /// The same statement about another view.
+    pub(crate) fn about(self, var: IntVar) -> Self {
+        match self.relation {
+            Relation::Equal => Self::equal(var, self.value),
+            Relation::NotEqual => Self::not_equal(var, self.value),
+            Relation::AtMost => Self::at_most(var, self.value),
+            Relation::AtLeast => Self::at_least(var, self.value),
+        }
+    }
+
     /// Whether the fact is true when its variable takes `value`.
     #[inline]
     pub(crate) fn admits(self, value: i64) -> bool {

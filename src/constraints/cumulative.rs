@@ -6,36 +6,36 @@
 //! of the profile that an open task could meet. No consistency is claimed.
 
 use super::disjunctive::{Time, magnitude, post_disjunctive, select};
-use super::{Arguments, Constraint};
+use super::{Arguments, Family};
 use crate::propagation::{Builder, Context, Event, Priority, Propagated, Propagator, Setup};
 use crate::store::{Conflict, Store};
 use crate::var::IntVar;
 
-/// At no time do the running tasks, each a `(start, duration, demand)`, demand more than `capacity`.
-///
-/// Durations, demands and the capacity are at least 0. A task without duration demands nothing.
-///
-/// ```
-/// let mut model = csp::Model::new();
-/// let (starts, workers) = (model.ints(3, 0..=2), model.int(0..10));
-/// model.require(csp::cumulative([(starts[0], 2, 3), (starts[1], 2, 2), (starts[2], 2, 2)], workers));
-/// model.minimize(workers);
-/// assert_eq!(model.solver()?.optimize()?.objective(), Some(4));
-/// # Ok::<(), csp::Error>(())
-/// ```
-pub fn cumulative(
-    tasks: impl IntoIterator<Item = (impl Into<IntVar>, impl Into<IntVar>, impl Into<IntVar>)>,
-    capacity: impl Into<IntVar>,
-) -> Constraint {
-    let tasks = tasks.into_iter();
-    let tasks: Vec<_> =
-        tasks.map(|(start, length, demand)| [start.into(), length.into(), demand.into()]).collect();
-    let capacity = capacity.into();
-    let arguments = Arguments::new().vars(tasks.as_flattened()).vars(&[capacity]);
-    Constraint::new("cumulative", arguments, move |builder| {
-        let tasks = tasks.iter().map(|&[start, duration, demand]| Task { start, duration, demand });
-        post_cumulative(builder, tasks.collect(), capacity);
-    })
+/// At no time do the running tasks demand more than the capacity.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct CumulativeRule {
+    /// Each is `[start, duration, demand]`.
+    pub(crate) tasks: Vec<[IntVar; 3]>,
+    pub(crate) capacity: IntVar,
+}
+
+impl Family for CumulativeRule {
+    fn kind(&self) -> &'static str {
+        "cumulative"
+    }
+
+    fn describe(&self, arguments: &mut Arguments) {
+        arguments.vars(self.tasks.as_flattened()).vars(&[self.capacity]);
+    }
+
+    fn for_each_var_mut(&mut self, visit: &mut dyn FnMut(&mut IntVar)) {
+        self.tasks.iter_mut().flatten().chain([&mut self.capacity]).for_each(visit);
+    }
+
+    fn post(&self, builder: &mut Builder) {
+        let task = |&[start, duration, demand]: &[IntVar; 3]| Task { start, duration, demand };
+        post_cumulative(builder, self.tasks.iter().map(task).collect(), self.capacity);
+    }
 }
 
 pub(super) fn post_cumulative(builder: &mut Builder, mut tasks: Vec<Task>, capacity: IntVar) {
@@ -332,6 +332,7 @@ impl<T: Time> Cumulative<T> {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::cumulative;
     use crate::testing::{Case, Claim, Rule, check_seeds};
 
     fn amounts(case: &mut Case, count: usize) -> Vec<IntVar> {

@@ -2,40 +2,54 @@
 //!
 //! `f[i]` has the value `j` exactly while `g[j]` has `i`, and fixing either fixes the other. That
 //! finds a value with one place left, but is less than domain consistency, for which add
-//! [`all_different_domain`](super::all_different_domain). A run costs the values that have gone.
+//! [`all_different_domain`](crate::all_different_domain). A run costs the values that have gone.
 
 use std::sync::Arc;
 
 use super::toolkit::{Alphabet, Column, keep_within};
-use super::{Arguments, Constraint};
-use crate::propagation::{Context, Event, Propagated, Propagator, Setup};
+use super::{Arguments, Family};
+use crate::propagation::{Builder, Context, Event, Propagated, Propagator, Setup};
 use crate::store::{Conflict, ones};
-use crate::var::{IntVar, int_vars};
+use crate::var::IntVar;
 
 /// It keeps two bits for each pair of positions.
 const LONGEST: usize = 20_000;
 
-/// `f[i] = j` exactly where `g[j] = i`, counting from zero, so that each array is a permutation.
-///
-/// Arrays of different lengths have no solution. They may hold up to 20,000 variables each.
-pub fn inverse(
-    f: impl IntoIterator<Item = impl Into<IntVar>>,
-    g: impl IntoIterator<Item = impl Into<IntVar>>,
-) -> Constraint {
-    let (f, g) = (int_vars(f), int_vars(g));
-    let length = f.len();
-    if length > LONGEST {
-        return Constraint::invalid("inverse", format!("{length} variables are over {LONGEST}"));
+/// `f[i] = j` exactly where `g[j] = i`, counting from zero.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct InverseRule {
+    pub(crate) f: Vec<IntVar>,
+    pub(crate) g: Vec<IntVar>,
+}
+
+impl Family for InverseRule {
+    fn kind(&self) -> &'static str {
+        "inverse"
     }
-    Constraint::new("inverse", Arguments::new().vars(&f).vars(&g), move |builder| {
+
+    fn describe(&self, arguments: &mut Arguments) {
+        arguments.vars(&self.f).vars(&self.g);
+    }
+
+    fn for_each_var_mut(&mut self, visit: &mut dyn FnMut(&mut IntVar)) {
+        self.f.iter_mut().chain(&mut self.g).for_each(visit);
+    }
+
+    fn fault(&self) -> Option<String> {
+        let length = self.f.len();
+        (length > LONGEST).then(|| format!("{length} variables are over {LONGEST}"))
+    }
+
+    fn post(&self, builder: &mut Builder) {
+        let (Self { f, g }, length) = (self, self.f.len());
         if g.len() != length {
             return builder.fail();
         }
-        let vars = || f.iter().chain(&g);
+        let vars = || f.iter().chain(g);
         builder.narrow(|context| vars().try_for_each(|&var| keep_within(context, var, length)));
         let columns = vars().map(|&var| Column::new(var, Alphabet::Dense { first: 0, length }));
         builder.propagator(Inverse { columns: columns.collect(), waiting: Vec::new() });
-    })
+    }
 }
 
 #[derive(Clone)]
@@ -93,6 +107,7 @@ impl Propagator for Inverse {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::inverse;
     use crate::testing::{Claim, Rule, check, check_seeds};
 
     fn rule(f: Vec<IntVar>, g: Vec<IntVar>) -> Rule {

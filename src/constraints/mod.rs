@@ -1,4 +1,6 @@
-//! The constraints, one family a file: its constructors, its propagators and its tests.
+//! The constraints, one family a file: its rule as a plain struct, its propagators and its tests.
+//!
+//! `rule.rs` lists the families, and `constructors/` holds the public functions that make them.
 
 mod all_different;
 mod arithmetic;
@@ -7,39 +9,46 @@ mod circuit;
 mod closure;
 mod condition;
 mod constraint;
+mod constructors;
 mod counting;
 #[cfg(test)]
 mod cross_checks;
 mod cumulative;
+mod custom;
 mod disjunctive;
 mod element;
 mod exact_cover;
+mod family;
 mod inverse;
 mod linear;
 mod no_overlap;
 mod ordering;
 mod regular;
+mod rule;
 mod table;
 mod toolkit;
 mod tour_cost;
 
-pub use all_different::*;
-pub use arithmetic::*;
-pub use bin_packing::*;
-pub use circuit::*;
-pub use closure::*;
+pub(crate) use all_different::*;
+pub(crate) use arithmetic::*;
+pub(crate) use bin_packing::*;
+pub(crate) use circuit::*;
+pub(crate) use closure::*;
 pub use condition::*;
 pub use constraint::Constraint;
-pub(crate) use constraint::{Arguments, Post};
-pub use counting::*;
-pub use cumulative::*;
-pub use disjunctive::*;
-pub use element::*;
-pub use exact_cover::*;
-pub use inverse::*;
+pub use constructors::*;
+pub(crate) use counting::*;
+pub(crate) use cumulative::*;
+pub(crate) use custom::CustomRule;
+pub(crate) use disjunctive::*;
+pub(crate) use element::*;
+pub(crate) use exact_cover::*;
+pub(crate) use family::{Arguments, Family, Opaque};
+pub(crate) use inverse::*;
 pub use linear::*;
-pub use no_overlap::*;
-pub use ordering::*;
-pub use regular::*;
-pub use table::*;
-pub use tour_cost::*;
+pub(crate) use no_overlap::*;
+pub(crate) use ordering::*;
+pub(crate) use regular::*;
+pub(crate) use rule::Rule;
+pub(crate) use table::*;
+pub(crate) use tour_cost::*;

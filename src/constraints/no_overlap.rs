@@ -6,37 +6,45 @@
 //! [`cumulative`](crate::cumulative). No consistency is claimed for the whole.
 
 use super::cumulative::{Task, post_cumulative};
-use super::{Arguments, Constraint};
+use super::{Arguments, Family};
 use crate::propagation::{Builder, Context, Event, Priority, Propagated, Propagator, Setup};
 use crate::store::{Conflict, Store};
 use crate::var::IntVar;
 
-/// No two rectangles, each an `(x, y, width, height)` from its lowest corner, share any area.
-///
-/// Widths and heights are at least 0, and a rectangle without area may stand anywhere.
-///
-/// ```
-/// let mut model = csp::Model::new();
-/// let (xs, ys) = (model.ints(2, 0..=1), model.ints(2, 0..=1));
-/// model.require(csp::no_overlap_2d([(xs[0], ys[0], 1, 1), (xs[1], ys[1], 1, 1)]));
-/// assert_eq!(model.solver()?.count()?.exact(), Some(4 * 3));
-/// # Ok::<(), csp::Error>(())
-/// ```
-pub fn no_overlap_2d(
-    rectangles: impl IntoIterator<
-        Item = (impl Into<IntVar>, impl Into<IntVar>, impl Into<IntVar>, impl Into<IntVar>),
-    >,
-) -> Constraint {
-    constraint("no_overlap_2d", rectangles.into_iter().map(sides).collect(), false)
+/// No two rectangles share any area.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct NoOverlapRule {
+    /// Each is `[x, width, y, height]`.
+    pub(crate) rectangles: Vec<[IntVar; 4]>,
+    /// Whether a rectangle without area must keep out of the others too.
+    pub(crate) strict: bool,
 }
 
-/// As [`no_overlap_2d`], but a rectangle without area may not cut into another.
-pub fn no_overlap_2d_strict(
-    rectangles: impl IntoIterator<
-        Item = (impl Into<IntVar>, impl Into<IntVar>, impl Into<IntVar>, impl Into<IntVar>),
-    >,
-) -> Constraint {
-    constraint("no_overlap_2d_strict", rectangles.into_iter().map(sides).collect(), true)
+impl Family for NoOverlapRule {
+    fn kind(&self) -> &'static str {
+        if self.strict { "no_overlap_2d_strict" } else { "no_overlap_2d" }
+    }
+
+    fn describe(&self, arguments: &mut Arguments) {
+        arguments.vars(self.rectangles.as_flattened());
+    }
+
+    fn for_each_var_mut(&mut self, visit: &mut dyn FnMut(&mut IntVar)) {
+        self.rectangles.iter_mut().flatten().for_each(visit);
+    }
+
+    fn post(&self, builder: &mut Builder) {
+        let rectangles: Vec<_> = self.rectangles.iter().map(sides).collect();
+        let mut sides = rectangles.iter().flatten();
+        builder.narrow(|context| sides.try_for_each(|side| context.set_min(side.length, 0)));
+        builder.propagator(NoOverlap {
+            rectangles: rectangles.clone(),
+            strict: self.strict,
+            spans: vec![[Span::default(); 2]; rectangles.len()],
+            changed: vec![false; rectangles.len()],
+        });
+        (0..2).for_each(|axis| post_projection(builder, &rectangles, axis));
+    }
 }
 
 /// A rectangle along one axis.
@@ -46,34 +54,8 @@ struct Side {
     length: IntVar,
 }
 
-fn sides(
-    (x, y, width, height): (
-        impl Into<IntVar>,
-        impl Into<IntVar>,
-        impl Into<IntVar>,
-        impl Into<IntVar>,
-    ),
-) -> [Side; 2] {
-    [
-        Side { start: x.into(), length: width.into() },
-        Side { start: y.into(), length: height.into() },
-    ]
-}
-
-fn constraint(kind: &'static str, rectangles: Vec<[Side; 2]>, strict: bool) -> Constraint {
-    let vars: Vec<_> =
-        rectangles.iter().flatten().flat_map(|side| [side.start, side.length]).collect();
-    Constraint::new(kind, Arguments::new().vars(&vars), move |builder| {
-        let mut sides = rectangles.iter().flatten();
-        builder.narrow(|context| sides.try_for_each(|side| context.set_min(side.length, 0)));
-        builder.propagator(NoOverlap {
-            rectangles: rectangles.clone(),
-            strict,
-            spans: vec![[Span::default(); 2]; rectangles.len()],
-            changed: vec![false; rectangles.len()],
-        });
-        (0..2).for_each(|axis| post_projection(builder, &rectangles, axis));
-    })
+fn sides(&[x, width, y, height]: &[IntVar; 4]) -> [Side; 2] {
+    [Side { start: x, length: width }, Side { start: y, length: height }]
 }
 
 /// The rectangles that cross any one line fit into the room that there is along it.
@@ -204,6 +186,7 @@ impl NoOverlap {
 mod tests {
     use super::*;
     use crate::testing::{Claim, Rule, check_seeds};
+    use crate::{no_overlap_2d, no_overlap_2d_strict};
 
     #[test]
     fn agrees_with_brute_force() {
@@ -218,8 +201,9 @@ mod tests {
             let side = |index: usize| Side { start: starts[index], length: lengths[index] };
             let rectangles: Vec<_> =
                 (0..count).map(|index| [side(index), side(count + index)]).collect();
+            let listed = rectangles.iter().map(|[x, y]| (x.start, y.start, x.length, y.length));
             Rule::new(
-                constraint("no_overlap_2d", rectangles.clone(), strict),
+                if strict { no_overlap_2d_strict(listed) } else { no_overlap_2d(listed) },
                 Claim::Checking,
                 move |at| {
                     let before =

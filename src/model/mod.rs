@@ -20,21 +20,25 @@ pub use order::{Order, ValueOrder, VariableOrder};
 pub use solution::Solution;
 pub(crate) use statement::{Posted, Statement, Symmetry};
 
-use crate::constraints::{Arguments, Condition, Constraint, Sum};
+use crate::constraints::{Condition, Constraint, Sum};
 use crate::error::Error;
 use crate::store::Ranges;
 use crate::typed::Var;
 use crate::var::{BoolVar, IntVar, ModelId, VarId, int_vars};
-use statement::{Preference, Rule};
+use statement::{Preference, Required};
 
 /// A problem: variables, and the rules that their values must keep.
 ///
 /// A model is `Send + Sync`, and solving never changes it. A [`Solver`](crate::Solver) answers for
 /// the model as it stood when the solver was built.
+///
+/// A clone can be changed apart from its original. Variables made before the cloning suit both;
+/// use a later one only with the model that made it.
+#[derive(Clone)]
 pub struct Model {
     pub(crate) statement: Arc<Statement>,
     /// For each type of typed variable, a `Vec` of the values seen so far.
-    codes: HashMap<TypeId, Box<dyn Any + Send + Sync>>,
+    codes: HashMap<TypeId, Arc<dyn Any + Send + Sync>>,
 }
 
 impl Default for Model {
@@ -122,8 +126,13 @@ impl Model {
         T: Clone + Eq + Send + Sync + 'static,
     {
         let known =
-            self.codes.entry(TypeId::of::<T>()).or_insert_with(|| Box::new(Vec::<T>::new()));
-        let known: &mut Vec<T> = known.downcast_mut().expect("each list is filed under its type");
+            self.codes.entry(TypeId::of::<T>()).or_insert_with(|| Arc::new(Vec::<T>::new()));
+        let filed = "each list is filed under its type";
+        if Arc::get_mut(known).is_none() {
+            *known = Arc::new(known.downcast_ref::<Vec<T>>().expect(filed).clone());
+        }
+        let known: &mut Vec<T> =
+            Arc::get_mut(known).and_then(|list| list.downcast_mut()).expect(filed);
         // Values can only be compared, so search on from the last one found: lists often repeat.
         let mut next = 0;
         let mut coded = Vec::new();
@@ -244,7 +253,7 @@ impl Model {
         map: impl Fn(usize, i64) -> (usize, i64) + Send + Sync + 'static,
     ) {
         let vars = int_vars(vars);
-        self.edit().admit(&vars);
+        vars.iter().for_each(|&var| self.edit().admit(var));
         self.edit().symmetries.push(Symmetry { vars: vars.into(), map: Arc::new(map) });
     }
 
@@ -262,19 +271,15 @@ impl Model {
         IntVar::new(VarId(statement.domains.len() as u32 - 1), statement.id)
     }
 
-    fn add_rule(
-        &mut self,
-        name: Option<Arc<str>>,
-        Constraint { kind, arguments, post }: Constraint,
-    ) {
+    fn add_rule(&mut self, name: Option<Arc<str>>, Constraint { rule }: Constraint) {
         let statement = self.edit();
-        statement.admit(&arguments.vars);
-        statement.rules.push(Rule { name, kind, digest: arguments.digest, post });
+        rule.for_each_var(|var| statement.admit(var));
+        statement.rules.push(Required { name, rule });
     }
 
     fn set_objective(&mut self, objective: Sum, sign: i64) {
         let statement = self.edit();
-        statement.admit(&objective.describe(Arguments::new()).vars);
+        objective.terms.iter().for_each(|(_, var)| statement.admit(var.plain()));
         statement.objective = Some((objective, sign));
     }
 }

@@ -3,20 +3,18 @@
 use std::sync::Arc;
 
 use super::AnyBrancher;
-use crate::constraints::{Comparison, Linear, Post, Sum, weighted_sum};
+use crate::constraints::{Comparison, Linear, Rule, Sum, weighted_sum};
 use crate::error::Error;
 use crate::fact::Fact;
 use crate::propagation::{Builder, COST_RULE, Hook, Space, Stop, check_var};
 use crate::store::Ranges;
 use crate::var::{BoolVar, IntVar, ModelId, VarId};
 
+/// A rule, and the name that the user gave it.
 #[derive(Clone)]
-pub(crate) struct Rule {
+pub(crate) struct Required {
     pub(crate) name: Option<Arc<str>>,
-    pub(crate) kind: &'static str,
-    /// A hash of its arguments.
-    pub(crate) digest: u64,
-    pub(super) post: Post,
+    pub(crate) rule: Rule,
 }
 
 /// A soft rule.
@@ -40,7 +38,7 @@ pub(crate) struct Statement {
     pub(crate) id: ModelId,
     /// Indexed by [`VarId`].
     pub(crate) domains: Vec<Ranges>,
-    pub(crate) rules: Vec<Rule>,
+    pub(crate) rules: Vec<Required>,
     pub(super) preferences: Vec<Preference>,
     /// The sum, and the sign that turns it into a cost.
     pub(super) objective: Option<(Sum, i64)>,
@@ -80,9 +78,9 @@ impl Statement {
     }
 
     /// Remembers the first variable that cannot be used.
-    pub(super) fn admit(&mut self, vars: &[IntVar]) {
+    pub(super) fn admit(&mut self, var: IntVar) {
         if self.error.is_none() {
-            self.error = vars.iter().find_map(|&var| self.check(var).err());
+            self.error = self.check(var).err();
         }
     }
 
@@ -134,9 +132,9 @@ impl Statement {
             }
         }
         hook.declared(&mut builder);
-        for (rule, id) in self.rules.iter().zip(0..) {
-            builder.begin_rule(id, rule.kind);
-            (rule.post)(&mut builder);
+        for (Required { rule, .. }, id) in self.rules.iter().zip(0..) {
+            builder.begin_rule(id, rule.kind());
+            rule.post(&mut builder);
             hook.posted(&builder, id);
             if builder.stop.after(64) {
                 return Ok(None);

@@ -3,7 +3,7 @@
 use smallvec::SmallVec;
 
 /// A set of integers, as sorted inclusive ranges that neither overlap nor touch.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub(crate) struct Ranges(SmallVec<[(i64, i64); 1]>);
 
 impl Ranges {

@@ -1,7 +1,7 @@
 //! The harness must catch a propagator with each sort of flaw, and pass one with none.
 
 use super::*;
-use crate::constraints::Arguments;
+use crate::constraints::CustomRule;
 use crate::error::Error;
 use crate::propagation::{Context, Event, Propagated, Propagator, Setup};
 use crate::store::Conflict;
@@ -109,7 +109,8 @@ fn catches_each_flaw() {
 #[test]
 fn catches_a_free_variable_of_the_constraints_own() {
     let report = first_fault(0..10, |_| {
-        let loose = Constraint::new("loose", Arguments::new(), |builder| _ = builder.int(0, 1));
+        let loose =
+            Constraint::from_rule(CustomRule::new("loose", |builder| _ = builder.int(0, 1)));
         Rule::new(loose, Claim::Checking, |_| true)
     });
     assert_reports(report, "in several ways");
@@ -118,9 +119,9 @@ fn catches_a_free_variable_of_the_constraints_own() {
 #[test]
 fn catches_a_needless_refusal() {
     let report = first_fault(0..10, |_| {
-        let timid = Constraint::new("timid", Arguments::new(), |builder| {
+        let timid = Constraint::from_rule(CustomRule::new("timid", |builder| {
             builder.refuse(Error::Overflow("nothing".into()));
-        });
+        }));
         Rule::new(timid, Claim::Checking, |_| true)
     });
     assert_reports(report, "it was refused");

@@ -39,10 +39,10 @@ fn build(case: &Case, rule: &Rule, may_fuse: bool) -> Result<Option<Space>, Erro
         builder.int_in(&var.declared);
     }
     let bounds = |id| (id < VarId(builder.len() as u32)).then(|| builder.bounds(plain(id)));
-    let arguments = &rule.constraint.arguments.vars;
+    let arguments = &rule.constraint.rule.vars();
     arguments.iter().try_for_each(|&var| check_var(var, Case::MODEL, bounds))?;
-    builder.begin_rule(0, rule.constraint.kind);
-    (rule.constraint.post)(&mut builder);
+    builder.begin_rule(0, rule.constraint.rule.kind());
+    rule.constraint.rule.post(&mut builder);
     builder.finish()
 }
 

@@ -7,64 +7,91 @@ mod value;
 
 pub(crate) use value::post_distinct;
 
-use super::{Arguments, Constraint};
+use super::{Arguments, Family};
+use crate::propagation::Builder;
 use crate::store::Ranges;
-use crate::var::{IntVar, int_vars};
+use crate::var::IntVar;
 use bounds::post_hall_intervals;
 use domain::post_matching;
 use except::Except;
 
+/// How much a rule prunes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Consistency {
+    /// It acts only on fixed variables.
+    Value,
+    /// It also leaves each bound a support.
+    Bounds,
+    /// It leaves each value a support.
+    Domain,
+}
+
 /// No two of the variables take the same value.
-///
-/// A fixed variable's value is removed from the others. [`all_different_bounds`] and
-/// [`all_different_domain`] mean the same, and spend more time at each node to search fewer.
-pub fn all_different(vars: impl IntoIterator<Item = impl Into<IntVar>>) -> Constraint {
-    let vars = int_vars(vars);
-    Constraint::new("all_different", Arguments::new().vars(&vars), move |builder| {
-        post_distinct(builder, &vars);
-    })
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct AllDifferentRule {
+    pub(crate) vars: Vec<IntVar>,
+    pub(crate) consistency: Consistency,
 }
 
-/// [`all_different`], which also moves bounds out of any range that other variables fill.
-///
-/// It suits variables that stand in sums and comparisons too.
-pub fn all_different_bounds(vars: impl IntoIterator<Item = impl Into<IntVar>>) -> Constraint {
-    let vars = int_vars(vars);
-    Constraint::new("all_different_bounds", Arguments::new().vars(&vars), move |builder| {
-        post_distinct(builder, &vars);
-        post_hall_intervals(builder, &vars);
-    })
-}
+impl Family for AllDifferentRule {
+    fn kind(&self) -> &'static str {
+        match self.consistency {
+            Consistency::Value => "all_different",
+            Consistency::Bounds => "all_different_bounds",
+            Consistency::Domain => "all_different_domain",
+        }
+    }
 
-/// [`all_different`], which removes every value that is in no way of satisfying it.
-///
-/// It suits permutations and domains with holes. If the variables have more than 4,096 values
-/// between them, it may act as [`all_different_bounds`] instead.
-pub fn all_different_domain(vars: impl IntoIterator<Item = impl Into<IntVar>>) -> Constraint {
-    let vars = int_vars(vars);
-    Constraint::new("all_different_domain", Arguments::new().vars(&vars), move |builder| {
-        post_distinct(builder, &vars);
-        post_matching(builder, &vars);
-    })
+    fn describe(&self, arguments: &mut Arguments) {
+        arguments.vars(&self.vars);
+    }
+
+    fn for_each_var_mut(&mut self, visit: &mut dyn FnMut(&mut IntVar)) {
+        self.vars.iter_mut().for_each(visit);
+    }
+
+    fn post(&self, builder: &mut Builder) {
+        post_distinct(builder, &self.vars);
+        match self.consistency {
+            Consistency::Value => {}
+            Consistency::Bounds => post_hall_intervals(builder, &self.vars),
+            Consistency::Domain => post_matching(builder, &self.vars),
+        }
+    }
 }
 
 /// No two of the variables take the same value, unless it is one of the exceptions.
-pub fn all_different_except(
-    vars: impl IntoIterator<Item = impl Into<IntVar>>,
-    exceptions: impl IntoIterator<Item = i64>,
-) -> Constraint {
-    let (vars, exceptions) = (int_vars(vars), Ranges::of_values(exceptions));
-    let ends = exceptions.as_slice().iter().flat_map(|&(low, high)| [low, high]);
-    let arguments = Arguments::new().vars(&vars).numbers(ends);
-    Constraint::new("all_different_except", arguments, move |builder| {
-        builder.propagator(Except::new(vars.clone(), exceptions.clone()));
-    })
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct AllDifferentExceptRule {
+    pub(crate) vars: Vec<IntVar>,
+    pub(crate) exceptions: Ranges,
+}
+
+impl Family for AllDifferentExceptRule {
+    fn kind(&self) -> &'static str {
+        "all_different_except"
+    }
+
+    fn describe(&self, arguments: &mut Arguments) {
+        arguments.vars(&self.vars).ranges(&self.exceptions);
+    }
+
+    fn for_each_var_mut(&mut self, visit: &mut dyn FnMut(&mut IntVar)) {
+        self.vars.iter_mut().for_each(visit);
+    }
+
+    fn post(&self, builder: &mut Builder) {
+        builder.propagator(Except::new(self.vars.clone(), self.exceptions.clone()));
+    }
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
     use crate::testing::{Claim, Rule, check, check_seeds};
+    use crate::{
+        Constraint, all_different, all_different_bounds, all_different_domain, all_different_except,
+    };
 
     fn rule(constraint: fn(Vec<IntVar>) -> Constraint, vars: Vec<IntVar>, claim: Claim) -> Rule {
         Rule::new(constraint(vars.clone()), claim, move |at| {

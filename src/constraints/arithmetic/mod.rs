@@ -12,10 +12,10 @@ mod signs;
 mod tests;
 
 use super::element::post_function;
-use super::{Arguments, Comparison, Constraint, Linear, Sum};
+use super::{Arguments, Comparison, Family, Linear, Sum};
 use crate::fact::Fact;
 use crate::propagation::Builder;
-use crate::var::{IntVar, int_vars};
+use crate::var::IntVar;
 use absolute::post_absolute;
 use distance::Distance;
 use extremum::post_maximum;
@@ -25,25 +25,61 @@ use power::Power;
 /// With a constant operand, an operand of fewer values than this has its results listed.
 const MOST_LISTED: u64 = 256;
 
-fn operation(
-    kind: &'static str,
-    vars: [IntVar; 3],
-    post: fn(&mut Builder, [IntVar; 3]),
-) -> Constraint {
-    Constraint::new(kind, Arguments::new().vars(&vars), move |builder| post(builder, vars))
+/// A function of two integers.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Operator {
+    Times,
+    Div,
+    Modulo,
+    Pow,
+    Distance,
 }
 
-/// `x * y = product`
-///
-/// ```
-/// let mut model = csp::Model::new();
-/// let (width, height) = (model.int(1..=12), model.int(1..=12));
-/// model.require(csp::times(width, height, 12));
-/// assert_eq!(model.solver()?.count()?.exact(), Some(6));
-/// # Ok::<(), csp::Error>(())
-/// ```
-pub fn times(x: impl Into<IntVar>, y: impl Into<IntVar>, product: impl Into<IntVar>) -> Constraint {
-    operation("times", [x.into(), y.into(), product.into()], post_times)
+/// `x operator y = z`
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct ArithmeticRule {
+    pub(crate) operator: Operator,
+    /// `[x, y, z]`
+    pub(crate) vars: [IntVar; 3],
+}
+
+impl Family for ArithmeticRule {
+    fn kind(&self) -> &'static str {
+        match self.operator {
+            Operator::Times => "times",
+            Operator::Div => "div",
+            Operator::Modulo => "modulo",
+            Operator::Pow => "pow",
+            Operator::Distance => "distance",
+        }
+    }
+
+    fn describe(&self, arguments: &mut Arguments) {
+        arguments.vars(&self.vars);
+    }
+
+    fn for_each_var_mut(&mut self, visit: &mut dyn FnMut(&mut IntVar)) {
+        self.vars.iter_mut().for_each(visit);
+    }
+
+    fn post(&self, builder: &mut Builder) {
+        let vars = self.vars;
+        match self.operator {
+            Operator::Times => post_times(builder, vars),
+            Operator::Div => {
+                if !post_listed(builder, vars, i64::checked_div) {
+                    builder.propagator(Operation::<Quotient>::new(vars));
+                }
+            }
+            Operator::Modulo => {
+                if !post_listed(builder, vars, i64::checked_rem) {
+                    builder.propagator(Operation::<Remainder>::new(vars));
+                }
+            }
+            Operator::Pow => builder.propagator(Power(vars)),
+            Operator::Distance => post_distance(builder, vars),
+        }
+    }
 }
 
 fn post_times(builder: &mut Builder, [x, y, z]: [IntVar; 3]) {
@@ -64,42 +100,6 @@ fn post_times(builder: &mut Builder, [x, y, z]: [IntVar; 3]) {
     }
 }
 
-/// `x / y = quotient`, rounded towards zero. The divisor cannot be zero.
-pub fn div(x: impl Into<IntVar>, y: impl Into<IntVar>, quotient: impl Into<IntVar>) -> Constraint {
-    operation("div", [x.into(), y.into(), quotient.into()], |builder, vars| {
-        if !post_listed(builder, vars, i64::checked_div) {
-            builder.propagator(Operation::<Quotient>::new(vars));
-        }
-    })
-}
-
-/// `x % y = remainder`, which has the sign of `x`. The divisor cannot be zero.
-pub fn modulo(
-    x: impl Into<IntVar>,
-    y: impl Into<IntVar>,
-    remainder: impl Into<IntVar>,
-) -> Constraint {
-    operation("modulo", [x.into(), y.into(), remainder.into()], |builder, vars| {
-        if !post_listed(builder, vars, i64::checked_rem) {
-            builder.propagator(Operation::<Remainder>::new(vars));
-        }
-    })
-}
-
-/// `base` to the `exponent` is `power`.
-///
-/// Zero to the zero is one. A negative exponent `-n` gives `1 / base^n`, rounded towards zero, and
-/// rules out a base of zero.
-pub fn pow(
-    base: impl Into<IntVar>,
-    exponent: impl Into<IntVar>,
-    power: impl Into<IntVar>,
-) -> Constraint {
-    operation("pow", [base.into(), exponent.into(), power.into()], |builder, vars| {
-        builder.propagator(Power(vars));
-    })
-}
-
 /// Posts an operation as a list of results, if one operand is fixed and the other has few values.
 fn post_listed(
     builder: &mut Builder,
@@ -115,48 +115,67 @@ fn post_listed(
     true
 }
 
+fn post_distance(builder: &mut Builder, [x, y, gap]: [IntVar; 3]) {
+    let base = builder.min(x).min(builder.min(y));
+    if builder.max(x).max(builder.max(y)).abs_diff(base) < 64 {
+        return builder.propagator(Distance { x, y, gap, base });
+    }
+    let difference = builder.int(-builder.max(gap), builder.max(gap));
+    match Linear::new(builder, &(x - y - difference), Comparison::Equal) {
+        Ok(linear) => linear.post(builder, Fact::TRUE),
+        Err(error) => builder.refuse(error),
+    }
+    post_absolute(builder, difference, gap);
+}
+
 /// `|x| = magnitude`
-pub fn abs(x: impl Into<IntVar>, magnitude: impl Into<IntVar>) -> Constraint {
-    let (x, magnitude) = (x.into(), magnitude.into());
-    Constraint::new("abs", Arguments::new().vars(&[x, magnitude]), move |builder| {
-        post_absolute(builder, x, magnitude);
-    })
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct AbsoluteRule {
+    pub(crate) x: IntVar,
+    pub(crate) magnitude: IntVar,
 }
 
-/// `|x - y| = gap`
-pub fn distance(x: impl Into<IntVar>, y: impl Into<IntVar>, gap: impl Into<IntVar>) -> Constraint {
-    operation("distance", [x.into(), y.into(), gap.into()], |builder, [x, y, gap]| {
-        let base = builder.min(x).min(builder.min(y));
-        if builder.max(x).max(builder.max(y)).abs_diff(base) < 64 {
-            return builder.propagator(Distance { x, y, gap, base });
-        }
-        let difference = builder.int(-builder.max(gap), builder.max(gap));
-        match Linear::new(builder, &(x - y - difference), Comparison::Equal) {
-            Ok(linear) => linear.post(builder, Fact::TRUE),
-            Err(error) => builder.refuse(error),
-        }
-        post_absolute(builder, difference, gap);
-    })
+impl Family for AbsoluteRule {
+    fn kind(&self) -> &'static str {
+        "abs"
+    }
+
+    fn describe(&self, arguments: &mut Arguments) {
+        arguments.vars(&[self.x, self.magnitude]);
+    }
+
+    fn for_each_var_mut(&mut self, visit: &mut dyn FnMut(&mut IntVar)) {
+        [&mut self.x, &mut self.magnitude].into_iter().for_each(visit);
+    }
+
+    fn post(&self, builder: &mut Builder) {
+        post_absolute(builder, self.x, self.magnitude);
+    }
 }
 
-/// The largest of the variables equals `largest`. With no variables there is no solution.
-pub fn maximum(
-    vars: impl IntoIterator<Item = impl Into<IntVar>>,
-    largest: impl Into<IntVar>,
-) -> Constraint {
-    let (vars, largest) = (int_vars(vars), largest.into());
-    Constraint::new("maximum", Arguments::new().vars(&vars).vars(&[largest]), move |builder| {
-        post_maximum(builder, vars.clone(), largest);
-    })
+/// The largest of the variables, or else the smallest, equals `result`.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct ExtremumRule {
+    pub(crate) vars: Vec<IntVar>,
+    pub(crate) result: IntVar,
+    pub(crate) is_maximum: bool,
 }
 
-/// The smallest of the variables equals `smallest`. With no variables there is no solution.
-pub fn minimum(
-    vars: impl IntoIterator<Item = impl Into<IntVar>>,
-    smallest: impl Into<IntVar>,
-) -> Constraint {
-    let (vars, smallest) = (int_vars(vars), smallest.into());
-    Constraint::new("minimum", Arguments::new().vars(&vars).vars(&[smallest]), move |builder| {
-        post_maximum(builder, vars.iter().map(|&var| -var).collect(), -smallest);
-    })
+impl Family for ExtremumRule {
+    fn kind(&self) -> &'static str {
+        if self.is_maximum { "maximum" } else { "minimum" }
+    }
+
+    fn describe(&self, arguments: &mut Arguments) {
+        arguments.vars(&self.vars).vars(&[self.result]);
+    }
+
+    fn for_each_var_mut(&mut self, visit: &mut dyn FnMut(&mut IntVar)) {
+        self.vars.iter_mut().chain([&mut self.result]).for_each(visit);
+    }
+
+    fn post(&self, builder: &mut Builder) {
+        let signed = |&var: &IntVar| if self.is_maximum { var } else { -var };
+        post_maximum(builder, self.vars.iter().map(signed).collect(), signed(&self.result));
+    }
 }

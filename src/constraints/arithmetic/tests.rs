@@ -1,5 +1,6 @@
 use super::*;
 use crate::testing::{Case, Claim, Rule, check, check_seeds};
+use crate::{Constraint, abs, distance, div, maximum, minimum, modulo, pow, times};
 
 type Meaning = fn(i128, i128) -> Option<i128>;
 

@@ -11,37 +11,42 @@ mod bounds;
 use std::cmp::Reverse;
 
 use super::circuit::{Members, indices};
-use super::{Arguments, Constraint};
+use super::{Arguments, Family};
 use crate::error::Error;
 use crate::propagation::{Builder, Context, Event, Priority, Propagated, Propagator, Setup};
 use crate::store::{Cells, Conflict};
-use crate::var::{IntVar, int_vars};
+use crate::var::IntVar;
 use bounds::{Weights, overfill};
 
-/// Each item, a `(bin, weight)`, goes into a bin, and `loads[b]` is the weight in bin `b`.
-///
-/// Bins count from 0. Weights must not be negative, and their sum must fit in an `i64`.
-///
-/// ```
-/// let mut model = csp::Model::new();
-/// let (loads, bins) = (model.ints(2, 0..=7), model.ints(4, 0..2));
-/// model.require(csp::bin_packing(&loads, bins.iter().zip([5, 4, 3, 2])));
-/// assert_eq!(model.solver()?.count()?.exact(), Some(2));
-/// # Ok::<(), csp::Error>(())
-/// ```
-pub fn bin_packing(
-    loads: impl IntoIterator<Item = impl Into<IntVar>>,
-    items: impl IntoIterator<Item = (impl Into<IntVar>, i64)>,
-) -> Constraint {
-    const KIND: &str = "bin_packing";
-    let loads = int_vars(loads);
-    let (bins, weights): (Vec<IntVar>, Vec<i64>) =
-        items.into_iter().map(|(bin, weight)| (bin.into(), weight)).unzip();
-    if let Some(weight) = weights.iter().find(|&&weight| weight < 0) {
-        return Constraint::invalid(KIND, format_args!("the weight {weight} is negative"));
+/// Item `i` adds `weights[i]` to `loads[bins[i]]`.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct BinPackingRule {
+    pub(crate) loads: Vec<IntVar>,
+    pub(crate) bins: Vec<IntVar>,
+    pub(crate) weights: Vec<i64>,
+}
+
+impl Family for BinPackingRule {
+    fn kind(&self) -> &'static str {
+        "bin_packing"
     }
-    let arguments = Arguments::new().vars(&loads).vars(&bins).numbers(weights.iter().copied());
-    Constraint::new(KIND, arguments, move |builder| post(builder, &loads, &bins, &weights))
+
+    fn describe(&self, arguments: &mut Arguments) {
+        arguments.vars(&self.loads).vars(&self.bins).numbers(self.weights.iter().copied());
+    }
+
+    fn for_each_var_mut(&mut self, visit: &mut dyn FnMut(&mut IntVar)) {
+        self.loads.iter_mut().chain(&mut self.bins).for_each(visit);
+    }
+
+    fn fault(&self) -> Option<String> {
+        let weight = self.weights.iter().find(|&&weight| weight < 0)?;
+        Some(format!("the weight {weight} is negative"))
+    }
+
+    fn post(&self, builder: &mut Builder) {
+        post(builder, &self.loads, &self.bins, &self.weights);
+    }
 }
 
 fn post(builder: &mut Builder, loads: &[IntVar], bins: &[IntVar], weights: &[i64]) {
@@ -241,7 +246,7 @@ impl BinPacking {
 
 #[cfg(test)]
 mod tests {
-    use super::*;
+    use crate::bin_packing;
     use crate::testing::{Claim, Rule, check_seeds};
 
     #[test]

@@ -10,39 +10,37 @@ mod members;
 
 pub(super) use members::{Members, indices};
 
-use super::{Arguments, Constraint};
+use super::{Arguments, Family};
 use crate::propagation::{Builder, Context, Event, Propagated, Propagator, Setup};
 use crate::store::{Cell, Cells, Conflict, Store, ones};
-use crate::var::{IntVar, int_vars};
+use crate::var::IntVar;
 use graph::{Finding, Graph};
 use members::words;
 
-/// Going from each node `i` to `successors[i]` visits all the nodes in one cycle.
-///
-/// Nodes count from 0. None is its own successor, so a single node has no circuit.
-///
-/// ```
-/// let mut model = csp::Model::new();
-/// let successors = model.ints(5, 0..5);
-/// model.require(csp::circuit(&successors));
-/// assert_eq!(model.solver()?.count()?.exact(), Some(4 * 3 * 2));
-/// # Ok::<(), csp::Error>(())
-/// ```
-pub fn circuit(successors: impl IntoIterator<Item = impl Into<IntVar>>) -> Constraint {
-    let successors = int_vars(successors);
-    Constraint::new("circuit", Arguments::new().vars(&successors), move |builder| {
-        post_circuit(builder, &successors, true);
-    })
+/// The successors form one cycle.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct CircuitRule {
+    pub(crate) successors: Vec<IntVar>,
+    /// Whether it visits every node. If not, the others are their own successors.
+    pub(crate) spans: bool,
 }
 
-/// The nodes that are not their own successors form one cycle, or there are none.
-///
-/// Nodes count from 0.
-pub fn subcircuit(successors: impl IntoIterator<Item = impl Into<IntVar>>) -> Constraint {
-    let successors = int_vars(successors);
-    Constraint::new("subcircuit", Arguments::new().vars(&successors), move |builder| {
-        post_circuit(builder, &successors, false);
-    })
+impl Family for CircuitRule {
+    fn kind(&self) -> &'static str {
+        if self.spans { "circuit" } else { "subcircuit" }
+    }
+
+    fn describe(&self, arguments: &mut Arguments) {
+        arguments.vars(&self.successors);
+    }
+
+    fn for_each_var_mut(&mut self, visit: &mut dyn FnMut(&mut IntVar)) {
+        self.successors.iter_mut().for_each(visit);
+    }
+
+    fn post(&self, builder: &mut Builder) {
+        post_circuit(builder, &self.successors, self.spans);
+    }
 }
 
 /// Posts a circuit that `spans` all the nodes, or else a subcircuit.
@@ -219,6 +217,7 @@ impl Circuit {
 pub(super) mod tests {
     use super::*;
     use crate::testing::{Assignment, Claim, Rule, check_seeds};
+    use crate::{circuit, subcircuit};
 
     /// Whether the nodes that lead elsewhere lie on one cycle, and are all the nodes if it `spans`.
     pub(crate) fn is_cycle(at: &Assignment, successors: &[IntVar], spans: bool) -> bool {

@@ -1,7 +1,7 @@
 //! An odd or even number of facts are true. It is domain consistent on distinct variables: a few
 //! clauses for up to three facts, and otherwise a linear-time propagator.
 
-use super::post::signed;
+use super::form::signed;
 use crate::constraints::linear::Guard;
 use crate::fact::Fact;
 use crate::propagation::{Builder, Context, Propagated, Propagator, Setup};

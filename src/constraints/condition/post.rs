@@ -5,18 +5,70 @@
 
 use smallvec::SmallVec;
 
+use super::form::{Condition, DEEPEST, Form, signed};
 use super::member::post_member;
 use super::parity::post_parity;
 use super::tabulate::try_table;
-use super::{Condition, Form};
-use crate::constraints::{Comparison, Linear, Sum};
+use crate::constraints::{Arguments, Comparison, Family, Linear, Sum};
 use crate::fact::Fact;
 use crate::propagation::Builder;
+use crate::var::IntVar;
 
 type Facts = SmallVec<[Fact; 4]>;
 
+impl Family for Condition {
+    fn kind(&self) -> &'static str {
+        if matches!(self.form, Form::Linear(..)) { "linear" } else { "condition" }
+    }
+
+    fn describe(&self, arguments: &mut Arguments) {
+        let tag = match self.form {
+            Form::Fact(_) => 0,
+            Form::Linear(..) => 1,
+            Form::Within(_) => 2,
+            Form::Any(_) => 3,
+            Form::Odd(_) => 4,
+        };
+        arguments.numbers([tag, self.negated.into()]);
+        match &self.form {
+            Form::Fact(fact) => {
+                _ = arguments.vars(&[fact.var()]).numbers([fact.relation as i64, fact.value])
+            }
+            Form::Linear(sum, comparison) => sum.describe(arguments.numbers([*comparison as i64])),
+            Form::Within(within) => _ = arguments.vars(&[within.0]).ranges(&within.1),
+            Form::Any(parts) | Form::Odd(parts) => {
+                parts.iter().for_each(|part| part.describe(arguments));
+                arguments.numbers([parts.len() as i64]);
+            }
+        }
+    }
+
+    fn for_each_var_mut(&mut self, visit: &mut dyn FnMut(&mut IntVar)) {
+        match &mut self.form {
+            Form::Fact(fact) => {
+                let mut var = fact.var();
+                visit(&mut var);
+                *fact = fact.about(var);
+            }
+            Form::Linear(sum, _) => sum.terms.iter_mut().for_each(|(_, var)| visit(var)),
+            Form::Within(within) => visit(&mut within.0),
+            Form::Any(parts) | Form::Odd(parts) => {
+                parts.iter_mut().for_each(|part| part.for_each_var_mut(visit));
+            }
+        }
+    }
+
+    fn fault(&self) -> Option<String> {
+        (self.depth > DEEPEST).then(|| format!("nested more than {DEEPEST} deep"))
+    }
+
+    fn post(&self, builder: &mut Builder) {
+        require(builder, self, true, Fact::TRUE);
+    }
+}
+
 /// Requires the condition to have the given truth wherever the guard holds.
-pub(super) fn require(builder: &mut Builder, condition: &Condition, truth: bool, guard: Fact) {
+fn require(builder: &mut Builder, condition: &Condition, truth: bool, guard: Fact) {
     let (wanted, truth) = (truth, truth != condition.negated);
     let is_certain = builder.entails(guard);
     match &condition.form {
@@ -123,8 +175,4 @@ fn sort_parts<'a>(
 
 fn normal_form(builder: &mut Builder, sum: &Sum, comparison: Comparison) -> Option<Linear> {
     Linear::new(builder, sum, comparison).map_err(|error| builder.refuse(error)).ok()
-}
-
-pub(super) fn signed(fact: Fact, truth: bool) -> Fact {
-    if truth { fact } else { !fact }
 }

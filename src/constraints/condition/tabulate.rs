@@ -3,7 +3,7 @@
 
 use smallvec::SmallVec;
 
-use super::{Condition, Form};
+use super::form::{Condition, Form};
 use crate::constraints::Comparison;
 use crate::constraints::table::post_table;
 use crate::propagation::Builder;

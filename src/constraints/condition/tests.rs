@@ -1,9 +1,11 @@
 //! Conditions against brute force.
 
+use std::ops::BitXor;
 use std::rc::Rc;
 
 use super::*;
 use crate::testing::{Assignment, Case, Claim, Rule, check, check_seeds};
+use crate::{BoolVar, Fact, IntVar};
 
 type Meaning = Rc<dyn Fn(&Assignment) -> bool>;
 

@@ -3,55 +3,77 @@
 mod cardinality;
 mod count;
 
-use super::{Arguments, Constraint};
-use crate::var::{IntVar, int_vars};
+use super::{Arguments, Family};
+use crate::propagation::Builder;
+use crate::var::IntVar;
 use cardinality::post_cardinality;
 use count::Count;
 
 /// Exactly `total` of the variables equal `value`.
-///
-/// For "at most" or "at least", let the total be a variable over that range.
-///
-/// ```
-/// let mut model = csp::Model::new();
-/// let dice = model.ints(3, 1..=6);
-/// model.require(csp::count(&dice, 6, 2));
-/// assert_eq!(model.solver()?.count()?.exact(), Some(15));
-/// # Ok::<(), csp::Error>(())
-/// ```
-pub fn count(
-    vars: impl IntoIterator<Item = impl Into<IntVar>>,
-    value: impl Into<IntVar>,
-    total: impl Into<IntVar>,
-) -> Constraint {
-    let (vars, value, total) = (int_vars(vars), value.into(), total.into());
-    Constraint::new("count", Arguments::new().vars(&vars).vars(&[value, total]), move |builder| {
-        builder.propagator(Count::new(&vars, value, total));
-    })
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct CountRule {
+    pub(crate) vars: Vec<IntVar>,
+    pub(crate) value: IntVar,
+    pub(crate) total: IntVar,
 }
 
-/// Exactly `counts[i]` of the variables take `values[i]`. They may take other values too.
-pub fn global_cardinality(
-    vars: impl IntoIterator<Item = impl Into<IntVar>>,
-    values: impl IntoIterator<Item = i64>,
-    counts: impl IntoIterator<Item = impl Into<IntVar>>,
-) -> Constraint {
-    const KIND: &str = "global_cardinality";
-    let (vars, values, counts) = (int_vars(vars), Vec::from_iter(values), int_vars(counts));
-    if values.len() != counts.len() {
-        let why = format!("{} values have {} counts", values.len(), counts.len());
-        return Constraint::invalid(KIND, why);
+impl Family for CountRule {
+    fn kind(&self) -> &'static str {
+        "count"
     }
-    let arguments = Arguments::new().vars(&vars).numbers(values.iter().copied()).vars(&counts);
-    let mut counted: Vec<_> = values.into_iter().zip(counts).collect();
-    counted.sort_by_key(|&(value, _)| value);
-    Constraint::new(KIND, arguments, move |builder| post_cardinality(builder, &vars, &counted))
+
+    fn describe(&self, arguments: &mut Arguments) {
+        arguments.vars(&self.vars).vars(&[self.value, self.total]);
+    }
+
+    fn for_each_var_mut(&mut self, visit: &mut dyn FnMut(&mut IntVar)) {
+        self.vars.iter_mut().chain([&mut self.value, &mut self.total]).for_each(visit);
+    }
+
+    fn post(&self, builder: &mut Builder) {
+        builder.propagator(Count::new(&self.vars, self.value, self.total));
+    }
+}
+
+/// Exactly `counts[i]` of the variables take `values[i]`.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct CardinalityRule {
+    pub(crate) vars: Vec<IntVar>,
+    pub(crate) values: Vec<i64>,
+    pub(crate) counts: Vec<IntVar>,
+}
+
+impl Family for CardinalityRule {
+    fn kind(&self) -> &'static str {
+        "global_cardinality"
+    }
+
+    fn describe(&self, arguments: &mut Arguments) {
+        arguments.vars(&self.vars).numbers(self.values.iter().copied()).vars(&self.counts);
+    }
+
+    fn for_each_var_mut(&mut self, visit: &mut dyn FnMut(&mut IntVar)) {
+        self.vars.iter_mut().chain(&mut self.counts).for_each(visit);
+    }
+
+    fn fault(&self) -> Option<String> {
+        let (values, counts) = (self.values.len(), self.counts.len());
+        (values != counts).then(|| format!("{values} values have {counts} counts"))
+    }
+
+    fn post(&self, builder: &mut Builder) {
+        let mut counted: Vec<_> =
+            self.values.iter().copied().zip(self.counts.iter().copied()).collect();
+        counted.sort_by_key(|&(value, _)| value);
+        post_cardinality(builder, &self.vars, &counted);
+    }
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
     use crate::testing::{Assignment, Case, Claim, Rule, check, check_seeds};
+    use crate::{count, global_cardinality};
 
     fn occurrences(at: &Assignment, vars: &[IntVar], value: i64) -> i64 {
         vars.iter().filter(|&&var| at.int(var) == value).count() as i64

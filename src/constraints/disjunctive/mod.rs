@@ -9,46 +9,37 @@ mod time;
 
 pub(super) use time::{Time, magnitude, select};
 
-use super::{Arguments, Constraint};
+use super::{Arguments, Family};
 use crate::propagation::{Builder, Context, Event, Priority, Propagated, Propagator, Setup};
 use crate::store::{Conflict, Store};
 use crate::var::IntVar;
 use rules::{Machine, Window};
 
-/// No two tasks, each a `(start, duration)`, run at the same time.
-///
-/// Durations are at least 0, and a task without duration may stand anywhere.
-///
-/// ```
-/// let mut model = csp::Model::new();
-/// let (wash, dry) = (model.int(0..=3), model.int(0..=2));
-/// model.require(csp::disjunctive([(wash, 2), (dry, 3)]));
-/// assert_eq!(model.solver()?.count()?.exact(), Some(2));
-/// # Ok::<(), csp::Error>(())
-/// ```
-pub fn disjunctive(
-    tasks: impl IntoIterator<Item = (impl Into<IntVar>, impl Into<IntVar>)>,
-) -> Constraint {
-    constraint("disjunctive", tasks, false)
+/// No two tasks run at the same time.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct DisjunctiveRule {
+    /// Each is `[start, duration]`.
+    pub(crate) tasks: Vec<[IntVar; 2]>,
+    /// Whether a task without duration must keep out of the others too.
+    pub(crate) strict: bool,
 }
 
-/// As [`disjunctive`], but a task without duration may not stand in the midst of another.
-pub fn disjunctive_strict(
-    tasks: impl IntoIterator<Item = (impl Into<IntVar>, impl Into<IntVar>)>,
-) -> Constraint {
-    constraint("disjunctive_strict", tasks, true)
-}
+impl Family for DisjunctiveRule {
+    fn kind(&self) -> &'static str {
+        if self.strict { "disjunctive_strict" } else { "disjunctive" }
+    }
 
-fn constraint(
-    kind: &'static str,
-    tasks: impl IntoIterator<Item = (impl Into<IntVar>, impl Into<IntVar>)>,
-    strict: bool,
-) -> Constraint {
-    let tasks: Vec<_> =
-        tasks.into_iter().map(|(start, duration)| [start.into(), duration.into()]).collect();
-    Constraint::new(kind, Arguments::new().vars(tasks.as_flattened()), move |builder| {
-        post_disjunctive(builder, tasks.iter().copied(), strict);
-    })
+    fn describe(&self, arguments: &mut Arguments) {
+        arguments.vars(self.tasks.as_flattened());
+    }
+
+    fn for_each_var_mut(&mut self, visit: &mut dyn FnMut(&mut IntVar)) {
+        self.tasks.iter_mut().flatten().for_each(visit);
+    }
+
+    fn post(&self, builder: &mut Builder) {
+        post_disjunctive(builder, self.tasks.iter().copied(), self.strict);
+    }
 }
 
 /// Posts tasks, each a `[start, duration]`.
@@ -230,8 +221,8 @@ fn apply_rules<T: Time>(
 
 #[cfg(test)]
 mod tests {
-    use super::*;
     use crate::testing::{Claim, Rule, check_seeds};
+    use crate::{disjunctive, disjunctive_strict};
 
     #[test]
     fn agrees_with_brute_force() {
@@ -245,7 +236,7 @@ mod tests {
             };
             let tasks: Vec<_> = starts.into_iter().zip(durations).collect();
             Rule::new(
-                constraint("disjunctive", tasks.clone(), strict),
+                if strict { disjunctive_strict(tasks.clone()) } else { disjunctive(tasks.clone()) },
                 Claim::Checking,
                 move |at| {
                     let spans: Vec<_> =

@@ -5,30 +5,47 @@ mod variables;
 
 pub(super) use constants::post_function;
 
+use std::sync::Arc;
+
 use super::toolkit::keep_within;
-use super::{Arguments, Constraint};
-use crate::var::{IntVar, int_vars};
+use super::{Arguments, Family};
+use crate::propagation::Builder;
+use crate::var::IntVar;
 use variables::Element;
 
-/// `array[index] = result`, counting from zero. The array holds constants, variables or both.
-///
-/// An index outside the array is no solution.
-///
-/// ```
-/// let mut model = csp::Model::new();
-/// let (item, price) = (model.int(..), model.int(0..=20));
-/// model.require(csp::element(item, [15, 40, 10], price));
-/// assert_eq!(model.solver()?.count()?.exact(), Some(2));
-/// # Ok::<(), csp::Error>(())
-/// ```
-pub fn element(
-    index: impl Into<IntVar>,
-    array: impl IntoIterator<Item = impl Into<IntVar>>,
-    result: impl Into<IntVar>,
-) -> Constraint {
-    let (index, array, result) = (index.into(), int_vars(array), result.into());
-    let arguments = Arguments::new().vars(&[index, result]).vars(&array);
-    Constraint::new("element", arguments, move |builder| {
+/// `array[index] = result`, counting from zero.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct ElementRule {
+    pub(crate) index: IntVar,
+    /// Rules that read one array may share it.
+    pub(crate) array: Arc<[IntVar]>,
+    pub(crate) result: IntVar,
+}
+
+impl Family for ElementRule {
+    fn kind(&self) -> &'static str {
+        "element"
+    }
+
+    fn describe(&self, arguments: &mut Arguments) {
+        arguments.vars(&[self.index, self.result]).vars(&self.array);
+    }
+
+    fn for_each_var_mut(&mut self, visit: &mut dyn FnMut(&mut IntVar)) {
+        visit(&mut self.index);
+        visit(&mut self.result);
+        // A shared array is copied only if it changes.
+        for at in 0..self.array.len() {
+            let mut var = self.array[at];
+            visit(&mut var);
+            if var != self.array[at] {
+                Arc::make_mut(&mut self.array)[at] = var;
+            }
+        }
+    }
+
+    fn post(&self, builder: &mut Builder) {
+        let (index, array, result) = (self.index, &self.array, self.result);
         if builder.prepare(|context| keep_within(context, index, array.len())).is_none() {
             return;
         }
@@ -39,12 +56,13 @@ pub fn element(
         } else {
             builder.propagator(Element::new(index, first, reachable, result));
         }
-    })
+    }
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::element;
     use crate::testing::{Claim, Rule, check, check_seeds};
 
     fn rule(index: IntVar, array: Vec<IntVar>, result: IntVar, claim: Claim) -> Rule {

@@ -11,40 +11,52 @@ mod lookahead;
 use std::sync::Arc;
 
 use super::circuit::Members;
-use super::{Arguments, Constraint};
+use super::{Arguments, Family};
 use crate::fact::Fact;
-use crate::propagation::{Context, Event, Lists, Propagated, Propagator, Setup};
+use crate::propagation::{Builder, Context, Event, Lists, Propagated, Propagator, Setup};
 use crate::store::{Cell, Cells, Conflict, Store, ones};
-use crate::var::{BoolVar, IntVar};
+use crate::var::IntVar;
 use lookahead::{Lookahead, Outlook};
 
-/// Of the chosen options, exactly one holds each primary item and at most one holds any other.
-///
-/// An option is a `(chosen, items)`. Items are numbers, and those below `primary` are the primary ones.
-///
-/// ```
-/// let mut model = csp::Model::new();
-/// let options = [vec![0, 1], vec![2], vec![0], vec![1, 2], vec![1]];
-/// let chosen = model.bools(options.len());
-/// model.require(csp::exact_cover(3, chosen.into_iter().zip(options)));
-/// assert_eq!(model.solver()?.count()?.exact(), Some(3));
-/// # Ok::<(), csp::Error>(())
-/// ```
-pub fn exact_cover(
-    primary: usize,
-    options: impl IntoIterator<Item = (BoolVar, impl IntoIterator<Item = usize>)>,
-) -> Constraint {
-    let (mut chosen, mut entries) = (Vec::new(), Vec::new());
-    for (option, (var, items)) in options.into_iter().enumerate() {
-        chosen.push(IntVar::from(var));
-        entries.extend(items.into_iter().map(|item| (item, option)));
+/// Exactly one chosen option holds each item below `primary`, and at most one holds any other.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct ExactCoverRule {
+    pub(crate) primary: usize,
+    pub(crate) chosen: Vec<IntVar>,
+    /// Pairs of an item and an option that holds it, in order, each once.
+    pub(crate) entries: Arc<Vec<(usize, usize)>>,
+}
+
+impl ExactCoverRule {
+    pub(super) fn new(
+        primary: usize,
+        chosen: Vec<IntVar>,
+        mut entries: Vec<(usize, usize)>,
+    ) -> Self {
+        entries.sort_unstable();
+        entries.dedup();
+        Self { primary, chosen, entries: Arc::new(entries) }
     }
-    entries.sort_unstable();
-    entries.dedup();
-    let numbers = entries.iter().flat_map(|&(item, option)| [item, option]).chain([primary]);
-    let arguments = Arguments::new().vars(&chosen).numbers(numbers.map(|number| number as i64));
-    let matrix = Arc::new(Matrix::new(primary, chosen, &entries));
-    Constraint::new("exact_cover", arguments, move |builder| {
+}
+
+impl Family for ExactCoverRule {
+    fn kind(&self) -> &'static str {
+        "exact_cover"
+    }
+
+    fn describe(&self, arguments: &mut Arguments) {
+        let numbers =
+            self.entries.iter().flat_map(|&(item, option)| [item, option]).chain([self.primary]);
+        arguments.vars(&self.chosen).numbers(numbers.map(|number| number as i64));
+    }
+
+    fn for_each_var_mut(&mut self, visit: &mut dyn FnMut(&mut IntVar)) {
+        self.chosen.iter_mut().for_each(visit);
+    }
+
+    fn post(&self, builder: &mut Builder) {
+        let primary = self.primary;
+        let matrix = Arc::new(Matrix::new(primary, self.chosen.clone(), &self.entries));
         if matrix.sizes.len() < primary {
             return builder.fail();
         }
@@ -62,7 +74,7 @@ pub fn exact_cover(
             lookahead: Lookahead::new(matrix.options.len()),
             is_easy: Cell::default(),
         });
-    })
+    }
 }
 
 /// Which options hold which items. Items that no option holds are left out of the numbering.
@@ -272,8 +284,8 @@ impl ExactCover {
 
 #[cfg(test)]
 mod tests {
-    use super::*;
     use crate::testing::{Claim, Rule, check};
+    use crate::{BoolVar, exact_cover};
 
     #[test]
     fn agrees_with_brute_force() {

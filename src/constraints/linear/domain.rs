@@ -5,24 +5,36 @@
 //! target, and the values that join them. Each value costs a shift of the sums before it.
 
 use super::{Comparison, Linear, Sum};
-use crate::constraints::{Arguments, Constraint};
+use crate::constraints::{Arguments, Family};
 use crate::fact::Fact;
-use crate::propagation::{Context, Event, Priority, Propagated, Propagator, Setup};
+use crate::propagation::{Builder, Context, Event, Priority, Propagated, Propagator, Setup};
 use crate::store::{Conflict, Store};
 use crate::var::{IntVar, ModelId};
 
 /// The most words that a run shifts. Until the domains are that narrow, only bounds are propagated.
 const MOST_WORK: u64 = 1 << 20;
 
-/// `left = right`, which removes every value that is in no solution of the equation.
-///
-/// [`Sum::equals`] means the same, but narrows only bounds if there are three variables or more.
-/// This one suits an index into a grid, such as `8 * row + column`. It acts as that one does while
-/// the values times the range of the sum are more than about 2<sup>26</sup>.
-pub fn equals_domain(left: impl Into<Sum>, right: impl Into<Sum>) -> Constraint {
-    let sum = left.into() - right.into();
-    Constraint::new("equals_domain", sum.describe(Arguments::new()), move |builder| {
-        let linear = match Linear::new(builder, &sum, Comparison::Equal) {
+/// `sum = 0`, with domain consistency.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct DomainEquationRule {
+    pub(crate) sum: Box<Sum>,
+}
+
+impl Family for DomainEquationRule {
+    fn kind(&self) -> &'static str {
+        "equals_domain"
+    }
+
+    fn describe(&self, arguments: &mut Arguments) {
+        self.sum.describe(arguments);
+    }
+
+    fn for_each_var_mut(&mut self, visit: &mut dyn FnMut(&mut IntVar)) {
+        self.sum.terms.iter_mut().for_each(|(_, var)| visit(var));
+    }
+
+    fn post(&self, builder: &mut Builder) {
+        let linear = match Linear::new(builder, &self.sum, Comparison::Equal) {
             Ok(linear) => linear,
             Err(error) => return builder.refuse(error),
         };
@@ -35,7 +47,7 @@ pub fn equals_domain(left: impl Into<Sum>, right: impl Into<Sum>) -> Constraint 
             let (sums, starts, kept) = Default::default();
             builder.implied(PartialSums { terms, target, sums, starts, kept });
         }
-    })
+    }
 }
 
 fn span(store: &Store, term: IntVar) -> u64 {

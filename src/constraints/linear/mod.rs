@@ -13,7 +13,7 @@ mod sum;
 #[cfg(test)]
 mod tests;
 
-pub use domain::equals_domain;
+pub(crate) use domain::DomainEquationRule;
 pub(crate) use normal::{Comparison, Linear};
 pub use sum::{Sum, sum, weighted_sum};
 

@@ -18,7 +18,7 @@ use crate::var::{IntVar, ModelId, VarId};
 const LONGEST_SHORT: usize = 8;
 
 /// How a sum relates to its bound.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Comparison {
     Equal,
     NotEqual,

@@ -4,17 +4,24 @@ use std::ops::{Add, AddAssign, Mul, Neg, Sub, SubAssign};
 
 use smallvec::SmallVec;
 
+use crate::constraints::Arguments;
 use crate::var::{BoolVar, IntVar};
 
 /// A linear expression, such as `2 * x - y + 3`.
 ///
 /// Comparing one gives a [`Condition`](crate::Condition). A sum is computed in 128 bits where 64
 /// are too few; building a solver refuses one that could pass 2<sup>125</sup>.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 #[must_use]
 pub struct Sum {
     /// A coefficient of `i128::MAX` has overflowed.
     pub(crate) terms: SmallVec<[(i128, IntVar); 2]>,
+}
+
+impl Sum {
+    pub(crate) fn describe(&self, arguments: &mut Arguments) {
+        self.terms.iter().for_each(|&(factor, var)| arguments.term(factor, var));
+    }
 }
 
 /// The sum of variables, Booleans or other sums.

@@ -2,6 +2,7 @@
 
 use super::*;
 use crate::constraints::Condition;
+use crate::equals_domain;
 use crate::testing::{Assignment, Case, Claim, Rule, check, check_seeds};
 use crate::var::IntVar;
 

@@ -3,62 +3,72 @@
 mod lexicographic;
 mod precedence;
 
-use super::{Arguments, Constraint};
-use crate::var::{IntVar, int_vars};
+use super::{Arguments, Family};
+use crate::propagation::Builder;
+use crate::var::IntVar;
 use lexicographic::Lexicographic;
 use precedence::post_precedence;
 
-/// `xs` comes before `ys` in dictionary order, in which an array comes after its own beginnings.
-pub fn lex_less(
-    xs: impl IntoIterator<Item = impl Into<IntVar>>,
-    ys: impl IntoIterator<Item = impl Into<IntVar>>,
-) -> Constraint {
-    let (xs, ys) = (int_vars(xs), int_vars(ys));
-    lexicographic("lex_less", xs.len() >= ys.len(), xs, ys)
+/// `xs` comes before `ys` in dictionary order.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct LexRule {
+    pub(crate) xs: Vec<IntVar>,
+    pub(crate) ys: Vec<IntVar>,
+    pub(crate) or_equal: bool,
 }
 
-/// `xs` equals `ys`, or comes before it as for [`lex_less`].
-pub fn lex_less_equal(
-    xs: impl IntoIterator<Item = impl Into<IntVar>>,
-    ys: impl IntoIterator<Item = impl Into<IntVar>>,
-) -> Constraint {
-    let (xs, ys) = (int_vars(xs), int_vars(ys));
-    lexicographic("lex_less_equal", xs.len() > ys.len(), xs, ys)
-}
+impl Family for LexRule {
+    fn kind(&self) -> &'static str {
+        if self.or_equal { "lex_less_equal" } else { "lex_less" }
+    }
 
-fn lexicographic(kind: &'static str, strict: bool, xs: Vec<IntVar>, ys: Vec<IntVar>) -> Constraint {
-    Constraint::new(kind, Arguments::new().vars(&xs).vars(&ys), move |builder| {
+    fn describe(&self, arguments: &mut Arguments) {
+        arguments.vars(&self.xs).vars(&self.ys);
+    }
+
+    fn for_each_var_mut(&mut self, visit: &mut dyn FnMut(&mut IntVar)) {
+        self.xs.iter_mut().chain(&mut self.ys).for_each(visit);
+    }
+
+    fn post(&self, builder: &mut Builder) {
+        let Self { xs, ys, or_equal } = self;
+        // Whether the arrays must differ somewhere in the length that they share.
+        let strict = xs.len() >= ys.len() + usize::from(*or_equal);
         let pairs = xs.iter().copied().zip(ys.iter().copied());
         builder.propagator(Lexicographic::new(pairs, strict));
-    })
+    }
 }
 
-/// Each of the values may be taken only after an earlier variable has taken the value before it.
-///
-/// Where the values are interchangeable, as colours are, this leaves one solution of each class.
-///
-/// ```
-/// let mut model = csp::Model::new();
-/// let groups = model.ints(4, 0..4);
-/// model.require(csp::value_precedence(0..4, &groups));
-/// assert_eq!(model.solver()?.count()?.exact(), Some(15)); // the partitions of four things
-/// # Ok::<(), csp::Error>(())
-/// ```
-pub fn value_precedence(
-    values: impl IntoIterator<Item = i64>,
-    vars: impl IntoIterator<Item = impl Into<IntVar>>,
-) -> Constraint {
-    let (values, vars) = (Vec::from_iter(values), int_vars(vars));
-    let arguments = Arguments::new().numbers(values.iter().copied()).vars(&vars);
-    Constraint::new("value_precedence", arguments, move |builder| {
-        post_precedence(builder, &values, &vars);
-    })
+/// Each value may be taken only after an earlier variable has taken the value before it.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct PrecedenceRule {
+    pub(crate) values: Vec<i64>,
+    pub(crate) vars: Vec<IntVar>,
+}
+
+impl Family for PrecedenceRule {
+    fn kind(&self) -> &'static str {
+        "value_precedence"
+    }
+
+    fn describe(&self, arguments: &mut Arguments) {
+        arguments.numbers(self.values.iter().copied()).vars(&self.vars);
+    }
+
+    fn for_each_var_mut(&mut self, visit: &mut dyn FnMut(&mut IntVar)) {
+        self.vars.iter_mut().for_each(visit);
+    }
+
+    fn post(&self, builder: &mut Builder) {
+        post_precedence(builder, &self.values, &self.vars);
+    }
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
     use crate::testing::{Claim, Rule, check, check_seeds};
+    use crate::{lex_less, lex_less_equal, value_precedence};
 
     #[test]
     fn dictionary_order() {

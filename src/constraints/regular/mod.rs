@@ -5,8 +5,9 @@ mod layers;
 
 use std::sync::Arc;
 
-use super::{Arguments, Constraint};
-use crate::var::{IntVar, int_vars};
+use super::{Arguments, Family};
+use crate::propagation::Builder;
+use crate::var::IntVar;
 use automaton::Automaton;
 use layers::post_layers;
 
@@ -14,46 +15,47 @@ use layers::post_layers;
 const MOST_BITS: u64 = 1 << 30;
 
 /// The variables spell a word that leads from the state `start` to an accepting one.
-///
-/// Each transition is `(from, value, to)`. States may have any numbers, and one may have several
-/// transitions for a value, or none. The variables times the transitions may be up to
-/// 2<sup>30</sup>.
-///
-/// ```
-/// let mut model = csp::Model::new();
-/// let nights = model.ints(5, 0..=1);
-/// // State 1 is the day after a night shift, on which there cannot be another.
-/// model.require(csp::regular(&nights, 0, [(0, 0, 0), (0, 1, 1), (1, 0, 0)], [0, 1]));
-/// assert_eq!(model.solver()?.count()?.exact(), Some(13));
-/// # Ok::<(), csp::Error>(())
-/// ```
-pub fn regular(
-    vars: impl IntoIterator<Item = impl Into<IntVar>>,
-    start: usize,
-    transitions: impl IntoIterator<Item = (usize, i64, usize)>,
-    accepting: impl IntoIterator<Item = usize>,
-) -> Constraint {
-    let vars = int_vars(vars);
-    let numbered = transitions.into_iter().map(|(from, value, to)| [from as i64, value, to as i64]);
-    let transitions: Vec<[i64; 3]> = numbered.collect();
-    let accepting: Vec<i64> = accepting.into_iter().map(|state| state as i64).collect();
-    let (length, count) = (vars.len() as u64, transitions.len() as u64);
-    if length.saturating_mul(count) > MOST_BITS {
-        let why = format!("{length} variables times {count} transitions are over {MOST_BITS}");
-        return Constraint::invalid("regular", why);
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct RegularRule {
+    pub(crate) vars: Vec<IntVar>,
+    pub(crate) start: i64,
+    /// Each is `[from, value, to]`.
+    pub(crate) transitions: Arc<Vec<[i64; 3]>>,
+    pub(crate) accepting: Vec<i64>,
+}
+
+impl Family for RegularRule {
+    fn kind(&self) -> &'static str {
+        "regular"
     }
-    let arguments = Arguments::new()
-        .vars(&vars)
-        .numbers([start as i64])
-        .numbers(transitions.as_flattened().iter().copied())
-        .numbers(accepting.iter().copied());
-    let automaton = Arc::new(Automaton::new(start as i64, transitions, &accepting));
-    Constraint::new("regular", arguments, move |builder| post_layers(builder, &vars, &automaton))
+
+    fn describe(&self, arguments: &mut Arguments) {
+        arguments
+            .vars(&self.vars)
+            .numbers([self.start])
+            .numbers(self.transitions.as_flattened().iter().copied())
+            .numbers(self.accepting.iter().copied());
+    }
+
+    fn for_each_var_mut(&mut self, visit: &mut dyn FnMut(&mut IntVar)) {
+        self.vars.iter_mut().for_each(visit);
+    }
+
+    fn fault(&self) -> Option<String> {
+        let (length, count) = (self.vars.len() as u64, self.transitions.len() as u64);
+        (length.saturating_mul(count) > MOST_BITS)
+            .then(|| format!("{length} variables times {count} transitions are over {MOST_BITS}"))
+    }
+
+    fn post(&self, builder: &mut Builder) {
+        let automaton = Automaton::new(self.start, self.transitions.to_vec(), &self.accepting);
+        post_layers(builder, &self.vars, &Arc::new(automaton));
+    }
 }
 
 #[cfg(test)]
 mod tests {
-    use super::*;
+    use crate::regular;
     use crate::testing::{Case, Claim, Rule, check_seeds};
 
     fn draw(case: &mut Case, states: i64, most_transitions: usize) -> Rule {

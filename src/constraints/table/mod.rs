@@ -6,63 +6,58 @@ mod rows;
 
 pub(super) use pairs::Pairs;
 
+use std::sync::Arc;
+
 use super::toolkit::{Alphabet, distinct};
-use super::{Arguments, Constraint};
+use super::{Arguments, Family};
 use crate::propagation::{Builder, Context};
 use crate::store::{Conflict, Ranges};
-use crate::var::{IntVar, int_vars};
+use crate::var::IntVar;
 use compact::{Allowed, Forbidden, Table};
 
-/// The variables take the values of one of the rows.
-///
-/// ```
-/// let mut model = csp::Model::new();
-/// let (size, price) = (model.int(1..=3), model.int(0..=10));
-/// model.require(csp::table([size, price], [[1, 4], [2, 7], [3, 12]]));
-/// assert_eq!(model.solver()?.count()?.exact(), Some(2));
-/// # Ok::<(), csp::Error>(())
-/// ```
-pub fn table(
-    vars: impl IntoIterator<Item = impl Into<IntVar>>,
-    rows: impl IntoIterator<Item = impl AsRef<[i64]>>,
-) -> Constraint {
-    listed("table", int_vars(vars), rows, true)
+/// The variables take the values of one of the rows, or else of none.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct TableRule {
+    /// There is at least one.
+    pub(crate) vars: Vec<IntVar>,
+    /// The rows, end to end.
+    pub(crate) values: Arc<Vec<i64>>,
+    pub(crate) allows: bool,
 }
 
-/// The variables take the values of none of the rows.
-pub fn forbidden_table(
-    vars: impl IntoIterator<Item = impl Into<IntVar>>,
-    rows: impl IntoIterator<Item = impl AsRef<[i64]>>,
-) -> Constraint {
-    listed("forbidden_table", int_vars(vars), rows, false)
-}
-
-fn listed(
-    kind: &'static str,
-    mut vars: Vec<IntVar>,
-    rows: impl IntoIterator<Item = impl AsRef<[i64]>>,
-    allows: bool,
-) -> Constraint {
-    let (mut values, width) = (Vec::new(), vars.len());
-    for (number, row) in rows.into_iter().enumerate() {
-        let row = row.as_ref();
-        if row.len() != width {
-            let why = format!("row {number} has {} values for {width} variables", row.len());
-            return Constraint::invalid(kind, why);
+impl TableRule {
+    pub(crate) fn new(vars: Vec<IntVar>, mut values: Vec<i64>, allows: bool) -> Self {
+        if !allows {
+            // Forbidden rows are counted, so none may come twice.
+            let mut rows: Vec<&[i64]> = values.chunks(vars.len()).collect();
+            rows.sort_unstable();
+            rows.dedup();
+            values = rows.concat();
         }
-        values.extend_from_slice(if width == 0 { &[0] } else { row });
+        Self { vars, values: Arc::new(values), allows }
     }
-    // Rows of no values could not be counted, so they are given a column of zeros.
-    vars.extend((width == 0).then(|| IntVar::from(0)));
-    if !allows {
-        // Forbidden rows are counted, so none may come twice.
-        let mut rows: Vec<&[i64]> = values.chunks(vars.len()).collect();
-        rows.sort_unstable();
-        rows.dedup();
-        values = rows.concat();
+
+    pub(super) fn kind_for(allows: bool) -> &'static str {
+        if allows { "table" } else { "forbidden_table" }
     }
-    let arguments = Arguments::new().vars(&vars).numbers(values.iter().copied());
-    Constraint::new(kind, arguments, move |builder| post_table(builder, &vars, &values, allows))
+}
+
+impl Family for TableRule {
+    fn kind(&self) -> &'static str {
+        Self::kind_for(self.allows)
+    }
+
+    fn describe(&self, arguments: &mut Arguments) {
+        arguments.vars(&self.vars).numbers(self.values.iter().copied());
+    }
+
+    fn for_each_var_mut(&mut self, visit: &mut dyn FnMut(&mut IntVar)) {
+        self.vars.iter_mut().for_each(visit);
+    }
+
+    fn post(&self, builder: &mut Builder) {
+        post_table(builder, &self.vars, &self.values, self.allows);
+    }
 }
 
 /// Posts rows that are given end to end, over at least one variable.
@@ -127,6 +122,7 @@ fn open_columns(
 mod tests {
     use super::*;
     use crate::testing::{Case, Claim, Rule, check, check_seeds};
+    use crate::{forbidden_table, table};
 
     fn rule(vars: Vec<IntVar>, rows: Vec<Vec<i64>>, allows: bool) -> Rule {
         let constraint = if allows { table(&vars, &rows) } else { forbidden_table(&vars, &rows) };

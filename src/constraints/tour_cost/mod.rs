@@ -14,50 +14,50 @@ mod one_tree;
 use std::sync::Arc;
 
 use super::circuit::{indices, post_circuit};
-use super::{Arguments, Constraint};
-use crate::propagation::{Context, Event, Propagated, Propagator, Setup};
+use super::{Arguments, Family};
+use crate::propagation::{Builder, Context, Event, Propagated, Propagator, Setup};
 use crate::store::Conflict;
-use crate::var::{IntVar, int_vars};
+use crate::var::IntVar;
 
 type Costs = Arc<Vec<Vec<i64>>>;
 
-/// The `successors` form a [`circuit`](crate::circuit), and `total` is the sum of its arcs' costs.
-///
-/// `costs` has a row for each node, with the cost of going to each node. They may be negative or
-/// differ by direction. Where there is no road, leave the node out of the successor's domain: its
-/// cost then means nothing.
-///
-/// ```
-/// let mut model = csp::Model::new();
-/// let (successors, length) = (model.ints(4, 0..4), model.int(..));
-/// let costs = [[0, 1, 9, 4], [7, 0, 2, 8], [6, 5, 0, 3], [1, 9, 9, 0]];
-/// model.require(csp::circuit_with_costs(&successors, costs, length));
-/// model.minimize(length);
-/// assert_eq!(model.solver()?.optimize()?.objective(), Some(1 + 2 + 3 + 1));
-/// # Ok::<(), csp::Error>(())
-/// ```
-pub fn circuit_with_costs(
-    successors: impl IntoIterator<Item = impl Into<IntVar>>,
-    costs: impl IntoIterator<Item = impl IntoIterator<Item = i64>>,
-    total: impl Into<IntVar>,
-) -> Constraint {
-    const KIND: &str = "circuit_with_costs";
-    let (successors, total) = (int_vars(successors), total.into());
-    let costs: Costs = Arc::new(costs.into_iter().map(Vec::from_iter).collect());
-    let nodes = successors.len();
-    if costs.len() != nodes || costs.iter().any(|row| row.len() != nodes) {
-        return Constraint::invalid(
-            KIND,
-            format_args!("the costs must be {nodes} rows of {nodes}"),
-        );
+/// The successors form a circuit, and `total` is the sum of its arcs' costs.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct TourRule {
+    pub(crate) successors: Vec<IntVar>,
+    pub(crate) costs: Costs,
+    pub(crate) total: IntVar,
+}
+
+impl Family for TourRule {
+    fn kind(&self) -> &'static str {
+        "circuit_with_costs"
     }
-    let arguments = Arguments::new().vars(&successors).vars(&[total]);
-    Constraint::new(KIND, arguments.numbers(costs.iter().flatten().copied()), move |builder| {
+
+    fn describe(&self, arguments: &mut Arguments) {
+        arguments
+            .vars(&self.successors)
+            .vars(&[self.total])
+            .numbers(self.costs.iter().flatten().copied());
+    }
+
+    fn for_each_var_mut(&mut self, visit: &mut dyn FnMut(&mut IntVar)) {
+        self.successors.iter_mut().chain([&mut self.total]).for_each(visit);
+    }
+
+    fn fault(&self) -> Option<String> {
+        let nodes = self.successors.len();
+        let is_square =
+            self.costs.len() == nodes && self.costs.iter().all(|row| row.len() == nodes);
+        (!is_square).then(|| format!("the costs must be {nodes} rows of {nodes}"))
+    }
+
+    fn post(&self, builder: &mut Builder) {
+        let Self { successors, costs, total } = self.clone();
         post_circuit(builder, &successors, true);
-        let (costs, ranges) = (costs.clone(), Vec::new());
         held_karp::post(builder, &successors, &costs, total);
-        builder.propagator(ArcSum { successors: successors.clone(), costs, total, ranges });
-    })
+        builder.propagator(ArcSum { successors, costs, total, ranges: Vec::new() });
+    }
 }
 
 /// The total is the sum of one cost from each row.
@@ -106,7 +106,7 @@ impl Propagator for ArcSum {
 
 #[cfg(test)]
 mod tests {
-    use super::*;
+    use crate::circuit_with_costs;
     use crate::constraints::circuit::tests::is_cycle;
     use crate::testing::{Claim, Rule, check_seeds};
 

@@ -114,7 +114,7 @@ impl<'a> RuleLabel<'a> {
         Self {
             position: rule.map(|_| id as usize),
             name: rule.and_then(|rule| rule.name.as_deref()),
-            kind: rule.map_or(own, |rule| rule.kind),
+            kind: rule.map_or(own, |required| required.rule.kind()),
         }
     }
 }

@@ -30,9 +30,10 @@ pub(super) fn of_count(query: &Query) -> Result<u64, Error> {
 }
 
 pub(super) fn of_optimization(query: &Query) -> u64 {
-    let cost = query.statement.cost().map_or(0, |cost| cost.describe(Arguments::new()).digest);
+    let mut cost = Arguments::new();
+    query.statement.cost().inspect(|sum| sum.describe(&mut cost));
     let sign = query.statement.objective_for(1) as u64;
-    of_list([of_text("optimize"), of_model(query), cost, sign])
+    of_list([of_text("optimize"), of_model(query), cost.digest, sign])
 }
 
 /// The variables, the rules and the givens.
@@ -42,12 +43,12 @@ fn of_model(query: &Query) -> u64 {
         .domains
         .iter()
         .map(|domain| digest(domain.as_slice().iter().flat_map(|&(low, high)| [low, high])));
-    let rules = statement.rules.iter().map(|rule| {
-        let kind = match rule.kind {
+    let rules = statement.rules.iter().map(|required| {
+        let kind = match required.rule.kind() {
             "all_different_bounds" | "all_different_domain" => "all_different",
             kind => kind,
         };
-        of_list([of_text(kind), rule.digest])
+        of_list([of_text(kind), required.rule.digest()])
     });
     of_list([of_list(domains), of_set(rules), of_set(query.options.givens.iter().map(of_fact))])
 }

@@ -1,0 +1,71 @@
+//! A condition as a tree.
+
+use crate::constraints::{Comparison, Sum};
+use crate::fact::Fact;
+use crate::store::Ranges;
+use crate::var::IntVar;
+
+/// Conditions are posted and dropped by recursion, so their depth is limited.
+pub(super) const DEEPEST: u16 = 200;
+
+/// A statement that is true or false once its variables have values.
+///
+/// Conditions combine with `&`, `|`, `^`, `!`, [`implies`](Self::implies) and [`iff`](Self::iff),
+/// up to 200 deep; a run of one operator counts as one level. Booleans and [`Fact`]s convert into
+/// them, so `b.iff(c)` reifies `c`, and `b.implies(c)` half-reifies it.
+///
+/// ```
+/// let mut model = csp::Model::new();
+/// let (x, y) = (model.int(0..5), model.int(0..5));
+/// model.require((x + 3).at_most(y) | (x + y).equals(1) & !x.within([0, 4]));
+/// assert_eq!(model.solver()?.count()?.exact(), Some(4));
+/// # Ok::<(), csp::Error>(())
+/// ```
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[must_use = "a condition does nothing until it is given to `Model::require`"]
+pub struct Condition {
+    pub(crate) form: Form,
+    pub(crate) negated: bool,
+    pub(super) depth: u16,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Form {
+    Fact(Fact),
+    /// The sum, compared with zero.
+    Linear(Box<Sum>, Comparison),
+    Within(Box<(IntVar, Ranges)>),
+    Any(Vec<Condition>),
+    /// An odd number of them are true.
+    Odd(Vec<Condition>),
+}
+
+impl Condition {
+    pub(crate) fn new(form: Form) -> Self {
+        Self { form, negated: false, depth: 0 }
+    }
+
+    /// Joins two conditions under "or", or else "xor", merging those that are already so joined.
+    pub(super) fn join(self, other: Self, is_or: bool) -> Self {
+        let operands = |condition: Self| match condition.form {
+            Form::Any(parts) if is_or && !condition.negated => (parts, condition.depth),
+            Form::Odd(parts) if !is_or && !condition.negated => (parts, condition.depth),
+            _ => {
+                let depth = condition.depth.saturating_add(1);
+                (vec![condition], depth)
+            }
+        };
+        let ((mut parts, left), (more, right)) = (operands(self), operands(other));
+        let depth = left.max(right);
+        parts.extend(more);
+        if depth > DEEPEST {
+            parts.clear();
+        }
+        Self { depth, ..Self::new(if is_or { Form::Any(parts) } else { Form::Odd(parts) }) }
+    }
+}
+
+/// The fact if `truth`, and otherwise its opposite.
+pub(super) fn signed(fact: Fact, truth: bool) -> Fact {
+    if truth { fact } else { !fact }
+}

@@ -1,0 +1,77 @@
+//! Tours and covers.
+
+use std::sync::Arc;
+
+use crate::constraints::{CircuitRule, Constraint, ExactCoverRule, TourRule};
+use crate::var::{BoolVar, IntVar, int_vars};
+
+/// Going from each node `i` to `successors[i]` visits all the nodes in one cycle.
+///
+/// Nodes count from 0. None is its own successor, so a single node has no circuit.
+///
+/// ```
+/// let mut model = csp::Model::new();
+/// let successors = model.ints(5, 0..5);
+/// model.require(csp::circuit(&successors));
+/// assert_eq!(model.solver()?.count()?.exact(), Some(4 * 3 * 2));
+/// # Ok::<(), csp::Error>(())
+/// ```
+pub fn circuit(successors: impl IntoIterator<Item = impl Into<IntVar>>) -> Constraint {
+    Constraint::from_rule(CircuitRule { successors: int_vars(successors), spans: true })
+}
+
+/// The nodes that are not their own successors form one cycle, or there are none.
+///
+/// Nodes count from 0.
+pub fn subcircuit(successors: impl IntoIterator<Item = impl Into<IntVar>>) -> Constraint {
+    Constraint::from_rule(CircuitRule { successors: int_vars(successors), spans: false })
+}
+
+/// The `successors` form a [`circuit`](crate::circuit), and `total` is the sum of its arcs' costs.
+///
+/// `costs` has a row for each node, with the cost of going to each node. They may be negative or
+/// differ by direction. Where there is no road, leave the node out of the successor's domain: its
+/// cost then means nothing.
+///
+/// ```
+/// let mut model = csp::Model::new();
+/// let (successors, length) = (model.ints(4, 0..4), model.int(..));
+/// let costs = [[0, 1, 9, 4], [7, 0, 2, 8], [6, 5, 0, 3], [1, 9, 9, 0]];
+/// model.require(csp::circuit_with_costs(&successors, costs, length));
+/// model.minimize(length);
+/// assert_eq!(model.solver()?.optimize()?.objective(), Some(1 + 2 + 3 + 1));
+/// # Ok::<(), csp::Error>(())
+/// ```
+pub fn circuit_with_costs(
+    successors: impl IntoIterator<Item = impl Into<IntVar>>,
+    costs: impl IntoIterator<Item = impl IntoIterator<Item = i64>>,
+    total: impl Into<IntVar>,
+) -> Constraint {
+    let (successors, total) = (int_vars(successors), total.into());
+    let costs = Arc::new(costs.into_iter().map(Vec::from_iter).collect());
+    Constraint::from_rule(TourRule { successors, costs, total })
+}
+
+/// Of the chosen options, exactly one holds each primary item and at most one holds any other.
+///
+/// An option is a `(chosen, items)`. Items are numbers, and those below `primary` are the primary ones.
+///
+/// ```
+/// let mut model = csp::Model::new();
+/// let options = [vec![0, 1], vec![2], vec![0], vec![1, 2], vec![1]];
+/// let chosen = model.bools(options.len());
+/// model.require(csp::exact_cover(3, chosen.into_iter().zip(options)));
+/// assert_eq!(model.solver()?.count()?.exact(), Some(3));
+/// # Ok::<(), csp::Error>(())
+/// ```
+pub fn exact_cover(
+    primary: usize,
+    options: impl IntoIterator<Item = (BoolVar, impl IntoIterator<Item = usize>)>,
+) -> Constraint {
+    let (mut chosen, mut entries) = (Vec::new(), Vec::new());
+    for (option, (var, items)) in options.into_iter().enumerate() {
+        chosen.push(IntVar::from(var));
+        entries.extend(items.into_iter().map(|item| (item, option)));
+    }
+    Constraint::from_rule(ExactCoverRule::new(primary, chosen, entries))
+}

@@ -1,0 +1,18 @@
+//! The public functions that make rules.
+//!
+//! They are generic, so they are compiled again for each caller. Each only collects its arguments
+//! into its family's struct, and all the work is done there.
+
+mod arithmetic;
+mod arrays;
+mod closures;
+mod graphs;
+mod scheduling;
+mod values;
+
+pub use arithmetic::*;
+pub use arrays::*;
+pub use closures::*;
+pub use graphs::*;
+pub use scheduling::*;
+pub use values::*;

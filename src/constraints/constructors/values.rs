@@ -1,0 +1,100 @@
+//! Rules on which values are taken, and how often.
+
+use crate::constraints::{
+    AllDifferentExceptRule, AllDifferentRule, CardinalityRule, Consistency, Constraint, CountRule,
+    PrecedenceRule,
+};
+use crate::store::Ranges;
+use crate::var::{IntVar, int_vars};
+
+/// No two of the variables take the same value.
+///
+/// A fixed variable's value is removed from the others. [`all_different_bounds`] and
+/// [`all_different_domain`] mean the same, and spend more time at each node to search fewer.
+pub fn all_different(vars: impl IntoIterator<Item = impl Into<IntVar>>) -> Constraint {
+    Constraint::from_rule(AllDifferentRule {
+        vars: int_vars(vars),
+        consistency: Consistency::Value,
+    })
+}
+
+/// [`all_different`], which also moves bounds out of any range that other variables fill.
+///
+/// It suits variables that stand in sums and comparisons too.
+pub fn all_different_bounds(vars: impl IntoIterator<Item = impl Into<IntVar>>) -> Constraint {
+    Constraint::from_rule(AllDifferentRule {
+        vars: int_vars(vars),
+        consistency: Consistency::Bounds,
+    })
+}
+
+/// [`all_different`], which removes every value that is in no way of satisfying it.
+///
+/// It suits permutations and domains with holes. If the variables have more than 4,096 values
+/// between them, it may act as [`all_different_bounds`] instead.
+pub fn all_different_domain(vars: impl IntoIterator<Item = impl Into<IntVar>>) -> Constraint {
+    Constraint::from_rule(AllDifferentRule {
+        vars: int_vars(vars),
+        consistency: Consistency::Domain,
+    })
+}
+
+/// No two of the variables take the same value, unless it is one of the exceptions.
+pub fn all_different_except(
+    vars: impl IntoIterator<Item = impl Into<IntVar>>,
+    exceptions: impl IntoIterator<Item = i64>,
+) -> Constraint {
+    let (vars, exceptions) = (int_vars(vars), Ranges::of_values(exceptions));
+    Constraint::from_rule(AllDifferentExceptRule { vars, exceptions })
+}
+
+/// Exactly `total` of the variables equal `value`.
+///
+/// For "at most" or "at least", let the total be a variable over that range.
+///
+/// ```
+/// let mut model = csp::Model::new();
+/// let dice = model.ints(3, 1..=6);
+/// model.require(csp::count(&dice, 6, 2));
+/// assert_eq!(model.solver()?.count()?.exact(), Some(15));
+/// # Ok::<(), csp::Error>(())
+/// ```
+pub fn count(
+    vars: impl IntoIterator<Item = impl Into<IntVar>>,
+    value: impl Into<IntVar>,
+    total: impl Into<IntVar>,
+) -> Constraint {
+    Constraint::from_rule(CountRule {
+        vars: int_vars(vars),
+        value: value.into(),
+        total: total.into(),
+    })
+}
+
+/// Exactly `counts[i]` of the variables take `values[i]`. They may take other values too.
+pub fn global_cardinality(
+    vars: impl IntoIterator<Item = impl Into<IntVar>>,
+    values: impl IntoIterator<Item = i64>,
+    counts: impl IntoIterator<Item = impl Into<IntVar>>,
+) -> Constraint {
+    let (vars, values, counts) = (int_vars(vars), Vec::from_iter(values), int_vars(counts));
+    Constraint::from_rule(CardinalityRule { vars, values, counts })
+}
+
+/// Each of the values may be taken only after an earlier variable has taken the value before it.
+///
+/// Where the values are interchangeable, as colours are, this leaves one solution of each class.
+///
+/// ```
+/// let mut model = csp::Model::new();
+/// let groups = model.ints(4, 0..4);
+/// model.require(csp::value_precedence(0..4, &groups));
+/// assert_eq!(model.solver()?.count()?.exact(), Some(15)); // the partitions of four things
+/// # Ok::<(), csp::Error>(())
+/// ```
+pub fn value_precedence(
+    values: impl IntoIterator<Item = i64>,
+    vars: impl IntoIterator<Item = impl Into<IntVar>>,
+) -> Constraint {
+    Constraint::from_rule(PrecedenceRule { values: Vec::from_iter(values), vars: int_vars(vars) })
+}

@@ -1,0 +1,39 @@
+//! A user's propagator, as a rule.
+
+use std::sync::Arc;
+
+use super::{Arguments, Family, Opaque};
+use crate::propagation::Builder;
+use crate::var::IntVar;
+
+type Post = dyn Fn(&mut Builder) + Send + Sync;
+
+/// Code that posts itself. Nothing is known of its variables, and it may read any of the model's.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct CustomRule {
+    kind: &'static str,
+    post: Opaque<Post>,
+}
+
+impl CustomRule {
+    pub(crate) fn new(
+        kind: &'static str,
+        post: impl Fn(&mut Builder) + Send + Sync + 'static,
+    ) -> Self {
+        Self { kind, post: Opaque(Arc::new(post)) }
+    }
+}
+
+impl Family for CustomRule {
+    fn kind(&self) -> &'static str {
+        self.kind
+    }
+
+    fn describe(&self, _arguments: &mut Arguments) {}
+
+    fn for_each_var_mut(&mut self, _visit: &mut dyn FnMut(&mut IntVar)) {}
+
+    fn post(&self, builder: &mut Builder) {
+        self.post.0(builder);
+    }
+}
