@@ -8,6 +8,9 @@ use std::ops::Not;
 
 use crate::var::{BoolVar, IntVar, ModelId, VarId};
 
+/// The fact that a variable has a value.
+pub(crate) type Assignment = (VarId, i64);
+
 /// How a [`Fact`] relates its variable to its value.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Relation {

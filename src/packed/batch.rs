@@ -6,9 +6,10 @@
 
 use std::hint::select_unpredictable;
 
+use super::counts::{Counts, Mark};
 use super::lanes::{Block, Lanes, States, Survey, Task, read_lane};
-use super::tally::{Mark, Tally};
-use super::{Context, Step, ones};
+use super::setting::{Setting, Step};
+use crate::store::ones;
 
 /// The blocks in a batch of states: enough to hide the cost of starting one, and within the cache.
 const BATCH_BLOCKS: usize = 512;
@@ -101,7 +102,7 @@ pub(super) struct Batches {
 
 impl Batches {
     /// Counts beneath `state`, which has not failed and has `open` variables, at least one.
-    pub fn start(&mut self, context: Context<'_>, state: &[Block], mark: Mark, open: usize) {
+    pub fn start(&mut self, setting: Setting<'_>, state: &[Block], mark: Mark, open: usize) {
         if self.levels.len() <= open {
             self.levels.resize_with(open + 1, Level::default);
         }
@@ -109,11 +110,13 @@ impl Batches {
         let level = &mut self.levels[open];
         level.make_room(1, state.len());
         level.marks[0] = mark;
-        context.processor.run(context.table.shape.width, Start { level, state });
+        setting.processor.run(setting.table.geometry.width, Start { level, state });
     }
 
-    pub fn count(&mut self, context: Context<'_>, tally: &mut Tally) -> Step {
-        context.processor.run(context.table.shape.width, Count { batches: self, context, tally })
+    pub fn count(&mut self, setting: Setting<'_>, counts: &mut Counts) -> Step {
+        setting
+            .processor
+            .run(setting.table.geometry.width, Count { batches: self, setting, counts })
     }
 }
 
@@ -135,8 +138,8 @@ impl Task for Start<'_> {
 
 struct Count<'a> {
     batches: &'a mut Batches,
-    context: Context<'a>,
-    tally: &'a mut Tally,
+    setting: Setting<'a>,
+    counts: &'a mut Counts,
 }
 
 impl Task for Count<'_> {
@@ -147,13 +150,13 @@ impl Task for Count<'_> {
         while self.batches.open <= self.batches.top {
             if self.batches.levels[self.batches.open].waiting == 0 {
                 self.batches.open += 1;
-            } else if self.tally.nodes >= self.context.node_limit {
+            } else if self.counts.nodes >= self.setting.node_limit {
                 return Step::Paused;
             } else if self.batches.open == 1 {
                 self.record_solutions();
             } else {
                 // A constant number of blocks unrolls the loop over them.
-                match self.context.table.shape.blocks {
+                match self.setting.table.geometry.blocks {
                     1 => self.expand::<L, WIDTH>(lanes, 1),
                     2 => self.expand::<L, WIDTH>(lanes, 2),
                     3 => self.expand::<L, WIDTH>(lanes, 3),
@@ -179,7 +182,7 @@ impl Count<'_> {
 
         let jobs = &parents.jobs[parents.waiting..][..size];
         let (table, marks, parent_marks) =
-            (self.context.table, self.context.marks, &parents.marks[..]);
+            (self.setting.table, self.setting.marks, &parents.marks[..]);
         let (facts, keep) = (&table.facts[..], States::new(&table.keep, blocks, marks.len()));
         let parent_states = States::new(&parents.states, blocks, parents.size);
         let parent_marks = &parent_marks[..parents.size];
@@ -190,8 +193,8 @@ impl Count<'_> {
             *mark = parent_marks[parent] + marks[fact];
             *survey = lanes.narrow::<WIDTH>(parent_states.get(parent), keep.get(fact), state);
         }
-        self.tally.nodes += size as u64;
-        self.tally.failures += children.list_jobs::<WIDTH>(size, blocks);
+        self.counts.nodes += size as u64;
+        self.counts.failures += children.list_jobs::<WIDTH>(size, blocks);
         *open -= 1;
     }
 
@@ -200,13 +203,13 @@ impl Count<'_> {
     fn record_solutions(&mut self) {
         let level = &mut self.batches.levels[1];
         let jobs = &level.jobs[..std::mem::take(&mut level.waiting)];
-        self.tally.nodes += jobs.len() as u64;
-        if self.tally.orbits == 0 {
-            return self.tally.record(Mark::default(), jobs.len() as u64);
+        self.counts.nodes += jobs.len() as u64;
+        if self.counts.orbits == 0 {
+            return self.counts.record(Mark::default(), jobs.len() as u64);
         }
         for job in jobs {
-            let fact = usize::from(self.context.table.facts[job.position()]);
-            self.tally.record(level.marks[job.parent()] + self.context.marks[fact], 1);
+            let fact = usize::from(self.setting.table.facts[job.position()]);
+            self.counts.record(level.marks[job.parent()] + self.setting.marks[fact], 1);
         }
     }
 }

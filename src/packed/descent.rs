@@ -4,11 +4,11 @@
 //! It always branches on the smallest lane. A lane with one bit is a variable with one value or a
 //! cover with one place, so both kinds of propagation are just branches with one child.
 
+use super::counts::{Counts, Mark};
 use super::lanes::{Block, Lanes, Task, clear_bit, read_lane};
-use super::network::Fact;
-use super::table::Shape;
-use super::tally::{Mark, Tally};
-use super::{Context, ones};
+use super::setting::Setting;
+use super::table::{FactId, Geometry};
+use crate::store::ones;
 
 /// A state that has not failed, and the lane on which to branch from it.
 #[derive(Clone, Copy)]
@@ -32,7 +32,7 @@ impl Node {
 }
 
 /// Why a descent has stopped.
-pub(super) enum Stop {
+pub(super) enum Arrival {
     /// It has come to a node with few enough open variables, and will not search beneath it.
     Reached(Node),
     Paused,
@@ -55,13 +55,13 @@ pub(super) struct Descent {
 
 impl Descent {
     /// Starts again from the given domains.
-    pub fn load(&mut self, context: Context<'_>, live: &[u64]) {
+    pub fn load(&mut self, setting: Setting<'_>, live: &[u64]) {
         self.path.clear();
         self.values.resize(live.len(), 0);
-        let Shape { width, blocks } = context.table.shape;
+        let Geometry { width, blocks } = setting.table.geometry;
         self.states.resize(self.states.len().max(2 * blocks), Block::default());
         let (state, values) = (&mut self.states[..blocks], &mut self.values[..]);
-        self.root = context.processor.run(width, Restrict { context, live, state, values });
+        self.root = setting.processor.run(width, Restrict { setting, live, state, values });
     }
 
     /// The state of the node that was just reached.
@@ -70,15 +70,15 @@ impl Descent {
     }
 
     /// Searches on until it reaches a node with at most `floor` open variables.
-    pub fn advance(&mut self, context: Context<'_>, floor: usize, tally: &mut Tally) -> Stop {
-        let task = Advance { descent: self, context, floor, tally };
-        context.processor.run(context.table.shape.width, task)
+    pub fn advance(&mut self, setting: Setting<'_>, floor: usize, counts: &mut Counts) -> Arrival {
+        let task = Advance { descent: self, setting, floor, counts };
+        setting.processor.run(setting.table.geometry.width, task)
     }
 }
 
 /// Writes the state for some domains, unless their fixed variables clash.
 struct Restrict<'a> {
-    context: Context<'a>,
+    setting: Setting<'a>,
     live: &'a [u64],
     state: &'a mut [Block],
     values: &'a mut [u8],
@@ -89,7 +89,7 @@ impl Task for Restrict<'_> {
 
     #[inline(always)]
     fn run<L: Lanes, const WIDTH: usize>(self, _: L) -> Option<Node> {
-        let Restrict { context: Context { network, table, marks, .. }, live, state, values } = self;
+        let Restrict { setting: Setting { network, table, marks, .. }, live, state, values } = self;
         state.copy_from_slice(&table.full);
         let mark = Mark::default().with_empty_lanes(table.spare_lanes);
         let mut root = Node { mark, open: live.len(), lane: 0, untried: 0, start: 0 };
@@ -122,28 +122,28 @@ impl Task for Restrict<'_> {
 
 struct Advance<'a> {
     descent: &'a mut Descent,
-    context: Context<'a>,
+    setting: Setting<'a>,
     floor: usize,
-    tally: &'a mut Tally,
+    counts: &'a mut Counts,
 }
 
 impl Task for Advance<'_> {
-    type Output = Stop;
+    type Output = Arrival;
 
     #[inline(always)]
-    fn run<L: Lanes, const WIDTH: usize>(mut self, lanes: L) -> Stop {
+    fn run<L: Lanes, const WIDTH: usize>(mut self, lanes: L) -> Arrival {
         let mut current = self.descent.root.take();
         if let Some(root) = current {
-            current = self.narrow::<L, WIDTH>(lanes, root, &self.context.table.full);
+            current = self.narrow::<L, WIDTH>(lanes, root, &self.setting.table.full);
         }
         loop {
             let mut node = match current {
-                Some(node) if node.open <= self.floor => return Stop::Reached(node),
+                Some(node) if node.open <= self.floor => return Arrival::Reached(node),
                 Some(node) => node,
-                None if self.tally.nodes >= self.context.node_limit => return Stop::Paused,
+                None if self.counts.nodes >= self.setting.node_limit => return Arrival::Paused,
                 None => match self.descent.path.pop() {
                     Some(node) => node,
-                    None => return Stop::Done,
+                    None => return Arrival::Done,
                 },
             };
             let position = node.next_position(WIDTH);
@@ -151,7 +151,7 @@ impl Task for Advance<'_> {
             if node.untried != 0 {
                 self.descent.path.push(node);
             }
-            current = self.choose::<L, WIDTH>(lanes, node, self.context.table.facts[position]);
+            current = self.choose::<L, WIDTH>(lanes, node, self.setting.table.facts[position]);
         }
     }
 }
@@ -163,14 +163,14 @@ impl Advance<'_> {
         &mut self,
         lanes: L,
         mut node: Node,
-        fact: Fact,
+        fact: FactId,
     ) -> Option<Node> {
-        let (variable, value) = self.context.network.meanings[usize::from(fact)];
+        let (variable, value) = self.setting.network.meanings[usize::from(fact)];
         self.descent.values[usize::from(variable)] = value;
-        node.mark = node.mark + self.context.marks[usize::from(fact)];
+        node.mark = node.mark + self.setting.marks[usize::from(fact)];
         node.open -= 1;
-        self.tally.nodes += 1;
-        self.narrow::<L, WIDTH>(lanes, node, self.context.table.keep(fact))
+        self.counts.nodes += 1;
+        self.narrow::<L, WIDTH>(lanes, node, self.setting.table.keep(fact))
     }
 
     /// Moves `node` to a new state that has only what `keep` has, unless that fails.
@@ -192,7 +192,7 @@ impl Advance<'_> {
             .expect("a child never takes the place of its parent");
         let survey = lanes.narrow::<WIDTH>(parent, keep, child);
         if survey.empty() != node.mark.empty_lanes() {
-            self.tally.failures += 1;
+            self.counts.failures += 1;
             return None;
         }
         let lane = survey.smallest::<WIDTH>();

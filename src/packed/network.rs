@@ -6,10 +6,7 @@ use std::sync::OnceLock;
 use fixedbitset::FixedBitSet;
 
 use super::lanes::MOST_BLOCKS;
-use super::table::{Shape, Table};
-
-/// The number of a fact "variable = value". A variable's facts are numbered in a row.
-pub(super) type Fact = u16;
+use super::table::{FactId, Geometry, Table};
 
 /// Keeps the largest table at 8 MB. Past that its rows miss the cache and the general engine wins.
 const MOST_FACTS: usize = 4096;
@@ -17,7 +14,7 @@ const MOST_FACTS: usize = 4096;
 /// Variables with at most 64 values each, numbered from 0, and the binary rules between them.
 pub struct Network {
     /// The facts of each variable, and then those of each cover.
-    pub(super) groups: Vec<Vec<Fact>>,
+    pub(super) groups: Vec<Vec<FactId>>,
     /// The variable and the value of each fact.
     pub(super) meanings: Vec<(u16, u8)>,
     /// For each fact, those that are no longer open once it is chosen, itself among them.
@@ -36,7 +33,7 @@ impl Network {
         }
         let facts = sizes.iter().sum();
         let largest_group = sizes.iter().copied().max().unwrap_or(0);
-        if facts > MOST_FACTS || Shape::of(sizes.len(), largest_group).blocks > MOST_BLOCKS {
+        if facts > MOST_FACTS || Geometry::of(sizes.len(), largest_group).blocks > MOST_BLOCKS {
             return None;
         }
         let mut network = Network {
@@ -48,9 +45,9 @@ impl Network {
             table: OnceLock::new(),
         };
         for (variable, &size) in sizes.iter().enumerate() {
-            let first = network.meanings.len() as Fact;
+            let first = network.meanings.len() as FactId;
             network.meanings.extend((0..size as u8).map(|value| (variable as u16, value)));
-            network.add_group((first..first + size as Fact).collect());
+            network.add_group((first..first + size as FactId).collect());
         }
         Some(network)
     }
@@ -69,12 +66,12 @@ impl Network {
     /// Points out that every solution holds exactly one of `facts`. This must follow from the
     /// conflicts, since a cover for which there is no room is ignored.
     pub fn cover(&mut self, facts: &[(usize, usize)]) {
-        let mut group: Vec<Fact> = facts.iter().map(|&fact| self.fact(fact)).collect();
+        let mut group: Vec<FactId> = facts.iter().map(|&fact| self.fact(fact)).collect();
         group.sort_unstable();
         group.dedup();
         let largest_group = self.largest_group.max(group.len());
-        let shape = Shape::of(self.groups.len() + 1, largest_group);
-        if (1..=64).contains(&group.len()) && shape.blocks <= MOST_BLOCKS {
+        let geometry = Geometry::of(self.groups.len() + 1, largest_group);
+        if (1..=64).contains(&group.len()) && geometry.blocks <= MOST_BLOCKS {
             self.largest_group = largest_group;
             self.add_group(group);
         }
@@ -85,7 +82,7 @@ impl Network {
         self.conflicts[usize::from(self.fact(a))].contains(self.fact(b).into())
     }
 
-    fn add_group(&mut self, group: Vec<Fact>) {
+    fn add_group(&mut self, group: Vec<FactId>) {
         for &fact in &group {
             let conflicts = &mut self.conflicts[usize::from(fact)];
             group.iter().for_each(|&other| conflicts.insert(other.into()));
@@ -93,18 +90,12 @@ impl Network {
         self.groups.push(group);
     }
 
-    pub(super) fn fact(&self, (variable, value): (usize, usize)) -> Fact {
+    pub(super) fn fact(&self, (variable, value): (usize, usize)) -> FactId {
         self.groups[variable][value]
     }
 
     pub(super) fn variables(&self) -> usize {
         self.allowed.len()
-    }
-
-    /// The mean number of facts that a fact of the given group closes, in sixteenths.
-    pub(super) fn influence(&self, group: usize) -> usize {
-        let closed = |&fact: &Fact| self.conflicts[usize::from(fact)].count_ones(..);
-        self.groups[group].iter().map(closed).sum::<usize>() * 16 / self.groups[group].len()
     }
 
     /// The table of all facts, in which bit `v` of a variable's lane is its value `v`.
@@ -114,7 +105,7 @@ impl Network {
             let mut all = FixedBitSet::with_capacity(self.meanings.len());
             all.insert_range(..);
             let mut table = Table::default();
-            table.fill(self, &all);
+            table.fill(&self.groups, &self.conflicts, &all);
             table
         })
     }

@@ -3,13 +3,14 @@
 use fixedbitset::FixedBitSet;
 
 use super::batch::Batches;
+use super::counts::Counts;
 use super::descent::Node;
 use super::lanes::Block;
 use super::network::Network;
 use super::pace::Pace;
-use super::table::{Shape, Table};
-use super::tally::Tally;
-use super::{Context, Step, ones};
+use super::setting::{Setting, Step};
+use super::table::{Geometry, Table};
+use crate::store::ones;
 
 /// States of at most this many blocks gain too little from a narrower layout to wait for one.
 const NARROW_BLOCKS: usize = 2;
@@ -27,7 +28,7 @@ pub(super) struct Subtree {
 
 impl Subtree {
     pub fn new(network: &Network) -> Subtree {
-        let is_narrow = network.table().shape.blocks <= NARROW_BLOCKS;
+        let is_narrow = network.table().geometry.blocks <= NARROW_BLOCKS;
         Subtree {
             pace: Pace::new(if is_narrow { network.variables() } else { 1 }),
             batches: Batches::default(),
@@ -38,15 +39,15 @@ impl Subtree {
     }
 
     /// Turns to `node`, which has the given state and comes after `nodes` others.
-    pub fn start(&mut self, context: Context<'_>, state: &[Block], node: Node, nodes: u64) {
+    pub fn start(&mut self, setting: Setting<'_>, state: &[Block], node: Node, nodes: u64) {
         self.started_at = Some(nodes);
-        self.narrowed = self.pace.lay_out && narrow(context.network, state, &mut self.table);
+        self.narrowed = self.pace.lay_out && narrow(setting.network, state, &mut self.table);
         if self.narrowed {
             let table = &self.table;
             let mark = node.mark.with_empty_lanes(table.spare_lanes);
-            self.batches.start(Context { table, ..context }, &table.full, mark, node.open);
+            self.batches.start(Setting { table, ..setting }, &table.full, mark, node.open);
         } else {
-            self.batches.start(context, state, node.mark, node.open);
+            self.batches.start(setting, state, node.mark, node.open);
         }
     }
 
@@ -55,15 +56,15 @@ impl Subtree {
     }
 
     /// Goes on with the subtree, if there is one.
-    pub fn count(&mut self, context: Context<'_>, tally: &mut Tally) -> Step {
+    pub fn count(&mut self, setting: Setting<'_>, counts: &mut Counts) -> Step {
         let Some(started_at) = self.started_at else { return Step::Done };
-        let table = if self.narrowed { &self.table } else { context.table };
-        if self.batches.count(Context { table, ..context }, tally) == Step::Paused {
+        let table = if self.narrowed { &self.table } else { setting.table };
+        if self.batches.count(Setting { table, ..setting }, counts) == Step::Paused {
             return Step::Paused;
         }
         self.started_at = None;
-        if context.table.shape.blocks > NARROW_BLOCKS {
-            self.pace.observe(tally.nodes - started_at, context.network.variables());
+        if setting.table.geometry.blocks > NARROW_BLOCKS {
+            self.pace.observe(counts.nodes - started_at, setting.network.variables());
         }
         Step::Done
     }
@@ -74,8 +75,9 @@ fn narrow(network: &Network, state: &[Block], table: &mut Table) -> bool {
     let whole = network.table();
     let sizes =
         (0..network.groups.len()).map(|group| whole.read(state, group).count_ones() as usize);
-    let shape = Shape::of(sizes.clone().filter(|&size| size > 0).count(), sizes.max().unwrap_or(0));
-    if shape.blocks >= whole.shape.blocks {
+    let geometry =
+        Geometry::of(sizes.clone().filter(|&size| size > 0).count(), sizes.max().unwrap_or(0));
+    if geometry.blocks >= whole.geometry.blocks {
         return false;
     }
     let mut open = FixedBitSet::with_capacity(network.meanings.len());
@@ -84,6 +86,6 @@ fn narrow(network: &Network, state: &[Block], table: &mut Table) -> bool {
             ones(whole.read(state, variable)).map(|value| network.fact((variable, value)).into()),
         );
     }
-    table.fill(network, &open);
+    table.fill(&network.groups, &network.conflicts, &open);
     true
 }

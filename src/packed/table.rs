@@ -10,21 +10,23 @@ use fixedbitset::FixedBitSet;
 use smallvec::SmallVec;
 
 use super::lanes::{BLOCK_BITS, Block, clear_bit, read_lane, set_bit};
-use super::network::{Fact, Network};
+
+/// The number of a fact "variable = value". A variable's facts are numbered in a row.
+pub(super) type FactId = u16;
 
 /// The size of a state.
 #[derive(Clone, Copy, Default)]
-pub(super) struct Shape {
+pub(super) struct Geometry {
     /// The bits in a lane.
     pub width: usize,
     pub blocks: usize,
 }
 
-impl Shape {
-    /// The smallest shape that holds so many groups of at most `largest` facts.
-    pub fn of(groups: usize, largest: usize) -> Shape {
+impl Geometry {
+    /// The smallest geometry that holds so many groups of at most `largest` facts.
+    pub fn of(groups: usize, largest: usize) -> Geometry {
         let width = largest.next_power_of_two().max(16);
-        Shape { width, blocks: (groups * width).div_ceil(BLOCK_BITS).max(1) }
+        Geometry { width, blocks: (groups * width).div_ceil(BLOCK_BITS).max(1) }
     }
 
     pub fn lanes(self) -> usize {
@@ -35,7 +37,7 @@ impl Shape {
 /// A layout for some of a network's facts.
 #[derive(Default)]
 pub(super) struct Table {
-    pub shape: Shape,
+    pub geometry: Geometry,
     /// The state in which all of those facts are open.
     pub full: Vec<Block>,
     /// The lanes that belong to no group, and so are always empty.
@@ -43,7 +45,7 @@ pub(super) struct Table {
     /// The lane of each group that has one.
     lanes: Vec<u16>,
     /// The fact that each bit of a state stands for.
-    pub facts: Vec<Fact>,
+    pub facts: Vec<FactId>,
     /// The bits that stand for each fact.
     pub positions: Vec<SmallVec<[u16; 8]>>,
     /// A state for each fact: what stays open once it is chosen.
@@ -51,43 +53,43 @@ pub(super) struct Table {
 }
 
 impl Table {
-    /// Lays out the `open` facts alone, leaving out the groups that have none.
-    pub fn fill(&mut self, network: &Network, open: &FixedBitSet) {
-        self.lay_out(network, open);
-        let blocks = self.shape.blocks;
+    /// Lays out the `open` facts alone, leaving out those of a network's groups that have none.
+    pub fn fill(&mut self, members: &[Vec<FactId>], conflicts: &[FixedBitSet], open: &FixedBitSet) {
+        self.lay_out(members, conflicts, open);
+        let blocks = self.geometry.blocks;
         self.keep.resize(open.len() * blocks, Block::default());
         let mut closed = FixedBitSet::new();
         for fact in open.ones() {
             let keep = &mut self.keep[fact * blocks..][..blocks];
             keep.copy_from_slice(&self.full);
             closed.clone_from(open);
-            closed.intersect_with(&network.conflicts[fact]);
+            closed.intersect_with(&conflicts[fact]);
             for other in closed.ones() {
                 self.positions[other].iter().for_each(|&position| clear_bit(keep, position.into()));
             }
         }
     }
 
-    fn lay_out(&mut self, network: &Network, open: &FixedBitSet) {
+    fn lay_out(&mut self, members: &[Vec<FactId>], conflicts: &[FixedBitSet], open: &FixedBitSet) {
         let open_in = |group: usize| {
-            network.groups[group].iter().filter(|&&fact| open.contains(fact.into())).copied()
+            members[group].iter().filter(|&&fact| open.contains(fact.into())).copied()
         };
         let mut groups: Vec<usize> =
-            (0..network.groups.len()).filter(|&group| open_in(group).next().is_some()).collect();
+            (0..members.len()).filter(|&group| open_in(group).next().is_some()).collect();
         // Ties between lanes go to the first, so put first those whose facts close the most.
-        groups.sort_by_cached_key(|&group| Reverse(network.influence(group)));
+        groups.sort_by_cached_key(|&group| Reverse(influence(&members[group], conflicts)));
         let largest = groups.iter().map(|&group| open_in(group).count()).max();
-        self.shape = Shape::of(groups.len(), largest.unwrap_or(0));
-        self.spare_lanes = (self.shape.lanes() - groups.len()) as u16;
+        self.geometry = Geometry::of(groups.len(), largest.unwrap_or(0));
+        self.spare_lanes = (self.geometry.lanes() - groups.len()) as u16;
         self.full.clear();
-        self.full.resize(self.shape.blocks, Block::default());
-        self.facts.resize(self.shape.blocks * BLOCK_BITS, 0);
+        self.full.resize(self.geometry.blocks, Block::default());
+        self.facts.resize(self.geometry.blocks * BLOCK_BITS, 0);
         self.positions.clear();
         self.positions.resize(open.len(), SmallVec::new());
-        self.lanes.resize(network.groups.len(), 0);
+        self.lanes.resize(members.len(), 0);
         for (lane, &group) in groups.iter().enumerate() {
             self.lanes[group] = lane as u16;
-            for (position, fact) in (lane * self.shape.width..).zip(open_in(group)) {
+            for (position, fact) in (lane * self.geometry.width..).zip(open_in(group)) {
                 set_bit(&mut self.full, position);
                 self.facts[position] = fact;
                 self.positions[usize::from(fact)].push(position as u16);
@@ -105,7 +107,7 @@ impl Table {
     #[inline]
     pub fn read(&self, state: &[Block], group: usize) -> u64 {
         let lane = self.lane(group);
-        match self.shape.width {
+        match self.geometry.width {
             16 => read_lane::<16>(state, lane),
             32 => read_lane::<32>(state, lane),
             _ => read_lane::<64>(state, lane),
@@ -114,7 +116,13 @@ impl Table {
 
     /// What stays open once `fact` is chosen.
     #[inline(always)]
-    pub fn keep(&self, fact: Fact) -> &[Block] {
-        &self.keep[usize::from(fact) * self.shape.blocks..][..self.shape.blocks]
+    pub fn keep(&self, fact: FactId) -> &[Block] {
+        &self.keep[usize::from(fact) * self.geometry.blocks..][..self.geometry.blocks]
     }
+}
+
+/// The mean number of facts that a fact of a group closes, in sixteenths.
+fn influence(group: &[FactId], conflicts: &[FixedBitSet]) -> usize {
+    let closed = |&fact: &FactId| conflicts[usize::from(fact)].count_ones(..);
+    group.iter().map(closed).sum::<usize>() * 16 / group.len()
 }

@@ -1,10 +1,12 @@
-//! The kernel against plain backtracking, on seeded random networks of every shape.
+//! The kernel against plain backtracking, on seeded random networks of every geometry.
 
 use std::collections::{BTreeMap, HashSet};
 use std::sync::Arc;
 
+use super::network::Network;
 use super::pace::Pace;
-use super::{FirstMove, Kernel, Network, Step, ones};
+use super::{FirstMove, Kernel, Step};
+use crate::store::ones;
 
 type Pair = (usize, usize);
 
@@ -109,14 +111,14 @@ fn count(kernel: &mut Kernel, live: &[u64], orbits: &[Vec<u64>], budget: u64) ->
 }
 
 fn expected_tally(solutions: &[Vec<u8>], orbits: &[Vec<u64>]) -> Vec<(u32, u128)> {
-    let mut tally = BTreeMap::new();
+    let mut counts = BTreeMap::new();
     for values in solutions {
         let held = |orbit: &Vec<u64>| -> u32 {
             orbit.iter().zip(values).map(|(mask, value)| (mask >> value & 1) as u32).sum()
         };
-        *tally.entry(orbits.iter().map(held).product()).or_insert(0) += 1;
+        *counts.entry(orbits.iter().map(held).product()).or_insert(0) += 1;
     }
-    tally.into_iter().collect()
+    counts.into_iter().collect()
 }
 
 /// Checks listing and counting on both kinds of lanes, with pauses, abandoned loads, and batches
@@ -223,8 +225,8 @@ fn covers_that_name_a_variable_twice() {
             rules.covers.push(facts.filter(|&fact| places(fact).contains(&place)).collect());
         }
         for kernel in &mut kernels(&rules) {
-            let tally = count(kernel, &rules.full(), &[], 10_000);
-            assert_eq!(tally.iter().map(|entry| entry.1).sum::<u128>(), arrangements);
+            let counts = count(kernel, &rules.full(), &[], 10_000);
+            assert_eq!(counts.iter().map(|entry| entry.1).sum::<u128>(), arrangements);
         }
     }
 }

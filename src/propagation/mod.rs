@@ -25,7 +25,7 @@ pub(crate) use lists::Lists;
 pub use propagator::{Event, Priority, Propagated, Propagator, Setup};
 pub(crate) use space::{Culprit, Effort, Halt, Space};
 pub use stop::CancelToken;
-pub(crate) use stop::Stop;
+pub(crate) use stop::{Stop, Stopped};
 pub(crate) use wiring::Wiring;
 
 /// Which of the model's rules something came from: its position among them.

@@ -37,6 +37,10 @@ impl From<Arc<AtomicBool>> for CancelToken {
     }
 }
 
+/// A limit or a cancel has ended the search.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Stopped;
+
 /// When one thread's work must end. It reads the clock only after a stretch of work.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Stop {

@@ -8,10 +8,10 @@ use std::sync::Arc;
 
 use super::neighbourhoods::Neighbourhoods;
 use super::steady::Steady;
-use super::{Hunt, Incumbent, Reached, Restarts, Stopped, Strategy, Tree};
+use super::{Incumbent, Reached, RestartSearch, Restarts, Stopped, Strategy, Tree};
 
 pub(crate) struct Improver {
-    hunt: Hunt,
+    hunt: RestartSearch,
     /// `None` if the order is stated.
     partners: Option<Partners>,
     /// The improvement to try for. It doubles while that succeeds, so that a huge range of costs
@@ -49,8 +49,8 @@ impl Improver {
             least_ratio: if thread % 2 == 1 { MOST_RATIO } else { 0.05 },
             last_success: 0,
         });
-        let mut hunt = Hunt::new(tree, strategy, restarts);
-        hunt.aim_low(incumbent.cost());
+        let mut hunt = RestartSearch::new(tree, strategy, restarts);
+        hunt.prefer_cheap_values(incumbent.cost());
         Self { hunt, partners, stride: 1 }
     }
 
@@ -140,7 +140,7 @@ impl Improver {
 
     /// Has the run that is beginning look first for a solution that is better by `gain`.
     fn gamble(&mut self, incumbent: &Incumbent, best: &[i64], gain: u64) {
-        self.hunt.tree.chooser.gamble = (gain > 1).then(|| incumbent.gain_on(best, gain));
+        self.hunt.tree.chooser.probe = (gain > 1).then(|| incumbent.gain_on(best, gain));
     }
 }
 

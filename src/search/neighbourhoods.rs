@@ -7,9 +7,9 @@ use std::sync::Arc;
 
 use fixedbitset::FixedBitSet;
 
-use super::graph::Graph;
-use super::values::{Aim, is_range};
-use super::{Incumbent, Reached, Stopped, Style, Tree};
+use super::branching::{Phase, is_range};
+use super::tree::Graph;
+use super::{Heuristic, Incumbent, Reached, Stopped, Tree};
 use crate::fact::{Fact, Relation};
 use crate::var::VarId;
 
@@ -43,7 +43,7 @@ pub(super) struct Neighbourhoods {
 
 impl Neighbourhoods {
     pub(super) fn new(mut tree: Tree) -> Self {
-        tree.chooser.style = Style::Adaptive;
+        tree.chooser.heuristic = Heuristic::FailureWeighted;
         let (graph, current, primary, tries, stale) = Default::default();
         Self { tree, graph, current, primary, sizes: [0.1; SHAPES.len()], tries, stale }
     }
@@ -74,10 +74,10 @@ impl Neighbourhoods {
         self.tree.begin(&kept);
         let chooser = &mut self.tree.chooser;
         chooser.follows_branchers = !is_sideways && chooser.random.one_in(2);
-        chooser.aim = match chooser.random.below(2) {
-            0 => Aim::Cheapest(incumbent.cost()),
-            _ if is_sideways => Aim::Random,
-            _ => Aim::Guide(self.current.clone()),
+        chooser.phase = match chooser.random.below(2) {
+            0 => Phase::Cheapest(incumbent.cost()),
+            _ if is_sideways => Phase::Random,
+            _ => Phase::Guide(self.current.clone()),
         };
         let (reached, improved) = self.explore(incumbent, kept.len())?;
         let size = &mut self.sizes[shape];

@@ -4,8 +4,8 @@
 //! and often hopeless. A fixed order, unlike an adaptive one, has a tree that can be sampled, so the
 //! search can tell which it is.
 
-use super::split::{ENDLESS, dive};
-use super::{Stopped, Style, Tree, Unit};
+use super::tree::Forecast;
+use super::{Heuristic, Stopped, Tree, Unit};
 
 pub(super) struct Steady {
     pub(super) tree: Tree,
@@ -22,7 +22,7 @@ impl Steady {
     const TOLERANCE: f64 = 16.0;
 
     pub(super) fn new(mut tree: Tree) -> Self {
-        tree.chooser.style = Style::InOrder;
+        tree.chooser.heuristic = Heuristic::InputOrder;
         Self { tree, forecast: f64::INFINITY, reviewed: 1 << 16 }
     }
 
@@ -38,14 +38,10 @@ impl Steady {
     }
 
     fn sample(&self, budget: u64) -> Result<f64, Stopped> {
-        let mut scout = self.tree.clone();
-        let (mut nodes, mut dives) = (0.0, 0.0);
-        while scout.work() - self.tree.work() < budget {
-            nodes += dive(&mut scout, &Unit::whole(), ENDLESS)?;
-            dives += 1.0;
+        let mut forecast = Forecast::new(self.tree.clone());
+        while forecast.spent() < budget as f64 {
+            forecast.dive(&Unit::whole())?;
         }
-        let work_per_node =
-            (scout.work() - self.tree.work()) as f64 / (scout.nodes - self.tree.nodes) as f64;
-        Ok(nodes / dives * work_per_node)
+        Ok(forecast.work().0)
     }
 }

@@ -4,11 +4,11 @@ use std::collections::HashSet;
 use std::sync::Arc;
 use std::time::Instant;
 
-use super::opening::SpareKernel;
 use super::{Options, Outcome, Solver, Stage, Status};
 use crate::error::Error;
 use crate::fact::Fact;
 use crate::model::Solution;
+use crate::solver::find::SpareKernel;
 
 /// The answer of [`Solver::explain`].
 #[derive(Clone, Debug, PartialEq, Eq)]

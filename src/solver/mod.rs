@@ -4,20 +4,18 @@
 //! in it, so questions can come in any order.
 
 mod count;
+mod enumerate;
 mod estimate;
 mod explain;
-mod listing;
+mod find;
+mod kernel_strength;
 mod observe;
-mod opening;
 mod optimize;
 mod options;
 mod outcome;
-mod packing;
 mod pool;
 mod progress;
 mod query;
-mod sampling;
-mod solutions;
 mod statistics;
 mod symmetry;
 #[cfg(test)]
@@ -27,13 +25,13 @@ mod work;
 use std::sync::Arc;
 use std::time::Instant;
 
+pub use enumerate::Solutions;
 pub use estimate::{Estimate, Guess};
 pub use explain::{Explanation, Verdict};
 pub use observe::{Action, Observation, Removal, RuleLabel};
 pub use options::Engine;
 pub use outcome::{Outcome, Status, Uniqueness};
 pub use progress::Progress;
-pub use solutions::Solutions;
 pub use statistics::{RuleStatistics, Statistics};
 pub use work::{Goal, Work};
 
@@ -41,7 +39,7 @@ use crate::error::Error;
 use crate::model::{Model, Posted, Solution, Statement};
 use crate::propagation::{CancelToken, Stop};
 use crate::search::Strategy;
-use opening::SpareKernel;
+use find::SpareKernel;
 use options::Options;
 use query::{Query, Root};
 

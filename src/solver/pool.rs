@@ -85,13 +85,13 @@ pub(super) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
 }
 
 /// One worker for each thread, made when it is first needed and kept between runs.
-pub(super) struct Crew<'a, W> {
+pub(super) struct Pool<'a, W> {
     query: &'a Query,
     hire: Box<dyn Fn() -> W + Sync + 'a>,
     workers: Vec<Mutex<Option<W>>>,
 }
 
-impl<'a, W: Worker> Crew<'a, W> {
+impl<'a, W: Worker> Pool<'a, W> {
     pub(super) fn new(query: &'a Query, hire: impl Fn() -> W + Sync + 'a) -> Self {
         Self {
             query,
@@ -113,10 +113,10 @@ impl<'a, W: Worker> Crew<'a, W> {
     ) -> bool {
         let state = Mutex::new(State { units: std::mem::take(units), busy: 0 });
         let (changed, hungry, is_closed) = Default::default();
-        let pool = Pool { query: self.query, pause, state, changed, hungry, is_closed };
+        let shift = Shift { query: self.query, pause, state, changed, hungry, is_closed };
         let work = |number: usize, between: &mut dyn FnMut()| {
-            let _guard = OnPanic(|| pool.close());
-            pool.work(lock(&self.workers[number]).get_or_insert_with(&self.hire), between);
+            let _guard = OnPanic(|| shift.close());
+            shift.work(lock(&self.workers[number]).get_or_insert_with(&self.hire), between);
         };
         with_threads(
             self.query,
@@ -130,8 +130,8 @@ impl<'a, W: Worker> Crew<'a, W> {
                 });
             },
         );
-        *units = std::mem::take(&mut lock(&pool.state).units);
-        if pause.is_some() { units.is_empty() } else { !pool.is_closed.into_inner() }
+        *units = std::mem::take(&mut lock(&shift.state).units);
+        if pause.is_some() { units.is_empty() } else { !shift.is_closed.into_inner() }
     }
 
     pub(super) fn statistics(&self) -> Statistics {
@@ -149,7 +149,7 @@ struct State {
     busy: usize,
 }
 
-struct Pool<'a> {
+struct Shift<'a> {
     query: &'a Query,
     pause: Option<Instant>,
     state: Mutex<State>,
@@ -159,7 +159,7 @@ struct Pool<'a> {
     is_closed: AtomicBool,
 }
 
-impl Pool<'_> {
+impl Shift<'_> {
     fn work(&self, worker: &mut impl Worker, between: &mut dyn FnMut()) {
         while let Some(unit) = self.take() {
             let rest = self.search(worker, unit, between);
@@ -206,7 +206,7 @@ impl Pool<'_> {
                 return None;
             }
             // A search for just one solution beneath a node cannot be saved, so let it end.
-            let is_savable = worker.tree().path.last().is_none_or(|step| !step.is_spare);
+            let is_savable = worker.tree().path.last().is_none_or(|step| !step.is_auxiliary);
             if self.is_closed.load(Relaxed) && (is_savable || is_cut_short) {
                 return self.pause.map(|_| worker.rest(&unit));
             }

@@ -4,12 +4,12 @@ use std::sync::{Arc, OnceLock};
 use std::time::Instant;
 
 use super::options::{Engine, Options};
-use super::packing::Packing;
 use super::progress::Ledger;
-use super::{Outcome, Statistics, Status};
+use super::{Outcome, Statistics, Status, kernel_strength};
 use crate::error::Error;
 use crate::model::{Posted, Solution, Statement};
-use crate::propagation::{CancelToken, Effort, Halt, Stop};
+use crate::packed::Packing;
+use crate::propagation::{CancelToken, Effort, Halt, Space, Stop};
 use crate::search::{Chooser, Stopped, Tree};
 use crate::var::VarId;
 
@@ -116,8 +116,20 @@ impl Query {
     pub(super) fn root_packing(&self) -> Result<Option<&Arc<Packing>>, Stopped> {
         let root = self.root.as_ref().ok_or(Stopped)?;
         once(&root.packing, || {
-            root.posted.space.as_ref().map_or(Ok(None), |space| Packing::new(space, self.stop()))
+            root.posted.space.as_ref().map_or(Ok(None), |space| self.pack(space))
         })
+    }
+
+    fn pack(&self, space: &Space) -> Result<Option<Packing>, Stopped> {
+        let mut packing = Packing::new(space, self.stop())?;
+        if let Some(packing) = packing.as_mut().filter(|packing| !packing.prunes_enough) {
+            let mut space = space.clone();
+            space.stop = self.stop();
+            let chooser = Chooser::new(&mut space, self.posted()?, 0, None, 0);
+            packing.prunes_enough =
+                kernel_strength::is_enough(&mut Tree::new(space, chooser), packing)?;
+        }
+        Ok(packing)
     }
 
     /// The network for the packed kernel, if that is to be used.
@@ -127,7 +139,7 @@ impl Query {
         }
         let packing = match self.root_packing()? {
             None if !self.options.givens.is_empty() => once(&self.narrow_packing, || {
-                self.tree()?.map_or(Ok(None), |tree| Packing::new(&tree.space, self.stop()))
+                self.tree()?.map_or(Ok(None), |tree| self.pack(&tree.space))
             })?,
             packing => packing,
         };

@@ -2,15 +2,15 @@
 
 use std::sync::Arc;
 
-use super::opening::{Opening, SpareKernel};
-use super::packing::Packing;
 use super::query::Interruption;
-use super::solutions::PATIENCE;
 use super::{Query, Statistics};
 use crate::error::Error;
 use crate::fact::Fact;
+use crate::packed::Packing;
 use crate::packed::{Kernel, Step};
 use crate::search::{Group, Reached, Strategy};
+use crate::solver::enumerate::PATIENCE;
+use crate::solver::find::{Opening, SpareKernel};
 
 /// How many solutions a symmetry is tried on, where it cannot be proved, and how many
 /// generators and other members of the group on each.

@@ -12,8 +12,8 @@ const LAYERS: [&str; 13] = [
     "typed",
     "constraints",
     "model",
-    "search",
     "packed",
+    "search",
     "solver",
     "testing",
 ];

@@ -8,11 +8,11 @@
 use std::sync::Arc;
 
 use super::Plan;
-use super::factoring::Factoring;
+use super::backoff::Factoring;
 use super::handover::{Handover, Reply};
 use super::products::Products;
 use crate::fact::{Fact, Relation};
-use crate::search::{Assignment, Decision, Parts, Reached, Sieve, Stopped, Tree, Unit};
+use crate::search::{Assignment, Components, Decision, Reached, Sieve, Stopped, Tree, Unit};
 use crate::solver::pool::{Stretch, Worker, lock};
 use crate::solver::{Query, Statistics};
 use crate::var::VarId;
@@ -34,15 +34,15 @@ pub(in crate::solver) struct Counter<'a> {
     products: Products,
     sieve: Option<Sieve>,
     handover: Option<Handover>,
-    parts: Option<Parts>,
+    parts: Option<Components>,
     factoring: Factoring,
     /// The number of nodes before which no witness is looked for, after one took too long.
     next_witness: u64,
 }
 
 impl<'a> Counter<'a> {
-    /// The most variables in a waist that is worth branching on.
-    const WIDEST_WAIST: usize = 8;
+    /// The most variables in a separator that is worth branching on.
+    const WIDEST_SEPARATOR: usize = 8;
 
     pub(in crate::solver) fn new(query: &'a Query, plan: &'a Plan) -> Self {
         let handover = plan.packing.as_ref().map(|packing| Handover::new(query, packing));
@@ -89,21 +89,21 @@ impl<'a> Counter<'a> {
         if self.sieve.as_mut().is_none_or(|sieve| sieve.passes(&self.tree.values())) {
             self.products.record(1, self.orbits.iter().map(held).product());
         }
-        self.tree.drop_spare_steps(self.products.floor());
+        self.tree.drop_auxiliary_steps(self.products.floor());
         self.handover.iter_mut().for_each(Handover::note_leaf);
     }
 
     /// Deals with a node that is neither a failure nor a solution.
     #[inline]
     fn expand(&mut self, decision: Decision) -> Result<(), Stopped> {
-        let mut waist = None;
-        if !decision.is_spare && self.orbits.is_empty() && self.sieve.is_none() {
+        let mut separator = None;
+        if !decision.is_auxiliary && self.orbits.is_empty() && self.sieve.is_none() {
             match self.look_for_parts()? {
                 Look::Changed => return Ok(()),
-                Look::Whole(cut) => waist = cut,
+                Look::Whole(cut) => separator = cut,
             }
         }
-        let reply = match self.handover.as_mut().filter(|_| !decision.is_spare) {
+        let reply = match self.handover.as_mut().filter(|_| !decision.is_auxiliary) {
             Some(handover) => handover.offer(&mut self.tree, self.sieve.as_mut())?,
             None => Reply::Declined,
         };
@@ -112,11 +112,13 @@ impl<'a> Counter<'a> {
                 tally.terms().for_each(|(ways, divisor)| self.products.record(ways, divisor));
             }
             Reply::Forced(fact) | Reply::Try(fact) if self.tree.chooser.defers(fact.id) => {
-                self.tree.descend(waist.unwrap_or(decision))
+                self.tree.descend(separator.unwrap_or(decision))
             }
             Reply::Forced(fact) => self.tree.impose([fact]),
-            Reply::Try(fact) => self.tree.descend(waist.unwrap_or(Decision { fact, ..decision })),
-            Reply::Declined => self.tree.descend(waist.unwrap_or(decision)),
+            Reply::Try(fact) => {
+                self.tree.descend(separator.unwrap_or(Decision { fact, ..decision }))
+            }
+            Reply::Declined => self.tree.descend(separator.unwrap_or(decision)),
         }
         Ok(())
     }
@@ -128,7 +130,7 @@ impl<'a> Counter<'a> {
     }
 
     fn look(&mut self, open: usize) -> Result<Look, Stopped> {
-        let parts = self.parts.get_or_insert_with(|| Parts::new(&self.tree.space));
+        let parts = self.parts.get_or_insert_with(|| Components::new(&self.tree.space));
         parts.find(&self.tree);
         let (store, chooser) = (&self.tree.space.store, &self.tree.chooser);
         let free = &parts.free;
@@ -149,17 +151,19 @@ impl<'a> Counter<'a> {
             self.factoring.record(open, open > 4 && matches!(look, Look::Changed));
             return Ok(look);
         }
-        // Cutting a model at its waist pays only where the halves have solutions to multiply.
+        // Cutting a model at its separator pays only where the halves have solutions to multiply.
         let is_loose = 4 * self.tree.failures <= self.tree.nodes;
-        let is_usable = |waist: &&[VarId]| {
-            waist.len() <= Self::WIDEST_WAIST && waist.iter().all(|&id| chooser.is_essential(id))
+        let is_usable = |separator: &&[VarId]| {
+            separator.len() <= Self::WIDEST_SEPARATOR
+                && separator.iter().all(|&id| chooser.is_essential(id))
         };
-        let waist = parts.waist().filter(|_| is_loose).filter(is_usable);
-        let id =
-            waist.and_then(|waist| waist.iter().copied().min_by_key(|&id| store.domain(id).size()));
+        let separator = parts.separator().filter(|_| is_loose).filter(is_usable);
+        let id = separator.and_then(|separator| {
+            separator.iter().copied().min_by_key(|&id| store.domain(id).size())
+        });
         self.factoring.record(open, id.is_some());
         let fact = id.map(|id| Fact::raw(id, Relation::AtMost, store.domain(id).min));
-        Ok(Look::Whole(fact.map(|fact| Decision { fact, is_spare: false })))
+        Ok(Look::Whole(fact.map(|fact| Decision { fact, is_auxiliary: false })))
     }
 
     /// Begins to count the first half, unless the node has no solution or none is soon found.

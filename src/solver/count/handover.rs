@@ -10,9 +10,9 @@ use std::sync::Arc;
 use super::Tally;
 use crate::fact::Fact;
 use crate::packed::{FirstMove, Kernel, Step};
+use crate::packed::{Packing, Position};
 use crate::propagation::Stop;
 use crate::search::{Sieve, Stopped, Tree, Unit};
-use crate::solver::packing::{Packing, Position};
 use crate::solver::{Query, Statistics};
 
 /// What the kernel makes of a node.

@@ -1,7 +1,7 @@
-//! Counting: plans the units, has a crew count them, and adds up.
+//! Counting: plans the units, has a pool count them, and adds up.
 
+mod backoff;
 mod counter;
-mod factoring;
 mod handover;
 mod plan;
 mod products;
@@ -9,14 +9,14 @@ mod tally;
 
 use std::time::Instant;
 
-use super::opening::{Opening, SpareKernel};
-use super::pool::{Crew, lock};
+use super::estimate::sampling::{self, Sample};
+use super::pool::{Pool, lock};
 use super::query::Interruption;
-use super::sampling::{self, Sample};
-use super::solutions::{FEW, PATIENCE};
 use super::{Outcome, Query, Statistics, Status};
 use crate::error::Error;
 use crate::search::{Stopped, Strategy};
+use crate::solver::enumerate::{FEW, PATIENCE};
+use crate::solver::find::{Opening, SpareKernel};
 pub(super) use counter::Counter;
 pub(super) use plan::Plan;
 pub(super) use tally::Tally;
@@ -62,9 +62,9 @@ impl Count<'_> {
         let Some(plan) = Plan::new(self.query, &mut self.statistics)? else { return Ok(()) };
         let is_watched = self.query.options.on_progress.is_some();
         let mut units = plan.first_units(self.query, is_watched, &mut self.statistics)?.into();
-        let crew = Crew::new(self.query, || Counter::new(self.query, &plan));
-        let is_finished = crew.run(&mut units, None, || {});
-        self.statistics.add(crew.statistics());
+        let pool = Pool::new(self.query, || Counter::new(self.query, &plan));
+        let is_finished = pool.run(&mut units, None, || {});
+        self.statistics.add(pool.statistics());
         let tally = lock(&plan.tally);
         self.found = self.found.max(tally.at_least());
         if self.found < self.query.options.limit && !is_finished {

@@ -4,9 +4,9 @@ use std::sync::{Arc, Mutex};
 
 use super::Tally;
 use crate::fact::Fact;
+use crate::packed::Packing;
 use crate::packed::{FirstMove, Kernel};
-use crate::search::{Group, Lead, Parts, Stopped, Tree, Unit, orbit_units, split, weigh};
-use crate::solver::packing::Packing;
+use crate::search::{Components, Cut, Group, Stopped, Tree, Unit, orbit_units, split, weigh};
 use crate::solver::query::Interruption;
 use crate::solver::{Query, Statistics, symmetry};
 
@@ -86,20 +86,20 @@ impl Plan {
 
     /// Whether the rules join all the open variables.
     pub(in crate::solver) fn is_one_part(&self) -> bool {
-        let mut parts = Parts::new(&self.tree.space);
+        let mut parts = Components::new(&self.tree.space);
         parts.find(&self.tree);
         parts.free.is_empty() && parts.halves().is_none()
     }
 }
 
 /// What the kernel would do first at the tree's node, if the tree may do the same.
-fn first_move(packing: &Packing, kernel: &mut Kernel, tree: &Tree) -> Option<Lead> {
+fn first_move(packing: &Packing, kernel: &mut Kernel, tree: &Tree) -> Option<Cut> {
     let (position, is_forced) = match kernel.first_move(&packing.masks_of(&tree.space.store))? {
-        FirstMove::Fail => return Some(Lead { fact: Fact::FALSE, is_forced: true }),
+        FirstMove::Fail => return Some(Cut { fact: Fact::FALSE, is_forced: true }),
         FirstMove::Force(variable, value) => ((variable, value), true),
         FirstMove::Try(variable, value) => ((variable, value), false),
     };
     let fact = packing.fact(position);
     (tree.space.store.is_undecided(fact) && tree.chooser.is_essential(fact.id))
-        .then_some(Lead { fact, is_forced })
+        .then_some(Cut { fact, is_forced })
 }

@@ -3,7 +3,7 @@
 
 use super::Tally;
 use crate::fact::Fact;
-use crate::search::{Bookmark, Errand, Mark, Stopped, Tree, Unit};
+use crate::search::{Anchor, Bookmark, Pending, Stopped, Tree, Unit};
 
 /// What a solution counts for, from a level of the trail on.
 #[derive(Clone, Copy)]
@@ -15,7 +15,7 @@ struct Factor {
 /// An independent part that is being counted.
 struct Part {
     /// The node at which it was found.
-    mark: Mark,
+    mark: Anchor,
     /// Its solutions so far.
     found: u128,
     /// One of them.
@@ -39,7 +39,7 @@ impl Products {
         self.parts.clear();
         tree.retrace(unit, |tree, bookmark| {
             self.set_factor(tree, bookmark.factor);
-            if let Errand::Multiply { found, facts } = &bookmark.errand {
+            if let Pending::Multiply { found, facts } = &bookmark.pending {
                 self.begin_part(tree, facts.clone(), *found);
             }
         })?;
@@ -120,7 +120,7 @@ impl Products {
             at: mark.steps,
             factor: self.factor_on(mark.level),
             share: mark.share,
-            errand: Errand::Multiply { found: *found, facts: facts.clone() },
+            pending: Pending::Multiply { found: *found, facts: facts.clone() },
         });
         rest.bookmarks.splice(0..0, parts);
         rest.bookmarks.sort_by_key(|bookmark| bookmark.at);

@@ -11,15 +11,17 @@ use std::time::Instant;
 
 pub use observation::{Action, Observation, Removal, RuleLabel};
 
-use super::opening::Seen;
 use super::query::Interruption;
-use super::solutions::FEW;
 use super::{Outcome, Query, Solver, Statistics, Status, symmetry};
 use crate::error::Error;
 use crate::fact::Fact;
 use crate::model::Solution;
 use crate::propagation::{Halt, Hook, Space};
-use crate::search::{Chooser, Hunt, Restarts, Sieve, Stopped, Strategy, Style, Tree, Unit};
+use crate::search::{
+    Chooser, Heuristic, RestartSearch, Restarts, Sieve, Stopped, Strategy, Tree, Unit,
+};
+use crate::solver::enumerate::FEW;
+use crate::solver::find::Seen;
 use crate::var::IntVar;
 use reporter::Reporter;
 
@@ -101,11 +103,11 @@ impl Search<'_> {
         let restarts = options.restarts.or(is_thorough.then_some(Restarts::Never));
         let may_repeat = restarts != Some(Restarts::Never) || options.projection.is_some();
         self.seen = (is_listing && may_repeat).then(Seen::default);
-        let mut hunt = Hunt::new(tree, strategy, restarts);
+        let mut hunt = RestartSearch::new(tree, strategy, restarts);
         if is_thorough && strategy == Strategy::Free {
-            hunt.tree.chooser.style = Style::Thorough;
+            hunt.tree.chooser.heuristic = Heuristic::SmallestDomain;
         }
-        self.cost.iter().for_each(|&cost| hunt.aim_low(cost));
+        self.cost.iter().for_each(|&cost| hunt.prefer_cheap_values(cost));
         let result = self.walk(&mut hunt);
         self.statistics.add_tree(&hunt.tree);
         Ok(result?)
@@ -143,7 +145,7 @@ impl Search<'_> {
         space.propagate(&mut self.reporter)
     }
 
-    fn walk(&mut self, hunt: &mut Hunt) -> Result<(), Stopped> {
+    fn walk(&mut self, hunt: &mut RestartSearch) -> Result<(), Stopped> {
         while self.count < self.query.options.limit && !self.reporter.is_dismissed() {
             self.apply_bound(&mut hunt.tree);
             let tree = &mut hunt.tree;
@@ -178,7 +180,7 @@ impl Search<'_> {
     }
 
     /// Moves on to the next node, and says whether there is one.
-    fn backtrack(&mut self, hunt: &mut Hunt) -> bool {
+    fn backtrack(&mut self, hunt: &mut RestartSearch) -> bool {
         if !hunt.tree.find_node(0) {
             return false;
         }
@@ -193,7 +195,7 @@ impl Search<'_> {
 
     fn record_solution(&mut self, tree: &mut Tree) {
         let values = tree.values();
-        tree.drop_spare_steps(0);
+        tree.drop_auxiliary_steps(0);
         let counts = self.sieve.as_mut().is_none_or(|sieve| sieve.passes(&values))
             && self.seen.as_mut().is_none_or(|seen| seen.insert(self.query, &values));
         if !counts {

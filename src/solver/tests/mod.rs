@@ -287,7 +287,7 @@ fn counts_multiply_across_parts() {
 }
 
 #[test]
-fn a_long_thin_model_is_cut_at_its_waist() {
+fn a_long_thin_model_is_cut_at_its_separator() {
     let mut model = Model::new();
     let colours = model.ints(100, 0..3);
     colours.windows(2).for_each(|pair| model.require(pair[0].differs_from(pair[1])));

@@ -2,7 +2,7 @@
 
 use super::{Deck, Session, fingerprint, largest_first};
 use crate::solver::count::{Counter, Plan};
-use crate::solver::pool::{Crew, lock};
+use crate::solver::pool::{Pool, lock};
 use crate::solver::query::Interruption;
 use crate::solver::{Outcome, Query, Statistics};
 
@@ -17,7 +17,7 @@ const WITNESS_NODES: u64 = 1 << 18;
 fn plan(query: &Query) -> Result<(Option<Plan>, u64), Interruption> {
     let mut plan = Plan::new(query, &mut Statistics::default())?;
     if let Some(plan) = &mut plan {
-        plan.tree.chooser.defers_spares = true;
+        plan.tree.chooser.defers_auxiliaries = true;
         let descent = 2 * plan.tree.space.store.len() as u64;
         plan.witness_nodes = if query.options.is_eager { 6 } else { WITNESS_NODES + descent };
     }
@@ -51,15 +51,15 @@ pub(super) fn resume(session: &mut Session) -> Result<Outcome, Interruption> {
         return Ok(session.work.outcome()?);
     };
     *lock(&plan.tally) = session.work.tally.clone();
-    let crew = Crew::new(query, || Counter::new(query, &plan));
+    let pool = Pool::new(query, || Counter::new(query, &plan));
     while session.goes_on() {
         let work = &mut *session.work;
-        work.spell(&crew, session.every, || {});
+        work.spell(&pool, session.every, || {});
         work.tally = lock(&plan.tally).clone();
         if work.tally.at_least() >= work.limit {
             work.units.clear();
         }
-        session.pause(crew.statistics());
+        session.pause(pool.statistics());
     }
     Ok(session.work.outcome()?)
 }

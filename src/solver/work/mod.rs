@@ -13,7 +13,7 @@ use std::collections::{BTreeSet, VecDeque};
 use std::time::{Duration, Instant};
 
 use super::count::Tally;
-use super::pool::{Crew, Worker};
+use super::pool::{Pool, Worker};
 use super::query::Interruption;
 use super::{Engine, Outcome, Query, Solver, Statistics, Status};
 use crate::error::Error;
@@ -145,10 +145,10 @@ impl Work {
         Ok(())
     }
 
-    /// Has a crew search until it is time to pause, and calls `between` as [`Crew::run`] does.
-    fn spell(&mut self, crew: &Crew<impl Worker>, length: Duration, between: impl FnMut()) {
+    /// Has a pool search until it is time to pause, and calls `between` as [`Pool::run`] does.
+    fn spell(&mut self, pool: &Pool<impl Worker>, length: Duration, between: impl FnMut()) {
         const LONGEST: Duration = Duration::from_secs(1 << 30);
-        crew.run(&mut self.units, Some(Instant::now() + length.min(LONGEST)), between);
+        pool.run(&mut self.units, Some(Instant::now() + length.min(LONGEST)), between);
     }
 }
 

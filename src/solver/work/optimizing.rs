@@ -13,8 +13,8 @@ use crate::fact::{Fact, Relation};
 use crate::model::Solution;
 use crate::random::{Random, mix};
 use crate::search::{Improver, Incumbent, Reached, Stopped, Strategy, Tree, Unit, split};
-use crate::solver::optimize::{Bounder, Herald, is_one_tree};
-use crate::solver::pool::{Crew, Stretch, Worker};
+use crate::solver::optimize::{BranchAndBound, Herald, is_one_tree};
+use crate::solver::pool::{Pool, Stretch, Worker};
 use crate::solver::query::Interruption;
 use crate::solver::{Outcome, Query, Statistics};
 use crate::var::VarId;
@@ -39,7 +39,7 @@ fn start(query: &Query) -> Result<Option<(Tree, Incumbent)>, Interruption> {
 /// A copy of the root whose paths can be stored.
 fn storable(tree: &Tree) -> Tree {
     let mut tree = tree.clone();
-    tree.chooser.defers_spares = true;
+    tree.chooser.defers_auxiliaries = true;
     tree
 }
 
@@ -92,7 +92,7 @@ pub(super) fn resume(
     // The scouts of each part, and of each resumed run, should try something else.
     let salt = fingerprint::of_units(session.work.units.make_contiguous());
     let (hired, is_proved) = (AtomicUsize::new(0), AtomicBool::new(false));
-    let crew = Crew::new(query, || {
+    let pool = Pool::new(query, || {
         let (mut root, thread) = (tree.clone(), hired.fetch_add(1, Relaxed));
         root.chooser.random = Random::new(query.options.seed ^ mix(salt ^ thread as u64));
         let (strategy, restarts) =
@@ -100,7 +100,7 @@ pub(super) fn resume(
         let scout = (!is_one_tree(query, strategy))
             .then(|| Improver::new(root, strategy, restarts, &incumbent, thread));
         Pair {
-            bounder: Bounder::new(query, storable(&tree), &incumbent),
+            bounder: BranchAndBound::new(query, storable(&tree), &incumbent),
             scout,
             incumbent: &incumbent,
             is_proved: &is_proved,
@@ -109,13 +109,13 @@ pub(super) fn resume(
         }
     });
     while session.goes_on() {
-        session.work.spell(&crew, session.every, || herald.announce(&incumbent));
+        session.work.spell(&pool, session.every, || herald.announce(&incumbent));
         herald.catch_up(&incumbent);
         session.work.best = best_of(query, &incumbent);
         if is_proved.load(Relaxed) {
             session.work.units.clear();
         }
-        session.pause(crew.statistics());
+        session.pause(pool.statistics());
     }
     Ok(Outcome { count: herald.count, solution: herald.best, ..session.work.outcome()? })
 }
@@ -132,7 +132,7 @@ fn complete(mut tree: Tree, best: &Best) -> Result<Vec<i64>, Interruption> {
 
 /// One thread's branch and bound within units, and its scout.
 struct Pair<'a> {
-    bounder: Bounder<'a>,
+    bounder: BranchAndBound<'a>,
     /// `None` if it would only repeat the bounder's search.
     scout: Option<Improver>,
     incumbent: &'a Incumbent,

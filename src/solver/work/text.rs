@@ -8,7 +8,7 @@ use std::sync::Arc;
 use super::{Best, Goal, Split, Work, fingerprint};
 use crate::error::Error;
 use crate::fact::{Fact, Relation};
-use crate::search::{Assignment, Bookmark, Errand, Unit};
+use crate::search::{Assignment, Bookmark, Pending, Unit};
 use crate::var::VarId;
 
 const VERSION: &str = "1";
@@ -64,10 +64,10 @@ fn write_unit(text: &mut String, unit: &Unit) -> fmt::Result {
         let facts = orbit.iter().map(|&(id, value)| Stored(Fact::raw(id, Relation::Equal, value)));
         write_line(text, "orbit", facts)?;
     }
-    for Bookmark { at, factor, share, errand } in &unit.bookmarks {
-        match errand {
-            Errand::Opposite => writeln!(text, "open {factor} {share:.4e} {at}")?,
-            Errand::Multiply { found, facts } => {
+    for Bookmark { at, factor, share, pending } in &unit.bookmarks {
+        match pending {
+            Pending::Opposite => writeln!(text, "open {factor} {share:.4e} {at}")?,
+            Pending::Multiply { found, facts } => {
                 let head = format_args!("multiply {factor} {share:.4e} {at} {found}");
                 write_line(text, head, facts.iter().copied().map(Stored))?;
             }
@@ -161,11 +161,11 @@ impl Work {
             "orbit" => add_orbit(self.units.back_mut()?, words.facts()?)?,
             kind @ ("open" | "multiply") => {
                 let (factor, share, at) = (words.next()?, words.share()?, words.next()?);
-                let errand = match kind {
-                    "open" => Errand::Opposite,
-                    _ => Errand::Multiply { found: words.next()?, facts: words.facts()? },
+                let pending = match kind {
+                    "open" => Pending::Opposite,
+                    _ => Pending::Multiply { found: words.next()?, facts: words.facts()? },
                 };
-                add_bookmark(self.units.back_mut()?, Bookmark { at, factor, share, errand })?;
+                add_bookmark(self.units.back_mut()?, Bookmark { at, factor, share, pending })?;
             }
             _ => return None,
         }
@@ -184,7 +184,7 @@ fn add_orbit(unit: &mut Unit, facts: Vec<Fact>) -> Option<()> {
 /// Bookmarks lie in order along the path, after its chain.
 fn add_bookmark(unit: &mut Unit, bookmark: Bookmark) -> Option<()> {
     let end = |bookmark: &Bookmark| {
-        bookmark.at.saturating_add(matches!(bookmark.errand, Errand::Opposite).into())
+        bookmark.at.saturating_add(matches!(bookmark.pending, Pending::Opposite).into())
     };
     let start = unit.bookmarks.last().map_or(unit.chain, end);
     (start <= bookmark.at && end(&bookmark) <= unit.path.len())

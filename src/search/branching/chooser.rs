@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::candidates::Candidates;
-use super::values::Aim;
+use super::phase::Phase;
 use super::weights::Weights;
 use crate::fact::Fact;
 use crate::model::{AnyBrancher, Node, Posted};
@@ -17,19 +17,19 @@ use crate::var::VarId;
 pub(crate) struct Decision {
     pub(crate) fact: Fact,
     /// Every variable that tells solutions apart is already fixed, so one solution beneath is enough.
-    pub(crate) is_spare: bool,
+    pub(crate) is_auxiliary: bool,
 }
 
 /// How the default order picks a variable.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Style {
+pub(crate) enum Heuristic {
     /// For searching a whole tree: the fewest values, and of those the most failures.
-    Thorough,
+    SmallestDomain,
     /// For finding a solution or a refutation: the variable of the last conflict, or else the one
     /// with the fewest values for its failure weight.
-    Adaptive,
+    FailureWeighted,
     /// The first that the model made.
-    InOrder,
+    InputOrder,
 }
 
 /// The default order takes the variables of one tier before those of the next.
@@ -40,26 +40,26 @@ enum Tier {
     Plain,
     Cost,
     /// Those outside the projection, and those that rules have made for themselves.
-    Spare,
+    Auxiliary,
 }
 
 #[derive(Clone)]
 pub(crate) struct Chooser {
-    pub(crate) style: Style,
+    pub(crate) heuristic: Heuristic,
     pub(crate) random: Random,
     pub(crate) follows_branchers: bool,
-    /// Whether a brancher may decide a spare variable while others are open. The same solution can
+    /// Whether a brancher may decide an auxiliary variable while others are open. The same solution can
     /// then be reached twice.
-    pub(crate) allows_early_spares: bool,
-    pub(super) aim: Aim,
-    /// Tried before anything else, if it is undecided.
-    pub(super) gamble: Option<Fact>,
+    pub(crate) allows_early_auxiliaries: bool,
+    pub(crate) phase: Phase,
+    /// A fact to try before any other, once, if it is undecided. Optimisation probes the cost so.
+    pub(crate) probe: Option<Fact>,
     branchers: Vec<Box<dyn AnyBrancher>>,
     tier_of: Arc<[Tier]>,
     /// The tiers that have variables, in order.
     tiers: Vec<(Tier, Candidates)>,
-    /// Whether the spare variables come last, whatever the rules advise.
-    pub(crate) defers_spares: bool,
+    /// Whether the auxiliary variables come last, whatever the rules advise.
+    pub(crate) defers_auxiliaries: bool,
     weights: Weights,
     last_conflict: Option<VarId>,
     last_refuted: Option<VarId>,
@@ -75,7 +75,7 @@ impl Chooser {
         projection: Option<&[VarId]>,
         seed: u64,
     ) -> Self {
-        let mut tier_of = vec![Tier::Spare; space.store.len()];
+        let mut tier_of = vec![Tier::Auxiliary; space.store.len()];
         match projection {
             Some(vars) => vars.iter().for_each(|id| tier_of[id.index()] = Tier::Plain),
             None => tier_of[..variables].fill(Tier::Plain),
@@ -86,23 +86,23 @@ impl Chooser {
                 tier_of[id.index()] = tier;
             }
         }
-        let tiers = [Tier::Stated, Tier::Plain, Tier::Cost, Tier::Spare].map(|tier| {
+        let tiers = [Tier::Stated, Tier::Plain, Tier::Cost, Tier::Auxiliary].map(|tier| {
             let store = &mut space.store;
             let belongs = |&id: &VarId| tier_of[id.index()] == tier && !store.domain(id).is_fixed();
             let vars: Vec<_> = store.ids().filter(belongs).collect();
             (!vars.is_empty()).then(|| (tier, Candidates::new(store, vars)))
         });
         Self {
-            style: Style::Thorough,
+            heuristic: Heuristic::SmallestDomain,
             random: Random::new(seed),
             follows_branchers: true,
-            allows_early_spares: false,
-            aim: Aim::Min,
-            gamble: None,
+            allows_early_auxiliaries: false,
+            phase: Phase::Min,
+            probe: None,
             branchers: posted.branchers.clone(),
             tier_of: tier_of.into(),
             tiers: tiers.into_iter().flatten().collect(),
-            defers_spares: projection.is_some(),
+            defers_auxiliaries: projection.is_some(),
             weights: Weights::new(space),
             last_conflict: None,
             last_refuted: None,
@@ -116,13 +116,13 @@ impl Chooser {
     /// Whether the variable is one of those that tell solutions apart.
     #[inline]
     pub(crate) fn is_essential(&self, id: VarId) -> bool {
-        self.tier_of[id.index()] != Tier::Spare
+        self.tier_of[id.index()] != Tier::Auxiliary
     }
 
     /// Whether the variable may be decided only when all the essential ones are fixed.
     #[inline]
     pub(crate) fn defers(&self, id: VarId) -> bool {
-        self.defers_spares && !self.is_essential(id)
+        self.defers_auxiliaries && !self.is_essential(id)
     }
 
     /// Every open variable, among some fixed ones, the most telling first.
@@ -131,7 +131,7 @@ impl Chooser {
     }
 
     /// The variables that the model's branchers name, or else all its own but the cost.
-    pub(super) fn decision_variables(&self, store: &Store) -> Vec<VarId> {
+    pub(crate) fn decision_variables(&self, store: &Store) -> Vec<VarId> {
         let mut vars = self.remaining(store).next().unwrap_or_default().to_vec();
         vars.sort_unstable();
         vars
@@ -139,7 +139,7 @@ impl Chooser {
 
     /// Learns from a node that was entered by a first or second branch on a variable.
     #[inline]
-    pub(super) fn note(
+    pub(crate) fn note(
         &mut self,
         space: &Space,
         id: VarId,
@@ -150,7 +150,7 @@ impl Chooser {
         match failure {
             Some(culprit) => {
                 self.weights.blame(space, culprit, id);
-                if self.style == Style::Adaptive {
+                if self.heuristic == Heuristic::FailureWeighted {
                     self.weights.fade();
                     self.last_conflict = self.last_conflict.or(is_first.then_some(id));
                 }
@@ -163,26 +163,26 @@ impl Chooser {
     }
 
     /// Gets ready to search from the root again.
-    pub(super) fn restart(&mut self, store: &Store) {
+    pub(crate) fn restart(&mut self, store: &Store) {
         self.last_conflict = None;
         for (_, candidates) in &mut self.tiers {
-            candidates.sort(store, adaptive_key(&self.weights));
+            candidates.sort(store, failure_weighted_key(&self.weights));
         }
     }
 
     /// The next decision at a consistent node, or `None` if every variable is fixed.
     #[inline]
-    pub(super) fn choose(&mut self, space: &mut Space) -> Option<Decision> {
-        if let Some(fact) = self.gamble.take().filter(|&fact| space.store.is_undecided(fact)) {
-            return Some(Decision { fact, is_spare: false });
+    pub(crate) fn choose(&mut self, space: &mut Space) -> Option<Decision> {
+        if let Some(fact) = self.probe.take().filter(|&fact| space.store.is_undecided(fact)) {
+            return Some(Decision { fact, is_auxiliary: false });
         }
         let Some(fact) = self.suggestion(space) else { return self.by_default(space) };
         if self.is_essential(fact.id) {
-            return Some(Decision { fact, is_spare: false });
+            return Some(Decision { fact, is_auxiliary: false });
         }
-        let is_spare = self.pick(&mut space.store)?.0 == Tier::Spare;
-        let is_allowed = is_spare || self.allows_early_spares || !self.defers_spares;
-        if is_allowed { Some(Decision { fact, is_spare }) } else { self.by_default(space) }
+        let is_auxiliary = self.pick(&mut space.store)?.0 == Tier::Auxiliary;
+        let is_allowed = is_auxiliary || self.allows_early_auxiliaries || !self.defers_auxiliaries;
+        if is_allowed { Some(Decision { fact, is_auxiliary }) } else { self.by_default(space) }
     }
 
     #[inline]
@@ -196,7 +196,7 @@ impl Chooser {
                 }
             }
         }
-        if matches!(self.aim, Aim::Random) { None } else { space.advice() }
+        if matches!(self.phase, Phase::Random) { None } else { space.advice() }
     }
 
     #[inline]
@@ -206,17 +206,21 @@ impl Chooser {
             |&id: &VarId| self.tier_of[id.index()] == tier && !space.store.domain(id).is_fixed();
         let id = self.last_conflict.filter(is_due).unwrap_or(best);
         let is_retry = self.last_refuted == Some(id);
-        let fact = self.aim.decide(space, &mut self.random, id, is_retry);
-        Some(Decision { fact, is_spare: tier == Tier::Spare })
+        let fact = self.phase.decide(space, &mut self.random, id, is_retry);
+        Some(Decision { fact, is_auxiliary: tier == Tier::Auxiliary })
     }
 
     #[inline]
     fn pick(&mut self, store: &mut Store) -> Option<(Tier, VarId)> {
         self.tiers.iter_mut().find_map(|(tier, candidates)| {
-            let best = match self.style {
-                Style::Thorough => candidates.best(store, thorough_key(&self.weights)),
-                Style::Adaptive => candidates.best(store, adaptive_key(&self.weights)),
-                Style::InOrder => candidates.best(store, |id, _| id.0.into()),
+            let best = match self.heuristic {
+                Heuristic::SmallestDomain => {
+                    candidates.best(store, smallest_domain_key(&self.weights))
+                }
+                Heuristic::FailureWeighted => {
+                    candidates.best(store, failure_weighted_key(&self.weights))
+                }
+                Heuristic::InputOrder => candidates.best(store, |id, _| id.0.into()),
             };
             Some((*tier, best?))
         })
@@ -224,11 +228,11 @@ impl Chooser {
 }
 
 // The bits of positive floats sort as the floats do.
-fn thorough_key(weights: &Weights) -> impl Fn(VarId, u64) -> u64 {
+fn smallest_domain_key(weights: &Weights) -> impl Fn(VarId, u64) -> u64 {
     |id, size| size.min(1 << 31) << 32 | u64::from(!weights.of[id.index()].to_bits())
 }
 
-fn adaptive_key(weights: &Weights) -> impl Fn(VarId, u64) -> u64 {
+fn failure_weighted_key(weights: &Weights) -> impl Fn(VarId, u64) -> u64 {
     |id, size| {
         let ratio = size.min(1 << 30) as i32 as f32 / weights.of[id.index()];
         u64::from(ratio.to_bits()) << 32 | u64::from(id.0)

@@ -6,8 +6,8 @@
 
 use std::sync::Arc;
 
-use super::values::Aim;
-use super::{Reached, Restarts, Stopped, Style, Tree};
+use super::branching::Phase;
+use super::{Heuristic, Reached, Restarts, Stopped, Tree};
 use crate::fact::Fact;
 use crate::var::IntVar;
 
@@ -22,7 +22,7 @@ pub(crate) enum Strategy {
     Random,
 }
 
-pub(crate) struct Hunt {
+pub(crate) struct RestartSearch {
     pub(crate) tree: Tree,
     /// The solution near which to search.
     pub(super) guide: Option<Arc<[i64]>>,
@@ -39,7 +39,7 @@ pub(crate) struct Hunt {
     pub(crate) is_exhausted: bool,
 }
 
-impl Hunt {
+impl RestartSearch {
     /// A longer nogood seldom prunes, and slows propagation down.
     const LONGEST_NOGOOD: usize = 16;
     const MOST_REMEMBERED: usize = 1 << 18;
@@ -52,8 +52,8 @@ impl Hunt {
             // A run should cost more than the descent with which it begins.
             _ => Restarts::Geometric { base: 1.1, scale: 32 + tree.space.store.len() as u64 / 32 },
         });
-        tree.chooser.style = Style::Adaptive;
-        tree.chooser.allows_early_spares = strategy == Strategy::Stated;
+        tree.chooser.heuristic = Heuristic::FailureWeighted;
+        tree.chooser.allows_early_auxiliaries = strategy == Strategy::Stated;
         let (run, cutoff, forgetful, remembered) = Default::default();
         let mut hunt = Self {
             tree,
@@ -72,13 +72,13 @@ impl Hunt {
 
     /// Has this run look for a cheap solution, unless the order is stated, or the model is so large
     /// that trying each value on the way would hold up its first solution.
-    pub(crate) fn aim_low(&mut self, cost: IntVar) {
+    pub(crate) fn prefer_cheap_values(&mut self, cost: IntVar) {
         let space = &self.tree.space;
         let rules = &space.wiring.about;
         let effort = rules.iter().map(|about| about.work as usize).fold(rules.len(), usize::max);
         let size = space.store.len().saturating_mul(effort);
         if self.strategy != Strategy::Stated && size <= Self::LARGEST_PROBED {
-            self.tree.chooser.aim = Aim::Cheapest(cost);
+            self.tree.chooser.phase = Phase::Cheapest(cost);
         }
     }
 
@@ -146,11 +146,11 @@ impl Hunt {
             Strategy::Free => self.run.is_multiple_of(2),
             Strategy::Random => false,
         };
-        chooser.aim = match (self.strategy, &self.guide) {
-            (Strategy::Random, _) => Aim::Random,
-            (Strategy::Free, Some(guide)) => Aim::Guide(guide.clone()),
-            (Strategy::Free, None) if turn % 2 == 1 => Aim::Random,
-            _ => Aim::Min,
+        chooser.phase = match (self.strategy, &self.guide) {
+            (Strategy::Random, _) => Phase::Random,
+            (Strategy::Free, Some(guide)) => Phase::Guide(guide.clone()),
+            (Strategy::Free, None) if turn % 2 == 1 => Phase::Random,
+            _ => Phase::Min,
         };
     }
 }

@@ -5,10 +5,9 @@
 
 use fixedbitset::FixedBitSet;
 
-use super::{Numbering, Position};
-use crate::packed::Network;
-use crate::propagation::Stop;
-use crate::search::Stopped;
+use super::numbering::{Numbering, Position};
+use crate::packed::network::Network;
+use crate::propagation::{Stop, Stopped};
 
 /// The covers of a smaller clique prune too little to pay for their lanes.
 const SMALLEST_CLIQUE: usize = 5;

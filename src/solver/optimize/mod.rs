@@ -7,12 +7,14 @@ use std::collections::VecDeque;
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
-use super::pool::{Crew, Stretch, Worker, is_long, lock, with_threads};
+use super::pool::{Pool, Stretch, Worker, is_long, lock, with_threads};
 use super::{Outcome, Query, Statistics, Status};
 use crate::model::Solution;
 use crate::propagation::Stop;
 use crate::random::{Random, mix};
-use crate::search::{Improver, Incumbent, Reached, Restarts, Stopped, Strategy, Style, Tree, Unit};
+use crate::search::{
+    Heuristic, Improver, Incumbent, Reached, Restarts, Stopped, Strategy, Tree, Unit,
+};
 
 pub(super) fn optimize(
     query: &Query,
@@ -45,9 +47,9 @@ fn search(
 ) -> (bool, Statistics) {
     let between = || herald.announce(incumbent);
     let result = if is_one_tree(query, strategy) {
-        let crew = Crew::new(query, || Bounder::new(query, tree.clone(), incumbent));
-        let is_proved = crew.run(&mut VecDeque::from([Unit::whole()]), None, between);
-        (is_proved, crew.statistics())
+        let pool = Pool::new(query, || BranchAndBound::new(query, tree.clone(), incumbent));
+        let is_proved = pool.run(&mut VecDeque::from([Unit::whole()]), None, between);
+        (is_proved, pool.statistics())
     } else {
         portfolio(query, tree, strategy, incumbent, between)
     };
@@ -142,21 +144,21 @@ fn portfolio(
 }
 
 /// Branch and bound within units.
-pub(super) struct Bounder<'a> {
+pub(super) struct BranchAndBound<'a> {
     tree: Tree,
     incumbent: &'a Incumbent,
     /// The nodes in a stretch.
     stretch: u64,
 }
 
-impl<'a> Bounder<'a> {
+impl<'a> BranchAndBound<'a> {
     pub(super) fn new(query: &Query, mut tree: Tree, incumbent: &'a Incumbent) -> Self {
-        tree.chooser.style = Style::Adaptive;
+        tree.chooser.heuristic = Heuristic::FailureWeighted;
         Self { tree, incumbent, stretch: if query.options.is_eager { 3 } else { 256 } }
     }
 }
 
-impl Worker for Bounder<'_> {
+impl Worker for BranchAndBound<'_> {
     fn tree(&mut self) -> &mut Tree {
         &mut self.tree
     }

@@ -1,33 +1,35 @@
 //! The iterator over solutions: an opening, and then the whole tree in units.
 
+mod listing;
+
 use std::sync::Arc;
 
-use super::listing::Listing;
-use super::opening::{Found, Opening, Seen, SpareKernel};
 use super::query::Interruption;
 use super::{Outcome, Query, Statistics, Status, symmetry};
 use crate::error::Error;
 use crate::model::Solution;
 use crate::propagation::Stop;
 use crate::search::Strategy;
+use crate::solver::find::{Found, Opening, Seen, SpareKernel};
+use listing::Listing;
 
 /// A lazy iterator over solutions, made by [`Solver::solutions`](crate::Solver::solutions).
 #[must_use = "nothing is searched until the iterator is used"]
-pub struct Solutions(Result<Box<Search>, Error>);
+pub struct Solutions(Result<Box<Enumeration>, Error>);
 
-struct Search {
+struct Enumeration {
     query: Arc<Query>,
     /// Looked at before each solution, since the caller may take any time over the one before.
     limits: Stop,
     strategy: Strategy,
     wanted: u128,
     count: u128,
-    phase: Phase,
+    state: State,
     kernel: SpareKernel,
     statistics: Statistics,
 }
 
-enum Phase {
+enum State {
     Unstarted,
     /// With the work after which it ends, unless it finds another solution.
     Opening(Opening, u64),
@@ -51,10 +53,11 @@ impl Solutions {
         wanted: u128,
         kernel: SpareKernel,
     ) -> Self {
-        let (phase, statistics) = (Phase::Unstarted, Statistics::default());
+        let (state, statistics) = (State::Unstarted, Statistics::default());
         Self(query.map(|query| {
             let (limits, query) = (query.limits(), query.into());
-            Search { query, limits, strategy, wanted, count: 0, phase, kernel, statistics }.into()
+            Enumeration { query, limits, strategy, wanted, count: 0, state, kernel, statistics }
+                .into()
         }))
     }
 
@@ -72,10 +75,10 @@ impl Solutions {
     pub fn finish(self) -> Result<Outcome, Error> {
         let mut search = self.0?;
         search.close();
-        let status = match search.phase {
-            Phase::Interrupted(Interruption::Error(error)) => return Err(error),
-            Phase::Interrupted(Interruption::Stopped) => Status::Stopped,
-            Phase::Exhausted => Status::of_count(search.count, search.wanted, false),
+        let status = match search.state {
+            State::Interrupted(Interruption::Error(error)) => return Err(error),
+            State::Interrupted(Interruption::Stopped) => Status::Stopped,
+            State::Exhausted => Status::of_count(search.count, search.wanted, false),
             _ => Status::of_count(search.count, search.wanted.min(1), true),
         };
         Ok(search.query.outcome(status, search.count, search.statistics))
@@ -93,20 +96,20 @@ impl Iterator for Solutions {
 
     fn next(&mut self) -> Option<Solution> {
         let search = self.0.as_mut().ok().filter(|search| search.count < search.wanted)?;
-        let last_phase = loop {
+        let last_state = loop {
             match search.advance() {
                 Ok(Found::Solution(values)) => {
                     search.count += 1;
                     return Some(search.query.solution(values));
                 }
                 Ok(Found::NotYet) => {}
-                Ok(Found::NoMore) => break Phase::Exhausted,
-                Err(interruption) => break Phase::Interrupted(interruption),
+                Ok(Found::NoMore) => break State::Exhausted,
+                Err(interruption) => break State::Interrupted(interruption),
             }
         };
         search.close();
-        if !matches!(search.phase, Phase::Interrupted(_)) {
-            search.phase = last_phase;
+        if !matches!(search.state, State::Interrupted(_)) {
+            search.state = last_state;
         }
         None
     }
@@ -114,18 +117,18 @@ impl Iterator for Solutions {
 
 impl std::iter::FusedIterator for Solutions {}
 
-impl Search {
+impl Enumeration {
     fn advance(&mut self) -> Result<Found, Interruption> {
         let query = &self.query;
-        match &mut self.phase {
-            Phase::Exhausted | Phase::Interrupted(_) => return Ok(Found::NoMore),
+        match &mut self.state {
+            State::Exhausted | State::Interrupted(_) => return Ok(Found::NoMore),
             _ if self.limits.is_due() => return Err(Interruption::Stopped),
-            Phase::Unstarted if query.options.up_to_symmetry && self.wanted > 1 => {
+            State::Unstarted if query.options.up_to_symmetry && self.wanted > 1 => {
                 let group = symmetry::checked_group(query, &mut self.statistics)?;
-                self.phase = Listing::new(query, group)?
-                    .map_or(Phase::Exhausted, |all| Phase::Listing(all, Seen::default()));
+                self.state = Listing::new(query, group)?
+                    .map_or(State::Exhausted, |all| State::Listing(all, Seen::default()));
             }
-            Phase::Unstarted => {
+            State::Unstarted => {
                 let opening = Opening::new(
                     query,
                     self.strategy,
@@ -135,9 +138,9 @@ impl Search {
                 // Without an order to fall back on, a first solution is worth any wait.
                 let patience =
                     if query.statement.branchers.is_empty() { u64::MAX } else { PATIENCE };
-                self.phase = Phase::Opening(opening, patience);
+                self.state = State::Opening(opening, patience);
             }
-            Phase::Opening(opening, patience) => {
+            State::Opening(opening, patience) => {
                 let remembered = if opening.is_kernel_alone() {
                     MOST_REMEMBERED / query.statement.domains.len()
                 } else {
@@ -153,10 +156,10 @@ impl Search {
                     return Ok(found);
                 }
                 let seen = self.close();
-                self.phase = Listing::new(&self.query, None)?
-                    .map_or(Phase::Exhausted, |all| Phase::Listing(all, seen));
+                self.state = Listing::new(&self.query, None)?
+                    .map_or(State::Exhausted, |all| State::Listing(all, seen));
             }
-            Phase::Listing(listing, seen) => match listing.advance()? {
+            State::Listing(listing, seen) => match listing.advance()? {
                 Found::Solution(values) if seen.remove(query, &values) => {}
                 found => return Ok(found),
             },
@@ -164,13 +167,13 @@ impl Search {
         Ok(Found::NotYet)
     }
 
-    /// Ends a phase that is searching, and adds up its work. Returns an opening's solutions.
+    /// Ends a state that is searching, and adds up its work. Returns an opening's solutions.
     fn close(&mut self) -> Seen {
         let mut seen = Seen::default();
-        match std::mem::replace(&mut self.phase, Phase::Unstarted) {
-            Phase::Opening(opening, _) => (seen, self.kernel) = opening.close(&mut self.statistics),
-            Phase::Listing(listing, _) => self.statistics.add(listing.close()),
-            idle => self.phase = idle,
+        match std::mem::replace(&mut self.state, State::Unstarted) {
+            State::Opening(opening, _) => (seen, self.kernel) = opening.close(&mut self.statistics),
+            State::Listing(listing, _) => self.statistics.add(listing.close()),
+            idle => self.state = idle,
         }
         seen
     }

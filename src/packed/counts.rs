@@ -48,14 +48,14 @@ impl Add for Mark {
 /// The work done and the solutions counted since a load. Each is counted singly, so 64 bits last
 /// for centuries.
 #[derive(Default)]
-pub(super) struct Tally {
+pub(super) struct Counts {
     pub nodes: u64,
     pub failures: u64,
     pub orbits: usize,
     by_divisor: Vec<u64>,
 }
 
-impl Tally {
+impl Counts {
     pub fn reset(&mut self, orbits: usize) {
         (self.nodes, self.failures, self.orbits) = (0, 0, orbits);
         self.by_divisor.clear();

@@ -1,4 +1,4 @@
-//! What the default search tries first for the variable that it has chosen.
+//! Phase selection: the value that the default search tries first for the variable it has chosen.
 
 use std::sync::Arc;
 
@@ -10,12 +10,12 @@ use crate::random::Random;
 use crate::store::{Domain, Store};
 use crate::var::{IntVar, ModelId, VarId};
 
-/// Which value to aim for.
+/// Which value to try first.
 #[derive(Clone)]
-pub(super) enum Aim {
+pub(crate) enum Phase {
     Min,
     Random,
-    /// The value in an earlier solution, or one near it.
+    /// The value in an earlier solution, or one near it. That may hold only the model's variables.
     Guide(Arc<[i64]>),
     /// The value after which propagation leaves this cost lowest.
     Cheapest(IntVar),
@@ -24,10 +24,10 @@ pub(super) enum Aim {
 /// A larger domain is not tried value by value to find the cheapest.
 const MOST_TRIED: u64 = 24;
 
-impl Aim {
+impl Phase {
     /// A decision on an open variable. `is_retry` says that one on it has just been refuted.
     #[inline]
-    pub(super) fn decide(
+    pub(crate) fn decide(
         &self,
         space: &mut Space,
         random: &mut Random,
@@ -42,7 +42,9 @@ impl Aim {
             }
             Self::Min => domain.min,
             Self::Random => space.store.nth_value(id, random.below(domain.size())),
-            Self::Guide(guide) => nearest(&space.store, id, guide[id.index()]),
+            Self::Guide(guide) => {
+                nearest(&space.store, id, guide.get(id.index()).copied().unwrap_or(domain.min))
+            }
             Self::Cheapest(cost) => cheapest(space, random, id, *cost),
         };
         if !is_range(&domain) {
@@ -61,7 +63,7 @@ impl Aim {
 
 /// Whether a domain is a stretch of numbers, such as times, and not a set of choices.
 #[inline]
-pub(super) fn is_range(domain: &Domain) -> bool {
+pub(crate) fn is_range(domain: &Domain) -> bool {
     !domain.is_small() && domain.size() > if domain.word == 0 { 8 } else { 2048 }
 }
 

@@ -12,10 +12,10 @@
 use std::sync::Mutex;
 use std::time::{Duration, Instant};
 
-use super::Query;
-use super::pool::{Stretch, Worker, lock, with_threads};
 use crate::random::{Random, mix};
-use crate::search::{Errand, Stopped, Unit, weigh};
+use crate::search::{Pending, Stopped, Unit, weigh};
+use crate::solver::Query;
+use crate::solver::pool::{Stretch, Worker, lock, with_threads};
 
 /// How long a subtree should take: enough to make up for loading it.
 const TARGET: Duration = Duration::from_millis(2);
@@ -25,14 +25,14 @@ const DIVES: usize = 512;
 
 /// Nodes and their time on one thread. As a sample, it is one guess at the whole search.
 #[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Sample {
-    pub(super) nodes: f64,
-    pub(super) seconds: f64,
+pub(in crate::solver) struct Sample {
+    pub(in crate::solver) nodes: f64,
+    pub(in crate::solver) seconds: f64,
 }
 
 /// Samples on all the query's threads at once, since they slow each other down. A sample that is
 /// under way at `until` is finished, unless the query is stopped first.
-pub(super) fn sample<W: Worker>(
+pub(in crate::solver) fn sample<W: Worker>(
     query: &Query,
     mut units: Vec<Unit>,
     until: Instant,
@@ -72,13 +72,13 @@ struct Sampler<W> {
     random: Random,
     /// A subtree with no more [bits](crate::search::Tree::bits) than this goes to the worker.
     bits: f32,
-    /// What each [`Stage`] has really taken.
+    /// What each [`NodeKind`] has really taken.
     spent: [Sample; 2],
 }
 
 /// The two kinds of node, of which the kernel's can be a hundred times the cheaper.
 #[derive(Clone, Copy)]
-enum Stage {
+enum NodeKind {
     Dive,
     Subtree,
 }
@@ -87,21 +87,22 @@ enum Stage {
 struct Path {
     /// One over the chance of having taken it.
     weight: f64,
-    /// Its guess at the nodes of each [`Stage`].
+    /// Its guess at the nodes of each [`NodeKind`].
     nodes: [f64; 2],
 }
 
 impl<W: Worker> Sampler<W> {
-    fn charge(&mut self, path: &mut Path, stage: Stage, nodes: u64, since: Instant) {
-        let (spent, nodes) = (&mut self.spent[stage as usize], nodes.max(1) as f64);
+    /// Records that nodes have been visited since some time, and returns how many to count.
+    fn spend(&mut self, kind: NodeKind, nodes: u64, since: Instant) -> f64 {
+        let (spent, nodes) = (&mut self.spent[kind as usize], nodes.max(1) as f64);
         spent.nodes += nodes;
         spent.seconds += since.elapsed().as_secs_f64().max(1e-9);
-        path.nodes[stage as usize] += path.weight * nodes;
+        nodes
     }
 
     fn timed(&self, path: &Path) -> Sample {
-        let stages = path.nodes.iter().zip(self.spent);
-        let times = stages.map(|(nodes, spent)| nodes * (spent.seconds / spent.nodes.max(1.0)));
+        let kinds = path.nodes.iter().zip(self.spent);
+        let times = kinds.map(|(nodes, spent)| nodes * (spent.seconds / spent.nodes.max(1.0)));
         Sample { nodes: path.nodes.iter().sum(), seconds: times.sum() }
     }
 
@@ -139,26 +140,24 @@ impl<W: Worker> Sampler<W> {
 
     /// Goes down to a small subtree, unless it comes to a failure first.
     fn dive(&mut self, unit: &Unit, path: &mut Path) -> Result<Option<Unit>, Stopped> {
-        self.worker.tree().begin_unit(unit);
-        loop {
-            let (started, chance) = (Instant::now(), self.fraction());
-            let tree = self.worker.tree();
-            if !tree.visit(&mut ())? {
-                self.charge(path, Stage::Dive, 1, started);
-                // Subtrees must begin above the depth at which most paths end.
-                self.bits *= 1.02;
-                return Ok(None);
-            }
-            let decision = if tree.bits() > self.bits { tree.choose() } else { None };
-            let Some(decision) = decision.filter(|decision| !decision.is_spare) else {
-                return Ok(Some(unit.piece(tree.path.iter().map(|step| step.fact), 1.0)));
-            };
-            let portion = tree.portion(decision.fact);
-            let is_first = chance < portion;
-            tree.impose([if is_first { decision.fact } else { !decision.fact }]);
-            self.charge(path, Stage::Dive, 1, started);
-            path.weight /= if is_first { portion } else { 1.0 - portion };
+        let (started, most_bits, tree) = (Instant::now(), self.bits, self.worker.tree());
+        let before = tree.nodes;
+        tree.chooser.random = Random::new(self.random.next());
+        let dive = tree.dive(unit, |tree, _| {
+            let decision = if tree.bits() > most_bits { tree.choose() } else { None };
+            Some(tree.draw_branch(decision.filter(|decision| !decision.is_auxiliary)?.fact))
+        })?;
+        let subtree = unit.piece(tree.path.iter().map(|step| step.fact), 1.0);
+        let visited = tree.nodes - before;
+        self.spend(NodeKind::Dive, visited, started);
+        let last = if dive.has_failed { dive.weight } else { 0.0 };
+        path.nodes[NodeKind::Dive as usize] += path.weight * (dive.inner_nodes + last);
+        path.weight *= dive.weight;
+        if dive.has_failed {
+            // Subtrees must begin above the depth at which most paths end.
+            self.bits *= 1.02;
         }
+        Ok((!dive.has_failed).then_some(subtree))
     }
 
     /// Has the worker search a subtree, and returns what it has left undone.
@@ -168,12 +167,13 @@ impl<W: Worker> Sampler<W> {
         let mut rest = Vec::new();
         while rest.is_empty() && self.worker.advance()? == Stretch::Unfinished {
             let tree = self.worker.tree();
-            let is_savable = tree.path.last().is_none_or(|step| !step.is_spare);
+            let is_savable = tree.path.last().is_none_or(|step| !step.is_auxiliary);
             if is_savable && started.elapsed() > OVERRUN * TARGET {
                 rest = self.branches_left(&subtree);
             }
         }
-        self.charge(path, Stage::Subtree, self.worker.nodes() - nodes, started);
+        let nodes = self.spend(NodeKind::Subtree, self.worker.nodes() - nodes, started);
+        path.nodes[NodeKind::Subtree as usize] += path.weight * nodes;
         self.bits *= match started.elapsed().div_duration_f32(TARGET) {
             ..0.05 => 1.1,
             ..1.0 => 1.02,
@@ -186,7 +186,7 @@ impl<W: Worker> Sampler<W> {
     /// Takes from the worker all that is left of a subtree, unless it is inside an independent part.
     fn branches_left(&mut self, subtree: &Unit) -> Vec<Unit> {
         let bookmarks = self.worker.rest(subtree).bookmarks;
-        if bookmarks.iter().any(|bookmark| matches!(bookmark.errand, Errand::Multiply { .. })) {
+        if bookmarks.iter().any(|bookmark| matches!(bookmark.pending, Pending::Multiply { .. })) {
             return Vec::new();
         }
         let mut branches: Vec<_> = std::iter::from_fn(|| self.worker.donate(subtree)).collect();

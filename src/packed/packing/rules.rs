@@ -6,10 +6,9 @@
 use smallvec::SmallVec;
 
 use super::cliques::Links;
-use super::{Numbering, Position};
-use crate::packed::Network;
-use crate::propagation::{Propagated, Space};
-use crate::search::Stopped;
+use super::numbering::{Numbering, Position};
+use crate::packed::network::Network;
+use crate::propagation::{Propagated, Space, Stopped};
 use crate::store::{Store, ones};
 use crate::var::{IntVar, VarId};
 

@@ -1,17 +1,18 @@
-//! Cuts units into more of them, and guesses how much work each is.
+//! Cuts units into more of them.
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
-use super::{Stopped, Tree, Unit};
+use super::{Tree, Unit};
 use crate::fact::{Fact, Relation};
+use crate::propagation::Stopped;
 
 /// A domain with more values is halved, since taking off one at a time would leave one huge unit.
 const MOST_SINGLED_OUT: u64 = 64;
 
 /// A fact to cut a unit at.
 #[derive(Clone, Copy)]
-pub(crate) struct Lead {
+pub(crate) struct Cut {
     pub(crate) fact: Fact,
     /// It holds in all the unit's solutions.
     pub(crate) is_forced: bool,
@@ -28,7 +29,7 @@ pub(crate) fn split(
     units: Vec<Unit>,
     count: usize,
     least_bits: f32,
-    mut guide: impl FnMut(&Tree) -> Option<Lead>,
+    mut guide: impl FnMut(&Tree) -> Option<Cut>,
 ) -> Result<Vec<(Unit, f32)>, Stopped> {
     let mut pieces = Pieces { tree, least_bits, all: Vec::new(), cuttable: BinaryHeap::new() };
     for (unit, position) in units.into_iter().zip(0..) {
@@ -71,19 +72,19 @@ impl Pieces<'_> {
     fn cut(
         &mut self,
         at: usize,
-        mut guide: impl FnMut(&Tree) -> Option<Lead>,
+        mut guide: impl FnMut(&Tree) -> Option<Cut>,
     ) -> Result<bool, Stopped> {
         let Some((_, unit, _)) = &self.all[at] else { return Ok(false) };
         self.tree.begin_unit(unit);
         let decision = if self.tree.visit(&mut ())? { self.tree.choose() } else { None };
-        let Some(decision) = decision.filter(|decision| !decision.is_spare) else {
+        let Some(decision) = decision.filter(|decision| !decision.is_auxiliary) else {
             return Ok(false);
         };
         let Some((mut branches, mut unit, _)) = self.all[at].take() else { return Ok(false) };
         let guided = guide(self.tree);
-        let mut lead = guided.or(Some(Lead { fact: self.even(decision.fact), is_forced: false }));
+        let mut lead = guided.or(Some(Cut { fact: self.even(decision.fact), is_forced: false }));
         branches.push(0);
-        while let Some(Lead { fact, is_forced }) = lead {
+        while let Some(Cut { fact, is_forced }) = lead {
             let share = unit.share * if is_forced { 1.0 } else { self.tree.portion(fact) };
             let (_, mark) = self.tree.nest([fact]);
             self.add(unit.piece(unit.path.iter().copied().chain([fact]), share), branches.clone())?;
@@ -110,38 +111,4 @@ impl Pieces<'_> {
             _ => Fact::raw(fact.id, Relation::AtMost, middle),
         }
     }
-}
-
-/// Shares out the units' total share by their sizes, as sampled with about `dives` dives in all.
-pub(crate) fn weigh(tree: &mut Tree, units: &mut [Unit], dives: usize) -> Result<(), Stopped> {
-    let dives = (dives / units.len().max(1)).max(1);
-    let sample =
-        |unit: &Unit| (0..dives).map(|_| dive(tree, unit, f64::INFINITY)).sum::<Result<f64, _>>();
-    let sizes = units.iter().map(sample).collect::<Result<Vec<_>, _>>()?;
-    let scale = units.iter().map(|unit| unit.share).sum::<f64>() / sizes.iter().sum::<f64>();
-    if scale.is_normal() {
-        units.iter_mut().zip(sizes).for_each(|(unit, size)| unit.share = size * scale);
-    }
-    Ok(())
-}
-
-/// So many nodes are out of sight, and following one path to its end could take seconds.
-pub(super) const ENDLESS: f64 = 1e18;
-
-/// Knuth's estimate of a unit's nodes: one random path, each node on it weighed by how unlikely it was.
-/// It turns back once the estimate has passed `most`.
-pub(crate) fn dive(tree: &mut Tree, unit: &Unit, most: f64) -> Result<f64, Stopped> {
-    tree.begin_unit(unit);
-    let (mut weight, mut nodes) = (1.0, 1.0);
-    while nodes <= most
-        && tree.visit(&mut ())?
-        && let Some(decision) = tree.choose()
-    {
-        nodes += 2.0 * weight;
-        let portion = tree.portion(decision.fact);
-        let is_first = (tree.chooser.random.next() as f64) < portion * u64::MAX as f64;
-        weight /= if is_first { portion } else { 1.0 - portion };
-        tree.impose([if is_first { decision.fact } else { !decision.fact }]);
-    }
-    Ok(nodes)
 }

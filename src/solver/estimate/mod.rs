@@ -1,14 +1,16 @@
 //! Predicts how long a search will take, from a short sample of it.
 
+pub(super) mod sampling;
+
 use std::time::{Duration, Instant};
 
-use super::optimize::Bounder;
+use super::optimize::BranchAndBound;
 use super::query::Interruption;
-use super::sampling::{self, Sample};
 use super::{Outcome, Query, Solver, Status, count};
 use crate::error::Error;
 use crate::fact::Fact;
 use crate::search::{Incumbent, Strategy, Unit};
+use sampling::Sample;
 
 /// Keeps sums of times from overflowing.
 const LONGEST_EFFORT: Duration = Duration::from_secs(1 << 24);
@@ -147,7 +149,7 @@ fn sample_proof(
     let unit = Unit::whole().piece(best.map(|best| !Fact::at_least(cost, best)), 1.0);
     let incumbent = Incumbent::new(cost);
     Ok(sampling::sample(query, vec![unit], until, || {
-        Bounder::new(query, tree.clone(), &incumbent)
+        BranchAndBound::new(query, tree.clone(), &incumbent)
     })?)
 }
 

@@ -2,12 +2,10 @@
 
 use std::sync::Arc;
 
-use super::{Stopped, Tree};
-use crate::fact::Fact;
+use super::Tree;
+use crate::fact::{Assignment, Fact};
+use crate::propagation::Stopped;
 use crate::var::VarId;
-
-/// The fact that a variable has a value.
-pub(crate) type Assignment = (VarId, i64);
 
 /// The solutions that keep some facts, and what each of them counts for.
 ///
@@ -35,12 +33,12 @@ pub(crate) struct Bookmark {
     /// As [`Unit::factor`] and [`Unit::share`], for what is left to do there.
     pub(crate) factor: u128,
     pub(crate) share: f64,
-    pub(crate) errand: Errand,
+    pub(crate) pending: Pending,
 }
 
 /// What is left to do at a bookmark.
 #[derive(Clone, Debug)]
-pub(crate) enum Errand {
+pub(crate) enum Pending {
     /// To search under the opposite of the path's next fact.
     Opposite,
     /// The rest of the path counts an independent part, and has `found` this many so far. The
@@ -63,9 +61,9 @@ impl Unit {
 
     /// The variables that it names, with repeats.
     pub(crate) fn variables(&self) -> impl Iterator<Item = VarId> {
-        let parts = self.bookmarks.iter().flat_map(|bookmark| match &bookmark.errand {
-            Errand::Opposite => &[][..],
-            Errand::Multiply { facts, .. } => facts,
+        let parts = self.bookmarks.iter().flat_map(|bookmark| match &bookmark.pending {
+            Pending::Opposite => &[][..],
+            Pending::Multiply { facts, .. } => facts,
         });
         let orbits = self.orbits.iter().flatten().map(|&(id, _)| id);
         self.path.iter().chain(parts).map(|fact| fact.id).chain(orbits)
@@ -100,7 +98,7 @@ impl Tree {
             }
             self.share = bookmark.share;
             on_bookmark(self, bookmark);
-            if let Errand::Opposite = bookmark.errand {
+            if let Pending::Opposite = bookmark.pending {
                 self.fork(unit.path[bookmark.at], false, bookmark.share);
             }
         }
@@ -117,7 +115,8 @@ impl Tree {
         steps: usize,
         factor_on: impl Fn(usize) -> u128,
     ) -> Option<Unit> {
-        let at = self.path.iter().take(steps).position(|step| step.is_open && !step.is_spare)?;
+        let at =
+            self.path.iter().take(steps).position(|step| step.is_open && !step.is_auxiliary)?;
         self.path[at].is_open = false;
         let step = self.path[at];
         let path = self.path[..at].iter().map(|step| step.fact).chain([!step.fact]);
@@ -127,10 +126,10 @@ impl Tree {
     /// All that is left of `unit`. A search for just one solution beneath a node is left out, to
     /// be done again.
     pub(crate) fn rest(&self, unit: &Unit, factor_on: impl Fn(usize) -> u128) -> Unit {
-        let steps = || self.path.iter().take_while(|step| !step.is_spare);
+        let steps = || self.path.iter().take_while(|step| !step.is_auxiliary);
         let bookmarks = steps().enumerate().filter(|(_, step)| step.is_open).map(|(at, step)| {
             let factor = factor_on(step.level as usize);
-            Bookmark { at, factor, share: step.rest, errand: Errand::Opposite }
+            Bookmark { at, factor, share: step.rest, pending: Pending::Opposite }
         });
         Unit {
             factor: factor_on(self.space.store.level()),

@@ -4,13 +4,9 @@
 //! away and say what is left. A first branch opens a level of the trail. A second branch needs none:
 //! it is simply true on the level to which the first was undone.
 
-use super::{Chooser, Decision};
 use crate::fact::{Fact, Relation};
-use crate::propagation::{Halt, Hook, Space};
-
-/// A limit or a cancel has ended the search.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Stopped;
+use crate::propagation::{Halt, Hook, Space, Stopped};
+use crate::search::branching::{Chooser, Decision};
 
 /// Why a search has returned.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -27,8 +23,8 @@ pub(crate) struct Step {
     pub(crate) fact: Fact,
     /// Its opposite has yet to be searched.
     pub(crate) is_open: bool,
-    /// As [`Decision::is_spare`].
-    pub(crate) is_spare: bool,
+    /// As [`Decision::is_auxiliary`].
+    pub(crate) is_auxiliary: bool,
     /// The level on which it was taken.
     pub(crate) level: u32,
     /// The share of the whole search that is guessed to lie under its opposite.
@@ -86,7 +82,7 @@ impl Tree {
                 match self.choose() {
                     Some(decision) => self.descend(decision),
                     None => {
-                        self.drop_spare_steps(floor);
+                        self.drop_auxiliary_steps(floor);
                         return Ok(Reached::Solution);
                     }
                 }
@@ -115,7 +111,7 @@ impl Tree {
         let is_outdone = |last: &mut Step| {
             let is_bound = matches!(fact.relation, Relation::AtMost | Relation::AtLeast);
             let is_alike = (last.fact.id, last.fact.relation) == (fact.id, fact.relation);
-            is_bound && is_alike && !last.is_open && last.is_spare == step.is_spare
+            is_bound && is_alike && !last.is_open && last.is_auxiliary == step.is_auxiliary
         };
         if last_open > 0 {
             self.path.pop_if(is_outdone);
@@ -167,18 +163,18 @@ impl Tree {
 
     /// Takes the first branch of a decision.
     #[inline]
-    pub(crate) fn descend(&mut self, Decision { fact, is_spare }: Decision) {
+    pub(crate) fn descend(&mut self, Decision { fact, is_auxiliary }: Decision) {
         let first = self.share * self.portion(fact);
-        self.fork(fact, is_spare, self.share - first);
+        self.fork(fact, is_auxiliary, self.share - first);
         self.share = first;
     }
 
     /// Takes a first branch, and leaves the share `rest` to the second.
     #[inline]
-    pub(super) fn fork(&mut self, fact: Fact, is_spare: bool, rest: f64) {
+    pub(super) fn fork(&mut self, fact: Fact, is_auxiliary: bool, rest: f64) {
         let level = self.space.store.level() as u32;
         self.entering = Some(self.path.len());
-        self.path.push(Step { fact, is_open: true, is_spare, level, rest });
+        self.path.push(Step { fact, is_open: true, is_auxiliary, level, rest });
         self.space.store.push_level();
     }
 
@@ -197,15 +193,15 @@ impl Tree {
 
     /// After a solution: gives up the branches that could only repeat it.
     #[inline]
-    pub(crate) fn drop_spare_steps(&mut self, floor: usize) {
-        while self.path.len() > floor && self.path.pop_if(|step| step.is_spare).is_some() {}
+    pub(crate) fn drop_auxiliary_steps(&mut self, floor: usize) {
+        while self.path.len() > floor && self.path.pop_if(|step| step.is_auxiliary).is_some() {}
     }
 
     /// Adds facts that have no other branch to the current node, which is then to be visited again.
     pub(crate) fn impose(&mut self, facts: impl IntoIterator<Item = Fact>) {
         self.entering.get_or_insert(self.path.len());
         let level = self.space.store.level() as u32;
-        let step = |fact| Step { fact, is_open: false, is_spare: false, level, rest: 0.0 };
+        let step = |fact| Step { fact, is_open: false, is_auxiliary: false, level, rest: 0.0 };
         self.path.extend(facts.into_iter().map(step));
     }
 
@@ -225,16 +221,16 @@ impl Tree {
 
     /// Begins a search inside the current node, which is consistent. Its floor is the first part
     /// of the result; [`unnest`](Self::unnest) comes back.
-    pub(crate) fn nest(&mut self, facts: impl IntoIterator<Item = Fact>) -> (usize, Mark) {
+    pub(crate) fn nest(&mut self, facts: impl IntoIterator<Item = Fact>) -> (usize, Anchor) {
         let mark =
-            Mark { steps: self.path.len(), level: self.space.store.level(), share: self.share };
+            Anchor { steps: self.path.len(), level: self.space.store.level(), share: self.share };
         self.space.store.push_level();
         self.impose(facts);
         (self.path.len(), mark)
     }
 
     /// Returns to the node at which a nested search began, as having visited it.
-    pub(crate) fn unnest(&mut self, mark: Mark) {
+    pub(crate) fn unnest(&mut self, mark: Anchor) {
         self.space.undo_to(mark.level);
         self.path.truncate(mark.steps);
         (self.entering, self.share) = (None, mark.share);
@@ -267,7 +263,7 @@ impl Tree {
 
 /// A node to come back to.
 #[derive(Clone, Copy)]
-pub(crate) struct Mark {
+pub(crate) struct Anchor {
     pub(crate) steps: usize,
     pub(crate) level: usize,
     pub(crate) share: f64,

@@ -7,11 +7,11 @@ use std::sync::Arc;
 use std::sync::mpsc::{Receiver, SyncSender, sync_channel};
 use std::thread::{Builder, JoinHandle};
 
-use super::opening::{Found, PackedSearch};
-use super::packing::Packing;
-use super::{Query, Statistics};
+use crate::packed::Packing;
 use crate::propagation::Stop;
 use crate::search::{Group, Reached, Sieve, Stopped, Tree, Unit, choose_order, orbit_units, split};
+use crate::solver::find::{Found, PackedSearch};
+use crate::solver::{Query, Statistics};
 
 const MOST_UNITS: usize = 256;
 /// A unit with fewer ways to give its variables values, as a power of two, is not cut.

@@ -4,8 +4,9 @@
 //! finding them all. Random dives size up both trees. They miss rare, large subtrees, so the
 //! model's order is given up only for one that wins by more than the error of the samples.
 
-use super::split::{ENDLESS, dive};
-use super::{Stopped, Tree, Unit};
+use super::sampler::{ENDLESS, Forecast};
+use super::{Tree, Unit};
+use crate::propagation::Stopped;
 
 /// The most work that sampling takes, and the largest part of the whole search.
 const MOST_WORK: f64 = (1 << 19) as f64;
@@ -20,11 +21,15 @@ pub(crate) fn choose_order(tree: &mut Tree) -> Result<(), Stopped> {
     if !tree.chooser.has_branchers() {
         return Ok(());
     }
-    let [mut stated, mut own] = [true, false].map(|follows| Samples::new(tree, follows));
+    let [mut stated, mut own] = [true, false].map(|follows| {
+        let mut copy = tree.clone();
+        copy.chooser.follows_branchers = follows;
+        Forecast::new(copy)
+    });
     let mut budget = MOST_WORK;
     while stated.spent() + own.spent() < budget {
-        stated.dive()?;
-        own.dive()?;
+        stated.dive(&Unit::whole())?;
+        own.dive(&Unit::whole())?;
         if stated.dives >= FEWEST_DIVES {
             budget = MOST_WORK.min(MOST_SHARE * stated.work().0);
         }
@@ -35,41 +40,4 @@ pub(crate) fn choose_order(tree: &mut Tree) -> Result<(), Stopped> {
     let is_sure = is_plausible && own.dives >= FEWEST_DIVES && our_error < MOST_ERROR * ours;
     tree.chooser.follows_branchers = !(is_sure && ours + our_error < theirs - their_error);
     Ok(())
-}
-
-/// The dives into the tree of one order.
-struct Samples {
-    scout: Tree,
-    dives: f64,
-    /// Of the dives' estimates of the nodes, and of their squares.
-    sum: f64,
-    squares: f64,
-}
-
-impl Samples {
-    fn new(tree: &Tree, follows_branchers: bool) -> Self {
-        let mut scout = tree.clone();
-        scout.chooser.follows_branchers = follows_branchers;
-        Self { scout, dives: 0.0, sum: 0.0, squares: 0.0 }
-    }
-
-    fn dive(&mut self) -> Result<(), Stopped> {
-        let nodes = dive(&mut self.scout, &Unit::whole(), ENDLESS)?;
-        self.dives += 1.0;
-        self.sum += nodes;
-        self.squares += nodes * nodes;
-        Ok(())
-    }
-
-    fn spent(&self) -> f64 {
-        self.scout.work() as f64
-    }
-
-    /// The work of the whole search, and its standard error.
-    fn work(&self) -> (f64, f64) {
-        let mean = self.sum / self.dives;
-        let variance = (self.squares / self.dives - mean * mean).max(0.0);
-        let per_node = self.spent() / self.scout.nodes as f64;
-        (mean * per_node, (variance / self.dives).sqrt() * per_node)
-    }
 }

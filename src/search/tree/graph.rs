@@ -6,19 +6,19 @@ use crate::var::VarId;
 
 /// A rule that could still be broken.
 #[derive(Clone, Copy, Debug)]
-pub(super) enum Link {
+pub(crate) enum Link {
     Propagator(usize),
     Clause(usize),
     Difference(VarId),
 }
 
 /// The constraint graph of a space to which no more clauses are added.
-pub(super) struct Graph {
+pub(crate) struct Graph {
     clauses_of: Lists<u32>,
 }
 
 impl Graph {
-    pub(super) fn new(space: &Space) -> Self {
+    pub(crate) fn new(space: &Space) -> Self {
         let clauses = space.clauses.literals.iter().zip(0..);
         let mentions = clauses.flat_map(|(literals, clause)| {
             literals.iter().map(move |literal| (literal.id.index(), clause))
@@ -27,7 +27,7 @@ impl Graph {
     }
 
     /// The rules on an open variable, at a fixpoint. Clauses may be among them though satisfied.
-    pub(super) fn links<'a>(
+    pub(crate) fn links<'a>(
         &'a self,
         space: &'a Space,
         id: VarId,
@@ -45,13 +45,13 @@ impl Graph {
 }
 
 impl Link {
-    pub(super) fn is_satisfied(self, space: &Space) -> bool {
+    pub(crate) fn is_satisfied(self, space: &Space) -> bool {
         let Self::Clause(at) = self else { return false };
         space.clauses.literals[at].iter().any(|literal| space.store.entails(literal.fact()))
     }
 
     /// Calls `reach` with each open variable to which the link leads.
-    pub(super) fn follow(self, space: &Space, mut reach: impl FnMut(VarId)) {
+    pub(crate) fn follow(self, space: &Space, mut reach: impl FnMut(VarId)) {
         let mut if_open = |id| {
             if !space.store.domain(id).is_fixed() {
                 reach(id);

@@ -11,7 +11,7 @@ use crate::var::VarId;
 
 /// The open variables of a node, in independent parts. A part in which no variable tells solutions
 /// apart is left out.
-pub(crate) struct Parts {
+pub(crate) struct Components {
     /// The variables that may take any of their values, whatever the others do.
     pub(crate) free: Vec<VarId>,
     /// The other variables, part by part, each part in breadth-first order.
@@ -25,7 +25,7 @@ pub(crate) struct Parts {
     crossed: FixedBitSet,
 }
 
-impl Parts {
+impl Components {
     pub(crate) fn new(space: &Space) -> Self {
         let (free, vars, parts, layers) = Default::default();
         let reached = FixedBitSet::with_capacity(space.store.len());
@@ -98,7 +98,7 @@ impl Parts {
     }
 
     /// If the one part is long and thin: a few variables near its middle that hold it together.
-    pub(crate) fn waist(&self) -> Option<&[VarId]> {
+    pub(crate) fn separator(&self) -> Option<&[VarId]> {
         let (start, length) = (self.parts.last()?.start, self.vars.len());
         let smaller_side = |layer: &Range<usize>| (layer.start - start).min(length - layer.end);
         let cuts = self

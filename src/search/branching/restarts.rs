@@ -25,7 +25,7 @@ pub enum Restarts {
 
 impl Restarts {
     /// The failures allowed to a run. Runs are numbered from 0.
-    pub(super) fn allowance(self, run: u64) -> u64 {
+    pub(crate) fn allowance(self, run: u64) -> u64 {
         let allowance = match self {
             Self::Never => u64::MAX,
             Self::Constant(scale) => scale,

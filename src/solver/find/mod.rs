@@ -9,12 +9,12 @@ use std::sync::Arc;
 
 use smallvec::{SmallVec, smallvec};
 
-use super::packing::Packing;
 use super::{Query, Statistics};
 use crate::fact::Fact;
+use crate::packed::Packing;
 use crate::packed::{Kernel, Step};
 use crate::propagation::Stop;
-use crate::search::{Hunt, Reached, Restarts, Stopped, Strategy};
+use crate::search::{Reached, RestartSearch, Restarts, Stopped, Strategy};
 
 /// What a stretch of search has come to.
 pub(super) enum Found {
@@ -97,7 +97,7 @@ pub(super) struct Opening {
     stop: Stop,
     packed: Option<Box<PackedSearch>>,
     /// Made when it first has a turn.
-    hunt: Option<Box<Hunt>>,
+    hunt: Option<Box<RestartSearch>>,
     /// The work that the kernel may do beyond the hunt's.
     kernel_lead: u64,
 }
@@ -178,7 +178,7 @@ impl Opening {
         if self.hunt.is_none() {
             self.hunt = query
                 .tree()?
-                .map(|tree| Hunt::new(tree, self.strategy, query.options.restarts).into());
+                .map(|tree| RestartSearch::new(tree, self.strategy, query.options.restarts).into());
         }
         let Some(hunt) = &mut self.hunt else { return Ok(Found::NoMore) };
         Ok(match hunt.advance(Self::HUNT_SLICE)? {
@@ -194,10 +194,10 @@ impl Opening {
         let Some(hunt) = self.hunt.as_ref().filter(|_| self.strategy == Strategy::Stated) else {
             return true;
         };
-        let is_early_spare = |fact: Fact| !hunt.tree.chooser.is_essential(fact.id);
+        let is_early_auxiliary = |fact: Fact| !hunt.tree.chooser.is_essential(fact.id);
         query.options.restarts.is_some_and(|restarts| restarts != Restarts::Never)
             || (query.options.projection.is_some()
-                && hunt.tree.path.iter().any(|step| is_early_spare(step.fact)))
+                && hunt.tree.path.iter().any(|step| is_early_auxiliary(step.fact)))
     }
 
     /// Up to `count` solutions, found with about `work` at most, and whether they are all there are.

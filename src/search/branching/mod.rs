@@ -1,0 +1,11 @@
+//! What a search decides next: the order of variables, their phases, and when to restart.
+
+mod candidates;
+mod chooser;
+mod phase;
+mod restarts;
+mod weights;
+
+pub(crate) use chooser::{Chooser, Decision, Heuristic};
+pub(crate) use phase::{Phase, is_range};
+pub use restarts::Restarts;
