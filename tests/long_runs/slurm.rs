@@ -2,6 +2,7 @@
 
 use std::io::{BufRead, BufReader};
 use std::process::{Child, Command, Stdio};
+use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use super::{Folder, saved_nodes, wait_until};
 
@@ -11,15 +12,21 @@ const SCRIPTS: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/scripts/slurm");
 struct Cluster {
     keeper: Child,
     configuration: String,
+    /// Two clusters cannot listen on the same ports.
+    _turn: MutexGuard<'static, ()>,
 }
 
 impl Cluster {
-    fn start() -> Self {
+    /// `settings` are further lines of its `slurm.conf`.
+    fn start(settings: &str) -> Self {
+        static PORTS: Mutex<()> = Mutex::new(());
+        let _turn = PORTS.lock().unwrap_or_else(PoisonError::into_inner);
         let mut keeper = Command::new(format!("{SCRIPTS}/with-local-slurm"));
+        keeper.env("SLURM_SETTINGS", settings);
         keeper.args(["sh", "-c", "echo \"$SLURM_CONF\"; cat; scancel --partition=local"]);
         let mut keeper = keeper.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
         let line = BufReader::new(keeper.stdout.take().unwrap()).lines().next();
-        Self { keeper, configuration: line.expect("Slurm did not start").unwrap() }
+        Self { keeper, configuration: line.expect("Slurm did not start").unwrap(), _turn }
     }
 
     /// The output of a command, if it succeeds.
@@ -44,7 +51,7 @@ impl Drop for Cluster {
 #[test]
 #[ignore = "needs Slurm and root"]
 fn requeued_tasks_change_nothing() {
-    let (cluster, folder) = (Cluster::start(), Folder::new());
+    let (cluster, folder) = (Cluster::start(""), Folder::new());
     let results = folder.path("50% of a name");
     let submit = |problem: &str| {
         let mut submit = Command::new(format!("{SCRIPTS}/submit"));
@@ -73,5 +80,30 @@ fn requeued_tasks_change_nothing() {
     assert!(read("answer.json").contains("\"count\":2279184"));
     for log in ["shard-0.log", "shard-1.log"].map(read) {
         assert!(log.contains("progress is saved"), "{log}");
+    }
+}
+
+#[test]
+#[ignore = "needs Slurm and root"]
+fn the_clusters_limit_a_throttle_and_a_whole_node_are_respected() {
+    let (cluster, folder) = (Cluster::start("MaxArraySize=3"), Folder::new());
+    let (results, spy) = (folder.path("results"), folder.path("spy"));
+    let script =
+        format!("#!/bin/sh\necho \"$*\" >&2\nexec '{}' \"$@\"\n", env!("CARGO_BIN_EXE_csp"));
+    std::fs::write(&spy, script).unwrap();
+    let jobs = cluster.run(&format!(
+        "chmod +x {spy:?} && CSP={spy:?} {SCRIPTS}/submit --exclusive --array=0-6%2 {results:?} 7 nqueens 9"
+    ));
+    wait_until(|| cluster.run("sleep 0.2; squeue -h").is_empty());
+
+    let read = |name: &str| std::fs::read_to_string(results.join(name)).unwrap_or_default();
+    assert_eq!(read("answer.txt"), "352\n", "{}", read("merge.log"));
+    let (array, merge) = jobs.trim().split_once(' ').unwrap();
+    let show = |job| cluster.run(&format!("scontrol show job {job}"));
+    assert!(show(array).contains("ArrayTaskThrottle=2"), "{}", show(array));
+    assert!(!show(merge).contains("Array"), "{}", show(merge));
+    let (log, cores) = (read("shard-0.log"), cluster.run("sinfo -h -o %c"));
+    for shard in [0, 3, 6] {
+        assert!(log.contains(&format!("--threads {} --shard {shard}/7", cores.trim())), "{log}");
     }
 }
