@@ -1,8 +1,8 @@
 //! Any bytes must be read and translated, or refused with a message, and never cause a panic.
 #![no_main]
 
-/// The program's own modules, which a binary crate cannot export.
-#[path = "../../src/flatzinc"]
+/// Modules that the library keeps private.
+#[path = "../../../src/flatzinc"]
 #[expect(dead_code, reason = "searching and printing are not fuzzed")]
 mod flatzinc {
     pub mod error;
