@@ -36,7 +36,7 @@ use self::flags::RunFlags;
 use self::invocation::Invocation;
 use self::long::MergeArgs;
 use self::trace::TraceFlags;
-use crate::flatzinc::{FznArgs, MinizincArgs};
+use crate::flatzinc::{FznArgs, MinizincArgs, with_implied_command};
 use crate::puzzle::Entry;
 
 const EXAMPLES: &str = "\
@@ -81,7 +81,8 @@ enum Command {
 
 /// Does what the program's arguments ask, with these problems to choose from.
 pub fn main(problems: &[Entry]) -> ExitCode {
-    let matches = parser(problems).get_matches();
+    let words = with_implied_command(std::env::args_os().collect());
+    let matches = parser(problems).get_matches_from(words);
     let command = Command::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
     failure::conclude(match command {
         Command::Run(flags) => run::run(&Invocation::new(flags, &matches, problems)),

@@ -13,6 +13,7 @@ mod run;
 mod set;
 mod simplify;
 mod translate;
+mod unbounded;
 
 pub(crate) use install::MinizincArgs;
-pub(crate) use run::FznArgs;
+pub(crate) use run::{FznArgs, with_implied_command};

@@ -81,6 +81,8 @@ pub enum Type {
     Bool,
     IntVariable,
     BoolVariable,
+    Float,
+    FloatVariable,
     Set,
     Array(&'static Type),
 }
@@ -93,6 +95,8 @@ impl Type {
             Self::Bool => "bool".into(),
             Self::IntVariable => "var int".into(),
             Self::BoolVariable => "var bool".into(),
+            Self::Float => "float".into(),
+            Self::FloatVariable => "var float".into(),
             Self::Set => "set of int".into(),
             Self::Array(element) => format!("array of {}", element.spelling()),
         }

@@ -24,8 +24,12 @@ pub enum Ending {
     Exhausted,
     /// A limit or a signal cut it short.
     Cut,
+    /// The objective can improve for ever.
+    Unbounded,
     /// It counted this many solutions.
     Counted(u128),
+    /// The same, for MiniZinc, which passes a statistic on but drops a bare number.
+    CountedForMinizinc(u128),
 }
 
 #[derive(Clone)]
@@ -92,11 +96,15 @@ impl Printer {
     pub fn end(&self, ending: Ending, statistics: &str) {
         let mut state = self.lock();
         let verdict = match (ending, state.has_solution) {
-            (Ending::Exhausted, true) => "==========\n",
-            (Ending::Exhausted, false) => "=====UNSATISFIABLE=====\n",
+            (Ending::Exhausted, has_solution) => exhausted(has_solution),
+            (Ending::Unbounded, _) => "=====UNBOUNDED=====\n",
             (Ending::Cut, true) => "",
             (Ending::Cut, false) => "=====UNKNOWN=====\n",
             (Ending::Counted(count), _) => &format!("{count}\n"),
+            (Ending::CountedForMinizinc(count), _) => &format!(
+                "%%%mzn-stat: nSolutions={count}\n%%%mzn-stat-end\n{}",
+                exhausted(count > 0)
+            ),
         };
         let text = std::mem::take(&mut state.held) + verdict + statistics;
         state.write(&text);
@@ -115,6 +123,10 @@ impl State {
     fn flush(&mut self) {
         self.out.flush().unwrap_or_else(give_up);
     }
+}
+
+fn exhausted(has_solution: bool) -> &'static str {
+    if has_solution { "==========\n" } else { "=====UNSATISFIABLE=====\n" }
 }
 
 /// Ends the process, quietly if the reader has only closed the pipe.

@@ -5,7 +5,9 @@
 
 use std::borrow::Cow;
 
-use super::predicate::{Predicate, Reification};
+use rustc_hash::FxHashMap;
+
+use super::predicate::{Comparison, Predicate, Reification};
 use super::set::Set;
 
 /// A position in [`Program::domains`].
@@ -24,6 +26,10 @@ pub struct Program<'a> {
     pub unknown_annotations: std::collections::BTreeSet<Cow<'a, str>>,
     pub elements: Vec<Value>,
     pub sets: Vec<Set>,
+    /// What each float variable's numerator is to be divided by.
+    pub denominators: FxHashMap<VariableId, i64>,
+    /// The same for the goal, if it is a float's numerator.
+    pub objective_denominator: Option<i64>,
 }
 
 impl Program<'_> {
@@ -38,6 +44,38 @@ impl Program<'_> {
             _ => std::slice::from_ref(value),
         }
     }
+
+    pub fn add_elements(&mut self, elements: impl IntoIterator<Item = Value>) -> Span {
+        let start = self.elements.len() as u32;
+        self.elements.extend(elements);
+        Span { start, end: self.elements.len() as u32 }
+    }
+
+    /// Adds the constraint that a weighted sum compares so with 0.
+    pub fn add_sum(
+        &mut self,
+        weights: impl IntoIterator<Item = Value>,
+        terms: impl IntoIterator<Item = Value>,
+        comparison: Comparison,
+        guard: Option<(Reification, Value)>,
+        offset: usize,
+    ) {
+        let arrays = [self.add_elements(weights), self.add_elements(terms)].map(Value::Array);
+        let (reification, flag) = guard.unzip();
+        let arguments = self.add_elements(arrays.into_iter().chain([Value::Int(0)]).chain(flag));
+        self.constraints.push(Constraint {
+            predicate: Predicate::Linear(comparison),
+            reification: reification.unwrap_or(Reification::None),
+            strength: None,
+            arguments,
+            offset,
+        });
+    }
+}
+
+/// The float that is `numerator / denominator`, as FlatZinc spells it.
+pub fn spell_float(numerator: i64, denominator: i64) -> String {
+    format!("{:?}", numerator as f64 / denominator as f64)
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -47,6 +85,8 @@ pub enum Value {
     Float(f64),
     BoolVariable(VariableId),
     IntVariable(VariableId),
+    /// A float, by the integer variable that is its numerator. No constraint of a program has one.
+    FloatVariable(VariableId),
     /// A position in [`Program::sets`].
     Set(u32),
     Array(Span),
@@ -60,7 +100,7 @@ pub struct Span {
 }
 
 /// A call whose arguments fit its predicate's signature. A reified one's last is its Boolean.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Constraint {
     pub predicate: Predicate,
     pub reification: Reification,
@@ -83,7 +123,7 @@ pub struct Output<'a> {
     pub name: Cow<'a, str>,
     /// An array's index sets, each as its first and last index.
     pub dimensions: Vec<(i64, i64)>,
-    /// An integer, a Boolean, a set or an array of them.
+    /// A number, a Boolean, a set or an array of them.
     pub value: Value,
 }
 

@@ -1,5 +1,6 @@
 //! `csp fzn`: the standard FlatZinc flags, and the search that they ask for.
 
+use std::ffi::OsString;
 use std::fmt::Write;
 use std::io::Read;
 use std::path::PathBuf;
@@ -14,15 +15,36 @@ use signal_hook::consts::{SIGINT, SIGTERM};
 
 use super::error::quote;
 use super::printer::{Ending, Printer};
-use super::read::{decode, read};
+use super::program::spell_float;
+use super::read::{LARGEST_FILE, TOO_LARGE, decode, read};
 use super::translate::{Translation, translate};
+use super::unbounded::{Boundedness, boundedness};
 
 const REFUSED: u8 = 2;
 /// How many ignored annotations the warning names.
 const MOST_NAMED: usize = 8;
+/// An optimum with a value this large may owe its proof to the end of the 64-bit integers.
+const NEAR_THE_LIMIT: u64 = 1 << 62;
+
+/// The program's arguments, with `fzn` put in if they are only flags and a FlatZinc file.
+///
+/// That is how MiniZinc calls it. A configuration could name the command too, but Python's package
+/// loads only those whose `executable` is a path alone.
+pub fn with_implied_command(mut words: Vec<OsString>) -> Vec<OsString> {
+    let is_flatzinc = |word: &OsString| word.as_encoded_bytes().ends_with(b".fzn");
+    let is_flag = |word: &OsString| word.as_encoded_bytes().starts_with(b"-");
+    if words.get(1).is_some_and(|word| is_flag(word) || is_flatzinc(word))
+        && words.iter().any(is_flatzinc)
+    {
+        words.splice(1..1, ["fzn", "--for-minizinc"].map(OsString::from));
+    }
+    words
+}
 
 /// Solve a FlatZinc model
 #[derive(Debug, clap::Args)]
+// MiniZinc repeats a flag that a user gives both to it and in `--fzn-flags`.
+#[command(args_override_self = true)]
 pub struct FznArgs {
     /// The model, as text or JSON; - is standard input
     file: PathBuf,
@@ -56,6 +78,9 @@ pub struct FznArgs {
     /// Stop after this many milliseconds, reading included; 0 is never
     #[arg(short = 't', long, value_name = "MS")]
     time_limit: Option<u64>,
+    /// Print a count in a form that MiniZinc passes on
+    #[arg(long, hide = true)]
+    for_minizinc: bool,
 }
 
 impl FznArgs {
@@ -90,11 +115,19 @@ impl FznArgs {
     }
 
     fn source(&self) -> io::Result<String> {
-        if !self.reads_standard_input() {
-            return fs::read(&self.file).map(decode);
+        let too_large = || Err(io::Error::other(TOO_LARGE));
+        let (input, length): (Box<dyn Read>, _) = if self.reads_standard_input() {
+            (Box::new(io::stdin()), 0)
+        } else {
+            (Box::new(fs::File::open(&self.file)?), fs::metadata(&self.file)?.len())
+        };
+        if length > LARGEST_FILE {
+            return too_large();
         }
         let mut bytes = Vec::new();
-        io::stdin().read_to_end(&mut bytes).map(|_| decode(bytes))
+        bytes.try_reserve_exact(length as usize)?;
+        input.take(LARGEST_FILE + 1).read_to_end(&mut bytes)?;
+        if bytes.len() as u64 > LARGEST_FILE { too_large() } else { Ok(decode(bytes)) }
     }
 
     fn threads(&self) -> usize {
@@ -119,37 +152,74 @@ struct Run<'a> {
     started: Instant,
 }
 
+/// A model that is ready to be searched.
+struct Loaded {
+    translation: Translation,
+    boundedness: Boundedness,
+    objective_denominator: Option<i64>,
+}
+
+impl Loaded {
+    /// Whether only the end of the integers may have kept the search from a better solution.
+    fn is_optimum_in_doubt(&self, outcome: &Outcome) -> bool {
+        let printed =
+            |best| self.translation.template.vars().map(move |var| csp::Solution::value(best, var));
+        let mut values =
+            outcome.solution().into_iter().flat_map(printed).chain(outcome.objective());
+        self.boundedness == Boundedness::Unknown
+            && values.any(|value| value.unsigned_abs() >= NEAR_THE_LIMIT)
+    }
+}
+
 impl Run<'_> {
     fn solve(&self, stop: CancelToken) -> Result<(), String> {
-        let translation = self.load()?;
+        let loaded = self.load(&stop)?;
+        let translation = &loaded.translation;
         if self.args.count && translation.has_objective {
             return Err(
                 "--count needs a satisfaction problem, and this one has an objective".into()
             );
         }
-        let mut solver = self.solver(&translation, stop).map_err(|error| error.to_string())?;
+        if loaded.boundedness == Boundedness::Unbounded {
+            self.printer.end(Ending::Unbounded, "");
+            return Ok(());
+        }
+        let mut solver = self.solver(translation, stop).map_err(|error| error.to_string())?;
         let ready = self.started.elapsed();
         self.log("searching");
-        let outcome = self.search(&mut solver, &translation).map_err(|error| error.to_string())?;
+        let outcome = self.search(&mut solver, translation).map_err(|error| error.to_string())?;
         let ending = match outcome.status() {
             Status::Complete | Status::Unsatisfiable if self.args.count => {
-                Ending::Counted(outcome.count())
+                let ending = if self.args.for_minizinc {
+                    Ending::CountedForMinizinc
+                } else {
+                    Ending::Counted
+                };
+                ending(outcome.count())
+            }
+            Status::Optimal if loaded.is_optimum_in_doubt(&outcome) => {
+                eprintln!(
+                    "warning: the objective may be unbounded, since the best solution is near the end of the 64-bit integers"
+                );
+                Ending::Cut
             }
             Status::Complete | Status::Unsatisfiable | Status::Optimal => Ending::Exhausted,
             _ => Ending::Cut,
         };
         self.log(format_args!("{:?} after {} solutions", outcome.status(), outcome.count()));
-        let statistics = self.args.statistics.then(|| statistics(&translation, &outcome, ready));
+        let statistics = self.args.statistics.then(|| statistics(&loaded, &outcome, ready));
         self.printer.end(ending, &statistics.unwrap_or_default());
         // The process is about to end, and freeing a large model takes a while.
-        mem::forget((solver, translation));
+        mem::forget((solver, loaded));
         Ok(())
     }
 
-    fn load(&self) -> Result<Translation, String> {
+    fn load(&self, stop: &CancelToken) -> Result<Loaded, String> {
         let source = self.args.source().map_err(|error| error.to_string())?;
         let program = read(&source).map_err(|error| error.describe(&source))?;
         self.log(format_args!("read {}", size(program.domains.len(), program.constraints.len())));
+        let boundedness = boundedness(&program, &source, stop);
+        let objective_denominator = program.objective_denominator;
         let translation = translate(program, self.args.wanted() != Some(1));
         let translation = translation.map_err(|error| error.describe(&source))?;
         self.log(format_args!(
@@ -157,7 +227,7 @@ impl Run<'_> {
             size(translation.variables, translation.constraints)
         ));
         warn_of(&translation.ignored);
-        Ok(translation)
+        Ok(Loaded { translation, boundedness, objective_denominator })
     }
 
     fn solver(&self, translation: &Translation, stop: CancelToken) -> Result<Solver, csp::Error> {
@@ -224,8 +294,8 @@ fn warn_of(ignored: &[String]) {
     }
 }
 
-fn statistics(translation: &Translation, outcome: &Outcome, ready: Duration) -> String {
-    let figures = outcome.statistics();
+fn statistics(loaded: &Loaded, outcome: &Outcome, ready: Duration) -> String {
+    let (translation, figures) = (&loaded.translation, outcome.statistics());
     let mut text = String::new();
     let mut add = |name: &str, value: &dyn std::fmt::Display| {
         _ = writeln!(text, "%%%mzn-stat: {name}={value}")
@@ -240,6 +310,12 @@ fn statistics(translation: &Translation, outcome: &Outcome, ready: Duration) -> 
     add("propagations", &figures.propagations);
     add("nSolutions", &outcome.count());
     add("engine", &format_args!("\"{}\"", figures.engine));
-    outcome.objective().into_iter().for_each(|objective| add("objective", &objective));
+    match (outcome.objective(), loaded.objective_denominator) {
+        (Some(objective), Some(denominator)) => {
+            add("objective", &spell_float(objective, denominator))
+        }
+        (Some(objective), None) => add("objective", &objective),
+        (None, _) => {}
+    }
     text + "%%%mzn-stat-end\n"
 }

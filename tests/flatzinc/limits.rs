@@ -71,3 +71,55 @@ fn a_long_chain_of_aliases_needs_no_stack() {
     );
     assert_eq!(split(&solve(&[], model)).0, [format!("last = {};\n", length + 5)]);
 }
+
+#[test]
+fn a_file_past_the_limit_is_refused_before_it_is_read() {
+    let file = tempfile::NamedTempFile::new().unwrap();
+    file.as_file().set_len(1 << 32).unwrap();
+    let output =
+        std::process::Command::new(super::CSP).arg("fzn").arg(file.path()).output().unwrap();
+    let complaint = String::from_utf8(output.stderr).unwrap();
+    assert_eq!(output.status.code(), Some(2));
+    assert!(
+        complaint.ends_with("this FlatZinc file is larger than the limit of 4 GiB\n"),
+        "{complaint}"
+    );
+}
+
+#[test]
+fn an_objective_is_unbounded_only_if_it_can_improve_for_ever() {
+    const UNBOUNDED: &str = "=====UNBOUNDED=====\n";
+    let optimum = |x: i64| format!("x = {x};\n----------\n==========\n");
+    let outside = "int_le_reif(x, 5, b); int_le_reif(y, -9, c); bool_xor(b, c)";
+    for (constraints, goal, expected) in [
+        ("int_lt(0, x)", "maximize", UNBOUNDED.into()),
+        ("int_lt(0, x)", "minimize", optimum(1)),
+        (
+            "int_lin_eq([1000, -1], [x, y], 7); csp_all_different([x, y])",
+            "minimize",
+            UNBOUNDED.into(),
+        ),
+        (outside, "maximize", UNBOUNDED.into()),
+        ("int_le_reif(x, 5, b); bool_not(b, c); bool_eq(c, false)", "maximize", optimum(5)),
+        ("int_le_reif(6, x, b); bool_eq(b, false)", "maximize", optimum(5)),
+        ("int_plus(x, y, 10); int_le(3, y)", "maximize", optimum(7)),
+        ("int_abs(x, y); int_le(y, 4)", "maximize", optimum(4)),
+        ("int_lt(0, x); bool_xor(b, b)", "maximize", super::UNSATISFIABLE.into()),
+        ("set_in(y, 0..9223372036854775807); int_eq(x, y)", "maximize", optimum(i64::MAX)),
+    ] {
+        let constraints = constraints.replace("; ", "; constraint ");
+        let model = format!(
+            "var int: x :: output_var; var int: y; var bool: b; var bool: c;
+            constraint {constraints}; solve {goal} x;"
+        );
+        assert_eq!(solve(&[], model), expected, "{constraints}");
+    }
+}
+
+#[test]
+fn an_optimum_at_the_end_of_the_integers_is_not_claimed() {
+    let model = "var int: x; var int: y :: output_var; constraint int_abs(x, y); solve maximize y;";
+    let result = super::run(&[], model);
+    assert_eq!(result.out, format!("y = {};\n----------\n", i64::MAX));
+    assert!(result.err.contains("may be unbounded"), "{}", result.err);
+}

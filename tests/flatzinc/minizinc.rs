@@ -1,21 +1,26 @@
 //! The installed solver, driven by MiniZinc itself.
 
 use std::fs;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use serde_json::{Value, json};
 use tempfile::TempDir;
 
-use super::{COMPLETE, CSP, split};
+use super::CSP;
 
 /// A home folder, with a space in its name, in which the solver is installed.
-fn installed() -> TempDir {
+pub fn installed() -> TempDir {
     let home = tempfile::Builder::new().prefix("a home").tempdir().unwrap();
     let mut install = Command::new(CSP);
     install.args(["minizinc", "install"]).env("HOME", home.path()).env("APPDATA", home.path());
     assert!(install.output().unwrap().status.success());
     home
+}
+
+/// The folder that holds the configuration and the library.
+pub fn solvers(home: &TempDir) -> PathBuf {
+    home.path().join(".minizinc/solvers")
 }
 
 /// What MiniZinc prints for `model`, on standard output and on standard error.
@@ -44,7 +49,7 @@ fn installing_writes_the_configuration_and_the_whole_library() {
     );
     let configuration: Value =
         serde_json::from_slice(&fs::read(target.join("csp.msc")).unwrap()).unwrap();
-    assert_eq!(configuration["executable"], json!([fs::canonicalize(CSP).unwrap(), "fzn"]));
+    assert_eq!(configuration["executable"], json!(fs::canonicalize(CSP).unwrap()));
     let library = target.join(configuration["mznlib"].as_str().unwrap());
     let source = Path::new(env!("CARGO_MANIFEST_DIR")).join("src/flatzinc/library");
     for file in fs::read_dir(source).unwrap().map(Result::unwrap) {
@@ -55,76 +60,54 @@ fn installing_writes_the_configuration_and_the_whole_library() {
     }
 }
 
-/// Each use of a global, with the native predicate that it must become.
-const GLOBALS: &[(&str, &str)] = &[
-    ("all_different(x)", "csp_all_different"),
-    ("all_different(x) :: domain", "csp_all_different"),
-    ("alldifferent_except(x, {0, 2})", "csp_all_different_except"),
-    ("alldifferent_except_0(x)", "csp_all_different_except"),
-    ("bin_packing(3, x, array1d(-1..2, [2, 0, 2, 1]))", "csp_bin_packing"),
-    ("bin_packing_capa(array1d(0..1, [2, 3]), x, array1d(-1..2, [2, 0, 2, 1]))", "csp_bin_packing"),
-    ("bin_packing_load(array1d(0..1, y), x, array1d(-1..2, [1, 0, 2, 1]))", "csp_bin_packing"),
-    ("circuit(x)", "csp_circuit"),
-    ("subcircuit(x)", "csp_subcircuit"),
-    ("subcircuit(x) :: domain", "csp_subcircuit"),
-    ("count(x, y[2], y[3])", "csp_count"),
-    ("count_geq(x, 1, y[2]) /\\ count_lt(x, 0, y[3])", "csp_count"),
-    ("count_leq(x, y[3], 2) /\\ count_gt(x, 0, y[2])", "csp_count"),
-    ("cumulative(array1d(x), [2, y[2], 1, 0], [1, 2, y[3], 9], 2)", "csp_cumulative"),
-    ("disjunctive(array1d(x), [2, y[2], 1, 0])", "csp_disjunctive"),
-    ("disjunctive_strict(array1d(x), [2, y[2], 1, 0])", "csp_disjunctive_strict"),
-    ("diffn([x[0], x[1]], [x[2], x[-1]], [y[2], 3], [2, y[3]])", "csp_no_overlap_strict"),
-    ("diffn([x[0], x[1]], [x[2], x[-1]], [y[2] - 1, 3], [2, 2])", "int_lin_le_reif"),
-    ("diffn_nonstrict([x[0], x[1]], [x[2], x[-1]], [y[2], 3], [2, y[3]])", "csp_no_overlap"),
-    ("global_cardinality(x, [0, 2], array1d(y))", "csp_global_cardinality"),
-    ("global_cardinality_closed(x, [0, 2], [1, 0], [2, 3])", "csp_global_cardinality"),
-    ("inverse(array1d(1..2, [x[0], x[1]]), array1d(0..1, [y[2], y[3]]))", "csp_inverse"),
-    ("lex_less(x, y) /\\ lex_lesseq(y, [x[1]])", "csp_lex_less"),
-    (
-        "lex_less([x[0] = 1], [y[2] = 1, y[3] = 1]) /\\ lex_lesseq([v > 0 | v in x], [true, false])",
-        "csp_lex_less",
-    ),
-    ("regular(x, 2, 2, [| 1, 2 | 1, 0 |], 1, {2})", "csp_regular"),
-    ("regular(x, 2, 0..1, array2d(1..2, 0..1, [1, 2, 1, 0]), 2, {1})", "csp_regular"),
-    ("table(y, array2d(1..3, 2..3, [0, 1, 2, 2, 7, 0]))", "csp_table"),
-    ("table([x[0] = 1, y[2] = 1], [| true, false | false, true |])", "csp_table"),
-    ("value_precede(2, 0, x)", "csp_value_precedence"),
-    ("value_precede_chain([1, -1, 2], x)", "csp_value_precedence"),
-    ("max(x) = y[2] /\\ min(x) < y[3] /\\ pow(x[0], 2) = y[2]", "array_int_maximum"),
-];
-
 #[test]
 #[ignore = "needs minizinc"]
-fn each_global_is_native_and_means_what_its_standard_decomposition_does() {
+fn set_variables_work() {
     let home = installed();
-    for (constraint, native) in GLOBALS {
-        let model = format!(
-            "array[-1..2] of var -1..2: x; array[2..3] of var 0..2: y; constraint {constraint};"
-        );
-        let [flat, warnings] = minizinc(&home, &["-c", "--output-fzn-to-stdout", "-O-"], &model);
-        assert!(flat.contains(&format!("constraint {native}(")), "{constraint}: {warnings}");
-        assert_eq!(warnings, "");
-        let solutions = |flags: &[&str]| {
-            let [output, errors] = minizinc(&home, flags, &model);
-            let (mut solutions, ending) = split(&output);
-            assert_eq!(ending, COMPLETE, "{constraint}: {errors}");
-            solutions.sort_unstable();
-            solutions.concat()
-        };
-        assert!(
-            solutions(&["-a", "--non-unique"]) == solutions(&["-a", "-G", "std"]),
-            "{constraint}"
-        );
+    let model = "var set of 1..4: s; constraint card(s) = 2 /\\ 1 in s;
+        solve :: set_search([s], input_order, indomain_min, complete) maximize sum(i in s)(i);";
+    assert_eq!(minizinc(&home, &[], model), ["s = {1,4};\n----------\n==========\n", ""]);
+}
+
+#[test]
+fn the_program_takes_minizincs_flags_with_or_without_its_command() {
+    let folder = tempfile::tempdir().unwrap();
+    let file = folder.path().join("model.fzn");
+    fs::write(&file, "var 1..1: x :: output_var; solve satisfy;").unwrap();
+    for (words, expected) in [
+        (&[][..], "x = 1;\n----------\n"),
+        (&["-f", "-f", "-p", "2", "-p", "1", "-a"], "x = 1;\n----------\n==========\n"),
+        (&["fzn", "-f", "-f"], "x = 1;\n----------\n"),
+        (&["fzn", "--count"], "1\n"),
+    ] {
+        let output = Command::new(CSP).args(words).arg(&file).output().unwrap();
+        assert_eq!(String::from_utf8(output.stdout).unwrap(), expected, "{words:?}");
     }
 }
 
 #[test]
 #[ignore = "needs minizinc"]
-fn set_variables_work_and_floats_are_refused() {
+fn minizinc_shows_a_count_and_an_unbounded_objective() {
     let home = installed();
-    let model = "var set of 1..4: s; constraint card(s) = 2 /\\ 1 in s;
-        solve :: set_search([s], input_order, indomain_min, complete) maximize sum(i in s)(i);";
-    assert_eq!(minizinc(&home, &[], model), ["s = {1,4};\n----------\n==========\n", ""]);
+    for flags in
+        [&["--count"][..], &["--fzn-flags", "--count"], &["--count", "-f", "--fzn-flags", "-f"]]
+    {
+        let count = "%%%mzn-stat: nSolutions=3\n%%%mzn-stat-end\n==========\n";
+        assert_eq!(minizinc(&home, flags, "var 1..3: x;"), [count, ""]);
+    }
+    let model = "var int: x; constraint x > 0; solve maximize x;";
+    assert_eq!(minizinc(&home, &[], model), ["=====UNBOUNDED=====\n", ""]);
+}
+
+#[test]
+#[ignore = "needs minizinc"]
+fn floats_work_where_integers_determine_them() {
+    let home = installed();
+    let model = "array[1..3] of float: price = [0.1, 2.35, 1.1]; array[1..3] of var 0..5: n;
+        var float: total :: add_to_output = sum(i in 1..3)(price[i] * n[i]);
+        constraint total <= 10.0 /\\ n[1] / 3 >= 1 /\\ price[n[2]] > 2;
+        solve maximize total - if n[1] > 3 then n[1] / 2 elseif n[3] > 3 then 0.25 else 0.0 endif;";
+    assert_eq!(minizinc(&home, &[], model), ["total = 9.4;\n----------\n==========\n", ""]);
     let [_, error] = minizinc(&home, &[], "var 0.0..1.0: f; solve maximize f;");
-    assert!(error.contains("csp does not support float variables"), "{error}");
+    assert!(error.contains("use `div` to divide integers, or scale"), "{error}");
 }

@@ -1,6 +1,8 @@
 //! `csp fzn` and `csp minizinc`, as their users meet them.
 
+mod floats;
 mod generator;
+mod globals;
 mod limits;
 mod minizinc;
 mod predicates;

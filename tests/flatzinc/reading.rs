@@ -81,9 +81,9 @@ fn refusals_name_the_cause_and_the_place() {
         "constraint int_lin_le([1, 2], [3], 1); solve satisfy;".into(),
         "constraint csp_table([1, 2], [1, 2, 3]); solve satisfy;".into(),
         "constraint csp_regular([1], 1..2, [1, 2], 1, {1}); solve satisfy;".into(),
-        "var 0.0..1.0: x;".into(),
-        "var float: x;".into(),
-        "constraint float_le(1.0, 2.0);".into(),
+        "var 0.0..1.0: x; solve satisfy;".into(),
+        "var float: x; constraint int_le(x, 1);".into(),
+        "constraint float_le(1.0, 1e999);".into(),
         "var set of 1..3: s;".into(),
         "var 0..9223372036854775808: x;".into(),
         "var 0..12abc: x;".into(),
@@ -99,7 +99,8 @@ fn refusals_name_the_cause_and_the_place() {
         format!("solve :: {}", deep("f(")),
         format!("{{\"other\": {}", deep("[")),
         "{\"variables\": {}}".into(),
-        "{\"variables\": {\"x\": {\"type\": \"float\"}}}".into(),
+        "{\"variables\": {\"x\": {\"type\": \"float\"}}, \"solve\": {\"method\": \"satisfy\"}}"
+            .into(),
         "{\"solve\": {\"method\": \"minimize\",\n \"objective\": \"x\"}}".into(),
         "{\"solve\": {\"method\": \"satisfy\"} \"output\": []}".into(),
     ];

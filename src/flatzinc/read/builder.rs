@@ -5,6 +5,7 @@ use std::collections::hash_map::Entry;
 
 use rustc_hash::FxHashMap;
 
+use super::floats::{self, Declaration, Floats, REMEDY, Ranges};
 use crate::flatzinc::error::{Error, Result, quote};
 use crate::flatzinc::predicate::{Signature, Type};
 use crate::flatzinc::program::{
@@ -16,10 +17,31 @@ use crate::flatzinc::set::Set;
 pub enum VariableType {
     Bool,
     Int(Set),
+    Float(Option<Ranges>),
 }
 
-pub fn floats_are_refused(offset: usize) -> Error {
-    Error::at(offset, "csp does not support float variables")
+impl VariableType {
+    /// The type whose values are in `ranges` of numbers: integers, unless one of them is a float.
+    pub fn of(ranges: &[(Value, Value)]) -> Self {
+        let integers = ranges.iter().map(|range| match *range {
+            (Value::Int(low), Value::Int(high)) => Some((low, high)),
+            _ => None,
+        });
+        if integers.clone().all(|range| range.is_some()) {
+            Self::Int(Set::from_ranges(integers.flatten()))
+        } else {
+            Self::floats(ranges)
+        }
+    }
+
+    pub fn floats(ranges: &[(Value, Value)]) -> Self {
+        let float = |number| match number {
+            Value::Float(number) if !number.is_nan() => number.clamp(f64::MIN, f64::MAX),
+            Value::Int(number) => number as f64,
+            _ => 0.0,
+        };
+        Self::Float(Some(ranges.iter().map(|&(low, high)| (float(low), float(high))).collect()))
+    }
 }
 
 pub fn sets_are_refused(offset: usize) -> Error {
@@ -31,9 +53,14 @@ pub fn sets_are_refused(offset: usize) -> Error {
 pub struct Builder<'a> {
     pub program: Program<'a>,
     names: FxHashMap<Cow<'a, str>, Value>,
+    floats: Floats,
 }
 
 impl<'a> Builder<'a> {
+    pub fn finish(mut self) -> Result<Program<'a>> {
+        self.floats.restate(&mut self.program).map(|()| self.program)
+    }
+
     pub fn define(&mut self, name: Cow<'a, str>, value: Value, offset: usize) -> Result<()> {
         match self.names.entry(name) {
             Entry::Occupied(entry) => {
@@ -51,11 +78,16 @@ impl<'a> Builder<'a> {
         self.names.get(name).copied().ok_or_else(undeclared)
     }
 
-    pub fn variable(&mut self, kind: &VariableType) -> Value {
+    pub fn variable(&mut self, kind: &VariableType, offset: usize) -> Value {
         let id = self.program.domains.len() as VariableId;
         let (domain, value) = match kind {
             VariableType::Bool => (Set::boolean(), Value::BoolVariable(id)),
             VariableType::Int(domain) => (domain.clone(), Value::IntVariable(id)),
+            VariableType::Float(domain) => {
+                let domains = domain.iter().cloned().collect();
+                self.floats.variables.insert(id, Declaration { offset, domains });
+                (Set::everything(), Value::FloatVariable(id))
+            }
         };
         self.program.domains.push(domain);
         value
@@ -63,12 +95,27 @@ impl<'a> Builder<'a> {
 
     /// Holds `value`, which a declaration assigns, to the declared type and domain.
     pub fn assign(&mut self, kind: &VariableType, value: Value, offset: usize) -> Result<()> {
-        let VariableType::Int(domain) = kind else {
-            return self.check(Type::BoolVariable, value, offset);
-        };
-        self.check(Type::IntVariable, value, offset)?;
-        self.narrow(value, domain);
-        Ok(())
+        match kind {
+            VariableType::Bool => self.check(Type::BoolVariable, value, offset),
+            VariableType::Int(domain) => {
+                self.check(Type::IntVariable, value, offset).map(|()| self.narrow(value, domain))
+            }
+            VariableType::Float(domain) => {
+                self.check(Type::FloatVariable, value, offset)?;
+                match (domain, value) {
+                    (None, _) => Ok(()),
+                    (Some(domain), Value::FloatVariable(id)) => {
+                        let declaration = self.floats.variables.entry(id);
+                        declaration.and_modify(|known| known.domains.push(domain.clone()));
+                        Ok(())
+                    }
+                    (Some(_), _) => {
+                        let arguments = [(self.variable(kind, offset), offset), (value, offset)];
+                        self.constraint("float_eq", &arguments, Vec::new(), offset)
+                    }
+                }
+            }
+        }
     }
 
     /// Keeps `value` within `domain`. A constant outside it adds a variable that has no value.
@@ -85,9 +132,9 @@ impl<'a> Builder<'a> {
         }
     }
 
-    /// A set as a value. `None` is a set of floats, which nothing can use, and becomes some float.
-    pub fn set(&mut self, set: Option<Set>) -> Value {
-        let Some(set) = set else { return Value::Float(f64::NAN) };
+    /// A set as a value. One of floats, which nothing can use, becomes a float that is no number.
+    pub fn set(&mut self, members: VariableType) -> Value {
+        let VariableType::Int(set) = members else { return Value::Float(f64::NAN) };
         self.program.sets.push(set);
         Value::Set(self.program.sets.len() as u32 - 1)
     }
@@ -141,10 +188,20 @@ impl<'a> Builder<'a> {
         annotations: Vec<Annotation<'a>>,
         offset: usize,
     ) -> Result<()> {
-        let signature = Signature::find(name, arguments.len()).ok_or_else(|| {
-            let message = if name.contains("float") { "csp does not support" } else { "unknown" };
-            Error::at(offset, format_args!("{message} predicate {}", quote(name)))
-        })?;
+        let on_integers = Signature::find(name, arguments.len());
+        let signature = match on_integers {
+            Some(signature) => signature,
+            None if name.contains("float") => floats::signature::find(name, arguments.len())
+                .ok_or_else(|| {
+                    Error::at(
+                        offset,
+                        format_args!("csp does not support {}: {REMEDY}", quote(name)),
+                    )
+                })?,
+            None => {
+                return Err(Error::at(offset, format_args!("unknown predicate {}", quote(name))));
+            }
+        };
         let (wanted, found) = (signature.types().count(), arguments.len());
         if wanted != found {
             let noun = if wanted == 1 { "argument" } else { "arguments" };
@@ -161,7 +218,10 @@ impl<'a> Builder<'a> {
         let Signature { predicate, reification, .. } = signature;
         let (arguments, strength) = (self.span_from(start), self.note(annotations));
         let constraint = Constraint { predicate, reification, strength, arguments, offset };
-        self.program.constraints.push(constraint);
+        match on_integers {
+            Some(_) => self.program.constraints.push(constraint),
+            None => self.floats.constraints.push(constraint),
+        }
         Ok(())
     }
 
@@ -195,7 +255,7 @@ impl<'a> Builder<'a> {
         objective: Value,
         offset: usize,
     ) -> Result<()> {
-        if !self.fits(Type::BoolVariable, objective) {
+        if !self.fits(Type::BoolVariable, objective) && !self.fits(Type::FloatVariable, objective) {
             self.check(Type::IntVariable, objective, offset)?;
         }
         self.program.goal = goal(objective);
@@ -215,7 +275,9 @@ impl<'a> Builder<'a> {
             (Type::Array(&wanted), Value::Array(span)) => {
                 self.program.slice(span).iter().all(|&element| self.fits(wanted, element))
             }
-            (Type::Int | Type::IntVariable, Value::Int(_))
+            (Type::Float | Type::FloatVariable, Value::Float(number)) => number.is_finite(),
+            (Type::Int | Type::IntVariable | Type::Float | Type::FloatVariable, Value::Int(_))
+            | (Type::FloatVariable, Value::FloatVariable(_))
             | (Type::Bool | Type::BoolVariable, Value::Bool(_))
             | (Type::IntVariable, Value::IntVariable(_))
             | (Type::BoolVariable, Value::BoolVariable(_))
@@ -234,7 +296,9 @@ impl<'a> Builder<'a> {
                     .unwrap_or_default()
             }
             (_, Value::Array(_)) => "an array".into(),
-            (_, Value::Float(_)) => "float".into(),
+            (_, Value::Float(number)) if !number.is_finite() => "no finite number".into(),
+            (_, Value::Float(_)) => Type::Float.spelling(),
+            (_, Value::FloatVariable(_)) => Type::FloatVariable.spelling(),
             (_, Value::Int(_)) => Type::Int.spelling(),
             (_, Value::Bool(_)) => Type::Bool.spelling(),
             (_, Value::IntVariable(_)) => Type::IntVariable.spelling(),

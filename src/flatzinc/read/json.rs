@@ -5,7 +5,7 @@
 
 use std::borrow::Cow;
 
-use super::builder::{Builder, VariableType, floats_are_refused, sets_are_refused};
+use super::builder::{Builder, VariableType, sets_are_refused};
 use super::scanner::{CURLY, Lists, SQUARE, Scanner};
 use crate::flatzinc::error::{Error, Result, quote};
 use crate::flatzinc::program::{Annotation, Goal, Program, Value};
@@ -39,7 +39,7 @@ pub fn read(scanner: Scanner<'_>) -> Result<Program<'_>> {
             return Err(missing(name, start));
         }
     }
-    Ok(reader.builder.program)
+    reader.builder.finish()
 }
 
 fn missing(member: &str, offset: usize) -> Error {
@@ -77,7 +77,11 @@ impl<'a> Reader<'a> {
             let offset = place.offset();
             self.scanner = place;
             let arguments = [(variable, offset), (self.literal()?, offset)];
-            let name = if let Value::BoolVariable(_) = variable { "bool_eq" } else { "int_eq" };
+            let name = match variable {
+                Value::BoolVariable(_) => "bool_eq",
+                Value::FloatVariable(_) => "float_eq",
+                _ => "int_eq",
+            };
             self.builder.constraint(name, &arguments, Vec::new(), offset)?;
         }
         self.scanner = end;
@@ -85,27 +89,37 @@ impl<'a> Reader<'a> {
     }
 
     fn variable(&mut self, name: Cow<'a, str>, offset: usize) -> Result<()> {
-        let (mut kind, mut domain, mut alias) = (None, Some(Set::everything()), None);
+        let (mut kind, mut domain, mut alias) = (None, None, None);
         self.object(|reader, key, _| match &*key {
             "type" => reader.string().map(|text| kind = Some(text)),
-            "domain" => reader.ranges().map(|ranges| domain = ranges),
+            "domain" => reader.ranges().map(|ranges| domain = Some(ranges)),
             "rhs" => reader.postpone().map(|place| alias = Some(place)),
             _ => reader.other_member(&key),
         })?;
-        let (kind, domain) = match (kind.as_deref(), domain) {
-            (Some("float"), _) | (Some("int" | "bool"), None) => {
-                return Err(floats_are_refused(offset));
+        let integers = match domain.as_deref().map(VariableType::of) {
+            None => Some(Set::everything()),
+            Some(VariableType::Int(integers)) => Some(integers),
+            Some(_) => None,
+        };
+        let (kind, integers) = match (kind.as_deref(), integers) {
+            (Some("float"), _) => {
+                let kind =
+                    domain.as_deref().map_or(VariableType::Float(None), VariableType::floats);
+                (kind, Set::everything())
             }
-            (Some("bool"), Some(domain)) => (VariableType::Bool, domain),
-            (Some("int"), Some(domain)) => (VariableType::Int(Set::everything()), domain),
+            (Some("int" | "bool"), None) => {
+                return Err(Error::at(offset, "expected a domain of integers, found floats"));
+            }
+            (Some("bool"), Some(integers)) => (VariableType::Bool, integers),
+            (Some("int"), Some(integers)) => (VariableType::Int(Set::everything()), integers),
             (Some("set of int"), _) => return Err(sets_are_refused(offset)),
             (Some(other), _) => {
                 return Err(Error::at(offset, format!("unknown type {}", quote(other))));
             }
             (None, _) => return Err(missing("type", offset)),
         };
-        let variable = self.builder.variable(&kind);
-        self.builder.narrow(variable, &domain);
+        let variable = self.builder.variable(&kind, offset);
+        self.builder.narrow(variable, &integers);
         self.aliases.extend(alias.map(|place| (variable, place)));
         self.builder.define(name, variable, offset)
     }
@@ -205,27 +219,22 @@ impl<'a> Reader<'a> {
         }
     }
 
-    /// Reads `[[low, high], ...]`. Ranges of floats give `None`.
-    fn ranges(&mut self) -> Result<Option<Set>> {
-        let ranges = self.list(SQUARE, |reader| {
+    /// Reads `[[low, high], ...]`.
+    fn ranges(&mut self) -> Result<Vec<(Value, Value)>> {
+        self.list(SQUARE, |reader| {
             reader.scanner.expect("[")?;
             let low = reader.bound()?;
             reader.scanner.expect(",")?;
             let high = reader.bound()?;
             reader.scanner.expect("]")?;
-            Ok(low.zip(high))
-        })?;
-        Ok(ranges
-            .iter()
-            .all(Option::is_some)
-            .then(|| Set::from_ranges(ranges.into_iter().flatten())))
+            Ok((low, high))
+        })
     }
 
-    fn bound(&mut self) -> Result<Option<i64>> {
+    fn bound(&mut self) -> Result<Value> {
         match self.scanner.literal()? {
-            Some(Value::Int(value)) => Ok(Some(value)),
-            Some(Value::Bool(value)) => Ok(Some(value.into())),
-            Some(_) => Ok(None),
+            Some(Value::Bool(value)) => Ok(Value::Int(value.into())),
+            Some(number) => Ok(number),
             None => Err(self.scanner.expected("a number")),
         }
     }
@@ -252,7 +261,7 @@ impl<'a> Reader<'a> {
         self.object(|reader, key, _| match &*key {
             "id" => reader.string().map(|id| name = Some(id)),
             "args" => reader.annotations().map(|list| arguments = list),
-            "set" => reader.ranges().map(|ranges| set = Some(ranges)),
+            "set" => reader.ranges().map(|ranges| set = Some(VariableType::of(&ranges))),
             _ => reader.skip(),
         })?;
         Ok(match (name, set) {

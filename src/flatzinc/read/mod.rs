@@ -6,6 +6,7 @@
 //! overflows the stack on deep nesting.
 
 mod builder;
+mod floats;
 mod json;
 mod scanner;
 mod text;
@@ -14,7 +15,8 @@ use super::error::{Error, Result};
 use super::program::Program;
 
 /// Offsets into the program's vectors are 32 bits wide, and an element takes two bytes or more.
-const LARGEST_FILE: usize = u32::MAX as usize;
+pub const LARGEST_FILE: u64 = u32::MAX as u64;
+pub const TOO_LARGE: &str = "this FlatZinc file is larger than the limit of 4 GiB";
 
 /// The text in `bytes`, which are UTF-8 or, after a byte order mark, UTF-16. What is neither becomes
 /// U+FFFD, which is refused anywhere but in a comment or a string.
@@ -33,8 +35,8 @@ pub fn decode(bytes: Vec<u8>) -> String {
 
 /// Reads either format; JSON is told by its opening brace.
 pub fn read(source: &str) -> Result<Program<'_>> {
-    if source.len() > LARGEST_FILE {
-        return Err(Error::at(0, "the file is larger than 4 GiB"));
+    if source.len() as u64 > LARGEST_FILE {
+        return Err(Error::at(0, TOO_LARGE));
     }
     let scanner = scanner::Scanner::new(source);
     if scanner.peek() == Some(b'{') { json::read(scanner) } else { text::read(scanner) }

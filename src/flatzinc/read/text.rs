@@ -4,7 +4,7 @@
 //! is last. Two forms that older compilers wrote are read too: `xs[1]`, and an array of variables
 //! that is declared without its elements.
 
-use super::builder::{Builder, VariableType, floats_are_refused, sets_are_refused};
+use super::builder::{Builder, VariableType, sets_are_refused};
 use super::scanner::{CURLY, Lists, ROUND, SQUARE, Scanner};
 use crate::flatzinc::error::{Error, Result, quote};
 use crate::flatzinc::predicate::Type;
@@ -23,7 +23,7 @@ pub fn read(scanner: Scanner<'_>) -> Result<Program<'_>> {
     reader.solve()?;
     reader.scanner.eat(";");
     reader.scanner.expect_end()?;
-    Ok(reader.builder.program)
+    reader.builder.finish()
 }
 
 struct Reader<'a> {
@@ -41,7 +41,7 @@ impl<'a> Lists<'a> for Reader<'a> {
 /// What a declaration declares, or an array of which it declares.
 enum Declared {
     Variable(VariableType),
-    /// A parameter. Floats have no [`Type`], since only annotations can use them.
+    /// A parameter. A float has no [`Type`], since one that is infinite may go unused.
     Parameter(Option<Type>),
 }
 
@@ -101,7 +101,7 @@ impl<'a> Reader<'a> {
         let annotations = self.annotations()?;
         let value = match (&declared, length) {
             _ if self.scanner.eat("=") => self.assigned_value(&declared, length)?,
-            (Declared::Variable(kind), None) => self.builder.variable(kind),
+            (Declared::Variable(kind), None) => self.builder.variable(kind, offset),
             (Declared::Variable(kind), Some(length)) => {
                 self.unlisted_array(kind, length, offset)?
             }
@@ -154,41 +154,41 @@ impl<'a> Reader<'a> {
         } else if self.scanner.eat_word("set") {
             Err(sets_are_refused(offset))
         } else if self.scanner.eat_word("float") {
-            Err(floats_are_refused(offset))
+            Ok(VariableType::Float(None))
         } else {
-            self.domain()?.map(VariableType::Int).ok_or_else(|| floats_are_refused(offset))
+            self.domain()
         }
     }
 
-    /// Reads a range or a set in braces. One of floats gives `None`.
-    fn domain(&mut self) -> Result<Option<Set>> {
+    /// Reads a range or a set in braces.
+    fn domain(&mut self) -> Result<VariableType> {
         if self.scanner.peek() != Some(b'{') {
             let low = self.number("a type")?;
             self.scanner.expect("..")?;
             return self.range_from(low);
         }
-        let members = self.list(CURLY, |reader| reader.number("a number"))?;
-        let are_integers = members.iter().all(Option::is_some);
-        Ok(are_integers.then(|| Set::from_ranges(members.into_iter().flatten().map(|at| (at, at)))))
+        let members = self.list(CURLY, |reader| reader.number("a number").map(|at| (at, at)))?;
+        Ok(VariableType::of(&members))
     }
 
-    fn range_from(&mut self, low: Option<i64>) -> Result<Option<Set>> {
-        Ok(low.zip(self.number("a number")?).map(|(low, high)| Set::between(low, high)))
+    fn range_from(&mut self, low: Value) -> Result<VariableType> {
+        Ok(VariableType::of(&[(low, self.number("a number")?)]))
     }
 
-    /// Reads a number. A float gives `None`.
-    fn number(&mut self, wanted: &str) -> Result<Option<i64>> {
+    fn number(&mut self, wanted: &str) -> Result<Value> {
         let before = self.scanner.clone();
         match self.scanner.literal()? {
-            Some(Value::Int(value)) => Ok(Some(value)),
-            Some(Value::Float(_)) => Ok(None),
+            Some(number @ (Value::Int(_) | Value::Float(_))) => Ok(number),
             _ => Err(before.expected(wanted)),
         }
     }
 
     fn integer(&mut self) -> Result<i64> {
         let before = self.scanner.clone();
-        self.number("an integer")?.ok_or_else(|| before.expected("an integer"))
+        match self.number("an integer")? {
+            Value::Int(integer) => Ok(integer),
+            _ => Err(before.expected("an integer")),
+        }
     }
 
     fn assigned_value(&mut self, declared: &Declared, length: Option<u64>) -> Result<Value> {
@@ -223,14 +223,18 @@ impl<'a> Reader<'a> {
     }
 
     fn unlisted_array(&mut self, kind: &VariableType, length: u64, offset: usize) -> Result<Value> {
-        let ranges = if let VariableType::Int(domain) = kind { domain.ranges().len() } else { 1 };
+        let ranges = match kind {
+            VariableType::Int(domain) => domain.ranges().len(),
+            VariableType::Float(Some(domain)) => domain.len(),
+            _ => 1,
+        };
         self.unlisted = self.unlisted.saturating_add(length.saturating_mul(ranges.max(1) as u64));
         if self.unlisted > MOST_UNLISTED {
             return Err(Error::at(offset, "an array this large must list its elements"));
         }
         let start = self.builder.mark();
         for _ in 0..length {
-            let variable = self.builder.variable(kind);
+            let variable = self.builder.variable(kind, offset);
             self.builder.program.elements.push(variable);
         }
         Ok(Value::Array(self.builder.span_from(start)))
@@ -314,8 +318,9 @@ impl<'a> Reader<'a> {
     /// Reads a Boolean, a number or a set, if one is next.
     fn literal(&mut self) -> Result<Option<Value>> {
         let set = match self.scanner.literal()? {
-            Some(Value::Int(low)) if self.scanner.eat("..") => self.range_from(Some(low))?,
-            Some(Value::Float(_)) if self.scanner.eat("..") => self.range_from(None)?,
+            Some(low @ (Value::Int(_) | Value::Float(_))) if self.scanner.eat("..") => {
+                self.range_from(low)?
+            }
             None if self.scanner.peek() == Some(b'{') => self.domain()?,
             scalar => return Ok(scalar),
         };

@@ -31,7 +31,9 @@ impl View {
         match value {
             Value::Bool(constant) => Some(Self::constant(constant.into())),
             Value::Int(constant) => Some(Self::constant(constant)),
-            Value::BoolVariable(id) | Value::IntVariable(id) => Some(Self::of(id)),
+            Value::BoolVariable(id) | Value::IntVariable(id) | Value::FloatVariable(id) => {
+                Some(Self::of(id))
+            }
             _ => None,
         }
     }

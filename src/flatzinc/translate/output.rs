@@ -4,7 +4,7 @@ use std::fmt::Write;
 
 use csp::{IntVar, Solution};
 
-use crate::flatzinc::program::{Program, Value};
+use crate::flatzinc::program::{Program, Value, spell_float};
 use crate::flatzinc::simplify::View;
 
 /// Values, each with the text before it, and then the text that follows the last.
@@ -18,6 +18,8 @@ struct Blank {
     before: String,
     var: IntVar,
     is_boolean: bool,
+    /// What the variable is divided by, if it is a float's numerator.
+    denominator: Option<i64>,
 }
 
 /// Every integer and Boolean that a solution prints.
@@ -57,6 +59,10 @@ impl Template {
                     before: std::mem::take(&mut self.rest),
                     var: var(view),
                     is_boolean,
+                    denominator: match value {
+                        Value::FloatVariable(id) => Some(program.denominators[&id]),
+                        _ => None,
+                    },
                 });
             }
             (Value::Set(id), _) => self.rest += &program.sets[id as usize].to_string(),
@@ -74,11 +80,12 @@ impl Template {
         text.clear();
         for blank in &self.blanks {
             text.push_str(&blank.before);
-            match solution.value(blank.var) {
-                value if blank.is_boolean => {
+            match (solution.value(blank.var), blank.denominator) {
+                (value, Some(denominator)) => text.push_str(&spell_float(value, denominator)),
+                (value, _) if blank.is_boolean => {
                     text.push_str(if value == 0 { "false" } else { "true" })
                 }
-                value => _ = write!(text, "{value}"),
+                (value, _) => _ = write!(text, "{value}"),
             }
         }
         text.push_str(&self.rest);

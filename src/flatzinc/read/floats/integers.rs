@@ -1,0 +1,248 @@
+//! States relations between floats as constraints on their numerators.
+
+use num::{BigInt, BigRational, Integer, One, Signed, ToPrimitive, Zero};
+use rustc_hash::FxHashMap;
+
+use super::literal;
+use super::relation::{Function, Sum, constant};
+use crate::flatzinc::predicate::{Comparison, Global, Predicate, Reification};
+use crate::flatzinc::program::{Constraint, Program, Span, Value, VariableId};
+use crate::flatzinc::set::{LIMIT, Set};
+
+/// The ranges, each from its least to its greatest value, within which a float is declared to be.
+pub type Ranges = Vec<(f64, f64)>;
+
+/// A numerator or a denominator does not fit in 64 bits.
+pub struct Overflow;
+
+type Result<T> = std::result::Result<T, Overflow>;
+
+fn small(number: &BigInt) -> Result<i64> {
+    number.to_i64().filter(|&number| number >= -LIMIT).ok_or(Overflow)
+}
+
+fn common_denominator<'a>(numbers: impl IntoIterator<Item = &'a BigRational>) -> Result<BigInt> {
+    numbers.into_iter().try_fold(BigInt::one(), |common, number| {
+        let common = common.lcm(number.denom());
+        // Weights with a common factor can shrink again, so this only keeps the arithmetic quick.
+        if common.bits() > u128::BITS.into() { Err(Overflow) } else { Ok(common) }
+    })
+}
+
+/// A program, and the denominators of those of its floats that have one so far. A float variable's
+/// place in the program's domains is its numerator's.
+pub struct Integers<'p, 'a> {
+    pub program: &'p mut Program<'a>,
+    pub denominators: FxHashMap<VariableId, i64>,
+    /// Where the constraint that is being restated stands in the file.
+    pub offset: usize,
+    /// Arrays of floats that have been given one denominator, since many lookups can share one.
+    arrays: FxHashMap<Span, (Span, BigInt)>,
+}
+
+impl<'p, 'a> Integers<'p, 'a> {
+    pub fn new(program: &'p mut Program<'a>) -> Self {
+        Self {
+            program,
+            denominators: FxHashMap::default(),
+            offset: 0,
+            arrays: FxHashMap::default(),
+        }
+    }
+
+    /// The variable that `value` is, if it is a float with no denominator yet.
+    pub fn pending(&self, value: Value) -> Option<VariableId> {
+        match value {
+            Value::FloatVariable(id) if !self.denominators.contains_key(&id) => Some(id),
+            _ => None,
+        }
+    }
+
+    /// `value` as a multiple of an integer variable, or of the constant 1.
+    fn multiple(&self, value: Value) -> (BigRational, Value) {
+        match (value, constant(value)) {
+            (_, Some(number)) => (number, Value::Int(1)),
+            (Value::FloatVariable(id), _) => {
+                (BigRational::new(1.into(), self.denominators[&id].into()), Value::IntVariable(id))
+            }
+            _ => (BigRational::one(), value),
+        }
+    }
+
+    /// `value` as its numerator and its denominator.
+    pub fn fraction(&self, value: Value) -> Result<(Value, i64)> {
+        let (factor, integer) = self.multiple(value);
+        let numerator =
+            if let Value::Int(_) = integer { Value::Int(small(factor.numer())?) } else { integer };
+        Ok((numerator, small(factor.denom())?))
+    }
+
+    /// The largest magnitude of an integer, unless it is unbounded.
+    fn reach(&self, integer: Value) -> Option<BigInt> {
+        let (low, high) = match integer {
+            Value::IntVariable(id) => self.program.domains[id as usize].bounds().unwrap_or((0, 0)),
+            Value::Int(number) => (number, number),
+            _ => unreachable!("a numerator is an integer"),
+        };
+        Some(low.abs().max(high.abs())).filter(|&reach| reach < LIMIT).map(BigInt::from)
+    }
+
+    /// The values up to `reach` in magnitude.
+    fn within(reach: Option<BigInt>) -> Result<Set> {
+        let reach = reach.as_ref().map_or(Ok(LIMIT), small)?;
+        Ok(Set::between(-reach, reach))
+    }
+
+    fn variable(&mut self, reach: Option<BigInt>) -> Result<Value> {
+        self.program.domains.push(Self::within(reach)?);
+        Ok(Value::IntVariable(self.program.domains.len() as VariableId - 1))
+    }
+
+    /// Gives the float `id` the least denominator with which it can always equal the sum of `terms`.
+    pub fn define(
+        &mut self,
+        id: VariableId,
+        terms: impl Iterator<Item = (BigRational, Value)>,
+        declared: &[Ranges],
+    ) -> Result<()> {
+        let terms = self.expand(terms);
+        let denominator = common_denominator(terms.iter().map(|(weight, _)| weight))?;
+        let reach = terms.iter().map(|(weight, integer)| {
+            Some((weight * &denominator).to_integer().abs() * self.reach(*integer)?)
+        });
+        self.settle(id, &denominator, reach.sum(), declared)
+    }
+
+    /// Gives the float `id` a denominator, if it is declared to be one of a few values.
+    pub fn define_by_values(&mut self, id: VariableId, declared: &[Ranges]) -> Result<()> {
+        let is_discrete = |ranges: &&Ranges| ranges.iter().all(|(low, high)| low >= high);
+        let Some(points) = declared.iter().find(is_discrete) else { return Ok(()) };
+        let points: Vec<_> = points.iter().map(|&(point, _)| literal::value(point)).collect();
+        let denominator = common_denominator(&points)?;
+        let reach = points.iter().map(|point| (point * &denominator).to_integer().abs()).max();
+        self.settle(id, &denominator, reach, declared)
+    }
+
+    fn settle(
+        &mut self,
+        id: VariableId,
+        denominator: &BigInt,
+        reach: Option<BigInt>,
+        declared: &[Ranges],
+    ) -> Result<()> {
+        let clamp = |number: BigRational| {
+            number.to_integer().clamp((-LIMIT).into(), LIMIT.into()).to_i64().unwrap_or_default()
+        };
+        let numerators = |&(low, high): &(f64, f64)| {
+            let (low, high) = literal::range(low, high);
+            (clamp((low * denominator).ceil()), clamp((high * denominator).floor()))
+        };
+        let mut domain = Self::within(reach.clone()).unwrap_or_else(|_| Set::everything());
+        for ranges in declared {
+            domain = domain.intersection(&Set::from_ranges(ranges.iter().map(numerators)));
+        }
+        // A float that depends on bounded integers alone must lose none of its values.
+        if reach.is_some() && (domain.contains(LIMIT) || domain.contains(-LIMIT)) {
+            return Err(Overflow);
+        }
+        self.program.domains[id as usize] = domain;
+        self.denominators.insert(id, small(denominator)?);
+        Ok(())
+    }
+
+    /// The same sum over integers.
+    fn expand(
+        &self,
+        terms: impl Iterator<Item = (BigRational, Value)>,
+    ) -> Vec<(BigRational, Value)> {
+        let expand = |(weight, value)| {
+            let (factor, integer) = self.multiple(value);
+            (factor * weight, integer)
+        };
+        terms.map(expand).collect()
+    }
+
+    pub fn state_sum(&mut self, Sum { terms, comparison, guard }: Sum) -> Result<()> {
+        let (weights, integers): (Vec<_>, Vec<_>) =
+            self.expand(terms.into_iter()).into_iter().unzip();
+        let denominator = common_denominator(&weights)?;
+        let weights: Vec<_> =
+            weights.iter().map(|weight| (weight * &denominator).to_integer()).collect();
+        let factor = weights.iter().fold(BigInt::zero(), |factor, weight| factor.gcd(weight));
+        let factor = factor.max(BigInt::one());
+        let weights = weights.iter().map(|weight| small(&(weight / &factor)).map(Value::Int));
+        let weights = weights.collect::<Result<Vec<_>>>()?;
+        self.program.add_sum(weights, integers, comparison, guard, self.offset);
+        Ok(())
+    }
+
+    /// Applies the function to the operands' numerators, and returns the equation for its result.
+    pub fn state_function(&mut self, function: &Function) -> Result<Sum> {
+        let (mut arguments, denominator, reach) = match (function.global, &function.operands[..]) {
+            (Global::Times, &[x, y]) => {
+                let ((x, under_x), (y, under_y)) = (self.fraction(x)?, self.fraction(y)?);
+                let reach = self.reach(x).zip(self.reach(y)).map(|(x, y)| x * y);
+                (vec![x, y], BigInt::from(under_x) * under_y, reach)
+            }
+            (_, &[Value::Array(span)]) => {
+                let (span, denominator) = self.align_array(span)?;
+                (vec![Value::Array(span)], denominator, self.furthest(self.program.slice(span)))
+            }
+            (_, operands) => {
+                let (numerators, denominator) = self.align(operands)?;
+                let reach = self.furthest(&numerators);
+                (numerators, denominator, reach)
+            }
+        };
+        let result = self.variable(reach)?;
+        let is_result_first = matches!(function.global, Global::ArrayMin | Global::ArrayMax);
+        arguments.insert(if is_result_first { 0 } else { arguments.len() }, result);
+        let constraint = Constraint {
+            predicate: Predicate::Global(function.global),
+            reification: Reification::None,
+            strength: None,
+            arguments: self.program.add_elements(function.index.into_iter().chain(arguments)),
+            offset: self.offset,
+        };
+        self.program.constraints.push(constraint);
+        let unit = BigRational::new(1.into(), denominator);
+        Ok(Sum::equation(vec![(unit, result), (-BigRational::one(), function.result)]))
+    }
+
+    fn furthest(&self, integers: &[Value]) -> Option<BigInt> {
+        integers
+            .iter()
+            .try_fold(BigInt::zero(), |most, &integer| Some(most.max(self.reach(integer)?)))
+    }
+
+    fn align_array(&mut self, span: Span) -> Result<(Span, BigInt)> {
+        if !self.arrays.contains_key(&span) {
+            let floats = self.program.slice(span).to_vec();
+            let (numerators, denominator) = self.align(&floats)?;
+            self.arrays.insert(span, (self.program.add_elements(numerators), denominator));
+        }
+        Ok(self.arrays[&span].clone())
+    }
+
+    /// The numerators of `floats` over one denominator, and that denominator.
+    fn align(&mut self, floats: &[Value]) -> Result<(Vec<Value>, BigInt)> {
+        let multiples: Vec<_> = floats.iter().map(|&float| self.multiple(float)).collect();
+        let denominator = common_denominator(multiples.iter().map(|(factor, _)| factor))?;
+        let numerator = |(factor, integer): (BigRational, Value)| match (
+            small(&(factor * &denominator).to_integer())?,
+            integer,
+        ) {
+            (factor, Value::Int(_)) => Ok(Value::Int(factor)),
+            (1, _) => Ok(integer),
+            (factor, _) => {
+                let scaled = self.variable(self.reach(integer).map(|reach| reach * factor))?;
+                let weights = [factor, -1].map(Value::Int);
+                let terms = [integer, scaled];
+                self.program.add_sum(weights, terms, Comparison::Equal, None, self.offset);
+                Ok(scaled)
+            }
+        };
+        let numerators = multiples.into_iter().map(numerator).collect::<Result<_>>()?;
+        Ok((numerators, denominator))
+    }
+}

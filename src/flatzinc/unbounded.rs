@@ -1,0 +1,172 @@
+//! Tells an objective that has no bound from one that has.
+//!
+//! The engine's integers end at 2^63, so it finds an optimum for every model. A model is unbounded if
+//! it has a solution and a ray: a step for each variable that improves the objective and, however
+//! often it is taken, breaks no constraint. The conditions on the steps are linear, so the search
+//! for a ray is one more satisfaction problem.
+
+use std::time::Duration;
+
+use csp::{CancelToken, Status};
+use rustc_hash::FxHashMap;
+
+use super::predicate::{Comparison, Global, Predicate, Reification};
+use super::program::{Constraint, Goal, Program, Value, VariableId};
+use super::set::{LIMIT, Set};
+use super::translate::translate;
+
+/// The longest step. It leaves room for the denominators of floats, and for sums within 2^125.
+const LONGEST_STEP: i64 = 1 << 44;
+/// How long each of the two searches for a ray may delay the search for an optimum.
+const PATIENCE: Duration = Duration::from_secs(1);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Boundedness {
+    Bounded,
+    Unbounded,
+    /// A constraint that is not linear may be what bounds it, or the search took too long.
+    Unknown,
+}
+
+/// Whether the objective of `program`, which was read from `source`, can improve for ever.
+pub fn boundedness(program: &Program, source: &str, stop: &CancelToken) -> Boundedness {
+    let (objective, improvement) = match program.goal {
+        Goal::Maximize(Value::IntVariable(id)) => (id, Set::between(1, LIMIT)),
+        Goal::Minimize(Value::IntVariable(id)) => (id, Set::between(-LIMIT, -1)),
+        _ => return Boundedness::Bounded,
+    };
+    let steps = steps_within(&program.domains[objective as usize]).intersection(&improvement);
+    // In a file that spells the limit, a domain that reaches it is taken at its word.
+    if steps.is_empty() || source.contains(&LIMIT.to_string()) {
+        return Boundedness::Bounded;
+    }
+    let search = |is_proof| Ray::new(program, objective, &steps, is_proof).exists(stop);
+    match search(false) {
+        Some(false) => Boundedness::Bounded,
+        Some(true) if search(true) == Some(true) => Boundedness::Unbounded,
+        _ => Boundedness::Unknown,
+    }
+}
+
+/// The steps that never lead past an end of `domain`.
+fn steps_within(domain: &Set) -> Set {
+    let towards = |end: i64| if domain.contains(end) { end.signum() * LONGEST_STEP } else { 0 };
+    Set::between(towards(-LIMIT), towards(LIMIT))
+}
+
+/// The problem of finding a ray.
+struct Ray<'p> {
+    original: &'p Program<'p>,
+    program: Program<'static>,
+    /// The step of each variable that can have one.
+    steps: FxHashMap<VariableId, VariableId>,
+}
+
+impl<'p> Ray<'p> {
+    /// A proof holds still whatever a constraint that is not linear mentions, and needs a solution
+    /// to start from. Otherwise only the sums matter, and having no ray proves a bound.
+    fn new(original: &'p Program, objective: VariableId, improving: &Set, is_proof: bool) -> Self {
+        let (domains, elements) = (original.domains.clone(), original.elements.clone());
+        let program =
+            Program { domains, elements, sets: original.sets.clone(), ..Program::default() };
+        let mut ray = Self { original, program, steps: FxHashMap::default() };
+        for (id, domain) in (0..).zip(&original.domains) {
+            let steps = if id == objective { improving.clone() } else { steps_within(domain) };
+            if steps.value() != Some(0) {
+                let step = ray.variable(steps);
+                ray.steps.insert(id, step);
+            }
+        }
+        for constraint in &original.constraints {
+            if !ray.follow(constraint) && is_proof {
+                ray.hold_still(constraint);
+            }
+        }
+        if is_proof {
+            ray.program.constraints.extend_from_slice(&original.constraints);
+        }
+        ray
+    }
+
+    fn exists(self, stop: &CancelToken) -> Option<bool> {
+        let mut solver = translate(self.program, false).ok()?.model.solver().ok()?;
+        let outcome = solver.cancel_token(stop.clone()).time_limit(PATIENCE).first().ok()?;
+        let is_found = outcome.solution().is_some();
+        (is_found || outcome.status() == Status::Unsatisfiable).then_some(is_found)
+    }
+
+    fn variable(&mut self, domain: Set) -> VariableId {
+        self.program.domains.push(domain);
+        self.program.domains.len() as VariableId - 1
+    }
+
+    fn step(&self, value: Value) -> Option<VariableId> {
+        let Value::IntVariable(id) = value else { return None };
+        self.steps.get(&id).copied()
+    }
+
+    fn hold_still(&mut self, constraint: &Constraint) {
+        let arguments = self.original.slice(constraint.arguments).iter();
+        for &value in arguments.flat_map(|argument| self.original.elements_of(argument)) {
+            if let Some(step) = self.step(value) {
+                let steps = &mut self.program.domains[step as usize];
+                *steps = steps.intersection(&Set::single(0));
+            }
+        }
+    }
+
+    /// Asks the steps to keep `constraint` as it is, and says whether that could be stated.
+    fn follow(&mut self, constraint: &Constraint) -> bool {
+        const DIFFERENCE: &[Value] = &[Value::Int(1)];
+        const PLUS: &[Value] = &[Value::Int(1), Value::Int(1)];
+        let original = self.original;
+        let arguments = original.slice(constraint.arguments);
+        let (weights, terms, right, comparison) = match constraint.predicate {
+            Predicate::Compare(comparison) => {
+                (DIFFERENCE, &arguments[..1], arguments[1], comparison)
+            }
+            Predicate::Plus => (PLUS, &arguments[..2], arguments[2], Comparison::Equal),
+            Predicate::Linear(comparison) => {
+                let [weights, terms] = [0, 1].map(|at| original.elements_of(&arguments[at]));
+                (weights, terms, arguments[2], comparison)
+            }
+            // Two values that differ at the start meet at most once along a ray.
+            predicate => return predicate == Predicate::Global(Global::AllDifferent),
+        };
+        let terms =
+            weights.iter().copied().zip(terms.iter().copied()).chain([(Value::Int(-1), right)]);
+        let moving: Vec<_> = terms
+            .filter_map(|(weight, term)| Some((weight, Value::IntVariable(self.step(term)?))))
+            .collect();
+        let (if_true, if_false) = match comparison {
+            _ if moving.is_empty() => return true,
+            Comparison::Equal => (Some(Comparison::Equal), None),
+            Comparison::NotEqual => (None, Some(Comparison::Equal)),
+            Comparison::AtMost | Comparison::Below => {
+                (Some(Comparison::AtMost), Some(Comparison::AtLeast))
+            }
+            Comparison::AtLeast | Comparison::Above => {
+                (Some(Comparison::AtLeast), Some(Comparison::AtMost))
+            }
+        };
+        let flag =
+            arguments.last().copied().filter(|_| constraint.reification != Reification::None);
+        let require = |program: &mut Program, comparison, flag: Option<Value>| {
+            let (weights, steps): (Vec<_>, Vec<_>) = moving.iter().copied().unzip();
+            let guard = flag.map(|flag| (Reification::Half, flag));
+            program.add_sum(weights, steps, comparison, guard, constraint.offset);
+        };
+        if let Some(comparison) = if_true {
+            require(&mut self.program, comparison, flag);
+        }
+        if let (Some(comparison), Some(flag), Reification::Full) =
+            (if_false, flag, constraint.reification)
+        {
+            let opposite = Value::BoolVariable(self.variable(Set::boolean()));
+            let (weights, terms) = ([1, 1, -1].map(Value::Int), [flag, opposite, Value::Int(1)]);
+            self.program.add_sum(weights, terms, Comparison::Equal, None, constraint.offset);
+            require(&mut self.program, comparison, Some(opposite));
+        }
+        true
+    }
+}
