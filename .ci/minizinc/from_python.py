@@ -3,7 +3,7 @@
 import sys
 from pathlib import Path
 
-from minizinc import Instance, Solver, Status
+from minizinc import Instance, Solver, Status  # type: ignore[import-untyped]
 
 instance = Instance(Solver.load(Path(sys.argv[1])))
 instance.add_string("var 1..9: x; constraint x * x < 50; solve maximize x;")
