@@ -5,6 +5,7 @@
 
 mod brancher;
 mod order;
+mod ranking;
 mod solution;
 mod statement;
 
@@ -22,6 +23,7 @@ pub(crate) use statement::{Posted, Statement, Symmetry};
 
 use crate::constraints::{Condition, Constraint, Sum};
 use crate::error::Error;
+use crate::fact::Fact;
 use crate::store::Ranges;
 use crate::typed::Var;
 use crate::var::{BoolVar, IntVar, ModelId, VarId, int_vars};
@@ -226,6 +228,28 @@ impl Model {
     /// left to decide. Whatever they all leave open is searched in the engine's own order.
     pub fn branch(&mut self, brancher: impl Brancher) {
         self.edit().branchers.push(Box::new(brancher));
+    }
+
+    /// Suggests values, such as those of a greedy solution, for the search to try all at once
+    /// before any brancher's decision. It replaces any earlier hint.
+    ///
+    /// A hint may leave variables out. It changes no answer, and costs one node if the rules refuse it.
+    ///
+    /// ```
+    /// let mut model = csp::Model::new();
+    /// let (x, y) = (model.int(0..100), model.int(0..100));
+    /// model.require(x.below(y));
+    /// model.hint([(x, 40), (y, 70)]);
+    /// assert_eq!(model.solver()?.first()?.solution().map(|first| first.value(y)), Some(70));
+    /// # Ok::<(), csp::Error>(())
+    /// ```
+    pub fn hint(&mut self, values: impl IntoIterator<Item = (impl Into<IntVar>, i64)>) {
+        let (vars, values): (Vec<IntVar>, Vec<i64>) =
+            values.into_iter().map(|(var, value)| (var.into(), value)).unzip();
+        let statement = self.edit();
+        statement.admit(&vars);
+        statement.hint =
+            vars.into_iter().zip(values).map(|(var, value)| Fact::equal(var, value)).collect();
     }
 
     /// Declares a symmetry: wherever a solution has `vars[index] = value`, another has what

@@ -1,12 +1,12 @@
 //! The standard orders of variables and values.
 
-use std::cmp::Reverse;
 use std::sync::Arc;
 
+use super::ranking::Ranking;
 use super::{Brancher, Node};
 use crate::fact::Fact;
 use crate::propagation::{Event, Setup};
-use crate::store::Cell;
+use crate::store::{Cell, Store};
 use crate::var::{IntVar, int_vars};
 
 /// Which open variable to branch on. A tie goes to the one listed first.
@@ -76,13 +76,15 @@ pub struct Order {
     value: ValueOrder,
     /// Every variable before this position is fixed.
     first_open: Cell,
+    /// For a long list, in an order that depends on the domains alone.
+    ranking: Option<Ranking>,
 }
 
 impl Order {
     /// An order over these variables.
     pub fn new(vars: impl IntoIterator<Item = impl Into<IntVar>>) -> Self {
         let (variable, value, first_open) = Default::default();
-        Self { vars: int_vars(vars).into(), variable, value, first_open }
+        Self { vars: int_vars(vars).into(), variable, value, first_open, ranking: None }
     }
 
     /// Sets how the variable is chosen.
@@ -100,6 +102,10 @@ impl Brancher for Order {
     fn setup(&mut self, setup: &mut Setup) {
         setup.watch_all(&self.vars, Event::Fixed);
         self.first_open = setup.cell(0);
+        use VariableOrder::{FailureWeighted, Input, Random};
+        let is_ranked = self.vars.len() > Ranking::LONGEST_SCANNED
+            && !matches!(self.variable, Input | FailureWeighted | Random);
+        self.ranking = is_ranked.then(|| Ranking::new(setup, &self.vars));
     }
 
     fn branch(&mut self, node: &mut Node) -> Option<Fact> {
@@ -108,12 +114,32 @@ impl Brancher for Order {
         if fixed > 0 {
             node.set(self.first_open, (start + fixed) as u64);
         }
-        let var = self.variable.choose(&self.vars[start + fixed..], node)?;
+        let var = match &mut self.ranking {
+            Some(ranking) => {
+                ranking.first(node.store, &self.vars, |store, var| self.variable.key(store, var))
+            }
+            None => self.variable.choose(&self.vars[start + fixed..], node),
+        }?;
         Some(self.value.choose(var, node))
     }
 }
 
 impl VariableOrder {
+    /// What an order that depends on the domains alone minimises, for an open variable.
+    #[inline]
+    fn key(self, store: &Store, var: IntVar) -> u64 {
+        match self {
+            Self::FirstFail => store.size(var) - 2,
+            Self::AntiFirstFail => !store.size(var),
+            Self::Smallest => store.min(var).abs_diff(i64::MIN),
+            Self::Largest => store.max(var).abs_diff(i64::MAX),
+            Self::Regret => {
+                !store.values(var).nth(1).map_or(1, |second| second.abs_diff(store.min(var)))
+            }
+            Self::Input | Self::FailureWeighted | Self::Random => 0,
+        }
+    }
+
     #[inline]
     fn choose(self, vars: &[IntVar], node: &mut Node) -> Option<IntVar> {
         let store = &*node.store;
@@ -128,15 +154,18 @@ impl VariableOrder {
                 }
                 Some(best.1)
             }
-            Self::AntiFirstFail => open.min_by_key(|&var| Reverse(store.size(var))),
-            Self::Smallest => open.min_by_key(|&var| store.min(var)),
-            Self::Largest => open.min_by_key(|&var| Reverse(store.max(var))),
-            Self::Regret => open.min_by_key(|&var| {
-                Reverse(store.values(var).nth(1).map(|second| second.abs_diff(store.min(var))))
-            }),
+            Self::AntiFirstFail => open.min_by_key(|&var| Self::AntiFirstFail.key(store, var)),
+            Self::Smallest => open.min_by_key(|&var| Self::Smallest.key(store, var)),
+            Self::Largest => open.min_by_key(|&var| Self::Largest.key(store, var)),
+            Self::Regret => open.min_by_key(|&var| Self::Regret.key(store, var)),
             // The bits of positive floats sort as the floats do.
             Self::FailureWeighted => open
                 .min_by_key(|&var| (store.size(var) as f32 / node.failure_weight(var)).to_bits()),
+            // The first is open, so drawing until one is ends, and soon unless few are left.
+            Self::Random if vars.len() > Ranking::LONGEST_SCANNED => {
+                std::iter::repeat_with(|| vars[node.random.index(vars.len())])
+                    .find(|&var| !store.is_fixed(var))
+            }
             Self::Random => open.nth(node.random.index(open.clone().count())),
         }
     }

@@ -2,11 +2,11 @@
 
 use std::sync::Arc;
 
-use super::AnyBrancher;
+use super::{AnyBrancher, Order, ValueOrder};
 use crate::constraints::{Comparison, Linear, Rule, Sum, weighted_sum};
 use crate::error::Error;
 use crate::fact::Fact;
-use crate::propagation::{Builder, COST_RULE, Hook, Space, Stop, check_var};
+use crate::propagation::{Builder, COST_RULE, Hook, NO_RULE, Space, Stop, check_var};
 use crate::store::Ranges;
 use crate::var::{BoolVar, IntVar, ModelId, VarId};
 
@@ -43,6 +43,8 @@ pub(crate) struct Statement {
     /// The sum, and the sign that turns it into a cost.
     pub(super) objective: Option<(Sum, i64)>,
     pub(crate) branchers: Vec<Box<dyn AnyBrancher>>,
+    /// What the search tries first, all at once.
+    pub(crate) hint: Vec<Fact>,
     pub(crate) symmetries: Vec<Symmetry>,
     pub(super) error: Option<Error>,
 }
@@ -68,6 +70,7 @@ impl Statement {
             preferences: Vec::new(),
             objective: None,
             branchers: Vec::new(),
+            hint: Vec::new(),
             symmetries: Vec::new(),
             error: None,
         }
@@ -143,6 +146,11 @@ impl Statement {
         let cost = self.cost().map(|cost| post_cost(&mut builder, cost)).transpose()?;
         hook.posted(&builder, COST_RULE);
         let mut branchers = self.branchers.clone();
+        if !self.hint.is_empty() {
+            builder.begin_rule(NO_RULE, "hint");
+            let followed = builder.conjunction(&self.hint);
+            branchers.insert(0, Box::new(Order::new([followed]).value(ValueOrder::Max)));
+        }
         let decisions =
             builder.declare(|setup| branchers.iter_mut().for_each(|each| each.prepare(setup)));
         Ok(Some(Posted { space: builder.finish()?, branchers, decisions, cost }))

@@ -165,6 +165,15 @@ impl Builder {
         self.failed |= add_clause(&mut self.clauses, &mut self.store, facts, self.rule).is_err();
     }
 
+    /// A new variable that is 1 if all the facts hold, and otherwise 0.
+    pub(crate) fn conjunction(&mut self, facts: &[Fact]) -> IntVar {
+        let var = self.int(0, 1);
+        let all = Fact::equal(var, 1);
+        facts.iter().for_each(|&fact| self.clause([!all, fact]));
+        self.clause(facts.iter().map(|&fact| !fact).chain([all]));
+        var
+    }
+
     /// Notes that open views all differ, which is all that the packed kernel needs to know.
     /// Returns whether the space will enforce it too; if not, post an [`implied`](Self::implied)
     /// propagator that does.

@@ -16,6 +16,7 @@ mod propagators;
 mod queue;
 mod space;
 mod stop;
+mod tournament;
 mod wiring;
 
 pub(crate) use builder::{Builder, check_var};
@@ -26,6 +27,7 @@ pub use propagator::{Event, Priority, Propagated, Propagator, Setup};
 pub(crate) use space::{Culprit, Effort, Halt, Space};
 pub use stop::CancelToken;
 pub(crate) use stop::{Stop, Stopped};
+pub(crate) use tournament::Tournament;
 pub(crate) use wiring::Wiring;
 
 /// Which of the model's rules something came from: its position among them.

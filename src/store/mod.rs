@@ -148,6 +148,11 @@ impl Store {
         self.saved_domains[start..].iter().map(|saved| saved.id)
     }
 
+    /// The variables whose domains have changed on `level`, which is not 0, and above it.
+    pub(crate) fn changed_from(&self, level: usize) -> impl Iterator<Item = VarId> {
+        self.saved_domains[self.levels[level - 1].domains..].iter().map(|saved| saved.id)
+    }
+
     /// Asks to be told of these events on a variable, through [`take_event`](Self::take_event).
     pub(crate) fn listen(&mut self, id: VarId, events: Events) {
         self.domains[id.index()].awaited |= events;

@@ -7,6 +7,7 @@ mod limits;
 mod modelling;
 mod public_api;
 mod questions;
+mod scale;
 
 use csp::{Engine, IntVar, Model, all_different};
 

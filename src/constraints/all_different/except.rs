@@ -1,31 +1,56 @@
-//! All-different with exceptions, by value: linear time for each variable that is fixed.
+//! All-different with exceptions, by value: linear time for each variable that is fixed to
+//! another value.
 
-use crate::constraints::toolkit::settled;
+use std::sync::Arc;
+
+use crate::constraints::toolkit::{Sweep, settled};
 use crate::propagation::{Context, Event, Priority, Propagated, Propagator, Setup};
 use crate::store::{Cell, Conflict, Ranges};
 use crate::var::IntVar;
 
 #[derive(Clone)]
 pub(super) struct Except {
+    /// The variables in the order of their tags.
+    tagged: Arc<[IntVar]>,
     vars: Vec<IntVar>,
     exceptions: Ranges,
     /// How many variables, kept at the front, are fixed and dealt with.
     done: Cell,
+    sweep: Sweep,
 }
 
 impl Except {
     pub(super) fn new(vars: Vec<IntVar>, exceptions: Ranges) -> Self {
-        Self { vars, exceptions, done: Cell::default() }
+        Self {
+            tagged: vars[..].into(),
+            vars,
+            exceptions,
+            done: Cell::default(),
+            sweep: Sweep::default(),
+        }
     }
 }
 
 impl Propagator for Except {
     fn setup(&mut self, setup: &mut Setup) {
-        setup.watch_all(&self.vars, Event::Fixed);
+        for (&var, tag) in self.tagged.iter().zip(0..) {
+            setup.watch_tagged(var, Event::Fixed, tag);
+        }
         self.done = setup.cell(0);
     }
 
     fn propagate(&mut self, context: &mut Context) -> Result<Propagated, Conflict> {
+        let mut has_news = false;
+        while !has_news && let Some(at) = context.next_tag() {
+            has_news = context
+                .value(self.tagged[at])
+                .is_some_and(|value| !self.exceptions.contains(value));
+        }
+        if !has_news
+            && self.sweep.counts(self.vars.len(), 2, |at| !context.is_fixed(self.tagged[at]))
+        {
+            return Ok(Propagated::Fixpoint);
+        }
         let mut done = context.get(self.done) as usize;
         let mut next = done;
         while let Some(&var) = self.vars.get(next) {

@@ -1,14 +1,32 @@
 //! The largest of some variables: bounds consistent, in time linear in those that could still be
-//! it. A minimum is the maximum of negated views.
+//! it. A long list is a tree of short ones, so that a change costs logarithmic time. A minimum is
+//! the maximum of negated views.
 
 use crate::constraints::toolkit::settled;
 use crate::propagation::{Builder, Context, Event, Priority, Propagated, Propagator, Setup};
 use crate::store::{Cell, Conflict};
 use crate::var::IntVar;
 
+/// A list up to this long is one rule. A tree would cost it more in wakings than it saves in reading.
+const LONGEST: usize = 256;
+/// How many variables each rule of a tree compares.
+const BRANCHING: usize = 32;
+
 pub(super) fn post_maximum(builder: &mut Builder, mut vars: Vec<IntVar>, largest: IntVar) {
     vars.sort_unstable_by_key(|var| (var.id, var.scale, var.offset));
     vars.dedup();
+    while vars.len() > LONGEST {
+        let largest_of = |group: &[IntVar]| {
+            let highest = |bounds: (i64, i64), &var: &IntVar| {
+                (bounds.0.max(builder.min(var)), bounds.1.max(builder.max(var)))
+            };
+            let (min, max) = group.iter().fold((i64::MIN, i64::MIN), highest);
+            let largest = builder.int(min, max);
+            post_maximum(builder, group.to_vec(), largest);
+            largest
+        };
+        vars = vars.chunks(BRANCHING).map(largest_of).collect();
+    }
     builder.propagator(Maximum { vars, largest, candidates: Cell::default() });
 }
 

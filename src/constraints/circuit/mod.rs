@@ -11,6 +11,7 @@ mod members;
 pub(super) use members::{Members, indices};
 
 use super::{Arguments, Family};
+use crate::constraints::toolkit::Workspace;
 use crate::propagation::{Builder, Context, Event, Propagated, Propagator, Setup};
 use crate::store::{Cell, Cells, Conflict, Store, ones};
 use crate::var::IntVar;
@@ -60,7 +61,7 @@ pub(super) fn post_circuit(builder: &mut Builder, successors: &[IntVar], spans: 
         chains: Cell::default(),
         other_end: Cells::default(),
         entered: vec![[0; 2]; count.div_ceil(64)],
-        graph: Graph::new(count),
+        graph: Workspace::new(Graph::new(count), builder, successors),
     });
 }
 
@@ -76,7 +77,7 @@ struct Circuit {
     /// As bits, the nodes with at least one open arc into them, and those with at least two.
     entered: Vec<[u64; 2]>,
     /// The chains, each known by its first node.
-    graph: Graph,
+    graph: Workspace<Graph>,
 }
 
 impl Propagator for Circuit {
@@ -176,13 +177,24 @@ impl Circuit {
 
     fn keep_connected(&mut self, context: &mut Context) -> Result<(), Conflict> {
         let Some(root) = self.visited_chain(context)? else { return Ok(()) };
-        self.graph.clear();
-        for end in self.ends.iter(context) {
-            self.graph.add(self.other_end(context, end), indices(context, self.successors[end]));
-        }
-        context.check_limits(self.graph.arc_count())?;
-        self.graph.search(self.other_end(context, root) as u32, self.spans);
-        self.graph.findings.iter().try_for_each(|&finding| self.apply(context, finding))
+        let Self { ref successors, spans, ends, other_end, .. } = *self;
+        let other_end = |store: &Store, node: usize| store.get(other_end.at(node)) as usize;
+        self.graph.lend(context, successors, |context, graph| {
+            graph.clear();
+            for end in ends.iter(context) {
+                graph.add(other_end(context, end), indices(context, successors[end]));
+            }
+            context.check_limits(graph.arc_count())?;
+            graph.search(other_end(context, root) as u32, spans);
+            graph.findings.iter().try_for_each(|&finding| {
+                let successor = |first: u32| successors[other_end(context, first as usize)];
+                match finding {
+                    Finding::Stranded(first) => context.fix(successors[first as usize], first),
+                    Finding::Forbidden(first, head) => context.remove(successor(first), head),
+                    Finding::Required(first, head) => context.fix(successor(first), head),
+                }
+            })
+        })
     }
 
     /// The end of a chain that the circuit must visit. If there are two, neither may close.
@@ -201,15 +213,6 @@ impl Circuit {
             })?;
         }
         Ok(root)
-    }
-
-    fn apply(&self, context: &mut Context, finding: Finding) -> Result<(), Conflict> {
-        let successor = |first: u32| self.successors[self.other_end(context, first as usize)];
-        match finding {
-            Finding::Stranded(first) => self.leave_out(context, first as usize),
-            Finding::Forbidden(first, head) => context.remove(successor(first), head),
-            Finding::Required(first, head) => context.fix(successor(first), head),
-        }
     }
 }
 

@@ -5,7 +5,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use super::Test;
-use crate::constraints::toolkit::settled;
+use crate::constraints::toolkit::{Sweep, settled};
 use crate::propagation::{Context, Event, Priority, Propagated, Propagator, Setup};
 use crate::store::{Conflict, Store};
 use crate::var::IntVar;
@@ -90,12 +90,13 @@ pub(super) struct Supports {
     /// Scratch: the values, and which of them are in a combination that has passed.
     combinations: Combinations,
     is_supported: Vec<bool>,
+    sweep: Sweep,
 }
 
 impl Supports {
     pub(super) fn new(vars: &[IntVar], test: Test) -> Self {
-        let (combinations, is_supported) = Default::default();
-        Self { vars: vars.into(), test, combinations, is_supported }
+        let (combinations, is_supported, sweep) = Default::default();
+        Self { vars: vars.into(), test, combinations, is_supported, sweep }
     }
 
     /// Looks for a passing combination, and marks its values.
@@ -121,6 +122,10 @@ impl Propagator for Supports {
     }
 
     fn propagate(&mut self, context: &mut Context) -> Result<Propagated, Conflict> {
+        let too_many = MOST_TUPLES.ilog2() as usize + 1;
+        if self.sweep.counts(self.vars.len(), too_many, |at| !context.is_fixed(self.vars[at])) {
+            return Ok(Propagated::Fixpoint);
+        }
         let open = |store: &Store, vars: &[IntVar]| {
             vars.iter().filter(|&&var| !store.is_fixed(var)).count()
         };

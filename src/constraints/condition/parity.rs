@@ -3,6 +3,7 @@
 
 use super::form::signed;
 use crate::constraints::linear::Guard;
+use crate::constraints::toolkit::Sweep;
 use crate::fact::Fact;
 use crate::propagation::{Builder, Context, Propagated, Propagator, Setup};
 use crate::store::Conflict;
@@ -10,7 +11,12 @@ use crate::store::Conflict;
 pub(super) fn post_parity(builder: &mut Builder, facts: &[Fact], odd: bool, guard: Fact) {
     if facts.len() > 3 {
         let guard = Guard::new(builder, guard);
-        return builder.propagator(Parity { facts: facts.to_vec(), odd, guard });
+        return builder.propagator(Parity {
+            facts: facts.to_vec(),
+            odd,
+            guard,
+            sweep: Sweep::default(),
+        });
     }
     for truths in (0..1_u32 << facts.len()).filter(|truths| (truths.count_ones() % 2 == 1) != odd) {
         let differs = facts.iter().zip(0..).map(|(&fact, at)| signed(fact, truths >> at & 1 == 0));
@@ -23,6 +29,7 @@ struct Parity {
     facts: Vec<Fact>,
     odd: bool,
     guard: Guard,
+    sweep: Sweep,
 }
 
 impl Propagator for Parity {
@@ -35,6 +42,9 @@ impl Propagator for Parity {
     }
 
     fn propagate(&mut self, context: &mut Context) -> Result<Propagated, Conflict> {
+        if self.sweep.counts(self.facts.len(), 2, |at| context.is_undecided(self.facts[at])) {
+            return Ok(Propagated::Fixpoint);
+        }
         let (mut one_more, mut open) = (self.odd, None);
         for &fact in &self.facts {
             if context.entails(fact) {

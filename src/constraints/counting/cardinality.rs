@@ -14,6 +14,11 @@ use crate::propagation::{Builder, Context, Event, Priority, Propagated, Propagat
 use crate::store::{Conflict, Ranges};
 use crate::var::IntVar;
 
+/// A run of the flow reads every variable. With more of them than this, and few values, a count for
+/// each value is posted instead: it prunes less, but costs only the variables that change.
+const MOST_ROWS: usize = 8192;
+const FEW_VALUES: usize = 64;
+
 /// `counted` holds each value with its count, in order of value.
 pub(super) fn post_cardinality(builder: &mut Builder, vars: &[IntVar], counted: &[(i64, IntVar)]) {
     let relate = |builder: &mut Builder, sum: Sum, comparison| match Linear::new(
@@ -48,15 +53,21 @@ pub(super) fn post_cardinality(builder: &mut Builder, vars: &[IntVar], counted: 
         relate(builder, closed as i64 - total, Comparison::AtMost);
     }
     let alphabet = Alphabet::new(counted.iter().map(|&(value, _)| value));
-    with_width!(
-        alphabet.len() + 1,
-        N => builder.propagator(Cardinality::<N>::new(vars, &counted, alphabet, values)),
+    let post_counts = |builder: &mut Builder| {
         for &(value, count) in &counted {
             if builder.stop.after(vars.len()) {
                 return;
             }
             builder.propagator(Count::new(vars, value.into(), count));
         }
+    };
+    if vars.len() > MOST_ROWS && counted.len() <= FEW_VALUES {
+        return post_counts(builder);
+    }
+    with_width!(
+        alphabet.len() + 1,
+        N => builder.propagator(Cardinality::<N>::new(vars, &counted, alphabet, values)),
+        post_counts(builder)
     );
 }
 

@@ -6,10 +6,13 @@
 
 use std::sync::Arc;
 
-use crate::constraints::toolkit::{ranges_of, settled};
+use crate::constraints::toolkit::{Sweep, ranges_of, settled};
 use crate::propagation::{Context, Event, Propagated, Propagator, Setup};
 use crate::store::{Conflict, Store, ones};
 use crate::var::IntVar;
+
+/// An array up to this long is read whole after any change, which costs less than a sweep that fails.
+const LONGEST_REREAD: usize = 256;
 
 #[derive(Clone)]
 pub(super) struct Element {
@@ -20,11 +23,19 @@ pub(super) struct Element {
     result: IntVar,
     /// Scratch.
     ranges: Vec<(i64, i64)>,
+    sweep: Sweep,
 }
 
 impl Element {
     pub(super) fn new(index: IntVar, first: i64, array: &[IntVar], result: IntVar) -> Self {
-        Self { index, array: array.into(), first, result, ranges: Vec::new() }
+        Self {
+            index,
+            array: array.into(),
+            first,
+            result,
+            ranges: Vec::new(),
+            sweep: Sweep::default(),
+        }
     }
 
     /// Keeps the positions whose variables pass a test.
@@ -46,14 +57,48 @@ impl Element {
         Ok(())
     }
 
-    /// Whether anything has changed but variables at positions that are gone.
-    fn is_affected(&self, context: &mut Context) -> bool {
+    /// Drops the positions whose variables have lost their last shared value, as long as that is all
+    /// that a run would do. Says whether a whole pass is needed.
+    fn catch_up(&mut self, context: &mut Context) -> Result<bool, Conflict> {
+        let (length, mut is_affected) = (self.array.len(), false);
+        let position = |at: usize| self.first + at as i64;
         while let Some(at) = context.next_tag() {
-            if at >= self.array.len() || context.contains(self.index, self.first + at as i64) {
-                return true;
+            if at < length && !context.contains(self.index, position(at)) {
+                continue;
+            } else if at > length || length <= LONGEST_REREAD {
+                return Ok(true);
+            }
+            is_affected = true;
+            let meets = |(low, high)| {
+                context.next_value(self.result, low).is_some_and(|value| value <= high)
+            };
+            if let Some(&var) = self.array.get(at) {
+                if var.scale.abs() > 1 {
+                    return Ok(true);
+                } else if !ranges_of(context, var).any(meets) {
+                    context.remove(self.index, position(at))?;
+                }
             }
         }
-        false
+        Ok(is_affected && (context.is_fixed(self.index) || !self.covers_result(context)))
+    }
+
+    /// Whether the positions that are left are seen to offer every value of the result: between
+    /// them if it is narrow, and otherwise one by itself.
+    fn covers_result(&mut self, store: &Store) -> bool {
+        let (least, most) = store.bounds(self.result);
+        let mut unreached = store.bits(self.result, least);
+        self.sweep.finds(self.array.len(), |&at| {
+            let var = self.array[at];
+            if !store.contains(self.index, self.first + at as i64) {
+                return false;
+            } else if most.abs_diff(least) < 64 {
+                unreached &= !store.bits(var, least);
+                return unreached == 0;
+            }
+            let (min, max) = store.bounds(var);
+            min <= least && most <= max && store.size(var) - 1 == max.abs_diff(min)
+        })
     }
 
     fn chosen(&self, store: &Store) -> Option<IntVar> {
@@ -144,7 +189,7 @@ impl Propagator for Element {
     }
 
     fn propagate(&mut self, context: &mut Context) -> Result<Propagated, Conflict> {
-        if !self.is_affected(context) {
+        if !self.catch_up(context)? {
             return Ok(Propagated::Fixpoint);
         }
         let is_range = |var| context.size(var) - 1 == context.max(var).abs_diff(context.min(var));

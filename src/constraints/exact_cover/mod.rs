@@ -13,7 +13,7 @@ use std::sync::Arc;
 use super::circuit::Members;
 use super::{Arguments, Family};
 use crate::fact::Fact;
-use crate::propagation::{Builder, Context, Event, Lists, Propagated, Propagator, Setup};
+use crate::propagation::{Builder, Context, Event, Lists, Propagated, Propagator, Setup, Tournament};
 use crate::store::{Cell, Cells, Conflict, Store, ones};
 use crate::var::IntVar;
 use lookahead::{Lookahead, Outlook};
@@ -70,7 +70,9 @@ impl Family for ExactCoverRule {
             losses: vec![0; primary],
             counted: 0,
             dropped: Vec::new(),
-            has_chosen: false,
+            taken: Vec::new(),
+            uncovered: Cell::default(),
+            scarcest: None,
             lookahead: Lookahead::new(matrix.options.len()),
             is_easy: Cell::default(),
         });
@@ -115,6 +117,9 @@ impl Matrix {
 /// The count of an item that is covered, which is above any other.
 const COVERED: u64 = u32::MAX as u64;
 
+/// Up to this many items, or words of options, reading them all beats keeping track of the changes.
+const MOST_SCANNED: usize = 1024;
+
 #[derive(Clone)]
 struct ExactCover {
     matrix: Arc<Matrix>,
@@ -133,8 +138,12 @@ struct ExactCover {
     dropped: Vec<(usize, u64)>,
     /// How many of those words have been taken off the counts.
     counted: usize,
-    /// Whether this run has chosen an option.
-    has_chosen: bool,
+    /// The options that this run has chosen.
+    taken: Vec<usize>,
+    /// How many primary items are not covered.
+    uncovered: Cell,
+    /// Where the items are many, those that are not covered, by their counts.
+    scarcest: Option<Tournament>,
     lookahead: Lookahead,
     /// Set where looking ahead no longer pays.
     is_easy: Cell,
@@ -149,17 +158,22 @@ impl Propagator for ExactCover {
         self.counts = setup.cells(self.matrix.sizes.iter().copied());
         self.started = setup.cell(0);
         self.is_easy = setup.cell(0);
+        let items = self.matrix.sizes.len();
+        self.uncovered = setup.cell(items as u64);
+        self.scarcest = (items > MOST_SCANNED).then(|| Tournament::new(setup, items));
         setup.offer_advice();
     }
 
     fn propagate(&mut self, context: &mut Context) -> Result<Propagated, Conflict> {
         self.forced.clear();
         self.dropped.clear();
-        (self.counted, self.has_chosen) = (0, false);
+        self.taken.clear();
+        self.counted = 0;
         if context.get(self.started) == 0 {
             context.set(self.started, 1);
             let sizes = &self.matrix.sizes;
             self.forced.extend((0..sizes.len()).filter(|&item| sizes[item] == 1));
+            self.rank(context, 0..sizes.len());
         }
         while let Some(option) = context.next_tag() {
             match context.value(self.matrix.chosen[option]) {
@@ -181,8 +195,13 @@ impl Propagator for ExactCover {
                 self.recount(context)?;
             }
         }
-        if self.has_chosen && context.get(self.is_easy) == 0 {
+        if !self.taken.is_empty() && context.get(self.is_easy) == 0 {
             self.look_ahead(context)?;
+        }
+        if self.scarcest.is_some() {
+            let options = options_in(&self.dropped).chain(self.taken.iter().copied());
+            let items = options.flat_map(|option| &self.matrix.primary_items[option]);
+            self.rank(context, items.map(|&item| item as usize));
         }
         for &(index, bits) in &self.dropped {
             let chosen = &self.matrix.chosen[64 * index..];
@@ -194,12 +213,34 @@ impl Propagator for ExactCover {
     /// Knuth's rule: an option of the item that has the fewest left.
     fn advise(&mut self, store: &Store) -> Option<Fact> {
         let key = |item: usize| store.get(self.counts.at(item)) << 32 | item as u64;
-        let item = (0..self.matrix.sizes.len()).map(key).min()? as u32;
-        Some(Fact::equal(self.matrix.chosen[self.first_live(store, item as usize)?], 1))
+        let item = match self.scarcest {
+            Some(scarcest) => scarcest.winner(store)?,
+            None => (0..self.matrix.sizes.len()).map(key).min()? as u32 as usize,
+        };
+        Some(Fact::equal(self.matrix.chosen[self.first_live(store, item)?], 1))
     }
 }
 
+/// The options in words that are given by their indices and their bits.
+#[inline]
+fn options_in(words: &[(usize, u64)]) -> impl Iterator<Item = usize> {
+    words.iter().flat_map(|&(index, bits)| ones(bits).map(move |bit| 64 * index + bit))
+}
+
 impl ExactCover {
+    /// Tells the tournament, if there is one, the counts of these items.
+    fn rank(&self, context: &mut Context, items: impl Iterator<Item = usize>) {
+        let Some(scarcest) = self.scarcest else { return };
+        for item in items {
+            let count = context.get(self.counts.at(item));
+            scarcest.set(
+                context.raw(),
+                item,
+                if count == COVERED { Tournament::OUT } else { count },
+            );
+        }
+    }
+
     fn first_live(&self, store: &Store, item: usize) -> Option<usize> {
         self.matrix.options[item].iter().find_map(|&(index, bits)| {
             let bit = ones(self.live.word(store, index as usize) & bits).next()?;
@@ -208,24 +249,34 @@ impl ExactCover {
     }
 
     fn choose(&mut self, context: &mut Context, option: usize) -> Result<(), Conflict> {
-        self.has_chosen = true;
+        self.taken.push(option);
         let (matrix, rivals) = (&*self.matrix, &mut self.rivals[..]);
         context.fix(matrix.chosen[option], 1)?;
         self.live.remove(context, option);
         for &item in &matrix.primary_items[option] {
             context.set(self.counts.at(item as usize), COVERED);
         }
+        let covered = matrix.primary_items[option].len() as u64;
+        context.set(self.uncovered, context.get(self.uncovered) - covered);
+        let items = matrix.primary_items[option].iter().chain(&matrix.secondary_items[option]);
+        let columns = items.map(|&item| &matrix.options[item as usize]);
         let (mut first, mut end) = (option / 64, option / 64 + 1);
-        for &item in matrix.primary_items[option].iter().chain(&matrix.secondary_items[option]) {
-            let words = &matrix.options[item as usize];
+        for words in columns.clone() {
             words.iter().for_each(|&(index, bits)| rivals[index as usize] |= bits);
             first = first.min(words[0].0 as usize);
             end = end.max(words[words.len() - 1].0 as usize + 1);
         }
-        for (bits, index) in rivals[first..end].iter_mut().zip(first..) {
-            let lost = self.live.take(context, index, std::mem::take(bits));
+        let mut drop_word = |(index, bits): (usize, u64)| {
+            let lost = self.live.take(context, index, bits);
             if lost != 0 {
                 self.dropped.push((index, lost));
+            }
+        };
+        if end - first <= MOST_SCANNED {
+            (first..).zip(rivals[first..end].iter_mut().map(std::mem::take)).for_each(drop_word);
+        } else {
+            for index in columns.flatten().map(|&(index, _)| index as usize) {
+                drop_word((index, std::mem::take(&mut rivals[index])));
             }
         }
         context.check_limits(end - first)
@@ -233,8 +284,7 @@ impl ExactCover {
 
     fn look_ahead(&mut self, context: &mut Context) -> Result<(), Conflict> {
         let matrix = &*self.matrix;
-        let is_open = |&item: &usize| context.get(self.counts.at(item)) != COVERED;
-        if (0..matrix.sizes.len()).filter(is_open).nth(Lookahead::MOST_ITEMS).is_some() {
+        if context.get(self.uncovered) > Lookahead::MOST_ITEMS as u64 {
             return Ok(());
         }
         let items = |option| [&matrix.primary_items[option], &matrix.secondary_items[option]];
@@ -251,8 +301,7 @@ impl ExactCover {
     fn recount(&mut self, context: &mut Context) -> Result<(), Conflict> {
         let (matrix, losses) = (&*self.matrix, &mut self.losses[..]);
         let fresh = &self.dropped[std::mem::replace(&mut self.counted, self.dropped.len())..];
-        let options =
-            || fresh.iter().flat_map(|&(index, bits)| ones(bits).map(move |bit| 64 * index + bit));
+        let options = || options_in(fresh);
         let mut entries = 0;
         options().for_each(|option| {
             let items = &matrix.primary_items[option];

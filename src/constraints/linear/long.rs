@@ -10,6 +10,9 @@ use super::short::Term;
 use crate::propagation::{Context, Event, Propagated, Propagator, Setup};
 use crate::store::{Cell, Cells, Conflict, Store};
 
+/// Up to this many terms, looking at them again costs less than remembering how wide they are.
+const LONGEST_RESCANNED: usize = 256;
+
 #[derive(Clone)]
 pub(super) struct Long<const EQUAL: bool> {
     /// Each term with its span on level 0, widest first.
@@ -24,6 +27,8 @@ pub(super) struct Long<const EQUAL: bool> {
     down: Cell,
     /// Every term before this one is fixed.
     first_open: Cell,
+    /// No term is wider than this.
+    widest: Cell,
 }
 
 impl<const EQUAL: bool> Long<EQUAL> {
@@ -33,7 +38,17 @@ impl<const EQUAL: bool> Long<EQUAL> {
         terms.sort_by_key(|&(_, span)| Reverse(span));
         let (row, cell) = (Cells::default(), Cell::default());
         let terms = terms.into();
-        Self { terms, bound, guard, lows: row, highs: row, up: cell, down: cell, first_open: cell }
+        Self {
+            terms,
+            bound,
+            guard,
+            lows: row,
+            highs: row,
+            up: cell,
+            down: cell,
+            first_open: cell,
+            widest: cell,
+        }
     }
 
     /// Records a term's range, and moves the slacks by as much as it has changed.
@@ -60,15 +75,22 @@ impl<const EQUAL: bool> Long<EQUAL> {
 
     /// Cuts each term that is wider than the slack, and says whether the slack has changed.
     fn cut(&self, context: &mut Context, slacks: &mut (i64, i64)) -> Result<bool, Conflict> {
+        // Spans say little once the first propagation has narrowed every term.
+        let is_long = self.terms.len() > LONGEST_RESCANNED;
+        if is_long && (context.get(self.widest) as i64) <= slacks.0.min(slacks.1) {
+            return Ok(false);
+        }
         let before = *slacks;
         let start = context.get(self.first_open) as usize;
-        let mut first_open = start;
+        let (mut first_open, mut widest) = (start, 0);
         for (at, &(term, span)) in self.terms.iter().enumerate().skip(start) {
             let slack = slacks.0.min(slacks.1);
             if span <= slack {
+                widest = widest.max(span);
                 break;
             }
             let (low, high) = term.range(context);
+            widest = widest.max(slack.min(high - low));
             if high - low > slack {
                 let range = term.fit(context.raw(), (low, high), slacks.0, slacks.1)?;
                 self.record(context, at, range, slacks);
@@ -77,6 +99,9 @@ impl<const EQUAL: bool> Long<EQUAL> {
                 }
             }
             first_open += usize::from(at == first_open && context.domain(term.id).is_fixed());
+        }
+        if is_long {
+            context.set(self.widest, widest as u64);
         }
         if first_open != start {
             context.set(self.first_open, first_open as u64);
@@ -101,6 +126,7 @@ impl<const EQUAL: bool> Propagator for Long<EQUAL> {
         self.up = setup.cell(self.bound as u64);
         self.down = setup.cell(if EQUAL { -self.bound } else { i64::MAX } as u64);
         self.first_open = setup.cell(0);
+        self.widest = setup.cell(i64::MAX as u64);
     }
 
     fn propagate(&mut self, context: &mut Context) -> Result<Propagated, Conflict> {

@@ -177,6 +177,7 @@ impl Linear {
 
     fn post_not_equal<N: Number>(&self, builder: &mut Builder, guard: Guard) {
         builder.propagator(NotEqual {
+            sweep: Default::default(),
             terms: self.terms_as(),
             bound: N::narrowed(self.bound),
             guard,

@@ -3,6 +3,7 @@
 
 use super::Guard;
 use super::short::{Number, Term};
+use crate::constraints::toolkit::Sweep;
 use crate::propagation::{Context, Event, Priority, Propagated, Propagator, Setup};
 use crate::store::Conflict;
 
@@ -11,6 +12,7 @@ pub(super) struct NotEqual<N> {
     pub(super) terms: Vec<Term<N>>,
     pub(super) bound: N,
     pub(super) guard: Guard,
+    pub(super) sweep: Sweep,
 }
 
 impl<N: Number> Propagator for NotEqual<N> {
@@ -22,6 +24,12 @@ impl<N: Number> Propagator for NotEqual<N> {
     fn propagate(&mut self, context: &mut Context) -> Result<Propagated, Conflict> {
         if self.guard.is_off(context) {
             return Ok(Propagated::Entailed);
+        }
+        if self
+            .sweep
+            .counts(self.terms.len(), 2, |at| !context.domain(self.terms[at].id).is_fixed())
+        {
+            return Ok(Propagated::Fixpoint);
         }
         let (mut rest, mut open) = (self.bound, None);
         for term in &self.terms {

@@ -1,15 +1,17 @@
-//! Value precedence along a whole chain: domain consistent, in two passes over the variables.
+//! Value precedence along a whole chain: domain consistent, and incremental.
 //!
 //! The *level* at a position is how many of the chain's values have been taken before it, and a
 //! higher one never does harm. A pass forwards finds the highest level that each position can have,
-//! and a pass backwards the lowest that the rest can do with. Each step takes constant time if the
-//! values are consecutive, and a look at each of them otherwise.
+//! and a pass backwards the lowest that the rest can do with. Both are kept, so a pass begins at a
+//! variable that has changed and ends where the levels stay as they were. Each step takes constant
+//! time if the values are consecutive, and a look at each of them otherwise.
 
 use std::collections::HashMap;
 use std::sync::Arc;
 
+use crate::constraints::toolkit::settled;
 use crate::propagation::{Builder, Context, Event, Propagated, Propagator, Setup};
-use crate::store::{Cell, Conflict, Store};
+use crate::store::{Cell, Cells, Conflict, Store};
 use crate::var::IntVar;
 
 pub(super) fn post_precedence(builder: &mut Builder, values: &[i64], vars: &[IntVar]) {
@@ -20,13 +22,18 @@ pub(super) fn post_precedence(builder: &mut Builder, values: &[i64], vars: &[Int
     for &var in vars {
         builder.narrow(|context| remove_all(context, var, banned));
     }
+    if chain.len() < 2 {
+        return;
+    }
     builder.propagator(Precedence {
         vars: vars.into(),
         chain: chain.into(),
         is_consecutive: chain.windows(2).all(|pair| pair[0].checked_add(1) == Some(pair[1])),
         first: Cell::default(),
-        level: Cell::default(),
-        highest: vec![0; vars.len()],
+        highest: Cells::default(),
+        needed: Cells::default(),
+        changed: Vec::new(),
+        passed: Vec::new(),
     });
 }
 
@@ -37,16 +44,28 @@ fn remove_all(context: &mut Context, var: IntVar, values: &[i64]) -> Result<(), 
     })
 }
 
+/// Writes a level, and says whether it is new.
+fn update(context: &mut Context, cell: Cell, level: usize) -> bool {
+    let is_new = context.get(cell) != level as u64;
+    if is_new {
+        context.set(cell, level as u64);
+    }
+    is_new
+}
+
 #[derive(Clone)]
 struct Precedence {
     vars: Arc<[IntVar]>,
     chain: Arc<[i64]>,
     is_consecutive: bool,
-    /// The first variable that is not known to be fixed, and its level.
+    /// The first variable that is not known to be fixed.
     first: Cell,
-    level: Cell,
-    /// Scratch: the highest level of each position.
-    highest: Vec<usize>,
+    /// For each position and for the end, the highest level there and the lowest that will do.
+    highest: Cells,
+    needed: Cells,
+    /// Scratch: the positions that have changed, and those that the pass forwards has visited.
+    changed: Vec<usize>,
+    passed: Vec<usize>,
 }
 
 impl Precedence {
@@ -58,6 +77,46 @@ impl Precedence {
             _ => remove_all(context, var, later)?,
         }
         Ok(level + usize::from(context.contains(var, next)))
+    }
+
+    fn pass_forwards(&mut self, context: &mut Context) -> Result<(), Conflict> {
+        self.passed.clear();
+        for &start in &self.changed {
+            if self.passed.last().is_some_and(|&last| last >= start) {
+                continue;
+            }
+            for at in start..self.vars.len() {
+                self.passed.push(at);
+                let level = context.get(self.highest.at(at)) as usize;
+                let level = self.advance(context, self.vars[at], level)?;
+                if !update(context, self.highest.at(at + 1), level) {
+                    break;
+                }
+                context.check_limits(8)?;
+            }
+        }
+        Ok(())
+    }
+
+    fn pass_backwards(&self, context: &mut Context) -> Result<(), Conflict> {
+        let mut done_from = self.vars.len();
+        for &start in self.passed.iter().rev() {
+            for at in (0..=start).rev().take_while(move |_| start < done_from) {
+                done_from = at;
+                context.check_limits(self.chain.len())?;
+                let (var, needed) = (self.vars[at], context.get(self.needed.at(at + 1)) as usize);
+                if needed > context.get(self.highest.at(at)) as usize {
+                    context.fix(var, self.chain[needed - 1])?;
+                }
+                let provides = needed > 0 && context.contains(var, self.chain[needed - 1]);
+                let needed =
+                    if provides { needed - 1 } else { needed.max(self.lowest_level(context, var)) };
+                if !update(context, self.needed.at(at), needed) {
+                    break;
+                }
+            }
+        }
+        Ok(())
     }
 
     /// The lowest level at which a variable has a value to take.
@@ -74,36 +133,25 @@ impl Precedence {
 
 impl Propagator for Precedence {
     fn setup(&mut self, setup: &mut Setup) {
-        setup.watch_all(&self.vars, Event::Any);
-        (self.first, self.level) = (setup.cell(0), setup.cell(0));
+        for (&var, tag) in self.vars.iter().zip(0..) {
+            setup.watch_tagged(var, Event::Any, tag);
+        }
+        // The first run is given every tag, and so works out every level.
+        let levels = || std::iter::repeat_n(0, self.vars.len() + 1);
+        (self.highest, self.needed) = (setup.cells(levels()), setup.cells(levels()));
+        self.first = setup.cell(0);
     }
 
     fn propagate(&mut self, context: &mut Context) -> Result<Propagated, Conflict> {
-        let (mut first, mut level) =
-            (context.get(self.first) as usize, context.get(self.level) as usize);
-        while let Some(&var) = self.vars.get(first).filter(|&&var| context.is_fixed(var)) {
-            (first, level) = (first + 1, self.advance(context, var, level)?);
-        }
-        if first == self.vars.len() || level + 1 >= self.chain.len() {
-            return Ok(Propagated::Entailed);
-        }
-        context.set(self.first, first as u64);
-        context.set(self.level, level as u64);
-        for at in first..self.vars.len() {
-            self.highest[at] = level;
-            level = self.advance(context, self.vars[at], level)?;
-        }
-        let mut needed = 0;
-        for at in (first..self.vars.len()).rev() {
-            context.check_limits(self.chain.len())?;
-            let var = self.vars[at];
-            if needed > self.highest[at] {
-                context.fix(var, self.chain[needed - 1])?;
-            }
-            let provides = needed > 0 && context.contains(var, self.chain[needed - 1]);
-            needed =
-                if provides { needed - 1 } else { needed.max(self.lowest_level(context, var)) };
-        }
-        Ok(Propagated::Fixpoint)
+        self.changed.clear();
+        self.changed.extend(std::iter::from_fn(|| context.next_tag()));
+        self.changed.sort_unstable();
+        self.pass_forwards(context)?;
+        self.pass_backwards(context)?;
+        let mut first = context.get(self.first) as usize;
+        first += self.vars[first..].iter().take_while(|&&var| context.is_fixed(var)).count();
+        update(context, self.first, first);
+        let level = context.get(self.highest.at(first)) as usize;
+        settled(first == self.vars.len() || level + 1 >= self.chain.len())
     }
 }

@@ -4,11 +4,15 @@ mod alphabet;
 mod bits;
 mod column;
 mod flow;
+mod sweep;
+mod workspace;
 
 pub(super) use alphabet::Alphabet;
 pub(super) use bits::{Bits, has_bit, set_bit, with_width};
 pub(super) use column::Column;
 pub(super) use flow::Flow;
+pub(super) use sweep::Sweep;
+pub(super) use workspace::Workspace;
 
 use crate::propagation::{Context, Propagated};
 use crate::store::{Conflict, Store, ones};

@@ -1,6 +1,8 @@
 //! The edges that a 1-tree's bound decides: those too dear to add, and those too dear to replace.
 
 use super::one_tree::OneTree;
+use crate::propagation::Context;
+use crate::store::Conflict;
 
 /// With more cheap edges for each node than this, hardly any is needed, and looking is slow.
 const SPARSE: usize = 8;
@@ -20,12 +22,18 @@ pub(super) struct Filter {
 
 impl Filter {
     /// Finds the open edges whose use, or whose loss, would raise the bound by more than `slack`.
-    pub(super) fn sort_edges(&mut self, tree: &OneTree, slack: i64) {
+    pub(super) fn sort_edges(
+        &mut self,
+        context: &mut Context,
+        tree: &OneTree,
+        slack: i64,
+    ) -> Result<(), Conflict> {
         self.dear.clear();
         self.cheap.clear();
         self.needed.clear();
         self.tabulate_heaviest(tree);
         for (edge, index) in tree.edges.iter().zip(0..).filter(|(edge, _)| !edge.required) {
+            context.check_limits(2)?;
             let [a, b] = edge.ends.map(|end| end as usize);
             let weight = edge.cost + tree.penalties[a] + tree.penalties[b];
             if weight - self.replaced(tree, a, b) > slack {
@@ -37,6 +45,7 @@ impl Filter {
         if self.cheap.len() <= SPARSE * tree.tree.len() {
             self.find_needed(tree, slack);
         }
+        Ok(())
     }
 
     fn tabulate_heaviest(&mut self, tree: &OneTree) {

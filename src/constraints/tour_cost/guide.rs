@@ -42,11 +42,10 @@ pub(super) fn post(
     let cost = |from: usize, to: usize| matrix[from * count + to];
     let symmetric = (0..count).all(|from| (0..from).all(|to| cost(from, to) == cost(to, from)));
     let tour = Search::new(count, cost, symmetric).run(&mut builder.stop);
-    let followed = Fact::equal(builder.int(0, 1), 1);
+
     let arcs = successors.iter().enumerate();
     let arcs: Vec<_> = arcs.map(|(city, &var)| Fact::equal(var, tour.next(city) as i64)).collect();
-    arcs.iter().for_each(|&arc| builder.clause([!followed, arc]));
-    builder.clause(arcs.iter().map(|&arc| !arc).chain([followed]));
+    let followed = Fact::equal(builder.conjunction(&arcs), 1);
     let leg = |city| Some(cost(city, tour.next(city))).filter(|&leg| leg != missing);
     Guide { followed, length: (0..count).map(leg).sum() }
 }

@@ -12,6 +12,7 @@ use super::filter::Filter;
 use super::guide::{self, Guide};
 use super::one_tree::{COST_LIMIT, Edge, OneTree};
 use crate::constraints::circuit::Members;
+use crate::constraints::toolkit::Workspace;
 use crate::fact::Fact;
 use crate::propagation::{Builder, Context, Event, Priority, Propagated, Propagator, Setup};
 use crate::store::{Cell, Cells, Conflict, Store};
@@ -47,21 +48,20 @@ pub(super) fn post(builder: &mut Builder, successors: &[IntVar], costs: &Costs, 
     let taken =
         if undirected { roads.iter().map(|_| builder.int(0, 1)).collect() } else { Vec::new() };
     let guide = guide::post(builder, successors, costs, 2 * cities as i64 * dearest as i64 + 1);
-    builder.propagator(HeldKarp {
+    let nodes = if undirected { cities } else { 2 * cities };
+    let scratch = Scratch { tree: OneTree::new(nodes), ..Scratch::default() };
+    let tours = Tours {
         map: Arc::new(Map { successors: successors.to_vec(), roads, taken, undirected }),
         guide,
         total,
         unit,
+        nodes,
         live: Members::default(),
         penalties: Cells::default(),
         last_run: [Cell::default(); 2],
         advice: Cell::default(),
-        tree: OneTree::new(if undirected { cities } else { 2 * cities }),
-        ascent: Ascent::default(),
-        filter: Filter::default(),
-        roads: Vec::new(),
-        required: Vec::new(),
-    });
+    };
+    builder.propagator(HeldKarp { tours, scratch: Workspace::new(scratch, builder, successors) });
 }
 
 #[derive(Clone, Copy)]
@@ -117,11 +117,19 @@ fn either(context: &mut Context, whole: Fact, parts: [Fact; 2]) -> Result<(), Co
 
 #[derive(Clone)]
 struct HeldKarp {
+    tours: Tours,
+    scratch: Workspace<Scratch>,
+}
+
+/// The tours that are left, as the search has narrowed them.
+#[derive(Clone)]
+struct Tours {
     map: Arc<Map>,
     guide: Guide,
     total: IntVar,
     /// What a cost of 1 is in the tree.
     unit: i64,
+    nodes: usize,
     /// The roads that are not known to be ruled out.
     live: Members,
     /// They are reversible so that a node's bound depends only on the path to it.
@@ -130,6 +138,11 @@ struct HeldKarp {
     last_run: [Cell; 2],
     /// The road to decide on next, doubled, and plus one if it is to be taken first.
     advice: Cell,
+}
+
+/// What one run works in.
+#[derive(Clone, Default)]
+struct Scratch {
     tree: OneTree,
     ascent: Ascent,
     filter: Filter,
@@ -143,27 +156,22 @@ const NONE: u64 = u64::MAX;
 
 impl Propagator for HeldKarp {
     fn setup(&mut self, setup: &mut Setup) {
-        setup.watch_all(&self.map.successors, Event::Any);
-        setup.watch_all(&self.map.taken, Event::Fixed);
-        setup.watch(self.total, Event::Max);
-        self.live = Members::all(setup, self.map.roads.len());
-        self.penalties = setup.cells(self.tree.penalties.iter().map(|_| 0));
-        self.last_run = [setup.cell(NONE), setup.cell(0)];
-        self.advice = setup.cell(NONE);
+        let tours = &mut self.tours;
+        setup.watch_all(&tours.map.successors, Event::Any);
+        setup.watch_all(&tours.map.taken, Event::Fixed);
+        setup.watch(tours.total, Event::Max);
+        tours.live = Members::all(setup, tours.map.roads.len());
+        tours.penalties = setup.cells(std::iter::repeat_n(0, tours.nodes));
+        tours.last_run = [setup.cell(NONE), setup.cell(0)];
+        tours.advice = setup.cell(NONE);
         setup.offer_advice();
     }
 
     fn propagate(&mut self, context: &mut Context) -> Result<Propagated, Conflict> {
-        let before = context.prunings();
-        self.read_edges(context)?;
-        self.keep_degrees(context)?;
-        let open = self.tree.edges.iter().filter(|edge| !edge.required).count() as u64;
-        let state = [open, context.max(self.total) as u64];
-        if context.prunings() == before && state != self.last_run.map(|cell| context.get(cell)) {
-            let removed = self.bound(context)?;
-            context.set(self.last_run[0], open - removed);
-            context.set(self.last_run[1], state[1]);
-        }
+        let tours = &self.tours;
+        self.scratch.lend(context, &tours.map.successors, |context, scratch| {
+            tours.narrow(context, scratch)
+        })?;
         Ok(Propagated::Partly)
     }
 
@@ -172,24 +180,39 @@ impl Propagator for HeldKarp {
     }
 
     fn advise(&mut self, store: &Store) -> Option<Fact> {
-        if store.is_undecided(self.guide.followed) {
-            return Some(self.guide.followed);
+        let tours = &self.tours;
+        if store.is_undecided(tours.guide.followed) {
+            return Some(tours.guide.followed);
         }
-        let advice = Some(store.get(self.advice)).filter(|&advice| advice != NONE)?;
-        let takes = self.map.takes(advice as usize / 2);
+        let advice = Some(store.get(tours.advice)).filter(|&advice| advice != NONE)?;
+        let takes = tours.map.takes(advice as usize / 2);
         Some(if advice % 2 == 1 { takes } else { !takes })
     }
 }
 
-impl HeldKarp {
-    fn read_edges(&mut self, context: &mut Context) -> Result<(), Conflict> {
-        self.tree.edges.clear();
-        self.roads.clear();
+impl Tours {
+    fn narrow(&self, context: &mut Context, scratch: &mut Scratch) -> Result<(), Conflict> {
+        let before = context.prunings();
+        self.read_edges(context, scratch)?;
+        self.keep_degrees(context, scratch)?;
+        let open = scratch.tree.edges.iter().filter(|edge| !edge.required).count() as u64;
+        let state = [open, context.max(self.total) as u64];
+        if context.prunings() == before && state != self.last_run.map(|cell| context.get(cell)) {
+            let removed = self.bound(context, scratch)?;
+            context.set(self.last_run[0], open - removed);
+            context.set(self.last_run[1], state[1]);
+        }
+        Ok(())
+    }
+
+    fn read_edges(&self, context: &mut Context, scratch: &mut Scratch) -> Result<(), Conflict> {
+        scratch.tree.edges.clear();
+        scratch.roads.clear();
         self.live.try_for_each(context, |context, road| {
             match self.map.edge(context, road)? {
                 Some(edge) => {
-                    self.tree.edges.push(edge);
-                    self.roads.push(road as u32);
+                    scratch.tree.edges.push(edge);
+                    scratch.roads.push(road as u32);
                 }
                 None => self.live.remove(context, road),
             }
@@ -198,21 +221,20 @@ impl HeldKarp {
         if !self.map.undirected {
             let cities = self.map.successors.len() as u32;
             let inner = |city| Edge { ends: [city, city + cities], cost: 0, required: true };
-            self.tree.edges.extend((0..cities).map(inner));
+            scratch.tree.edges.extend((0..cities).map(inner));
         }
-        self.tree.index_edges();
-        Ok(())
+        scratch.tree.index_edges(context)
     }
 
     /// A tour takes exactly two edges at each node.
-    fn keep_degrees(&mut self, context: &mut Context) -> Result<(), Conflict> {
-        let tree = &self.tree;
-        self.required.clear();
-        self.required.resize(tree.penalties.len(), 0);
+    fn keep_degrees(&self, context: &mut Context, scratch: &mut Scratch) -> Result<(), Conflict> {
+        let tree = &scratch.tree;
+        scratch.required.clear();
+        scratch.required.resize(tree.penalties.len(), 0);
         for end in tree.edges.iter().filter(|edge| edge.required).flat_map(|edge| edge.ends) {
-            self.required[end as usize] += 1;
+            scratch.required[end as usize] += 1;
         }
-        if self
+        if scratch
             .required
             .iter()
             .enumerate()
@@ -220,9 +242,11 @@ impl HeldKarp {
         {
             return context.fail();
         }
-        for (edge, &road) in tree.edges.iter().zip(&self.roads).filter(|(edge, _)| !edge.required) {
+        for (edge, &road) in
+            tree.edges.iter().zip(&scratch.roads).filter(|(edge, _)| !edge.required)
+        {
             for end in edge.ends.map(|end| end as usize) {
-                if self.required[end] == 2 {
+                if scratch.required[end] == 2 {
                     context.enforce(!self.map.takes(road as usize))?;
                 } else if tree.choices(end) == 2 {
                     context.enforce(self.map.takes(road as usize))?;
@@ -233,32 +257,35 @@ impl HeldKarp {
     }
 
     /// Raises the least total and removes edges. Returns how many.
-    fn bound(&mut self, context: &mut Context) -> Result<u64, Conflict> {
-        let (nodes, edges) = (self.tree.penalties.len(), self.tree.edges.len());
+    fn bound(&self, context: &mut Context, scratch: &mut Scratch) -> Result<u64, Conflict> {
+        let (nodes, edges) = (scratch.tree.penalties.len(), scratch.tree.edges.len());
         let schedule = match context.get(self.last_run[0]) {
             NONE => Schedule::thorough(nodes, edges),
             _ => Schedule::brief(edges),
         };
-        for (node, penalty) in self.tree.penalties.iter_mut().enumerate() {
+        for (node, penalty) in scratch.tree.penalties.iter_mut().enumerate() {
             *penalty = context.get(self.penalties.at(node)) as i64;
         }
         let ceiling =
             context.max(self.total).saturating_mul(self.unit).clamp(-2 * COST_LIMIT, COST_LIMIT);
         let hope = self.guide.length.map_or(i64::MIN, |length| length * self.unit);
         let goal = Goal { ceiling, hope, unit: self.unit };
-        let bound = self.ascent.climb(context, &mut self.tree, schedule, goal)?;
-        for (node, &penalty) in self.tree.penalties.iter().enumerate() {
+        let bound = scratch.ascent.climb(context, &mut scratch.tree, schedule, goal)?;
+        for (node, &penalty) in scratch.tree.penalties.iter().enumerate() {
             context.set(self.penalties.at(node), penalty as u64);
         }
         context.set_min(self.total, (bound + self.unit - 1).div_euclid(self.unit))?;
-        let takes = |edge: u32| self.map.takes(self.roads[edge as usize] as usize);
-        self.filter.sort_edges(&self.tree, ceiling - bound);
-        self.filter.dear.iter().try_for_each(|&edge| context.enforce(!takes(edge)))?;
-        self.filter.needed.iter().try_for_each(|&edge| context.enforce(takes(edge)))?;
-        let advice = self.tree.doubtful_edge().map_or(NONE, |(edge, take)| {
-            2 * u64::from(self.roads[edge as usize]) + u64::from(take)
+        let takes = |edge: u32| self.map.takes(scratch.roads[edge as usize] as usize);
+        scratch.filter.sort_edges(context, &scratch.tree, ceiling - bound)?;
+        for &edge in &scratch.filter.dear {
+            context.check_limits(8)?;
+            context.enforce(!takes(edge))?;
+        }
+        scratch.filter.needed.iter().try_for_each(|&edge| context.enforce(takes(edge)))?;
+        let advice = scratch.tree.doubtful_edge().map_or(NONE, |(edge, take)| {
+            2 * u64::from(scratch.roads[edge as usize]) + u64::from(take)
         });
         context.set(self.advice, advice);
-        Ok(self.filter.dear.len() as u64)
+        Ok(scratch.filter.dear.len() as u64)
     }
 }

@@ -5,6 +5,9 @@
 //! 1-tree's, so the penalties are adjusted until the cheapest 1-tree looks like a tour. Any penalties
 //! give a true bound, and it is summed in integers: floating point only chooses the steps.
 
+use crate::propagation::Context;
+use crate::store::Conflict;
+
 /// An edge that a tour may use, or must.
 #[derive(Clone, Copy)]
 pub(super) struct Edge {
@@ -19,6 +22,8 @@ pub(super) const COST_LIMIT: i64 = 1 << 56;
 const PREFERENCE: i64 = 1 << 61;
 const UNREACHED: i64 = i64::MAX;
 const JOINED: i64 = i64::MIN;
+/// A few milliseconds' worth of fresh memory.
+const SPOKES_AT_ONCE: usize = 1 << 18;
 
 /// An edge as seen from one end.
 #[derive(Clone, Copy, Default)]
@@ -54,7 +59,7 @@ impl OneTree {
     }
 
     /// Call this after changing the edges.
-    pub(super) fn index_edges(&mut self) {
+    pub(super) fn index_edges(&mut self, context: &mut Context) -> Result<(), Conflict> {
         self.first_spoke.clear();
         self.first_spoke.resize(self.penalties.len() + 1, 0);
         for end in self.edges.iter().flat_map(|edge| edge.ends) {
@@ -63,14 +68,21 @@ impl OneTree {
         for node in 1..self.first_spoke.len() {
             self.first_spoke[node] += self.first_spoke[node - 1];
         }
-        self.spokes.resize(2 * self.edges.len(), Spoke::default());
+        // Fresh memory is slow to touch, so it grows in steps between which a stop is noticed.
+        while self.spokes.len() < 2 * self.edges.len() {
+            context.check_limits(SPOKES_AT_ONCE)?;
+            let length = (2 * self.edges.len()).min(self.spokes.len() + SPOKES_AT_ONCE);
+            self.spokes.resize(length, Spoke::default());
+        }
         for (&Edge { ends: [a, b], cost, required }, edge) in self.edges.iter().zip(0..) {
+            context.check_limits(2)?;
             let weight = if required { cost - PREFERENCE } else { cost };
             for (from, to) in [(a, b), (b, a)] {
                 self.first_spoke[from as usize] -= 1;
                 self.spokes[self.first_spoke[from as usize] as usize] = Spoke { to, edge, weight };
             }
         }
+        Ok(())
     }
 
     /// How many edges meet at the node.
