@@ -1,5 +1,6 @@
 //! Job shops: each job visits machines in its own order, and a machine does one step at a time.
 
+mod dispatch;
 mod orlib;
 
 use clap::Args;
@@ -128,6 +129,7 @@ impl Puzzle for Shop {
         if machines.iter().map(|steps| steps.len().pow(2) / 2).sum::<usize>() <= MOST_PAIRS {
             machines.iter().for_each(|steps| order_pairs(model, steps));
         } else {
+            model.hint(starts.iter().zip(dispatch::starts(self)));
             model.branch(Order::new(&starts).variable(VariableOrder::Smallest));
         }
         for (machine, steps) in machines.into_iter().enumerate() {

@@ -47,6 +47,8 @@ impl Wiring {
     /// The kinds that the space runs itself.
     pub(super) const CLAUSE: usize = 0;
     pub(super) const DIFFERENCE: usize = 1;
+    /// A propagator on more variables than this is not taken for a link of a chain.
+    const WIDEST_LINK: usize = 16;
 
     pub(super) fn list(id: VarId, event: Event) -> usize {
         id.index() * Self::EVENTS + event as usize
@@ -70,7 +72,8 @@ impl Wiring {
         watchers.iter().map(|watcher| watcher.propagator as usize)
     }
 
-    /// The propagators in breadth-first order over the variables that they share.
+    /// The propagators in breadth-first order over the variables that they share. It does not pass
+    /// through a wide one, which would enter each chain that it touches in the middle.
     pub(super) fn breadth_first(&self) -> Vec<usize> {
         let mut order = Vec::with_capacity(self.about.len());
         let mut listed = FixedBitSet::with_capacity(self.about.len());
@@ -79,7 +82,9 @@ impl Wiring {
             let mut next = order.len();
             order.extend((!listed.put(start)).then_some(start));
             while let Some(&propagator) = order.get(next) {
-                for &id in self.scopes[propagator].iter().filter(|id| !crossed.put(id.index())) {
+                let scope =
+                    Some(&self.scopes[propagator]).filter(|scope| scope.len() <= Self::WIDEST_LINK);
+                for &id in scope.into_iter().flatten().filter(|id| !crossed.put(id.index())) {
                     order.extend(self.watching(id).filter(|&other| !listed.put(other)));
                 }
                 next += 1;

@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 
 use csp::*;
 
-use crate::Dice;
+use super::Dice;
 
 /// An order as its definition has it: every variable is compared at every node.
 #[derive(Clone)]
@@ -107,7 +107,7 @@ fn a_hint_is_one_decision_and_changes_no_answer() -> Result<(), Error> {
     assert!(outcome.statistics().nodes <= 3);
 
     for hinted in [[0, 1], [1, 1], [0, 9]] {
-        let (mut model, queens) = crate::queens(6);
+        let (mut model, queens) = super::queens(6);
         model.hint(queens.iter().zip(hinted.map(|column| 2 * column + 1)));
         assert_eq!(model.solver()?.count()?.exact(), Some(4));
         assert_eq!(model.solver()?.solutions().count(), 4);

@@ -61,10 +61,10 @@ impl Ascent {
         self.direction.clear();
         self.direction.resize(tree.penalties.len(), 0.0);
         for _ in 0..schedule.steps {
-            context.check_limits(tree.edges.len())?;
-            let Some(bound) = tree.span().filter(|&bound| bound <= ceiling) else {
+            let bound = tree.span(context)?;
+            if bound > ceiling {
                 return context.fail();
-            };
+            }
             if tree.excess.iter().all(|&excess| excess == 0) {
                 return Ok(bound);
             }
@@ -80,7 +80,7 @@ impl Ascent {
             self.step(tree, pace * (target - bound) as f64);
         }
         tree.penalties.clone_from(&self.best);
-        tree.span().map_or(context.fail(), Ok)
+        tree.span(context)
     }
 
     /// Moves the penalties by as much as would add `gain` to the bound if the tree stayed as it is.

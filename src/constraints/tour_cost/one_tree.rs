@@ -90,11 +90,13 @@ impl OneTree {
         self.first_spoke[node + 1] - self.first_spoke[node]
     }
 
-    /// Finds the cheapest 1-tree and returns the bound that it gives, or `None` if there is none.
-    pub(super) fn span(&mut self) -> Option<i64> {
+    /// Finds the cheapest 1-tree and returns the bound that it gives. Fails if there is none.
+    pub(super) fn span(&mut self, context: &mut Context) -> Result<i64, Conflict> {
         self.tree.clear();
-        self.grow_tree()?;
-        self.join_first_node()?;
+        self.grow_tree(context)?;
+        if !self.join_first_node() {
+            return context.fail();
+        }
         self.excess.fill(-2);
         let mut cost = 0;
         for &(edge, _) in &self.tree {
@@ -102,10 +104,10 @@ impl OneTree {
             cost += edge.cost;
             edge.ends.iter().for_each(|&end| self.excess[end as usize] += 1);
         }
-        Some(cost + self.excess.iter().zip(&self.penalties).map(|(a, b)| a * b).sum::<i64>())
+        Ok(cost + self.excess.iter().zip(&self.penalties).map(|(a, b)| a * b).sum::<i64>())
     }
 
-    fn grow_tree(&mut self) -> Option<()> {
+    fn grow_tree(&mut self, context: &mut Context) -> Result<(), Conflict> {
         self.nearest.fill((0, UNREACHED));
         self.nearest[0].1 = JOINED;
         self.frontier.clear();
@@ -113,6 +115,7 @@ impl OneTree {
         for rank in 1..self.penalties.len() as u32 - 1 {
             self.nearest[node].1 = JOINED;
             let spokes = self.first_spoke[node] as usize..self.first_spoke[node + 1] as usize;
+            context.check_limits(spokes.len())?;
             for spoke in &self.spokes[spokes] {
                 let weight =
                     spoke.weight + self.penalties[node] + self.penalties[spoke.to as usize];
@@ -125,15 +128,18 @@ impl OneTree {
                 }
             }
             let weights = self.frontier.iter().map(|&node| self.nearest[node as usize].1);
-            let (place, _) = weights.enumerate().min_by_key(|&(_, weight)| weight)?;
+            let Some((place, _)) = weights.enumerate().min_by_key(|&(_, weight)| weight) else {
+                return context.fail();
+            };
             node = self.frontier.swap_remove(place) as usize;
             self.ranks[node] = rank;
             self.tree.push(self.nearest[node]);
         }
-        Some(())
+        Ok(())
     }
 
-    fn join_first_node(&mut self) -> Option<()> {
+    /// Says whether node 0 has two edges.
+    fn join_first_node(&mut self) -> bool {
         let mut lightest = [(0, UNREACHED); 2];
         for spoke in &self.spokes[..self.first_spoke[1] as usize] {
             let weight = spoke.weight + self.penalties[0] + self.penalties[spoke.to as usize];
@@ -144,7 +150,7 @@ impl OneTree {
             }
         }
         self.tree.extend(lightest);
-        (lightest[1].1 != UNREACHED).then_some(())
+        lightest[1].1 != UNREACHED
     }
 
     /// An open edge of the 1-tree to branch on, and whether to take it first: the heaviest at a
