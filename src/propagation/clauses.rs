@@ -68,6 +68,8 @@ pub(crate) struct Clauses {
     index: Vec<Index>,
     by_value: Vec<ByValue>,
     watches: Vec<Vec<Watch>>,
+    /// Where the last search of a long clause ended.
+    resume: usize,
 }
 
 /// The event without which a fact of this relation cannot become false.
@@ -85,6 +87,10 @@ fn is_on_one_value(relation: Relation) -> bool {
 }
 
 impl Clauses {
+    /// A longer clause is searched round from where the last search ended, as its front fills with
+    /// false facts.
+    const LONGEST_RESTARTED: usize = 64;
+
     pub(super) fn new() -> Self {
         let (rules, index) = Default::default();
         Self {
@@ -93,6 +99,7 @@ impl Clauses {
             index,
             by_value: vec![ByValue::default()],
             watches: vec![Vec::new()],
+            resume: 0,
         }
     }
 
@@ -249,10 +256,16 @@ impl Clauses {
         if store.entails(other.fact()) {
             return (other, false);
         }
-        let Some(spare) = rest.iter_mut().find(|literal| !store.refutes(literal.fact())) else {
-            return (other, false);
+        let is_open = |literal: &Literal| !store.refutes(literal.fact());
+        let spare = if rest.len() <= Self::LONGEST_RESTARTED {
+            rest.iter().position(is_open)
+        } else {
+            let start = self.resume % rest.len();
+            let found = (start..rest.len()).chain(0..start).find(|&at| is_open(&rest[at]));
+            found.inspect(|&at| self.resume = at)
         };
-        std::mem::swap(second, spare);
+        let Some(spare) = spare else { return (other, false) };
+        std::mem::swap(second, &mut rest[spare]);
         let watched = *second;
         self.list(watched).push(Watch { value: watched.value, clause, other, binary: false });
         (other, true)

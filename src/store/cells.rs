@@ -73,6 +73,8 @@ impl Store {
     /// What a cell holds now.
     #[inline]
     pub fn get(&self, cell: Cell) -> u64 {
+        #[cfg(test)]
+        super::READS.set(super::READS.get() + 1);
         self.cells.slots[cell.0 as usize].value
     }
 

@@ -22,6 +22,12 @@ use crate::var::VarId;
 use cells::CellStore;
 use holes::Holes;
 
+#[cfg(test)]
+thread_local! {
+    /// How many domains and cells this thread has read, which is how tests measure work.
+    pub(crate) static READS: std::cell::Cell<u64> = const { std::cell::Cell::new(0) };
+}
+
 /// Proof that the current state has no solution. Only a [`Context`](crate::Context) makes one.
 #[derive(Debug)]
 pub struct Conflict(pub(crate) ());
@@ -96,6 +102,8 @@ impl Store {
 
     #[inline]
     pub(crate) fn domain(&self, id: VarId) -> &Domain {
+        #[cfg(test)]
+        READS.set(READS.get() + 1);
         &self.domains[id.index()]
     }
 

@@ -2,4 +2,5 @@
 //! where their dearer rules come into play.
 
 mod decomposed;
+mod scale;
 mod strength;

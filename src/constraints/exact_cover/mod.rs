@@ -13,7 +13,9 @@ use std::sync::Arc;
 use super::circuit::Members;
 use super::{Arguments, Family};
 use crate::fact::Fact;
-use crate::propagation::{Builder, Context, Event, Lists, Propagated, Propagator, Setup, Tournament};
+use crate::propagation::{
+    Builder, Context, Event, Lists, Propagated, Propagator, Setup, Tournament,
+};
 use crate::store::{Cell, Cells, Conflict, Store, ones};
 use crate::var::IntVar;
 use lookahead::{Lookahead, Outlook};
