@@ -247,7 +247,7 @@ impl Model {
         let (vars, values): (Vec<IntVar>, Vec<i64>) =
             values.into_iter().map(|(var, value)| (var.into(), value)).unzip();
         let statement = self.edit();
-        statement.admit(&vars);
+        vars.iter().for_each(|&var| statement.admit(var));
         statement.hint =
             vars.into_iter().zip(values).map(|(var, value)| Fact::equal(var, value)).collect();
     }
