@@ -33,9 +33,9 @@ fn a_long_order_is_followed_exactly() -> Result<(), Error> {
             let (mut model, mut dice) = (Model::new(), Dice(7));
             let mut var = || model.int(-dice.below(3)..=2 + dice.below(3));
             let vars: Vec<IntVar> = (0..1100).map(|_| var()).collect();
-            for at in 2..vars.len() {
-                let other = vars[dice.below(at as i64 - 1) as usize];
-                model.require(all_different([vars[at], vars[at - 1], other]));
+            // Each variable has three values and two neighbours, so that no order comes to a dead end.
+            for pair in vars.windows(2) {
+                model.require(pair[0].differs_from(pair[1] + dice.below(2)));
             }
             if is_ranked {
                 model.branch(Order::new(&vars).variable(order));

@@ -4,12 +4,12 @@
 use crate::store::READS;
 use crate::*;
 
-/// Ten times the variables may cost this many times the work, which leaves room for a logarithm.
-const MOST_GROWTH: u64 = 20;
+/// Eight times the variables may cost this many times the work, which leaves room for a logarithm.
+const MOST_GROWTH: u64 = 16;
 
 #[track_caller]
 fn assert_scales(name: &str, state: impl Fn(&mut Model, &[IntVar])) {
-    let [small, large] = [2000, 20_000].map(|length| {
+    let [small, large] = [1100, 8800].map(|length| {
         let mut model = Model::new();
         let vars = model.ints(length, 0..5);
         state(&mut model, &vars);

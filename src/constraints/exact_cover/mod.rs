@@ -119,8 +119,10 @@ impl Matrix {
 /// The count of an item that is covered, which is above any other.
 const COVERED: u64 = u32::MAX as u64;
 
-/// Up to this many items, or words of options, reading them all beats keeping track of the changes.
+/// Up to this many items, reading them all beats keeping track of the changes.
 const MOST_SCANNED: usize = 1024;
+/// Rivals that lie within this many words are gathered in one pass over them, and others item by item.
+const WIDEST_SPAN: usize = 64;
 
 #[derive(Clone)]
 struct ExactCover {
@@ -274,7 +276,7 @@ impl ExactCover {
                 self.dropped.push((index, lost));
             }
         };
-        if end - first <= MOST_SCANNED {
+        if end - first <= WIDEST_SPAN || end - first <= columns.clone().map(<[_]>::len).sum() {
             (first..).zip(rivals[first..end].iter_mut().map(std::mem::take)).for_each(drop_word);
         } else {
             for index in columns.flatten().map(|&(index, _)| index as usize) {
