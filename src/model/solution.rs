@@ -4,7 +4,7 @@ use super::Statement;
 use crate::error::Error;
 use crate::propagation::check_var;
 use crate::typed::Variable;
-use crate::var::{IntVar, ModelId};
+use crate::var::ModelId;
 
 /// A value for every variable of a model, which keeps all its rules.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -16,10 +16,9 @@ pub struct Solution {
 }
 
 impl Solution {
-    pub(crate) fn new(statement: &Statement, mut values: Vec<i64>, cost: Option<IntVar>) -> Self {
-        let objective =
-            cost.map(|cost| statement.objective_for(cost.apply(values[cost.id.index()])));
-        values.truncate(statement.domains.len());
+    /// The solution with these values of the model's own variables, and this cost if it has one.
+    pub(crate) fn new(statement: &Statement, values: Vec<i64>, cost: i64) -> Self {
+        let objective = statement.has_cost().then(|| statement.objective_for(cost));
         Self { values, model: statement.id, objective }
     }
 

@@ -1,26 +1,33 @@
-//! The general engine: backtracking over a space, for any model.
+//! The searches, and the portfolio in which they take turns.
 //!
-//! A [`Tree`] is a depth-first search that can be paused, and whose place is a path of facts. The
-//! rest is built on it: a [`RestartSearch`] restarts it to find some solutions, an [`Improver`] drives it to
-//! an optimum, and [`Unit`]s cut it into pieces. Nothing here starts a thread or reads an option.
+//! A [`Tree`] is a depth-first search that can be paused, and whose place is a path of facts.
+//! [`Unit`]s cut it into pieces. Each way of looking for a solution, or for a better one, is a
+//! [`Member`] of a [`Portfolio`]. Nothing here starts a thread or reads an option.
 
 mod branching;
-mod improver;
 mod incumbent;
+mod member;
+mod members;
 mod neighbourhoods;
-mod restart_search;
-mod steady;
+mod portfolio;
+mod statistics;
 mod symmetry;
 mod tree;
 
 pub use branching::Restarts;
 pub(crate) use branching::{Chooser, Decision, Heuristic};
-pub(crate) use improver::Improver;
-pub(crate) use incumbent::Incumbent;
-pub(crate) use restart_search::{RestartSearch, Strategy};
+pub(crate) use incumbent::{Incumbent, RawSolution};
+pub(crate) use member::{Member, Readout, Turn};
+pub(crate) use members::{
+    BranchAndBound, Deferred, GuidedSearch, NeighbourhoodSearch, PackedSearch, RestartSearch,
+    StaticOrderSearch, Strategy,
+};
+pub(crate) use portfolio::{Portfolio, Terms};
+pub use statistics::{RuleStatistics, Statistics};
 pub(crate) use symmetry::{Group, Sieve, orbit_units};
 pub(crate) use tree::{
-    Anchor, Bookmark, Components, Cut, Pending, Reached, Tree, Unit, choose_order, split, weigh,
+    Anchor, Bookmark, Components, Cut, Pending, Reached, Step, Tree, TreeHook, Unit, choose_order,
+    split, weigh,
 };
 
 pub(crate) use crate::fact::Assignment;

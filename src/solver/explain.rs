@@ -8,7 +8,6 @@ use super::{Options, Outcome, Solver, Stage, Status};
 use crate::error::Error;
 use crate::fact::Fact;
 use crate::model::Solution;
-use crate::solver::find::SpareKernel;
 
 /// The answer of [`Solver::explain`].
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -122,7 +121,7 @@ impl<'a> Trial<'a> {
         if names != self.names {
             let statement = self.whole.statement.keeping(|name| names.contains(name));
             (self.solver.statement, self.solver.stage) = (statement.into(), Stage::Stated);
-            (self.solver.kernel, self.names) = (SpareKernel::default(), names);
+            self.names = names;
         }
         let givens = suspects.iter().filter_map(|suspect| {
             if let Suspect::Given(fact) = suspect { Some(*fact) } else { None }

@@ -16,14 +16,13 @@ mod outcome;
 mod pool;
 mod progress;
 mod query;
-mod statistics;
 mod symmetry;
 #[cfg(test)]
 mod tests;
+mod tuning;
 mod work;
 
 use std::sync::Arc;
-use std::time::Instant;
 
 pub use enumerate::Solutions;
 pub use estimate::{Estimate, Guess};
@@ -32,16 +31,15 @@ pub use observe::{Action, Observation, Removal, RuleLabel};
 pub use options::Engine;
 pub use outcome::{Outcome, Status, Uniqueness};
 pub use progress::Progress;
-pub use statistics::{RuleStatistics, Statistics};
 pub use work::{Goal, Work};
 
 use crate::error::Error;
 use crate::model::{Model, Posted, Solution, Statement};
 use crate::propagation::{CancelToken, Stop};
 use crate::search::Strategy;
-use find::SpareKernel;
+pub use crate::search::{RuleStatistics, Statistics};
 use options::Options;
-use query::{Query, Root};
+use query::{Query, Root, SpareKernel};
 
 /// Answers questions about a model: how many solutions, which, the best, and why there is none.
 ///
@@ -107,13 +105,12 @@ impl Solver {
     ///
     /// A count of `u128::MAX` or more is an [`Error::Overflow`].
     pub fn count(&mut self) -> Result<Outcome, Error> {
-        count::count(&self.query()?, &mut self.kernel)
+        count::count(&self.query()?)
     }
 
     /// Finds one solution. It is the same one at any number of threads.
     pub fn first(&mut self) -> Result<Outcome, Error> {
-        let query = self.query()?;
-        Ok(self.find(query, self.strategy(), 1)?.0)
+        Ok(find(self.query()?, self.strategy(), 1)?.0)
     }
 
     /// Finds a solution by making random choices, the same for the same seed. Solutions are not
@@ -121,14 +118,13 @@ impl Solver {
     pub fn random(&mut self, seed: u64) -> Result<Outcome, Error> {
         let mut query = self.query()?;
         Arc::make_mut(&mut query.options).seed = seed;
-        Ok(self.find(query, Strategy::Random, 1)?.0)
+        Ok(find(query, Strategy::Random, 1)?.0)
     }
 
     /// Whether there is no solution, one, or more. Solutions are told apart as a count would, so
     /// by the [projection](Self::project) and [up to symmetry](Self::up_to_symmetry) if so set.
     pub fn unique(&mut self) -> Result<Uniqueness, Error> {
-        let query = self.query()?;
-        let (outcome, second) = self.find(query, Strategy::Free, 2)?;
+        let (outcome, second) = find(self.query()?, Strategy::Free, 2)?;
         Ok(match (outcome.status, outcome.solution, second) {
             (_, Some(first), Some(second)) => Uniqueness::Many(first, second),
             (Status::Stopped, ..) => Uniqueness::Unknown,
@@ -142,7 +138,7 @@ impl Solver {
     /// Their order depends on the options, but not on the threads or the processor. The iterator
     /// also ends when the search is stopped or finds a mistake; [`Solutions::finish`] tells which.
     pub fn solutions(&mut self) -> Solutions {
-        Solutions::new(self.query(), self.strategy(), self.options.limit, SpareKernel::default())
+        Solutions::new(self.query(), self.strategy(), self.options.limit)
     }
 
     /// Finds the best solution by the model's objective and soft rules.
@@ -159,20 +155,6 @@ impl Solver {
         Ok(optimize::optimize(&self.query()?, self.strategy(), &mut on_better))
     }
 
-    /// The outcome of looking for one solution or two, and the second.
-    fn find(
-        &mut self,
-        query: Query,
-        strategy: Strategy,
-        wanted: u128,
-    ) -> Result<(Outcome, Option<Solution>), Error> {
-        let mut solutions =
-            Solutions::new(Ok(query), strategy, wanted, std::mem::take(&mut self.kernel));
-        let (first, second) = (solutions.next(), solutions.next());
-        self.kernel = solutions.take_kernel();
-        Ok((Outcome { solution: first, ..solutions.finish()? }, second))
-    }
-
     fn strategy(&self) -> Strategy {
         let is_free = self.options.free_search || self.statement.branchers.is_empty();
         if is_free { Strategy::Free } else { Strategy::Stated }
@@ -180,7 +162,7 @@ impl Solver {
 
     /// Starts the clock for a question.
     fn query(&mut self) -> Result<Query, Error> {
-        let mut query = Query::new(self.statement.clone(), self.options.clone(), Instant::now());
+        let mut query = Query::new(self.statement.clone(), self.options.clone(), &self.kernel);
         let posted = match std::mem::replace(&mut self.stage, Stage::Stated) {
             Stage::Stated => self.statement.post(query.stop(), &mut ())?,
             Stage::Posted(posted) => Some(*posted),
@@ -195,4 +177,15 @@ impl Solver {
         self.stage = query.root.clone().map_or(Stage::Stated, Stage::Propagated);
         Ok(query)
     }
+}
+
+/// The outcome of looking for one solution or two, and the second.
+fn find(
+    query: Query,
+    strategy: Strategy,
+    wanted: u128,
+) -> Result<(Outcome, Option<Solution>), Error> {
+    let mut solutions = Solutions::new(Ok(query), strategy, wanted);
+    let (first, second) = (solutions.next(), solutions.next());
+    Ok((Outcome { solution: first, ..solutions.finish()? }, second))
 }

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 use std::time::Duration;
 
+use super::tuning::Tuning;
 use super::{Progress, Solver};
 use crate::error::Error;
 use crate::fact::Fact;
@@ -40,9 +41,7 @@ pub(super) struct Options {
     pub(super) givens: Vec<Fact>,
     /// In order, without repeats.
     pub(super) projection: Option<Vec<VarId>>,
-    /// Takes away the thresholds below which splitting, threads and symmetry do not pay, so that
-    /// models small enough for brute force go through all of them.
-    pub(super) is_eager: bool,
+    pub(super) tuning: &'static Tuning,
 }
 
 impl Default for Options {
@@ -62,7 +61,7 @@ impl Default for Options {
             up_to_symmetry: false,
             givens: Vec::new(),
             projection: None,
-            is_eager: false,
+            tuning: &Tuning::DEFAULT,
         }
     }
 }

@@ -1,13 +1,17 @@
-//! Threads that share a list of units. When the list runs dry, a busy thread gives away a branch.
+//! The threads of a question.
+//!
+//! [`on_threads`] starts them. A [`Pool`] has them share a queue of units: when that runs dry, a busy
+//! thread gives away a branch.
 
 use std::collections::VecDeque;
 use std::panic::resume_unwind;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
-use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
-use std::time::{Duration, Instant};
+use std::sync::{Condvar, Mutex, PoisonError};
+use std::thread::Builder;
+use std::time::Instant;
 
-use super::{Query, Statistics};
-use crate::search::{Stopped, Tree, Unit};
+use super::query::{Query, lock};
+use crate::search::{Statistics, Stopped, Tree, Unit};
 
 /// How a worker's stretch of search has ended.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -36,32 +40,36 @@ pub(super) trait Worker: Send {
     fn nodes(&self) -> u64;
 }
 
-/// Runs `lead` on this thread. When it calls its argument, `helper` starts on other threads, with
-/// the numbers from 1. A panic in any of them stops the rest and goes on from here.
-pub(super) fn with_threads<T>(
+/// Runs `work` on this thread with the number 0 and, once the question has lasted long enough, on
+/// further threads with the numbers from 1. Returns the results of those that ran.
+///
+/// `work` calls its second argument between stretches of search. On this thread, that calls `between`
+/// and may start the others. A panic in any thread stops the rest and goes on from here.
+pub(super) fn on_threads<T: Send>(
     query: &Query,
-    helper: impl Fn(usize) + Sync,
-    lead: impl FnOnce(&mut dyn FnMut()) -> T,
-) -> T {
-    let dismiss = || query.dismissal.cancel();
+    threads: usize,
+    mut between: impl FnMut(),
+    work: impl Fn(usize, &mut dyn FnMut()) -> T + Sync,
+) -> Vec<T> {
+    let guarded = |number, between: &mut dyn FnMut()| {
+        let _guard = OnPanic(|| query.dismissal.cancel());
+        work(number, between)
+    };
     std::thread::scope(|scope| {
-        let (helper, mut numbers, mut threads) = (&helper, 1..query.options.threads, Vec::new());
-        let guard = OnPanic(dismiss);
-        let result = lead(&mut || {
-            // If the system has no more threads to give, those that have started do the work.
-            threads.extend(numbers.by_ref().filter_map(|number| {
-                let help = move || {
-                    let _guard = OnPanic(dismiss);
-                    helper(number);
-                };
-                std::thread::Builder::new().spawn_scoped(scope, help).ok()
-            }));
+        let (guarded, mut numbers, mut helpers) = (&guarded, 1..threads, Vec::new());
+        // If the system has no more threads to give, those that have started do the work.
+        let spawn =
+            |number| Builder::new().spawn_scoped(scope, move || guarded(number, &mut || {})).ok();
+        let own = guarded(0, &mut || {
+            between();
+            if !numbers.is_empty() && query.started.elapsed() >= query.options.tuning.thread_delay {
+                helpers.extend(numbers.by_ref().filter_map(spawn));
+            }
         });
-        drop(guard);
-        threads
+        let others = helpers
             .into_iter()
-            .for_each(|thread| thread.join().unwrap_or_else(|panic| resume_unwind(panic)));
-        result
+            .map(|helper| helper.join().unwrap_or_else(|panic| resume_unwind(panic)));
+        std::iter::once(own).chain(others).collect()
     })
 }
 
@@ -75,27 +83,18 @@ impl<F: Fn()> Drop for OnPanic<F> {
     }
 }
 
-/// Whether a question has lasted long enough for more threads to be worth starting.
-pub(super) fn is_long(query: &Query) -> bool {
-    query.options.is_eager || query.started.elapsed() > Duration::from_millis(2)
-}
-
-pub(super) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
-}
-
-/// One worker for each thread, made when it is first needed and kept between runs.
+/// One worker for each thread, made from its number when it is first needed and kept between runs.
 pub(super) struct Pool<'a, W> {
     query: &'a Query,
-    hire: Box<dyn Fn() -> W + Sync + 'a>,
+    make_worker: Box<dyn Fn(usize) -> W + Sync + 'a>,
     workers: Vec<Mutex<Option<W>>>,
 }
 
 impl<'a, W: Worker> Pool<'a, W> {
-    pub(super) fn new(query: &'a Query, hire: impl Fn() -> W + Sync + 'a) -> Self {
+    pub(super) fn new(query: &'a Query, make_worker: impl Fn(usize) -> W + Sync + 'a) -> Self {
         Self {
             query,
-            hire: Box::new(hire),
+            make_worker: Box::new(make_worker),
             workers: (0..query.options.threads).map(|_| Mutex::new(None)).collect(),
         }
     }
@@ -109,29 +108,20 @@ impl<'a, W: Worker> Pool<'a, W> {
         &self,
         units: &mut VecDeque<Unit>,
         pause: Option<Instant>,
-        mut between: impl FnMut(),
+        between: impl FnMut(),
     ) -> bool {
         let state = Mutex::new(State { units: std::mem::take(units), busy: 0 });
-        let (changed, hungry, is_closed) = Default::default();
-        let shift = Shift { query: self.query, pause, state, changed, hungry, is_closed };
-        let work = |number: usize, between: &mut dyn FnMut()| {
-            let _guard = OnPanic(|| shift.close());
-            shift.work(lock(&self.workers[number]).get_or_insert_with(&self.hire), between);
-        };
-        with_threads(
-            self.query,
-            |number| work(number, &mut || {}),
-            |start_helpers| {
-                work(0, &mut || {
-                    between();
-                    if is_long(self.query) {
-                        start_helpers();
-                    }
-                });
-            },
-        );
-        *units = std::mem::take(&mut lock(&shift.state).units);
-        if pause.is_some() { units.is_empty() } else { !shift.is_closed.into_inner() }
+        let (changed, idle, is_closed) = Default::default();
+        let queue = UnitQueue { query: self.query, pause, state, changed, idle, is_closed };
+        on_threads(self.query, self.workers.len(), between, |number, between| {
+            let _guard = OnPanic(|| queue.close());
+            queue.work(
+                lock(&self.workers[number]).get_or_insert_with(|| (self.make_worker)(number)),
+                between,
+            );
+        });
+        *units = std::mem::take(&mut lock(&queue.state).units);
+        if pause.is_some() { units.is_empty() } else { !queue.is_closed.into_inner() }
     }
 
     pub(super) fn statistics(&self) -> Statistics {
@@ -149,17 +139,17 @@ struct State {
     busy: usize,
 }
 
-struct Shift<'a> {
+struct UnitQueue<'a> {
     query: &'a Query,
     pause: Option<Instant>,
     state: Mutex<State>,
     changed: Condvar,
     /// The threads that are waiting for a unit.
-    hungry: AtomicUsize,
+    idle: AtomicUsize,
     is_closed: AtomicBool,
 }
 
-impl Shift<'_> {
+impl UnitQueue<'_> {
     fn work(&self, worker: &mut impl Worker, between: &mut dyn FnMut()) {
         while let Some(unit) = self.take() {
             let rest = self.search(worker, unit, between);
@@ -205,12 +195,10 @@ impl Shift<'_> {
             if is_done {
                 return None;
             }
-            // A search for just one solution beneath a node cannot be saved, so let it end.
-            let is_savable = worker.tree().path.last().is_none_or(|step| !step.is_auxiliary);
-            if self.is_closed.load(Relaxed) && (is_savable || is_cut_short) {
+            if self.is_closed.load(Relaxed) && (worker.tree().is_savable() || is_cut_short) {
                 return self.pause.map(|_| worker.rest(&unit));
             }
-            if self.hungry.load(Relaxed) > 0
+            if self.idle.load(Relaxed) > 0
                 && let Some(branch) = worker.donate(&unit)
             {
                 share -= branch.share;
@@ -235,9 +223,9 @@ impl Shift<'_> {
             if state.busy == 0 {
                 break;
             }
-            self.hungry.fetch_add(1, Relaxed);
+            self.idle.fetch_add(1, Relaxed);
             state = self.changed.wait(state).unwrap_or_else(PoisonError::into_inner);
-            self.hungry.fetch_sub(1, Relaxed);
+            self.idle.fetch_sub(1, Relaxed);
         }
         None
     }

@@ -1,16 +1,15 @@
 //! One question: its options, its clock, and the root from which its searches start.
 
-use std::sync::{Arc, OnceLock};
-use std::time::Instant;
+use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
+use std::time::{Duration, Instant};
 
 use super::options::{Engine, Options};
-use super::progress::Ledger;
-use super::{Outcome, Statistics, Status, kernel_strength};
+use super::{Outcome, Progress, Statistics, Status, kernel_strength};
 use crate::error::Error;
 use crate::model::{Posted, Solution, Statement};
 use crate::packed::Packing;
 use crate::propagation::{CancelToken, Effort, Halt, Space, Stop};
-use crate::search::{Chooser, Stopped, Tree};
+use crate::search::{Chooser, PackedSearch, RawSolution, Readout, Stopped, Tree};
 use crate::var::VarId;
 
 /// A model after its first propagation, without givens.
@@ -30,6 +29,36 @@ impl Root {
             }
         }
         Ok(Self { posted, packing: OnceLock::new() })
+    }
+
+    fn tree(
+        &self,
+        options: &Options,
+        variables: usize,
+        projection: Option<&[VarId]>,
+        stop: Stop,
+    ) -> Result<Option<Tree>, Stopped> {
+        let Some(mut space) = self.posted.space.clone() else { return Ok(None) };
+        space.stop = stop;
+        space.efforts.fill(Effort::default());
+        let assumed = options.givens.iter().try_for_each(|&given| space.assume(given));
+        match assumed.and_then(|()| space.propagate(&mut ())) {
+            Err(Halt::Failed(_)) => return Ok(None),
+            Ok(()) if !space.stop.is_due() => {}
+            _ => return Err(Stopped),
+        }
+        let chooser = Chooser::new(&mut space, &self.posted, variables, projection, options.seed);
+        if space.stop.is_due() { Err(Stopped) } else { Ok(Some(Tree::new(space, chooser))) }
+    }
+}
+
+/// A kernel that a solver keeps from one question for the next. A clone starts without one.
+#[derive(Default)]
+pub(super) struct SpareKernel(pub(super) Arc<Mutex<Option<Box<PackedSearch>>>>);
+
+impl Clone for SpareKernel {
+    fn clone(&self) -> Self {
+        Self::default()
     }
 }
 
@@ -60,15 +89,35 @@ pub(super) struct Query {
     pub(super) started: Instant,
     /// Stops the other threads when one has the answer, or panics.
     pub(super) dismissal: CancelToken,
-    pub(super) ledger: Ledger,
+    pub(super) kernel: SpareKernel,
+    /// What the threads have reported. Its `elapsed` is when the user last heard.
+    progress: Mutex<Progress>,
     /// The packing under the givens, where the model does not fit the kernel without them.
     narrow_packing: OnceLock<Option<Arc<Packing>>>,
 }
 
+const PROGRESS_INTERVAL: Duration = Duration::from_millis(100);
+
 impl Query {
-    pub(super) fn new(statement: Arc<Statement>, options: Arc<Options>, started: Instant) -> Self {
-        let (root, dismissal, ledger, narrow_packing) = Default::default();
-        Self { statement, options, root, started, dismissal, ledger, narrow_packing }
+    /// Starts the clock.
+    pub(super) fn new(
+        statement: Arc<Statement>,
+        options: Arc<Options>,
+        kernel: &SpareKernel,
+    ) -> Self {
+        let (root, dismissal, progress, narrow_packing) = Default::default();
+        let (started, kernel) = (Instant::now(), SpareKernel(kernel.0.clone()));
+        Self { statement, options, root, started, dismissal, kernel, progress, narrow_packing }
+    }
+
+    /// What makes a [`tree`](Self::tree) later, and may outlive the query.
+    pub(super) fn tree_maker(&self) -> impl Fn() -> Result<Option<Tree>, Stopped> + use<> {
+        let (root, options, stop) = (self.root.clone(), self.options.clone(), self.stop());
+        let variables = self.statement.domains.len();
+        move || {
+            let projection = options.projection.as_deref();
+            root.as_ref().ok_or(Stopped)?.tree(&options, variables, projection, stop.clone())
+        }
     }
 
     /// One thread's view of the limits.
@@ -88,28 +137,13 @@ impl Query {
 
     /// A new search with the givens propagated on level 0, or `None` if that fails.
     pub(super) fn tree(&self) -> Result<Option<Tree>, Stopped> {
-        self.tree_over(self.options.projection.as_deref())
+        self.tree_maker()()
     }
 
     /// As [`tree`](Self::tree), whatever the projection.
     pub(super) fn whole_tree(&self) -> Result<Option<Tree>, Stopped> {
-        self.tree_over(None)
-    }
-
-    fn tree_over(&self, projection: Option<&[VarId]>) -> Result<Option<Tree>, Stopped> {
-        let posted = self.posted()?;
-        let Some(mut space) = posted.space.clone() else { return Ok(None) };
-        space.stop = self.stop();
-        space.efforts.fill(Effort::default());
-        let assumed = self.options.givens.iter().try_for_each(|&given| space.assume(given));
-        match assumed.and_then(|()| space.propagate(&mut ())) {
-            Err(Halt::Failed(_)) => return Ok(None),
-            Ok(()) if !space.stop.is_due() => {}
-            _ => return Err(Stopped),
-        }
-        let variables = self.statement.domains.len();
-        let chooser = Chooser::new(&mut space, posted, variables, projection, self.options.seed);
-        if space.stop.is_due() { Err(Stopped) } else { Ok(Some(Tree::new(space, chooser))) }
+        let root = self.root.as_ref().ok_or(Stopped)?;
+        root.tree(&self.options, self.statement.domains.len(), None, self.stop())
     }
 
     /// The model without its givens as a network, if it is one.
@@ -146,12 +180,41 @@ impl Query {
         let is_shown =
             |id| self.options.projection.as_ref().is_none_or(|vars| vars.binary_search(id).is_ok());
         Ok(packing.filter(|packing| {
-            (packing.prunes_enough || self.options.is_eager) && packing.vars.iter().all(is_shown)
+            (packing.prunes_enough || !self.options.tuning.checks_kernel_strength)
+                && packing.vars.iter().all(is_shown)
         }))
     }
 
-    pub(super) fn solution(&self, values: Vec<i64>) -> Solution {
-        Solution::new(&self.statement, values, self.posted().ok().and_then(|posted| posted.cost))
+    /// How the trees and the packings of this query are read.
+    pub(super) fn readout(&self) -> Readout {
+        Readout::new(
+            self.statement.domains.len(),
+            self.posted().ok().and_then(|posted| posted.cost),
+        )
+    }
+
+    pub(super) fn solution(&self, raw: RawSolution) -> Solution {
+        Solution::new(&self.statement, raw.values, raw.cost)
+    }
+
+    /// Records some progress, and tells the user if it is time to.
+    pub(super) fn report(&self, change: impl FnOnce(&mut Progress)) {
+        let Some(on_progress) = &self.options.on_progress else { return };
+        let mut progress = lock(&self.progress);
+        change(&mut progress);
+        let elapsed = self.started.elapsed();
+        if elapsed >= progress.elapsed + PROGRESS_INTERVAL {
+            progress.elapsed = elapsed;
+            on_progress(&progress);
+        }
+    }
+
+    /// Records that a share of the whole search is done.
+    pub(super) fn report_share(&self, nodes: u64, share: f64) {
+        self.report(|progress| {
+            progress.nodes += nodes;
+            progress.fraction = Some((progress.fraction.unwrap_or(0.0) + share).clamp(0.0, 1.0));
+        });
     }
 
     /// Stops the clock.
@@ -181,4 +244,9 @@ fn once(
     }
     let packing = make()?.map(Arc::new);
     Ok(cell.get_or_init(|| packing).as_ref())
+}
+
+/// Locks what a question's threads share. If one has panicked, the panic is passed on elsewhere.
+pub(super) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

@@ -3,19 +3,19 @@
 use std::sync::Arc;
 
 use super::query::Interruption;
-use super::{Query, Statistics};
+use super::{Query, Statistics, find};
 use crate::error::Error;
 use crate::fact::Fact;
 use crate::packed::Packing;
 use crate::packed::{Kernel, Step};
-use crate::search::{Group, Reached, Strategy};
-use crate::solver::enumerate::PATIENCE;
-use crate::solver::find::{Opening, SpareKernel};
+use crate::search::{Group, Reached};
 
 /// How many solutions a symmetry is tried on, where it cannot be proved, and how many
 /// generators and other members of the group on each.
 const SAMPLES: u128 = 16;
 const MEMBERS_TRIED: usize = 32;
+/// The failures spent on completing a solution's image, after which it gets the benefit of the doubt.
+const IMAGE_FAILURES: u64 = 256;
 /// The kernel's nodes for showing that what a symmetry does not preserve is in no solution.
 const PROOF_NODES: u64 = 1 << 20;
 
@@ -115,11 +115,8 @@ fn try_on_solutions(
     group: &Group,
     statistics: &mut Statistics,
 ) -> Result<(), Interruption> {
-    let mut opening = Opening::new(query, Strategy::Free, SAMPLES, SpareKernel::default())?;
-    let mut samples = Vec::new();
-    let sampled = opening.sample(query, SAMPLES, PATIENCE, &mut samples);
-    opening.close(statistics);
-    sampled?;
+    let (samples, is_all) = find::some(query, SAMPLES, find::PATIENCE, statistics);
+    is_all?;
     let Some(mut tree) = query.tree()? else { return Ok(()) };
     let declared = group.generators.iter().filter(|&generator| group.members.contains(generator));
     let spread = group.members[1..].iter().step_by(group.members.len().div_ceil(MEMBERS_TRIED));
@@ -131,7 +128,7 @@ fn try_on_solutions(
             let image: Vec<Fact> =
                 held.iter().map(|&number| group.fact(member[number] as usize)).collect();
             tree.begin(&image);
-            if tree.advance(0, u64::MAX, 256)? == Reached::Exhausted {
+            if tree.advance(0, u64::MAX, IMAGE_FAILURES)? == Reached::Exhausted {
                 return Err(Error::InvalidSymmetry(format!(
                     "a solution is mapped to {image:?}, which is none"
                 ))

@@ -1,4 +1,4 @@
-//! Finds the parts of a node that no rule joins, whose counts can be multiplied.
+//! Finds the components of a node that no rule joins, whose counts can be multiplied.
 
 use std::ops::Range;
 
@@ -9,15 +9,15 @@ use super::graph::{Graph, Link};
 use crate::propagation::Space;
 use crate::var::VarId;
 
-/// The open variables of a node, in independent parts. A part in which no variable tells solutions
+/// The open variables of a node, in independent components. A component in which no variable tells solutions
 /// apart is left out.
 pub(crate) struct Components {
     /// The variables that may take any of their values, whatever the others do.
     pub(crate) free: Vec<VarId>,
-    /// The other variables, part by part, each part in breadth-first order.
+    /// The other variables, component by component, each component in breadth-first order.
     vars: Vec<VarId>,
-    parts: Vec<Range<usize>>,
-    /// The layers of the last part's breadth-first search.
+    components: Vec<Range<usize>>,
+    /// The layers of the last component's breadth-first search.
     layers: Vec<Range<usize>>,
     graph: Graph,
     reached: FixedBitSet,
@@ -27,18 +27,18 @@ pub(crate) struct Components {
 
 impl Components {
     pub(crate) fn new(space: &Space) -> Self {
-        let (free, vars, parts, layers) = Default::default();
+        let (free, vars, components, layers) = Default::default();
         let reached = FixedBitSet::with_capacity(space.store.len());
         let crossed =
             FixedBitSet::with_capacity(space.wiring.about.len() + space.clauses.literals.len());
-        Self { free, vars, parts, layers, graph: Graph::new(space), reached, crossed }
+        Self { free, vars, components, layers, graph: Graph::new(space), reached, crossed }
     }
 
     /// Analyses the current node, which is consistent.
     pub(crate) fn find(&mut self, tree: &Tree) {
         self.free.clear();
         self.vars.clear();
-        self.parts.clear();
+        self.components.clear();
         self.reached.clear();
         self.crossed.clear();
         let space = &tree.space;
@@ -80,26 +80,26 @@ impl Components {
             self.layers.push(layer.clone());
             layer = layer.end..self.vars.len();
         }
-        self.parts.push(start..self.vars.len());
+        self.components.push(start..self.vars.len());
     }
 
-    /// If there are several parts: the variables of some, which are half of all at most, and the rest.
+    /// If there are several components: the variables of some, which are half of all at most, and the rest.
     pub(crate) fn halves(&mut self) -> Option<[Vec<VarId>; 2]> {
-        if self.parts.len() < 2 {
+        if self.components.len() < 2 {
             return None;
         }
-        self.parts.sort_by_key(Range::len);
+        self.components.sort_by_key(Range::len);
         let mut halves = [Vec::new(), Vec::new()];
-        for part in &self.parts {
-            let is_full = 2 * (halves[0].len() + part.len()) > self.vars.len();
-            halves[usize::from(is_full)].extend(&self.vars[part.clone()]);
+        for component in &self.components {
+            let is_full = 2 * (halves[0].len() + component.len()) > self.vars.len();
+            halves[usize::from(is_full)].extend(&self.vars[component.clone()]);
         }
         Some(halves)
     }
 
-    /// If the one part is long and thin: a few variables near its middle that hold it together.
+    /// If the one component is long and thin: a few variables near its middle that hold it together.
     pub(crate) fn separator(&self) -> Option<&[VarId]> {
-        let (start, length) = (self.parts.last()?.start, self.vars.len());
+        let (start, length) = (self.components.last()?.start, self.vars.len());
         let smaller_side = |layer: &Range<usize>| (layer.start - start).min(length - layer.end);
         let cuts = self
             .layers

@@ -7,6 +7,7 @@
 use crate::fact::{Fact, Relation};
 use crate::propagation::{Halt, Hook, Space, Stopped};
 use crate::search::branching::{Chooser, Decision};
+use crate::store::Store;
 
 /// Why a search has returned.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -31,6 +32,30 @@ pub(crate) struct Step {
     pub(crate) rest: f64,
 }
 
+/// Sees the moves of a search, as well as its propagation. The unit type costs nothing.
+pub(crate) trait TreeHook: Hook {
+    /// A node is about to be visited, by the last step of the path and under the bound. The hook may
+    /// enforce these itself, to see what each removes, or stop the search.
+    #[inline(always)]
+    fn entering(
+        &mut self,
+        _space: &mut Space,
+        _step: Option<Step>,
+        _bound: Fact,
+    ) -> Result<(), Stopped> {
+        Ok(())
+    }
+
+    /// The search has backtracked.
+    #[inline(always)]
+    fn undone(&mut self, _store: &Store) {}
+
+    #[inline(always)]
+    fn restarted(&mut self, _store: &Store) {}
+}
+
+impl TreeHook for () {}
+
 /// A search in progress.
 #[derive(Clone)]
 pub(crate) struct Tree {
@@ -49,6 +74,9 @@ pub(crate) struct Tree {
 }
 
 impl Tree {
+    /// A node's choice and undo take about as long as this many runs of a propagator.
+    pub(crate) const WORK_PER_NODE: u64 = 4;
+
     /// A search at its root, which it has yet to visit.
     pub(crate) fn new(space: Space, chooser: Chooser) -> Self {
         let (bound, path, entering) = (Fact::TRUE, Vec::new(), Some(0));
@@ -73,12 +101,30 @@ impl Tree {
         nodes: u64,
         failures: u64,
     ) -> Result<Reached, Stopped> {
+        self.advance_with(floor, nodes, failures, &mut ())
+    }
+
+    /// As [`advance`](Self::advance), in sight of a hook.
+    pub(crate) fn advance_with(
+        &mut self,
+        floor: usize,
+        nodes: u64,
+        failures: u64,
+        hook: &mut impl TreeHook,
+    ) -> Result<Reached, Stopped> {
         let limits = (self.nodes.saturating_add(nodes), self.failures.saturating_add(failures));
-        while self.find_node(floor) {
+        loop {
+            if self.entering.is_none() {
+                if !self.backtrack(floor) {
+                    return Ok(Reached::Exhausted);
+                }
+                hook.undone(&self.space.store);
+            }
             if self.nodes >= limits.0 || self.failures >= limits.1 {
                 return Ok(Reached::Paused);
             }
-            if self.visit(&mut ())? {
+            hook.entering(&mut self.space, self.path.last().copied(), self.bound)?;
+            if self.visit(hook)? {
                 match self.choose() {
                     Some(decision) => self.descend(decision),
                     None => {
@@ -88,7 +134,6 @@ impl Tree {
                 }
             }
         }
-        Ok(Reached::Exhausted)
     }
 
     /// Makes the path lead to a node that is still to be visited, backtracking if need be.
@@ -257,7 +302,8 @@ impl Tree {
 
     /// A measure of the work done so far that is the same on every machine.
     pub(crate) fn work(&self) -> u64 {
-        4 * self.nodes + self.space.efforts.iter().map(|effort| effort.runs).sum::<u64>()
+        Self::WORK_PER_NODE * self.nodes
+            + self.space.efforts.iter().map(|effort| effort.runs).sum::<u64>()
     }
 }
 

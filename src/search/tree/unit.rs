@@ -41,8 +41,8 @@ pub(crate) struct Bookmark {
 pub(crate) enum Pending {
     /// To search under the opposite of the path's next fact.
     Opposite,
-    /// The rest of the path counts an independent part, and has `found` this many so far. The
-    /// total is to multiply the count of the node with that part fixed by `facts`.
+    /// The rest of the path counts an independent component, and has `found` this many so far. The
+    /// total is to multiply the count of the node with that component fixed by `facts`.
     Multiply { found: u128, facts: Vec<Fact> },
 }
 
@@ -59,14 +59,19 @@ impl Unit {
         Self { path, orbits, share, bookmarks: Vec::new(), ..*self }
     }
 
+    /// The facts that hold in all of it, its bookmarks included.
+    pub(crate) fn stem(&self) -> &[Fact] {
+        &self.path[..self.bookmarks.first().map_or(self.path.len(), |bookmark| bookmark.at)]
+    }
+
     /// The variables that it names, with repeats.
     pub(crate) fn variables(&self) -> impl Iterator<Item = VarId> {
-        let parts = self.bookmarks.iter().flat_map(|bookmark| match &bookmark.pending {
+        let components = self.bookmarks.iter().flat_map(|bookmark| match &bookmark.pending {
             Pending::Opposite => &[][..],
             Pending::Multiply { facts, .. } => facts,
         });
         let orbits = self.orbits.iter().flatten().map(|&(id, _)| id);
-        self.path.iter().chain(parts).map(|fact| fact.id).chain(orbits)
+        self.path.iter().chain(components).map(|fact| fact.id).chain(orbits)
     }
 
     /// A guess at its share of the whole search, with its bookmarks.
@@ -121,6 +126,11 @@ impl Tree {
         let step = self.path[at];
         let path = self.path[..at].iter().map(|step| step.fact).chain([!step.fact]);
         Some(Unit { factor: factor_on(step.level as usize), ..unit.piece(path, step.rest) })
+    }
+
+    /// Whether saving its place now would lose nothing: it is not in a search for just one solution.
+    pub(crate) fn is_savable(&self) -> bool {
+        self.path.last().is_none_or(|step| !step.is_auxiliary)
     }
 
     /// All that is left of `unit`. A search for just one solution beneath a node is left out, to

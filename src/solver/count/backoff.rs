@@ -1,30 +1,31 @@
-//! When to look for independent parts.
+//! When to look for independent components.
 //!
 //! A look costs as much as many nodes, and most models never fall apart. So each look that finds
 //! nothing doubles the wait before the next at a node of about the same size. Nodes near the root,
-//! where parts save the most, are few, and so are nearly all looked at.
+//! where components save the most, are few, and so are nearly all looked at.
 
 #[derive(Clone, Copy, Default)]
-struct Backoff {
-    wait: u64,
+struct Wait {
+    left: u64,
     period: u64,
 }
 
 #[derive(Default)]
-pub(super) struct Factoring {
-    by_size: Vec<Backoff>,
+pub(super) struct Backoff {
+    by_size: Vec<Wait>,
     /// The last look found something, so there may be more just beneath it.
-    is_on_trail: bool,
+    has_just_paid: bool,
 }
 
-impl Factoring {
+impl Backoff {
     /// The longest wait, in nodes for each open variable.
     const PATIENCE: u64 = 512;
 
-    fn backoff(&mut self, open: usize) -> &mut Backoff {
+    fn wait(&mut self, open: usize) -> &mut Wait {
+        // Small sizes have a class each, and larger ones a class for each power of two.
         let class = if open < 32 { open } else { 27 + open.ilog2() as usize };
         if class >= self.by_size.len() {
-            self.by_size.resize(class + 1, Backoff::default());
+            self.by_size.resize(class + 1, Wait::default());
         }
         &mut self.by_size[class]
     }
@@ -32,17 +33,17 @@ impl Factoring {
     /// Whether to look at a node with about this many open variables.
     #[inline]
     pub(super) fn is_due(&mut self, open: usize) -> bool {
-        let backoff = self.backoff(open);
-        let is_due = backoff.wait == 0;
-        backoff.wait = backoff.wait.saturating_sub(1);
-        is_due || self.is_on_trail
+        let wait = self.wait(open);
+        let is_due = wait.left == 0;
+        wait.left = wait.left.saturating_sub(1);
+        is_due || self.has_just_paid
     }
 
     pub(super) fn record(&mut self, open: usize, has_paid: bool) {
-        self.is_on_trail = has_paid;
-        let backoff = self.backoff(open);
-        backoff.period =
-            if has_paid { 0 } else { (2 * backoff.period + 1).min(Self::PATIENCE * open as u64) };
-        backoff.wait = backoff.period;
+        self.has_just_paid = has_paid;
+        let wait = self.wait(open);
+        wait.period =
+            if has_paid { 0 } else { (2 * wait.period + 1).min(Self::PATIENCE * open as u64) };
+        wait.left = wait.period;
     }
 }

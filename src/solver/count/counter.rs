@@ -1,23 +1,24 @@
-//! One thread's count: a depth-first search that multiplies where a node falls into parts.
+//! One thread's count: a depth-first search that multiplies where a node falls into components.
 //!
-//! To count one part, the others are fixed to their values in any one solution, a witness. Then that
-//! part is fixed in the same way and the search goes on, with its count as a factor. So a unit stays
-//! a path of facts, and the kernel and projections need know nothing of parts. The part that is
+//! To count one component, the others are fixed to their values in any one solution, a witness. Then that
+//! component is fixed in the same way and the search goes on, with its count as a factor. So a unit stays
+//! a path of facts, and the kernel and projections need know nothing of components. The component that is
 //! counted first is half of the variables at most, which keeps the nesting shallow.
 
 use std::sync::Arc;
 
 use super::Plan;
-use super::backoff::Factoring;
+use super::backoff::Backoff;
 use super::handover::{Handover, Reply};
 use super::products::Products;
 use crate::fact::{Fact, Relation};
 use crate::search::{Assignment, Components, Decision, Reached, Sieve, Stopped, Tree, Unit};
-use crate::solver::pool::{Stretch, Worker, lock};
+use crate::solver::pool::{Stretch, Worker};
+use crate::solver::query::lock;
 use crate::solver::{Query, Statistics};
 use crate::var::VarId;
 
-/// What has become of a node that was looked at for parts.
+/// What has become of a node that was looked at for components.
 enum Look {
     /// Something has been counted or refuted, and the node is to be left or visited again.
     Changed,
@@ -34,8 +35,8 @@ pub(in crate::solver) struct Counter<'a> {
     products: Products,
     sieve: Option<Sieve>,
     handover: Option<Handover>,
-    parts: Option<Components>,
-    factoring: Factoring,
+    components: Option<Components>,
+    backoff: Backoff,
     /// The number of nodes before which no witness is looked for, after one took too long.
     next_witness: u64,
 }
@@ -43,10 +44,16 @@ pub(in crate::solver) struct Counter<'a> {
 impl<'a> Counter<'a> {
     /// The most variables in a separator that is worth branching on.
     const WIDEST_SEPARATOR: usize = 8;
+    /// Multiplying by no more ways than this, or with no more variables open, saves less than a look costs.
+    const TRIFLE: usize = 4;
+    /// A separator pays only where its sides have solutions to multiply: at most one node in this many fails.
+    const NODES_PER_FAILURE: u64 = 4;
+    /// After a search for a witness is given up, none is begun for this many times its nodes.
+    const WITNESS_REST: u64 = 4;
 
     pub(in crate::solver) fn new(query: &'a Query, plan: &'a Plan) -> Self {
         let handover = plan.packing.as_ref().map(|packing| Handover::new(query, packing));
-        let (orbits, products, sieve, parts, factoring, next_witness) = Default::default();
+        let (orbits, products, sieve, components, backoff, next_witness) = Default::default();
         let tree = plan.tree.clone();
         Self {
             query,
@@ -56,15 +63,15 @@ impl<'a> Counter<'a> {
             products,
             sieve,
             handover,
-            parts,
-            factoring,
+            components,
+            backoff,
             next_witness,
         }
     }
 
     /// Counts a stretch of the unit. Returns whether that was all.
     fn walk(&mut self) -> Result<bool, Stopped> {
-        let nodes = self.nodes() + if self.query.options.is_eager { 3 } else { 4096 };
+        let nodes = self.nodes() + self.query.options.tuning.counting_stretch;
         while self.products.find_node(&mut self.tree, self.query.options.limit) {
             if self.nodes() >= nodes {
                 return Ok(false);
@@ -98,7 +105,7 @@ impl<'a> Counter<'a> {
     fn expand(&mut self, decision: Decision) -> Result<(), Stopped> {
         let mut separator = None;
         if !decision.is_auxiliary && self.orbits.is_empty() && self.sieve.is_none() {
-            match self.look_for_parts()? {
+            match self.look_for_components()? {
                 Look::Changed => return Ok(()),
                 Look::Whole(cut) => separator = cut,
             }
@@ -124,16 +131,16 @@ impl<'a> Counter<'a> {
     }
 
     #[inline]
-    fn look_for_parts(&mut self) -> Result<Look, Stopped> {
+    fn look_for_components(&mut self) -> Result<Look, Stopped> {
         let open = self.tree.chooser.remaining(&self.tree.space.store).map(<[_]>::len).sum();
-        if self.factoring.is_due(open) { self.look(open) } else { Ok(Look::Whole(None)) }
+        if self.backoff.is_due(open) { self.look(open) } else { Ok(Look::Whole(None)) }
     }
 
     fn look(&mut self, open: usize) -> Result<Look, Stopped> {
-        let parts = self.parts.get_or_insert_with(|| Components::new(&self.tree.space));
-        parts.find(&self.tree);
+        let components = self.components.get_or_insert_with(|| Components::new(&self.tree.space));
+        components.find(&self.tree);
         let (store, chooser) = (&self.tree.space.store, &self.tree.chooser);
-        let free = &parts.free;
+        let free = &components.free;
         if !free.is_empty() {
             let ways = free
                 .iter()
@@ -142,26 +149,25 @@ impl<'a> Counter<'a> {
                 .iter()
                 .map(|&id| Fact::raw(id, Relation::Equal, store.domain(id).min))
                 .collect();
-            self.factoring.record(open, ways > 4);
+            self.backoff.record(open, ways > Self::TRIFLE as u128);
             self.products.set_aside(&mut self.tree, facts, ways);
             return Ok(Look::Changed);
         }
-        if let Some(halves) = parts.halves() {
+        if let Some(halves) = components.halves() {
             let look = self.begin_half(halves)?;
-            self.factoring.record(open, open > 4 && matches!(look, Look::Changed));
+            self.backoff.record(open, open > Self::TRIFLE && matches!(look, Look::Changed));
             return Ok(look);
         }
-        // Cutting a model at its separator pays only where the halves have solutions to multiply.
-        let is_loose = 4 * self.tree.failures <= self.tree.nodes;
+        let is_loose = Self::NODES_PER_FAILURE * self.tree.failures <= self.tree.nodes;
         let is_usable = |separator: &&[VarId]| {
             separator.len() <= Self::WIDEST_SEPARATOR
                 && separator.iter().all(|&id| chooser.is_essential(id))
         };
-        let separator = parts.separator().filter(|_| is_loose).filter(is_usable);
+        let separator = components.separator().filter(|_| is_loose).filter(is_usable);
         let id = separator.and_then(|separator| {
             separator.iter().copied().min_by_key(|&id| store.domain(id).size())
         });
-        self.factoring.record(open, id.is_some());
+        self.backoff.record(open, id.is_some());
         let fact = id.map(|id| Fact::raw(id, Relation::AtMost, store.domain(id).min));
         Ok(Look::Whole(fact.map(|fact| Decision { fact, is_auxiliary: false })))
     }
@@ -176,7 +182,7 @@ impl<'a> Counter<'a> {
             Reached::Solution => {}
             Reached::Exhausted => return Ok(Look::Changed),
             Reached::Paused => {
-                self.next_witness = self.tree.nodes + 4 * patience;
+                self.next_witness = self.tree.nodes + Self::WITNESS_REST * patience;
                 return Ok(Look::Whole(None));
             }
         }
@@ -186,7 +192,7 @@ impl<'a> Counter<'a> {
                 .map(|id| Fact::raw(id, Relation::Equal, witness[id.index()]))
                 .collect::<Vec<_>>()
         });
-        self.products.begin_part(&mut self.tree, counted, 0);
+        self.products.begin_component(&mut self.tree, counted, 0);
         self.tree.impose(others);
         Ok(Look::Changed)
     }

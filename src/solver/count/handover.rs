@@ -1,6 +1,6 @@
 //! Hands subtrees to the packed kernel, and learns how large they may be.
 //!
-//! The kernel cannot give work away, save its place or multiply parts, so the general engine
+//! The kernel cannot give work away, save its place or multiply components, so the general engine
 //! searches the top of the tree. A subtree should be large enough to pay for loading it and small
 //! enough to be soon over. Above that line the general engine takes the branches that the kernel
 //! would, so where it lies changes the speed a little, and never the count.
@@ -37,31 +37,38 @@ pub(super) struct Handover {
     /// The most [`Tree::bits`] that a subtree may have.
     threshold: f32,
     /// The nodes to spend on the first offer whatever its size, since most counts are small.
-    gamble: u64,
+    first_try: u64,
     pub(super) statistics: Statistics,
 }
 
 impl Handover {
-    /// A few milliseconds of work.
-    const TARGET: u64 = 1 << 20;
-    /// For a sparse network, in which the general engine should get to look for parts.
-    const SPARSE_TARGET: u64 = 1 << 13;
     /// A subtree with this many times the target is given back.
     const OVERRUN: u64 = 16;
-    const GAMBLE: u64 = 1 << 15;
+    /// The most nodes that the first offer may waste.
+    const FIRST_TRY: u64 = 1 << 15;
+    /// The kernel's nodes between two looks at the clock.
     const SLICE: u64 = 1 << 16;
+    /// The first threshold, in bits for each doubling of the target's nodes.
+    const BITS_PER_DOUBLING: f32 = 1.5;
+    /// How the threshold rises: fast when the general engine reaches a leaf, slowly after a small
+    /// subtree that was near it, and hardly at all after one far below it, which says little.
+    const RISE_AT_LEAF: f32 = 1.1;
+    const RISE_IF_NEAR: f32 = 1.03;
+    const RISE_IF_FAR: f32 = 1.003;
+    const NEAR: f32 = 0.8;
+    /// It is above the bits of any model that packs, and keeps the threshold finite.
+    const HIGHEST_THRESHOLD: f32 = 1e5;
 
     pub(super) fn new(query: &Query, packing: &Arc<Packing>) -> Self {
-        let target = match packing.is_sparse {
-            _ if query.options.is_eager => 4,
-            true => Self::SPARSE_TARGET,
-            false => Self::TARGET,
-        };
+        let tuning = query.options.tuning;
+        let target =
+            if packing.is_sparse { tuning.sparse_subtree_nodes } else { tuning.subtree_nodes };
         let kernel = Kernel::new(packing.network.clone(), query.options.simd);
-        let (threshold, statistics) = (1.5 * target.ilog2() as f32, Statistics::default());
+        let (threshold, statistics) =
+            (Self::BITS_PER_DOUBLING * target.ilog2() as f32, Statistics::default());
         let (packing, orbits, suspects) = (packing.clone(), None, None);
-        let gamble = Self::GAMBLE.min(4 * target);
-        Self { packing, kernel, orbits, suspects, target, threshold, gamble, statistics }
+        let first_try = Self::FIRST_TRY.min(4 * target);
+        Self { packing, kernel, orbits, suspects, target, threshold, first_try, statistics }
     }
 
     pub(super) fn begin(&mut self, unit: &Unit, sieve: Option<&Sieve>) {
@@ -82,7 +89,7 @@ impl Handover {
 
     /// The general engine has reached a leaf itself, so it is searching too much of the tree.
     pub(super) fn note_leaf(&mut self) {
-        self.threshold = (self.threshold * 1.1).min(1e5);
+        self.threshold = (self.threshold * Self::RISE_AT_LEAF).min(Self::HIGHEST_THRESHOLD);
     }
 
     /// Offers the kernel the current node. With a sieve, only the solutions that pass are counted.
@@ -93,9 +100,9 @@ impl Handover {
     ) -> Result<Reply, Stopped> {
         let Some(orbits) = &self.orbits else { return Ok(Reply::Declined) };
         let (bits, live) = (tree.bits(), self.packing.masks_of(&tree.space.store));
-        let (is_small, gamble) = (bits <= self.threshold, std::mem::take(&mut self.gamble));
-        if is_small || gamble > 0 {
-            let most_nodes = if is_small { Self::OVERRUN * self.target } else { gamble };
+        let (is_small, first_try) = (bits <= self.threshold, std::mem::take(&mut self.first_try));
+        if is_small || first_try > 0 {
+            let most_nodes = if is_small { Self::OVERRUN * self.target } else { first_try };
             let mut attempt = Attempt {
                 packing: &self.packing,
                 kernel: &mut self.kernel,
@@ -135,7 +142,8 @@ impl Handover {
             // Nodes grow about exponentially with bits.
             self.threshold = bits * (self.target as f32).log2() / (nodes as f32).log2();
         } else if 4 * nodes < self.target {
-            self.threshold *= if bits > 0.8 * self.threshold { 1.03 } else { 1.003 };
+            let is_near = bits > Self::NEAR * self.threshold;
+            self.threshold *= if is_near { Self::RISE_IF_NEAR } else { Self::RISE_IF_FAR };
         }
     }
 }

@@ -50,17 +50,18 @@ impl Plan {
         let is_declared = query.options.symmetry && !query.statement.symmetries.is_empty();
         let group = if query.options.up_to_symmetry {
             self.classes.clone()
-        } else if is_declared && (query.options.is_eager || self.is_one_part()) {
-            // Weighted counts do not multiply, and parts save more than symmetry does.
+        } else if is_declared
+            && (!query.options.tuning.prefers_components || self.is_one_component())
+        {
             symmetry::checked_group(query, statistics)?
         } else {
             None
         };
         let Some(group) = group else { return Ok(vec![Unit::whole()]) };
-        let mut scout = self.tree.clone();
-        let mut units = orbit_units(&mut scout, &group)?;
+        let mut copy = self.tree.clone();
+        let mut units = orbit_units(&mut copy, &group)?;
         if to_be_weighed && self.tree.bits() >= LEAST_BITS_TO_WEIGH {
-            weigh(&mut scout, &mut units, DIVES)?;
+            weigh(&mut copy, &mut units, DIVES)?;
         }
         if self.classes.is_some() {
             units.iter_mut().for_each(|unit| (unit.factor, unit.orbits) = (1, Arc::default()));
@@ -85,10 +86,10 @@ impl Plan {
     }
 
     /// Whether the rules join all the open variables.
-    pub(in crate::solver) fn is_one_part(&self) -> bool {
-        let mut parts = Components::new(&self.tree.space);
-        parts.find(&self.tree);
-        parts.free.is_empty() && parts.halves().is_none()
+    pub(in crate::solver) fn is_one_component(&self) -> bool {
+        let mut components = Components::new(&self.tree.space);
+        components.find(&self.tree);
+        components.free.is_empty() && components.halves().is_none()
     }
 }
 

@@ -1,5 +1,5 @@
 //! The arithmetic along a counter's path: the factors that hold on each level, and the independent
-//! parts that are being counted. It is all data, so a count can be paused and saved inside a part.
+//! components that are being counted. It is all data, so a count can be paused and saved inside a component.
 
 use super::Tally;
 use crate::fact::Fact;
@@ -12,8 +12,8 @@ struct Factor {
     level: usize,
 }
 
-/// An independent part that is being counted.
-struct Part {
+/// An independent component that is being counted.
+struct Component {
     /// The node at which it was found.
     mark: Anchor,
     /// Its solutions so far.
@@ -29,18 +29,18 @@ pub(super) struct Products {
     /// By level.
     factors: Vec<Factor>,
     /// Each lies within the one before.
-    parts: Vec<Part>,
+    components: Vec<Component>,
 }
 
 impl Products {
     /// Begins a unit, where its search was left.
     pub(super) fn begin(&mut self, tree: &mut Tree, unit: &Unit) -> Result<(), Stopped> {
         self.factors.clear();
-        self.parts.clear();
+        self.components.clear();
         tree.retrace(unit, |tree, bookmark| {
             self.set_factor(tree, bookmark.factor);
             if let Pending::Multiply { found, facts } = &bookmark.pending {
-                self.begin_part(tree, facts.clone(), *found);
+                self.begin_component(tree, facts.clone(), *found);
             }
         })?;
         self.set_factor(tree, unit.factor);
@@ -60,69 +60,69 @@ impl Products {
         self.factors.last().map_or(1, |factor| factor.value)
     }
 
-    /// The steps that the search must not take back until the current part is counted.
+    /// The steps that the search must not take back until the current component is counted.
     #[inline]
     pub(super) fn floor(&self) -> usize {
-        self.parts.last().map_or(0, |part| part.mark.steps)
+        self.components.last().map_or(0, |component| component.mark.steps)
     }
 
-    /// As [`Tree::find_node`]. A part is set aside when it is exhausted or has reached the `limit`.
+    /// As [`Tree::find_node`]. A component is set aside when it is exhausted or has reached the `limit`.
     #[inline]
     pub(super) fn find_node(&mut self, tree: &mut Tree, limit: u128) -> bool {
         let has_node = tree.find_node(self.floor());
-        let counted = self.parts.pop_if(|part| !has_node || part.found >= limit);
-        counted.iter().for_each(|part| tree.unnest(part.mark));
+        let counted = self.components.pop_if(|component| !has_node || component.found >= limit);
+        counted.iter().for_each(|component| tree.unnest(component.mark));
         let level = tree.space.store.level();
         while self.factors.pop_if(|factor| factor.level > level).is_some() {}
-        let Some(part) = counted else { return has_node };
-        self.set_aside(tree, part.facts, part.found);
+        let Some(component) = counted else { return has_node };
+        self.set_aside(tree, component.facts, component.found);
         true
     }
 
-    /// Counts solutions of the current node. Within a part there are no orbits, and so no divisor.
+    /// Counts solutions of the current node. Within a component there are no orbits, and so no divisor.
     #[inline]
     pub(super) fn record(&mut self, solutions: u128, divisor: u64) {
         let weighted = solutions.saturating_mul(self.factor());
-        match self.parts.last_mut() {
-            Some(part) => part.found = part.found.saturating_add(weighted),
+        match self.components.last_mut() {
+            Some(component) => component.found = component.found.saturating_add(weighted),
             None => self.tally.add(weighted, divisor),
         }
     }
 
-    /// Goes on to count a part of the current node, of which `facts` are a solution.
-    pub(super) fn begin_part(&mut self, tree: &mut Tree, facts: Vec<Fact>, found: u128) {
-        self.parts.push(Part { mark: tree.nest([]).1, found, facts });
+    /// Goes on to count a component of the current node, of which `facts` are a solution.
+    pub(super) fn begin_component(&mut self, tree: &mut Tree, facts: Vec<Fact>, found: u128) {
+        self.components.push(Component { mark: tree.nest([]).1, found, facts });
         self.set_factor(tree, 1);
         tree.share = 0.0;
     }
 
-    /// Fixes a part that has `ways` solutions to one of them.
+    /// Fixes a component that has `ways` solutions to one of them.
     pub(super) fn set_aside(&mut self, tree: &mut Tree, facts: Vec<Fact>, ways: u128) {
         self.set_factor(tree, self.factor().saturating_mul(ways));
         tree.impose(facts);
     }
 
-    /// The share of the whole search that waits for the parts to be counted.
+    /// The share of the whole search that waits for the components to be counted.
     pub(super) fn share_waiting(&self) -> f64 {
-        self.parts.iter().map(|part| part.mark.share).sum()
+        self.components.iter().map(|component| component.mark.share).sum()
     }
 
-    /// As [`Tree::donate`]. A part's count is needed in one place, so none of it is given away.
+    /// As [`Tree::donate`]. A component's count is needed in one place, so none of it is given away.
     pub(super) fn donate(&self, tree: &mut Tree, unit: &Unit) -> Option<Unit> {
-        let steps = self.parts.first().map_or(usize::MAX, |part| part.mark.steps);
+        let steps = self.components.first().map_or(usize::MAX, |component| component.mark.steps);
         tree.donate(unit, steps, |level| self.factor_on(level))
     }
 
-    /// As [`Tree::rest`], with the parts.
+    /// As [`Tree::rest`], with the components.
     pub(super) fn rest(&self, tree: &Tree, unit: &Unit) -> Unit {
         let mut rest = tree.rest(unit, |level| self.factor_on(level));
-        let parts = self.parts.iter().map(|Part { mark, found, facts }| Bookmark {
+        let components = self.components.iter().map(|Component { mark, found, facts }| Bookmark {
             at: mark.steps,
             factor: self.factor_on(mark.level),
             share: mark.share,
             pending: Pending::Multiply { found: *found, facts: facts.clone() },
         });
-        rest.bookmarks.splice(0..0, parts);
+        rest.bookmarks.splice(0..0, components);
         rest.bookmarks.sort_by_key(|bookmark| bookmark.at);
         rest
     }

@@ -1,26 +1,31 @@
 //! Lists every solution, unit by unit, in an order that does not depend on the threads.
 //!
-//! Each unit is searched from a fresh copy of one tree. Threads take the units in rotation and
-//! work ahead as far as a small buffer lets them.
+//! Each unit is searched from a fresh copy of one tree. The iterator outlives any call, so with
+//! several threads the pool runs in the background. Each takes the next unit, and works ahead as far
+//! as a small buffer lets it.
 
-use std::sync::Arc;
-use std::sync::mpsc::{Receiver, SyncSender, sync_channel};
+use std::sync::mpsc::{Receiver, SyncSender, channel, sync_channel};
+use std::sync::{Arc, Mutex};
 use std::thread::{Builder, JoinHandle};
 
 use crate::packed::Packing;
 use crate::propagation::Stop;
-use crate::search::{Group, Reached, Sieve, Stopped, Tree, Unit, choose_order, orbit_units, split};
-use crate::solver::find::{Found, PackedSearch};
-use crate::solver::{Query, Statistics};
+use crate::search::{
+    Group, Member, PackedSearch, Sieve, Statistics, Stopped, Tree, Turn, Unit, choose_order,
+    orbit_units, split,
+};
+use crate::solver::pool::on_threads;
+use crate::solver::query::{Query, lock};
 
-const MOST_UNITS: usize = 256;
-/// A unit with fewer ways to give its variables values, as a power of two, is not cut.
-const LEAST_BITS: f32 = 24.0;
+/// The most variables and propagators that the copies of the tree have in all.
+const MOST_COPIED: usize = 1 << 20;
 /// More threads than this would only wait for the one that takes their solutions.
 const MOST_THREADS: usize = 8;
 /// The values in a batch of solutions, and the batches that a thread may have waiting.
 const BATCH: usize = 2048;
 const BUFFER: usize = 16;
+/// The nodes after which a tree that has found nothing lets the solutions before it be sent.
+const STRETCH: u64 = 1024;
 
 struct Plan {
     query: Arc<Query>,
@@ -31,89 +36,65 @@ struct Plan {
     units: Vec<Unit>,
 }
 
-/// Searches every `stride`th unit of a plan.
+/// One thread's search of a plan's units.
 struct Lister {
     plan: Arc<Plan>,
-    next_unit: usize,
-    stride: usize,
-    stop: Stop,
+    /// The unit that it is in.
+    unit: Option<usize>,
     packed: Option<PackedSearch>,
     tree: Option<Tree>,
     sieve: Option<Sieve>,
-    is_in_unit: bool,
+    stop: Stop,
     statistics: Statistics,
 }
 
 impl Lister {
-    fn new(plan: &Arc<Plan>, first: usize, stride: usize) -> Self {
+    fn new(plan: &Arc<Plan>) -> Self {
+        let (query, (unit, tree, sieve, statistics)) = (&plan.query, Default::default());
         let packed = plan
             .packing
             .as_ref()
-            .map(|packing| PackedSearch::new(packing, plan.query.options.simd));
-        let (stop, (tree, sieve, is_in_unit, statistics)) = (plan.query.stop(), Default::default());
-        Self {
-            plan: plan.clone(),
-            next_unit: first,
-            stride,
-            stop,
-            packed,
-            tree,
-            sieve,
-            is_in_unit,
-            statistics,
-        }
+            .map(|packing| PackedSearch::new(packing, query.readout(), query.options.simd));
+        Self { plan: plan.clone(), unit, packed, tree, sieve, stop: query.stop(), statistics }
     }
 
-    /// Searches a little. [`Found::NoMore`] marks the end of each unit.
-    fn advance(&mut self) -> Result<Found, Stopped> {
-        if !self.is_in_unit {
-            self.begin_unit();
-        }
-        let found = match (&mut self.packed, &mut self.tree) {
-            (Some(packed), _) => packed.advance(&mut self.stop)?,
-            (_, Some(tree)) => match tree.advance(0, 1024, u64::MAX)? {
-                Reached::Solution => Found::Solution(tree.values()),
-                Reached::Paused => Found::NotYet,
-                Reached::Exhausted => Found::NoMore,
-            },
-            (None, None) => Found::NoMore,
-        };
-        match &found {
-            Found::Solution(values)
-                if self.sieve.as_mut().is_some_and(|sieve| !sieve.passes(values)) =>
-            {
-                return self.skip();
+    /// Searches a little in a unit, which must be the same until [`Turn::Exhausted`] marks its end.
+    fn advance(&mut self, unit: usize) -> Result<Turn, Stopped> {
+        if self.unit.replace(unit).is_none() {
+            let Plan { query, tree, group, units, .. } = &*self.plan;
+            match &mut self.packed {
+                Some(packed) => {
+                    packed.load(query.options.givens.iter().chain(&units[unit].path), query.stop())
+                }
+                None => self.tree.insert(tree.clone()).begin_unit(&units[unit]),
             }
-            Found::NoMore => self.end_unit(),
-            _ => {}
+            self.sieve = group.as_ref().map(|group| Sieve::new(group, &units[unit]));
         }
-        Ok(found)
-    }
-
-    fn skip(&mut self) -> Result<Found, Stopped> {
-        if self.stop.after(256) { Err(Stopped) } else { Ok(Found::NotYet) }
-    }
-
-    fn begin_unit(&mut self) {
-        let unit = &self.plan.units[self.next_unit];
-        match &mut self.packed {
-            Some(packed) => packed.load(self.plan.query.options.givens.iter().chain(&unit.path)),
-            None => self.tree.insert(self.plan.tree.clone()).begin_unit(unit),
+        let turn = match (&mut self.packed, &mut self.tree) {
+            (Some(packed), _) => packed.advance(PackedSearch::TURN)?,
+            (_, Some(tree)) => {
+                let reached = tree.advance(0, STRETCH, u64::MAX)?;
+                self.plan.query.readout().turn(tree, reached)
+            }
+            (None, None) => Turn::Exhausted,
+        };
+        if let (Turn::Solution(solution), Some(sieve)) = (&turn, &mut self.sieve)
+            && !sieve.passes(&solution.values)
+        {
+            return if self.stop.after(256) { Err(Stopped) } else { Ok(Turn::Paused) };
         }
-        self.sieve = self.plan.group.as_ref().map(|group| Sieve::new(group, unit));
-        self.is_in_unit = true;
+        if let Turn::Exhausted = turn {
+            self.end_unit();
+        }
+        Ok(turn)
     }
 
     fn end_unit(&mut self) {
-        if std::mem::take(&mut self.is_in_unit) {
-            let nodes = self.statistics.nodes;
-            self.packed.iter().for_each(|packed| self.statistics.add_kernel(&packed.kernel));
-            self.tree.iter().for_each(|tree| self.statistics.add_tree(tree));
-            self.plan
-                .query
-                .report_share(self.statistics.nodes - nodes, self.plan.units[self.next_unit].share);
-            self.next_unit += self.stride;
-        }
+        let Some(unit) = self.unit.take() else { return };
+        let nodes = self.statistics.nodes;
+        self.packed.iter().for_each(|packed| packed.add_statistics(&mut self.statistics));
+        self.tree.iter().for_each(|tree| self.statistics.add_tree(tree));
+        self.plan.query.report_share(self.statistics.nodes - nodes, self.plan.units[unit].share);
     }
 
     fn close(mut self) -> Statistics {
@@ -121,40 +102,95 @@ impl Lister {
         self.statistics
     }
 
-    /// Sends all that it finds, until it is stopped or nobody is listening.
-    fn send_all(mut self, sender: &SyncSender<Vec<Found>>) -> Statistics {
+    /// Sends all that a unit holds. Returns `None` if it is stopped or nobody is listening.
+    fn send(
+        &mut self,
+        unit: usize,
+        sender: &SyncSender<Vec<Turn>>,
+        between: &mut dyn FnMut(),
+    ) -> Option<()> {
         let full = BATCH / self.plan.tree.space.store.len();
         let mut batch = Vec::new();
-        while self.next_unit < self.plan.units.len()
-            && let Ok(found) = self.advance()
-        {
-            let is_solution = matches!(found, Found::Solution(_));
-            if !matches!(found, Found::NotYet) {
-                batch.push(found);
+        loop {
+            let turn = self.advance(unit).ok()?;
+            let is_solution = matches!(turn, Turn::Solution(_));
+            batch.extend((!matches!(turn, Turn::Paused)).then_some(turn));
+            if !is_solution || batch.len() > full {
+                between();
+                if !batch.is_empty() {
+                    sender.send(std::mem::take(&mut batch)).ok()?;
+                }
             }
-            let is_due = batch.len() > if is_solution { full } else { 0 };
-            if is_due && sender.send(std::mem::take(&mut batch)).is_err() {
-                break;
+            if self.unit.is_none() {
+                return Some(());
             }
         }
-        self.close()
     }
 }
 
-struct Helper {
-    batches: Receiver<Vec<Found>>,
-    thread: JoinHandle<Statistics>,
+/// What the threads in the background find.
+struct Feed {
+    /// For each unit in turn, the thread that has taken it.
+    takers: Receiver<usize>,
+    /// Each thread's batches.
+    batches: Vec<Receiver<Vec<Turn>>>,
+    /// The thread whose unit is being read, and what is left of its batch.
+    taker: Option<usize>,
+    batch: std::vec::IntoIter<Turn>,
+    pool: JoinHandle<Vec<Statistics>>,
+}
+
+impl Feed {
+    /// `None` if the system has no thread to give.
+    fn start(plan: Arc<Plan>, threads: usize) -> Option<Self> {
+        let (senders, batches): (Vec<_>, _) = (0..threads).map(|_| sync_channel(BUFFER)).unzip();
+        let senders: Vec<_> = senders.into_iter().map(Some).collect();
+        let (announce, takers) = channel();
+        let (senders, units) = (Mutex::new(senders), Mutex::new(0..plan.units.len()));
+        let run = move || {
+            on_threads(
+                &plan.query,
+                threads,
+                || {},
+                |thread, between| {
+                    // The reader learns that a thread has been stopped when its sender is dropped.
+                    let (mut lister, sender) = (Lister::new(&plan), lock(&senders)[thread].take());
+                    let take = || {
+                        let mut units = lock(&units);
+                        units.next().filter(|_| announce.send(thread).is_ok())
+                    };
+                    while take()
+                        .zip(sender.as_ref())
+                        .and_then(|(unit, sender)| lister.send(unit, sender, between))
+                        .is_some()
+                    {}
+                    lister.close()
+                },
+            )
+        };
+        let pool = Builder::new().spawn(run).ok()?;
+        Some(Self { takers, batches, taker: None, batch: Vec::new().into_iter(), pool })
+    }
+
+    /// A thread that has panicked looks stopped here. Closing passes the panic on.
+    fn next(&mut self) -> Result<Turn, Stopped> {
+        if let Some(turn) = self.batch.next() {
+            self.taker.take_if(|_| matches!(turn, Turn::Exhausted));
+            return Ok(turn);
+        }
+        let taker = self.taker.map_or_else(|| self.takers.recv(), Ok).map_err(|_| Stopped)?;
+        self.batch = self.batches[taker].recv().map_err(|_| Stopped)?.into_iter();
+        self.taker = Some(taker);
+        Ok(Turn::Paused)
+    }
 }
 
 /// The solutions of all the units, in order.
 pub(super) struct Listing {
-    plan: Arc<Plan>,
-    stop: Stop,
+    /// Does the searching unless there is a feed.
+    own: Box<Lister>,
+    feed: Option<Box<Feed>>,
     units_done: usize,
-    /// Used if there are no helpers.
-    own: Option<Box<Lister>>,
-    helpers: Vec<Helper>,
-    batch: std::vec::IntoIter<Found>,
 }
 
 impl Listing {
@@ -168,82 +204,57 @@ impl Listing {
         if packing.is_none() {
             choose_order(&mut tree)?;
         }
-        let mut scout = tree.clone();
+        let (mut copy, tuning) = (tree.clone(), query.options.tuning);
         let units = group
             .as_ref()
-            .map_or(Ok(vec![Unit::whole()]), |group| orbit_units(&mut scout, group))?;
-        // Every unit costs a copy of the tree.
-        let count =
-            ((1 << 20) / (tree.space.store.len() + tree.space.wiring.about.len())).min(MOST_UNITS);
-        let (count, least_bits) =
-            if query.options.is_eager { (9, 0.0) } else { (count, LEAST_BITS) };
-        let units = split(&mut scout, units, count, least_bits, |_| None)?;
+            .map_or(Ok(vec![Unit::whole()]), |group| orbit_units(&mut copy, group))?;
+        let size = tree.space.store.len() + tree.space.wiring.about.len();
+        let count = tuning.listing_units.min(MOST_COPIED / size);
+        let units = split(&mut copy, units, count, tuning.least_bits_to_cut, |_| None)?;
         let units = units.into_iter().map(|(unit, _)| unit).collect();
         let plan = Arc::new(Plan { query: query.clone(), tree, packing, group, units });
         let threads = query.options.threads.min(MOST_THREADS).min(plan.units.len());
-        let spawn = |first| {
-            let ((sender, batches), lister) =
-                (sync_channel(BUFFER), Lister::new(&plan, first, threads));
-            Some(Helper {
-                batches,
-                thread: Builder::new().spawn(move || lister.send_all(&sender)).ok()?,
-            })
-        };
-        let helpers: Vec<_> =
-            (threads > 1).then(|| (0..threads).map(spawn).collect()).flatten().unwrap_or_default();
-        let own = helpers.is_empty().then(|| Lister::new(&plan, 0, 1).into());
-        Ok(Some(Self {
-            stop: query.stop(),
-            plan,
-            units_done: 0,
-            own,
-            helpers,
-            batch: Vec::new().into_iter(),
-        }))
+        let feed =
+            (threads > 1).then(|| Feed::start(plan.clone(), threads)).flatten().map(Box::new);
+        Ok(Some(Self { own: Lister::new(&plan).into(), feed, units_done: 0 }))
     }
 
-    pub(super) fn advance(&mut self) -> Result<Found, Stopped> {
-        if self.units_done == self.plan.units.len() {
-            return Ok(Found::NoMore);
+    pub(super) fn advance(&mut self) -> Result<Turn, Stopped> {
+        if self.units_done == self.own.plan.units.len() {
+            return Ok(Turn::Exhausted);
         }
-        if self.stop.after(64) {
+        if self.own.stop.after(64) {
             return Err(Stopped);
         }
-        let found = match (&mut self.own, self.batch.next()) {
-            (Some(own), _) => own.advance()?,
-            (None, Some(found)) => found,
-            (None, None) => {
-                // A helper that has panicked looks stopped here; closing passes the panic on.
-                let helper = &self.helpers[self.units_done % self.helpers.len()];
-                self.batch = helper.batches.recv().map_err(|_| Stopped)?.into_iter();
-                Found::NotYet
-            }
+        let turn = match &mut self.feed {
+            Some(feed) => feed.next()?,
+            None => self.own.advance(self.units_done)?,
         };
-        if matches!(found, Found::NoMore) {
+        if let Turn::Exhausted = turn {
             self.units_done += 1;
-            return Ok(Found::NotYet);
+            return Ok(Turn::Paused);
         }
-        Ok(found)
+        Ok(turn)
     }
 
-    /// Ends the helpers, and adds up the work.
+    /// Ends the threads, and adds up the work.
     pub(super) fn close(mut self) -> Statistics {
-        let mut statistics = self.own.take().map(|own| own.close()).unwrap_or_default();
-        for result in self.dismiss() {
-            statistics.add(result.unwrap_or_else(|panic| std::panic::resume_unwind(panic)));
-        }
-        statistics
+        self.own.end_unit();
+        let theirs = self.dismiss().unwrap_or_else(|panic| std::panic::resume_unwind(panic));
+        theirs.into_iter().for_each(|each| self.own.statistics.add(each));
+        std::mem::take(&mut self.own.statistics)
     }
 
-    fn dismiss(&mut self) -> Vec<std::thread::Result<Statistics>> {
-        self.plan.query.dismissal.cancel();
-        let threads: Vec<_> = self.helpers.drain(..).map(|helper| helper.thread).collect();
-        threads.into_iter().map(JoinHandle::join).collect()
+    fn dismiss(&mut self) -> std::thread::Result<Vec<Statistics>> {
+        self.own.plan.query.dismissal.cancel();
+        // Dropping the rest of the feed first wakes the threads that wait to send.
+        let pool = self.feed.take().map(|feed| feed.pool);
+        pool.map_or(Ok(Vec::new()), JoinHandle::join)
     }
 }
 
 impl Drop for Listing {
     fn drop(&mut self) {
-        self.dismiss();
+        let _ = self.dismiss();
     }
 }

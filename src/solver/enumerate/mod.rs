@@ -1,4 +1,4 @@
-//! The iterator over solutions: an opening, and then the whole tree in units.
+//! The iterator over solutions: the first few one by one, and then the whole tree in units.
 
 mod listing;
 
@@ -9,8 +9,8 @@ use super::{Outcome, Query, Statistics, Status, symmetry};
 use crate::error::Error;
 use crate::model::Solution;
 use crate::propagation::Stop;
-use crate::search::Strategy;
-use crate::solver::find::{Found, Opening, Seen, SpareKernel};
+use crate::search::{Strategy, Turn};
+use crate::solver::find::{FEW, Finder, PATIENCE, Seen};
 use listing::Listing;
 
 /// A lazy iterator over solutions, made by [`Solver::solutions`](crate::Solver::solutions).
@@ -25,47 +25,26 @@ struct Enumeration {
     wanted: u128,
     count: u128,
     state: State,
-    kernel: SpareKernel,
     statistics: Statistics,
 }
 
 enum State {
     Unstarted,
     /// With the work after which it ends, unless it finds another solution.
-    Opening(Opening, u64),
-    /// With the opening's solutions, which are not to be given again.
+    Finding(Finder, u64),
+    /// With the finder's solutions, which are not to be given again.
     Listing(Listing, Seen),
     Exhausted,
     Interrupted(Interruption),
 }
 
-/// An opening that is asked for no more solutions than this goes on to the end.
-pub(super) const FEW: u128 = 64;
-/// The work that an opening may spend on finding nothing.
-pub(super) const PATIENCE: u64 = 1 << 17;
-/// The values that an opening may remember while the kernel is finding solutions on its own.
-const MOST_REMEMBERED: usize = 1 << 16;
-
 impl Solutions {
-    pub(super) fn new(
-        query: Result<Query, Error>,
-        strategy: Strategy,
-        wanted: u128,
-        kernel: SpareKernel,
-    ) -> Self {
+    pub(super) fn new(query: Result<Query, Error>, strategy: Strategy, wanted: u128) -> Self {
         let (state, statistics) = (State::Unstarted, Statistics::default());
         Self(query.map(|query| {
             let (limits, query) = (query.limits(), query.into());
-            Enumeration { query, limits, strategy, wanted, count: 0, state, kernel, statistics }
-                .into()
+            Enumeration { query, limits, strategy, wanted, count: 0, state, statistics }.into()
         }))
-    }
-
-    /// Ends the search, and gives up its kernel.
-    pub(super) fn take_kernel(&mut self) -> SpareKernel {
-        let Ok(search) = &mut self.0 else { return SpareKernel::default() };
-        search.close();
-        std::mem::take(&mut search.kernel)
     }
 
     /// Ends the search, and says what it has proved: whether the solutions given so far are all.
@@ -98,12 +77,12 @@ impl Iterator for Solutions {
         let search = self.0.as_mut().ok().filter(|search| search.count < search.wanted)?;
         let last_state = loop {
             match search.advance() {
-                Ok(Found::Solution(values)) => {
+                Ok(Turn::Solution(solution)) => {
                     search.count += 1;
-                    return Some(search.query.solution(values));
+                    return Some(search.query.solution(solution));
                 }
-                Ok(Found::NotYet) => {}
-                Ok(Found::NoMore) => break State::Exhausted,
+                Ok(Turn::Paused) => {}
+                Ok(Turn::Exhausted | Turn::PathExhausted) => break State::Exhausted,
                 Err(interruption) => break State::Interrupted(interruption),
             }
         };
@@ -118,10 +97,10 @@ impl Iterator for Solutions {
 impl std::iter::FusedIterator for Solutions {}
 
 impl Enumeration {
-    fn advance(&mut self) -> Result<Found, Interruption> {
+    fn advance(&mut self) -> Result<Turn, Interruption> {
         let query = &self.query;
         match &mut self.state {
-            State::Exhausted | State::Interrupted(_) => return Ok(Found::NoMore),
+            State::Exhausted | State::Interrupted(_) => return Ok(Turn::Exhausted),
             _ if self.limits.is_due() => return Err(Interruption::Stopped),
             State::Unstarted if query.options.up_to_symmetry && self.wanted > 1 => {
                 let group = symmetry::checked_group(query, &mut self.statistics)?;
@@ -129,52 +108,47 @@ impl Enumeration {
                     .map_or(State::Exhausted, |all| State::Listing(all, Seen::default()));
             }
             State::Unstarted => {
-                let opening = Opening::new(
-                    query,
-                    self.strategy,
-                    self.wanted,
-                    std::mem::take(&mut self.kernel),
-                )?;
                 // Without an order to fall back on, a first solution is worth any wait.
                 let patience =
                     if query.statement.branchers.is_empty() { u64::MAX } else { PATIENCE };
-                self.state = State::Opening(opening, patience);
+                self.state =
+                    State::Finding(Finder::new(query, self.strategy, self.wanted)?, patience);
             }
-            State::Opening(opening, patience) => {
-                let remembered = if opening.is_kernel_alone() {
-                    MOST_REMEMBERED / query.statement.domains.len()
-                } else {
-                    0
+            State::Finding(finder, patience) => {
+                let is_spent = || {
+                    let tuning = query.options.tuning;
+                    let values =
+                        if finder.is_kernel_alone() { tuning.values_before_units } else { 0 };
+                    let remembered = (values / query.statement.domains.len()) as u128;
+                    finder.work() >= *patience
+                        || self.count >= remembered.max(tuning.solutions_before_units)
                 };
-                let most = if query.options.is_eager { 2 } else { FEW.max(remembered as u128) };
-                let is_spent = opening.work() >= *patience || self.count >= most;
-                if !is_spent || self.strategy == Strategy::Stated || self.wanted <= FEW {
-                    let found = opening.advance(query)?;
-                    if matches!(found, Found::Solution(_)) {
-                        *patience = 2 * opening.work() + PATIENCE;
+                if self.strategy == Strategy::Stated || self.wanted <= FEW || !is_spent() {
+                    let turn = finder.advance(query)?;
+                    if let Turn::Solution(_) = turn {
+                        *patience = 2 * finder.work() + PATIENCE;
                     }
-                    return Ok(found);
+                    return Ok(turn);
                 }
                 let seen = self.close();
                 self.state = Listing::new(&self.query, None)?
                     .map_or(State::Exhausted, |all| State::Listing(all, seen));
             }
             State::Listing(listing, seen) => match listing.advance()? {
-                Found::Solution(values) if seen.remove(query, &values) => {}
-                found => return Ok(found),
+                Turn::Solution(solution) if seen.remove(query, &solution.values) => {}
+                turn => return Ok(turn),
             },
         }
-        Ok(Found::NotYet)
+        Ok(Turn::Paused)
     }
 
-    /// Ends a state that is searching, and adds up its work. Returns an opening's solutions.
+    /// Ends a search that is under way, and adds up its work. Returns a finder's solutions.
     fn close(&mut self) -> Seen {
-        let mut seen = Seen::default();
         match std::mem::replace(&mut self.state, State::Unstarted) {
-            State::Opening(opening, _) => (seen, self.kernel) = opening.close(&mut self.statistics),
+            State::Finding(finder, _) => return finder.close(&self.query, &mut self.statistics),
             State::Listing(listing, _) => self.statistics.add(listing.close()),
             idle => self.state = idle,
         }
-        seen
+        Seen::default()
     }
 }

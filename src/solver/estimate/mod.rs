@@ -1,12 +1,13 @@
 //! Predicts how long a search will take, from a short sample of it.
 
-pub(super) mod sampling;
+mod sampling;
 
 use std::time::{Duration, Instant};
 
-use super::optimize::BranchAndBound;
+use super::count::{Counter, Plan};
+use super::optimize::UnitOptimizer;
 use super::query::Interruption;
-use super::{Outcome, Query, Solver, Status, count};
+use super::{Outcome, Query, Solver, Statistics, Status};
 use crate::error::Error;
 use crate::fact::Fact;
 use crate::search::{Incumbent, Strategy, Unit};
@@ -116,7 +117,7 @@ impl Solver {
         let query = solver.time_limit((2 * effort).saturating_sub(started.elapsed())).query()?;
         let samples = match is_optimising {
             true => sample_proof(&query, &trial, started + effort),
-            false => count::sample(&query, started + effort),
+            false => sample_count(&query, started + effort),
         };
         let samples = match samples {
             Ok(samples) if !samples.is_empty() => samples,
@@ -147,10 +148,17 @@ fn sample_proof(
     // The map between costs and objectives is its own inverse.
     let best = trial.objective().map(|objective| query.statement.objective_for(objective));
     let unit = Unit::whole().piece(best.map(|best| !Fact::at_least(cost, best)), 1.0);
-    let incumbent = Incumbent::new(cost);
-    Ok(sampling::sample(query, vec![unit], until, || {
-        BranchAndBound::new(query, tree.clone(), &incumbent)
-    })?)
+    let incumbent = Incumbent::default();
+    let make_worker = || UnitOptimizer::new(query, tree.clone(), &incumbent);
+    Ok(sampling::sample(query, vec![unit], until, make_worker)?)
+}
+
+/// Samples the search that a count would make.
+fn sample_count(query: &Query, until: Instant) -> Result<Vec<Sample>, Interruption> {
+    let statistics = &mut Statistics::default();
+    let Some(plan) = Plan::new(query, statistics)? else { return Ok(vec![Sample::default()]) };
+    let units = plan.first_units(query, false, statistics)?;
+    Ok(sampling::sample(query, units, until, || Counter::new(query, &plan))?)
 }
 
 #[cfg(test)]

@@ -9,62 +9,65 @@
 //! Only nodes are weighed. Their time is the mean over all that were visited, or one interruption
 //! by another program, on an unlikely path, would stand for hours.
 
-use std::sync::Mutex;
 use std::time::{Duration, Instant};
 
 use crate::random::{Random, mix};
 use crate::search::{Pending, Stopped, Unit, weigh};
 use crate::solver::Query;
-use crate::solver::pool::{Stretch, Worker, lock, with_threads};
+use crate::solver::pool::{Stretch, Worker, on_threads};
 
 /// How long a subtree should take: enough to make up for loading it.
 const TARGET: Duration = Duration::from_millis(2);
 /// A subtree is left unfinished after this many times the target.
 const OVERRUN: u32 = 8;
+/// The dives that size up the units, so that the larger are drawn more often.
 const DIVES: usize = 512;
+/// The [bits](crate::search::Tree::bits) of the first subtree: few enough for any model.
+const FIRST_BITS: f32 = 16.0;
+/// How the bits follow a subtree's time: a small step near the target, and a large one far from it.
+const SMALL_STEP: f32 = 0.02;
+const LARGE_STEP: f32 = 0.1;
 
 /// Nodes and their time on one thread. As a sample, it is one guess at the whole search.
 #[derive(Clone, Copy, Debug, Default)]
-pub(in crate::solver) struct Sample {
-    pub(in crate::solver) nodes: f64,
-    pub(in crate::solver) seconds: f64,
+pub(super) struct Sample {
+    pub(super) nodes: f64,
+    pub(super) seconds: f64,
 }
 
 /// Samples on all the query's threads at once, since they slow each other down. A sample that is
 /// under way at `until` is finished, unless the query is stopped first.
-pub(in crate::solver) fn sample<W: Worker>(
+pub(super) fn sample<W: Worker>(
     query: &Query,
     mut units: Vec<Unit>,
     until: Instant,
-    hire: impl Fn() -> W + Sync,
+    make_worker: impl Fn() -> W + Sync,
 ) -> Result<Vec<Sample>, Stopped> {
     if units.is_empty() {
         return Ok(vec![Sample::default()]);
     }
     if units.len() > 1 {
-        weigh(hire().tree(), &mut units, DIVES)?;
+        weigh(make_worker().tree(), &mut units, DIVES)?;
         // The dives are few, and can take a large unit for a tiny one.
         let mean = units.iter().map(|unit| unit.share).sum::<f64>() / units.len() as f64;
         units.iter_mut().for_each(|unit| unit.share += mean);
     }
-    let samples = Mutex::new(Vec::new());
-    let work = |thread: usize| {
+    let work = |thread: usize, between: &mut dyn FnMut()| {
         let random = Random::new(query.options.seed ^ mix(thread as u64));
-        let mut sampler = Sampler { worker: hire(), random, bits: 16.0, spent: Default::default() };
+        let mut sampler =
+            Sampler { worker: make_worker(), random, bits: FIRST_BITS, spent: Default::default() };
         let mut paths = Vec::new();
+        between();
         while let Ok(path) = sampler.sample(&units) {
             paths.push(path);
             if Instant::now() >= until {
                 break;
             }
+            between();
         }
-        lock(&samples).extend(paths.iter().map(|path| sampler.timed(path)));
+        paths.iter().map(|path| sampler.timed(path)).collect::<Vec<_>>()
     };
-    with_threads(query, work, |start_helpers| {
-        start_helpers();
-        work(0);
-    });
-    Ok(std::mem::take(&mut lock(&samples)))
+    Ok(on_threads(query, query.options.threads, || {}, work).concat())
 }
 
 struct Sampler<W> {
@@ -119,16 +122,11 @@ impl<W: Worker> Sampler<W> {
         Ok(path)
     }
 
-    /// A number in `0.0..1.0`.
-    fn fraction(&mut self) -> f64 {
-        (self.random.next() >> 11) as f64 / (1u64 << 53) as f64
-    }
-
     /// One of the units, the larger ones more often.
     fn draw(&mut self, units: &[Unit], path: &mut Path) -> Unit {
         let share = |unit: &Unit| unit.share.max(f64::MIN_POSITIVE);
         let total: f64 = units.iter().map(share).sum();
-        let mut left = self.fraction() * total;
+        let mut left = self.random.next() as f64 / u64::MAX as f64 * total;
         let drawn = units.iter().find(|unit| {
             left -= share(unit);
             left < 0.0
@@ -155,7 +153,7 @@ impl<W: Worker> Sampler<W> {
         path.weight *= dive.weight;
         if dive.has_failed {
             // Subtrees must begin above the depth at which most paths end.
-            self.bits *= 1.02;
+            self.bits *= 1.0 + SMALL_STEP;
         }
         Ok((!dive.has_failed).then_some(subtree))
     }
@@ -166,19 +164,17 @@ impl<W: Worker> Sampler<W> {
         self.worker.begin(&subtree)?;
         let mut rest = Vec::new();
         while rest.is_empty() && self.worker.advance()? == Stretch::Unfinished {
-            let tree = self.worker.tree();
-            let is_savable = tree.path.last().is_none_or(|step| !step.is_auxiliary);
-            if is_savable && started.elapsed() > OVERRUN * TARGET {
+            if self.worker.tree().is_savable() && started.elapsed() > OVERRUN * TARGET {
                 rest = self.branches_left(&subtree);
             }
         }
         let nodes = self.spend(NodeKind::Subtree, self.worker.nodes() - nodes, started);
         path.nodes[NodeKind::Subtree as usize] += path.weight * nodes;
         self.bits *= match started.elapsed().div_duration_f32(TARGET) {
-            ..0.05 => 1.1,
-            ..1.0 => 1.02,
-            _ if rest.is_empty() => 0.98,
-            _ => 0.9,
+            ..0.05 => 1.0 + LARGE_STEP,
+            ..1.0 => 1.0 + SMALL_STEP,
+            _ if rest.is_empty() => 1.0 - SMALL_STEP,
+            _ => 1.0 - LARGE_STEP,
         };
         Ok(rest)
     }

@@ -1,28 +1,25 @@
 //! A search that tells an observer all that it does.
 //!
-//! It drives the same tree and the same propagation as any other search, from a loop of its own,
-//! so that the other loops hold no trace of it.
+//! It is the ordinary restart search, with a [`Reporter`] as its hook. Other searches have the empty
+//! hook, which compiles away.
 
 mod observation;
 mod reporter;
 
 use std::ops::ControlFlow;
-use std::time::Instant;
 
 pub use observation::{Action, Observation, Removal, RuleLabel};
 
 use super::query::Interruption;
 use super::{Outcome, Query, Solver, Statistics, Status, symmetry};
 use crate::error::Error;
-use crate::fact::Fact;
 use crate::model::Solution;
 use crate::propagation::{Halt, Hook, Space};
 use crate::search::{
-    Chooser, Heuristic, RestartSearch, Restarts, Sieve, Stopped, Strategy, Tree, Unit,
+    Chooser, Heuristic, Readout, RestartSearch, Restarts, Sieve, Stopped, Strategy, Tree, Turn,
+    Unit,
 };
-use crate::solver::enumerate::FEW;
-use crate::solver::find::Seen;
-use crate::var::IntVar;
+use crate::solver::find::{FEW, Seen};
 use reporter::Reporter;
 
 impl Solver {
@@ -54,18 +51,17 @@ impl Solver {
         &mut self,
         mut observer: impl FnMut(&Observation) -> ControlFlow<()>,
     ) -> Result<Outcome, Error> {
-        let query = Query::new(self.statement.clone(), self.options.clone(), Instant::now());
+        let query = Query::new(self.statement.clone(), self.options.clone(), &self.kernel);
         let reporter = Reporter::new(&query, &mut observer);
-        let (cost, sieve, seen, count, last, statistics) = Default::default();
-        let mut search =
-            Search { query: &query, reporter, cost, sieve, seen, count, last, statistics };
+        let (count, last, statistics) = Default::default();
+        let mut search = ObservedSearch { query: &query, reporter, count, last, statistics };
         let is_stopped = match search.run(self) {
             Ok(()) => search.reporter.is_dismissed(),
             Err(Interruption::Stopped) => true,
             Err(Interruption::Error(error)) => return Err(error),
         };
         let status = match Status::of_count(search.count, query.options.limit, is_stopped) {
-            Status::Complete if search.cost.is_some() => Status::Optimal,
+            Status::Complete if query.statement.has_cost() => Status::Optimal,
             status => status,
         };
         Ok(Outcome {
@@ -75,49 +71,49 @@ impl Solver {
     }
 }
 
-struct Search<'a> {
+struct ObservedSearch<'a> {
     query: &'a Query,
     reporter: Reporter<'a>,
-    cost: Option<IntVar>,
-    /// If one solution of each class is wanted.
-    sieve: Option<Sieve>,
-    /// If a solution could be reached twice.
-    seen: Option<Seen>,
     count: u128,
     last: Option<Solution>,
     statistics: Statistics,
 }
 
-impl Search<'_> {
+impl ObservedSearch<'_> {
     fn run(&mut self, solver: &mut Solver) -> Result<(), Interruption> {
-        let options = &self.query.options;
-        let is_listing = options.limit > 1 && !self.query.statement.has_cost();
+        let (query, options) = (self.query, &self.query.options);
+        let is_listing = options.limit > 1 && !query.statement.has_cost();
+        let mut sieve = None;
         if is_listing && options.up_to_symmetry {
             let group = symmetry::checked_group(&solver.query()?, &mut Statistics::default())?;
-            self.sieve = group.map(|group| Sieve::new(&group, &Unit::whole()));
+            sieve = group.map(|group| Sieve::new(&group, &Unit::whole()));
         }
-        let Some(tree) = self.tree()? else { return Ok(()) };
+        let Some((tree, readout)) = self.tree()? else { return Ok(()) };
         let strategy = solver.strategy();
         // As in other questions, a search for many solutions is not worth restarting.
         let is_thorough = is_listing && options.limit > FEW;
         let restarts = options.restarts.or(is_thorough.then_some(Restarts::Never));
         let may_repeat = restarts != Some(Restarts::Never) || options.projection.is_some();
-        self.seen = (is_listing && may_repeat).then(Seen::default);
-        let mut hunt = RestartSearch::new(tree, strategy, restarts);
+        let mut seen = (is_listing && may_repeat).then(Seen::default);
+        let mut search = RestartSearch::new(tree, readout, strategy, restarts);
         if is_thorough && strategy == Strategy::Free {
-            hunt.tree.chooser.heuristic = Heuristic::SmallestDomain;
+            search.tree.chooser.heuristic = Heuristic::SmallestDomain;
         }
-        self.cost.iter().for_each(|&cost| hunt.prefer_cheap_values(cost));
-        let result = self.walk(&mut hunt);
-        self.statistics.add_tree(&hunt.tree);
+        if query.statement.has_cost() {
+            search.prefer_cheap_values();
+        }
+        let result = self.take_solutions(&mut search, readout, |values| {
+            sieve.as_mut().is_none_or(|sieve| sieve.passes(values))
+                && seen.as_mut().is_none_or(|seen| seen.insert(query, values))
+        });
+        self.statistics.add_tree(&search.tree);
         Ok(result?)
     }
 
     /// Posts and propagates the model afresh, so that this is seen too. `None` if it fails.
-    fn tree(&mut self) -> Result<Option<Tree>, Interruption> {
+    fn tree(&mut self) -> Result<Option<(Tree, Readout)>, Interruption> {
         let Query { statement, options, .. } = self.query;
         let mut posted = statement.post(self.query.stop(), &mut self.reporter)?.ok_or(Stopped)?;
-        self.cost = posted.cost;
         let Some(mut space) = posted.space.take() else { return Ok(None) };
         self.reporter.connect(&space);
         match self.settle_root(&mut space) {
@@ -129,10 +125,10 @@ impl Search<'_> {
                 return Ok(None);
             }
         }
-        let projection = options.projection.as_deref().filter(|_| self.cost.is_none());
+        let projection = options.projection.as_deref().filter(|_| posted.cost.is_none());
         let variables = statement.domains.len();
         let chooser = Chooser::new(&mut space, &posted, variables, projection, options.seed);
-        Ok(Some(Tree::new(space, chooser)))
+        Ok(Some((Tree::new(space, chooser), Readout::new(variables, posted.cost))))
     }
 
     fn settle_root(&mut self, space: &mut Space) -> Result<(), Halt> {
@@ -145,69 +141,31 @@ impl Search<'_> {
         space.propagate(&mut self.reporter)
     }
 
-    fn walk(&mut self, hunt: &mut RestartSearch) -> Result<(), Stopped> {
+    fn take_solutions(
+        &mut self,
+        search: &mut RestartSearch,
+        readout: Readout,
+        mut is_new: impl FnMut(&[i64]) -> bool,
+    ) -> Result<(), Stopped> {
         while self.count < self.query.options.limit && !self.reporter.is_dismissed() {
-            self.apply_bound(&mut hunt.tree);
-            let tree = &mut hunt.tree;
-            if tree.visit(&mut self.reporter)? {
-                if let Some(decision) = tree.choose() {
-                    tree.descend(decision);
-                    self.enforce(tree, decision.fact, Action::Decision);
-                    continue;
+            match search.advance(u64::MAX, &mut self.reporter)? {
+                Turn::Solution(_) if self.reporter.is_dismissed() => {}
+                Turn::Solution(found) if is_new(&found.values) => {
+                    if self.query.statement.has_cost() {
+                        search.tree.bound = readout.gain_on(&found, 1);
+                    }
+                    self.count += 1;
+                    let solution = self.last.insert(self.query.solution(found));
+                    self.reporter.best = solution.objective();
+                    self.reporter.report(Action::Solution(solution), &search.tree.space.store);
                 }
-                self.record_solution(tree);
-            }
-            if self.count == self.query.options.limit || !self.backtrack(hunt) {
-                break;
+                Turn::Solution(_) => {
+                    self.reporter.report(Action::Duplicate, &search.tree.space.store)
+                }
+                Turn::Paused => {}
+                Turn::Exhausted | Turn::PathExhausted => break,
             }
         }
         Ok(())
-    }
-
-    /// Makes a fact true ahead of the visit, to show its own effect. The visit finds any failure.
-    fn enforce<'a>(&mut self, tree: &mut Tree, fact: Fact, action: impl Fn(Fact) -> Action<'a>) {
-        let _ = tree.space.assume(fact);
-        let fact = Fact { model: self.query.statement.id, ..fact };
-        self.reporter.report(action(fact), &tree.space.store);
-    }
-
-    fn apply_bound(&mut self, tree: &mut Tree) {
-        if let Some(best) = self.last.as_ref().and_then(Solution::objective)
-            && !tree.space.store.entails(tree.bound)
-        {
-            self.enforce(tree, tree.bound, |_| Action::Bound(best));
-        }
-    }
-
-    /// Moves on to the next node, and says whether there is one.
-    fn backtrack(&mut self, hunt: &mut RestartSearch) -> bool {
-        if !hunt.tree.find_node(0) {
-            return false;
-        }
-        self.reporter.report(Action::Undo, &hunt.tree.space.store);
-        if hunt.restart_if_due() {
-            self.reporter.report(Action::Restart, &hunt.tree.space.store);
-        } else if let Some(&step) = hunt.tree.path.last() {
-            self.enforce(&mut hunt.tree, step.fact, Action::Refutation);
-        }
-        !hunt.is_exhausted
-    }
-
-    fn record_solution(&mut self, tree: &mut Tree) {
-        let values = tree.values();
-        tree.drop_auxiliary_steps(0);
-        let counts = self.sieve.as_mut().is_none_or(|sieve| sieve.passes(&values))
-            && self.seen.as_mut().is_none_or(|seen| seen.insert(self.query, &values));
-        if !counts {
-            return self.reporter.report(Action::Duplicate, &tree.space.store);
-        }
-        if let Some(cost) = self.cost {
-            tree.bound = !Fact::at_least(cost, tree.space.store.min(cost));
-        }
-        if !self.reporter.is_dismissed() {
-            self.count += 1;
-            let solution = Solution::new(&self.query.statement, values, self.cost);
-            self.reporter.report(Action::Solution(self.last.insert(solution)), &tree.space.store);
-        }
     }
 }

@@ -6,8 +6,10 @@
 use std::ops::ControlFlow;
 
 use super::{Action, Observation, Removal, RuleLabel};
+use crate::fact::Fact;
 use crate::model::Statement;
 use crate::propagation::{Builder, Culprit, Hook, RuleId, Space, Wiring};
+use crate::search::{Step, Stopped, TreeHook};
 use crate::solver::Query;
 use crate::store::{Ranges, Store};
 use crate::var::{IntVar, VarId};
@@ -35,13 +37,25 @@ pub(super) struct Reporter<'a> {
     /// For each variable, its views in sets that must all differ: the set, the view and the rule.
     memberships: Vec<Vec<(usize, IntVar, RuleId)>>,
     has_failed_to_post: bool,
+    /// The objective of the best solution so far.
+    pub(super) best: Option<i64>,
 }
 
 impl<'a> Reporter<'a> {
     pub(super) fn new(query: &'a Query, observer: Observer<'a>) -> Self {
-        let (known, trail, prunings, memberships, has_failed_to_post) = Default::default();
+        let (known, trail, prunings, memberships, has_failed_to_post, best) = Default::default();
         let (statement, observer) = (&*query.statement, Some(observer));
-        Self { query, statement, observer, known, trail, prunings, memberships, has_failed_to_post }
+        Self {
+            query,
+            statement,
+            observer,
+            known,
+            trail,
+            prunings,
+            memberships,
+            has_failed_to_post,
+            best,
+        }
     }
 
     /// Learns which rules the fused differences came from.
@@ -179,5 +193,37 @@ impl Hook for Reporter<'_> {
         };
         emptied.retain(|removal| (1..self.known.len()).contains(&removal.var.id.index()));
         self.tell(Action::Failure { rule, emptied: &emptied }, &[], store);
+    }
+}
+
+impl TreeHook for Reporter<'_> {
+    /// Enforces the step and the bound ahead of the visit, which finds any failure again.
+    fn entering(
+        &mut self,
+        space: &mut Space,
+        step: Option<Step>,
+        bound: Fact,
+    ) -> Result<(), Stopped> {
+        if let Some(step) = step {
+            let _ = space.assume(step.fact);
+            let action = if step.is_open { Action::Decision } else { Action::Refutation };
+            self.report(action(Fact { model: self.statement.id, ..step.fact }), &space.store);
+        }
+        if self.is_dismissed() {
+            return Err(Stopped);
+        }
+        if let Some(best) = self.best.filter(|_| !space.store.entails(bound)) {
+            let _ = space.assume(bound);
+            self.report(Action::Bound(best), &space.store);
+        }
+        Ok(())
+    }
+
+    fn undone(&mut self, store: &Store) {
+        self.report(Action::Undo, store);
+    }
+
+    fn restarted(&mut self, store: &Store) {
+        self.report(Action::Restart, store);
     }
 }

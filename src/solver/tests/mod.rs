@@ -8,6 +8,7 @@ mod work;
 
 use std::collections::BTreeSet;
 
+use super::tuning::Tuning;
 use super::{Engine, Solver, Status, Uniqueness, Verdict};
 use crate::random::Random;
 use crate::search::Restarts;
@@ -15,6 +16,27 @@ use crate::{Error, Fact, Model, Order, ValueOrder, VariableOrder, all_different}
 use models::{Sample, Symmetric};
 
 const SEEDS: u64 = 150;
+
+/// Thresholds so low that the smallest models pass them all.
+const EAGER: Tuning = Tuning {
+    thread_delay: std::time::Duration::ZERO,
+    checks_kernel_strength: false,
+    kernel_head_start: 0,
+    solutions_before_units: 2,
+    values_before_units: 0,
+    listing_units: 9,
+    least_bits_to_cut: 0.0,
+    optimizing_turn: 12,
+    first_bound_nodes: 1,
+    counting_trial: 0,
+    counting_stretch: 3,
+    prefers_components: false,
+    subtree_nodes: 4,
+    sparse_subtree_nodes: 4,
+    units_per_part: 3,
+    fewest_units: 1,
+    witness_nodes: |_| 6,
+};
 
 /// Each engine, with and without the thresholds that small models would never pass.
 fn each_setting(solver: &Solver, seed: u64, mut check: impl FnMut(&mut Solver, &str)) {
@@ -24,7 +46,8 @@ fn each_setting(solver: &Solver, seed: u64, mut check: impl FnMut(&mut Solver, &
     {
         let threads = 1 + (seed as usize + usize::from(simd)) % 4;
         let mut solver = solver.clone();
-        solver.engine(engine).simd(simd).threads(threads).edit().is_eager = is_eager;
+        solver.engine(engine).simd(simd).threads(threads).edit().tuning =
+            if is_eager { &EAGER } else { &Tuning::DEFAULT };
         check(
             &mut solver,
             &format!("seed {seed}, {engine:?}, simd {simd}, eager {is_eager}, {threads} threads"),
@@ -142,7 +165,7 @@ fn the_optimum_is_that_of_brute_force() {
         };
         let solutions = sample.solutions(&[]);
         let mut solver = sample.model.solver().unwrap();
-        solver.threads(1 + seed as usize % 3).free_search(seed % 8 == 0).edit().is_eager = true;
+        solver.threads(1 + seed as usize % 3).free_search(seed % 8 == 0).edit().tuning = &EAGER;
         if seed % 5 == 0 {
             solver.restarts(Restarts::Luby(1));
         }

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::time::Duration;
 
 use super::models::{Sample, Symmetric};
-use super::{SEEDS, add_order};
+use super::{EAGER, SEEDS, add_order};
 use crate::random::Random;
 use crate::{
     CancelToken, Engine, Error, Fact, Goal, IntVar, Model, Order, Outcome, Solver, Status, Work,
@@ -16,7 +16,7 @@ fn varied(solver: &Solver, random: &mut Random) -> Solver {
     let mut solver = solver.clone();
     let engine = if random.one_in(2) { Engine::Auto } else { Engine::General };
     solver.engine(engine).simd(random.one_in(2)).threads(1 + random.index(3)).seed(random.next());
-    solver.edit().is_eager = true;
+    solver.edit().tuning = &EAGER;
     solver
 }
 
@@ -104,7 +104,7 @@ fn a_count_is_saved_inside_an_independent_part() {
     let mut solver = model.solver().unwrap();
     let mut work = solver.split(Goal::Count, 1).unwrap().unwrap().remove(0);
     let (mut eager, mut texts, mut deepest) = (solver.clone(), Vec::new(), 0);
-    eager.engine(Engine::General).edit().is_eager = true;
+    eager.engine(Engine::General).edit().tuning = &EAGER;
     let on_pause = |work: &Work, _: &_| texts.push(work.to_string());
     let _ = eager.resume_with(&mut work, Duration::ZERO, on_pause, |_| {}).unwrap();
     for text in texts {

@@ -146,47 +146,47 @@ impl Work {
     }
 
     /// Has a pool search until it is time to pause, and calls `between` as [`Pool::run`] does.
-    fn spell(&mut self, pool: &Pool<impl Worker>, length: Duration, between: impl FnMut()) {
+    fn search_for(&mut self, pool: &Pool<impl Worker>, length: Duration, between: impl FnMut()) {
         const LONGEST: Duration = Duration::from_secs(1 << 30);
         pool.run(&mut self.units, Some(Instant::now() + length.min(LONGEST)), between);
     }
 }
 
-/// A question that has been cut up, before its units are dealt out.
-struct Deck {
+/// A question that has been cut up, before its units are given to the parts.
+struct Partition {
     question: u64,
     best: Option<Best>,
     units: Vec<Unit>,
 }
 
-impl Deck {
+impl Partition {
     /// The most units, beyond which each part gets fewer than it should.
     const MOST_UNITS: usize = 1 << 17;
 
     /// Gives each unit in turn to the part that has the least so far.
-    fn deal(self, goal: Goal, limit: u128, parts: usize) -> Vec<Work> {
+    fn distribute(self, goal: Goal, limit: u128, parts: usize) -> Vec<Work> {
         let Self { question, best, units } = self;
         let split = Split { parts, fingerprint: fingerprint::of_units(&units) };
         let empty = |part| {
             let (parts, best, (tally, units)) = ([part].into(), best.clone(), Default::default());
             Work { goal, question, split, parts, limit, tally, best, units }
         };
-        let mut hands: Vec<_> = (0..parts).map(empty).collect();
+        let mut works: Vec<_> = (0..parts).map(empty).collect();
         // The bits of positive floats sort as the floats do.
         let mut loads: BTreeSet<(u64, usize)> = (0..parts).map(|part| (0, part)).collect();
         for unit in units {
             let (load, part) = loads.pop_first().unwrap_or_default();
             loads.insert(((f64::from_bits(load) + unit.share).to_bits(), part));
-            hands[part].units.push_back(unit);
+            works[part].units.push_back(unit);
         }
         for (load, part) in loads {
-            hands[part].units.iter_mut().for_each(|unit| unit.share /= f64::from_bits(load));
+            works[part].units.iter_mut().for_each(|unit| unit.share /= f64::from_bits(load));
         }
-        hands
+        works
     }
 }
 
-/// Units that have these bits, with shares to match, in the order to deal them in.
+/// Units that have these bits, with shares to match, in the order to distribute them in.
 fn largest_first(mut units: Vec<(Unit, f32)>) -> Vec<Unit> {
     /// About how many times a search doubles with each further bit.
     const GROWTH: f32 = 0.4;
@@ -248,12 +248,12 @@ impl Solver {
         let kept = self.options.clone();
         let query = self.seed(0).engine(Engine::Auto).query();
         self.options = kept;
-        let deck = match goal {
+        let partition = match goal {
             Goal::Count => counting::cut(&query?, parts),
             Goal::Optimize => optimizing::cut(&query?, parts),
         };
-        match deck {
-            Ok(deck) => Ok(Some(deck.deal(goal, self.options.limit, parts))),
+        match partition {
+            Ok(partition) => Ok(Some(partition.distribute(goal, self.options.limit, parts))),
             Err(Interruption::Stopped) => Ok(None),
             Err(Interruption::Error(error)) => Err(error),
         }

@@ -1,4 +1,4 @@
-//! A search for some solutions, which restarts when it is getting nowhere.
+//! Restart search: a depth-first search that starts again when it is getting nowhere.
 //!
 //! At a restart, each branch that has been searched to its end becomes a clause, a nogood. Long
 //! nogoods are dropped, and each drop lengthens the later runs, so the search is always complete.
@@ -6,10 +6,12 @@
 
 use std::sync::Arc;
 
-use super::branching::Phase;
-use super::{Heuristic, Reached, Restarts, Stopped, Tree};
 use crate::fact::Fact;
-use crate::var::IntVar;
+use crate::propagation::Stopped;
+use crate::search::branching::Phase;
+use crate::search::{
+    Heuristic, Incumbent, Member, Reached, Readout, Restarts, Statistics, Tree, TreeHook, Turn,
+};
 
 /// Who decides the order of a search.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -26,83 +28,95 @@ pub(crate) struct RestartSearch {
     pub(crate) tree: Tree,
     /// The solution near which to search.
     pub(super) guide: Option<Arc<[i64]>>,
-    strategy: Strategy,
+    pub(super) readout: Readout,
+    pub(super) strategy: Strategy,
     restarts: Restarts,
     /// The runs that have used up their failures.
     run: u64,
     /// The number of failures at which this run ends.
     cutoff: u64,
     /// The restarts that dropped a nogood.
-    forgetful: u64,
+    drops: u64,
     /// The facts in all the nogoods.
     remembered: usize,
-    pub(crate) is_exhausted: bool,
+    is_exhausted: bool,
 }
 
 impl RestartSearch {
     /// A longer nogood seldom prunes, and slows propagation down.
     const LONGEST_NOGOOD: usize = 16;
+    /// Past this many facts in all, only nogoods of one fact are kept, which take no memory.
     const MOST_REMEMBERED: usize = 1 << 18;
-    /// In variables, times the propagators or the work of the largest one.
+    /// Each run is a tenth longer than the last: many short runs come first, and a proof still ends.
+    const GROWTH: f64 = 1.1;
+    /// The first run has this many failures, and one more for as many variables, so that it costs
+    /// more than the descent with which it begins.
+    const FIRST_RUN: u64 = 32;
+    /// The largest model in which each value is tried for its cost, measured as its variables times
+    /// its propagators or times the work of the largest one.
     const LARGEST_PROBED: usize = 1 << 22;
 
-    pub(crate) fn new(mut tree: Tree, strategy: Strategy, restarts: Option<Restarts>) -> Self {
+    pub(crate) fn new(
+        mut tree: Tree,
+        readout: Readout,
+        strategy: Strategy,
+        restarts: Option<Restarts>,
+    ) -> Self {
         let restarts = restarts.unwrap_or(match strategy {
             Strategy::Stated => Restarts::Never,
-            // A run should cost more than the descent with which it begins.
-            _ => Restarts::Geometric { base: 1.1, scale: 32 + tree.space.store.len() as u64 / 32 },
+            _ => Restarts::Geometric {
+                base: Self::GROWTH,
+                scale: Self::FIRST_RUN + tree.space.store.len() as u64 / Self::FIRST_RUN,
+            },
         });
         tree.chooser.heuristic = Heuristic::FailureWeighted;
         tree.chooser.allows_early_auxiliaries = strategy == Strategy::Stated;
-        let (run, cutoff, forgetful, remembered) = Default::default();
-        let mut hunt = Self {
+        let (run, cutoff, drops, remembered) = Default::default();
+        let mut search = Self {
             tree,
             guide: None,
+            readout,
             strategy,
             restarts,
             run,
             cutoff,
-            forgetful,
+            drops,
             remembered,
             is_exhausted: false,
         };
-        hunt.begin_run();
-        hunt
+        search.begin_run();
+        search
     }
 
     /// Has this run look for a cheap solution, unless the order is stated, or the model is so large
     /// that trying each value on the way would hold up its first solution.
-    pub(crate) fn prefer_cheap_values(&mut self, cost: IntVar) {
+    pub(crate) fn prefer_cheap_values(&mut self) {
         let space = &self.tree.space;
         let rules = &space.wiring.about;
         let effort = rules.iter().map(|about| about.work as usize).fold(rules.len(), usize::max);
         let size = space.store.len().saturating_mul(effort);
         if self.strategy != Strategy::Stated && size <= Self::LARGEST_PROBED {
-            self.tree.chooser.phase = Phase::Cheapest(cost);
+            self.tree.chooser.phase = Phase::Cheapest(self.readout.cost);
         }
     }
 
-    /// Searches on for about `nodes` nodes at most.
-    pub(crate) fn advance(&mut self, nodes: u64) -> Result<Reached, Stopped> {
+    /// Searches on for about `nodes` nodes at most, and restarts if this run has used its failures.
+    pub(crate) fn advance(
+        &mut self,
+        nodes: u64,
+        hook: &mut impl TreeHook,
+    ) -> Result<Turn, Stopped> {
         if self.is_exhausted {
-            return Ok(Reached::Exhausted);
+            return Ok(Turn::Exhausted);
         }
-        let reached =
-            self.tree.advance(0, nodes, self.cutoff.saturating_sub(self.tree.failures))?;
-        if reached == Reached::Paused {
-            self.restart_if_due();
-        }
-        Ok(reached)
-    }
-
-    /// Restarts if this run has used up its failures, and says whether it has.
-    pub(crate) fn restart_if_due(&mut self) -> bool {
-        let is_due = self.tree.failures >= self.cutoff;
-        if is_due {
+        let failures = self.cutoff.saturating_sub(self.tree.failures);
+        let reached = self.tree.advance_with(0, nodes, failures, hook)?;
+        if reached == Reached::Paused && self.tree.failures >= self.cutoff {
             self.run += 1;
             self.restart();
+            hook.restarted(&self.tree.space.store);
         }
-        is_due
+        Ok(self.readout.turn(&self.tree, reached))
     }
 
     /// Goes back to the root, and keeps what has been refuted.
@@ -125,7 +139,7 @@ impl RestartSearch {
             if step.is_open {
                 escapes.push(!step.fact);
             } else if escapes.len() >= longest {
-                self.forgetful += 1;
+                self.drops += 1;
                 break;
             } else if self.tree.space.learn(escapes.iter().copied().chain([step.fact])).is_ok() {
                 self.remembered += escapes.len();
@@ -137,7 +151,7 @@ impl RestartSearch {
     }
 
     fn begin_run(&mut self) {
-        let allowance = self.restarts.allowance(self.run).saturating_add(self.forgetful);
+        let allowance = self.restarts.allowance(self.run).saturating_add(self.drops);
         self.cutoff = self.tree.failures.saturating_add(allowance);
         let chooser = &mut self.tree.chooser;
         let turn = if chooser.has_branchers() { self.run / 2 } else { self.run };
@@ -152,5 +166,31 @@ impl RestartSearch {
             (Strategy::Free, None) if turn % 2 == 1 => Phase::Random,
             _ => Phase::Min,
         };
+    }
+}
+
+impl Member for RestartSearch {
+    fn run(&mut self, work: u64, _: &Incumbent) -> Result<Turn, Stopped> {
+        self.advance(work / Tree::WORK_PER_NODE, &mut ())
+    }
+
+    fn work(&self) -> u64 {
+        self.tree.work()
+    }
+
+    fn nodes(&self) -> u64 {
+        self.tree.nodes
+    }
+
+    fn add_statistics(&self, total: &mut Statistics) {
+        total.add_tree(&self.tree);
+    }
+
+    /// One run in a stated order repeats a solution only beneath a decision outside the projection.
+    fn may_repeat(&self) -> bool {
+        let Tree { path, chooser, .. } = &self.tree;
+        self.strategy != Strategy::Stated
+            || self.restarts != Restarts::Never
+            || (chooser.defers_auxiliaries && path.iter().any(|step| chooser.defers(step.fact.id)))
     }
 }

@@ -2,9 +2,9 @@
 
 use std::time::Duration;
 
+use super::tree::Tree;
 use crate::packed::Kernel;
 use crate::propagation::Space;
-use crate::search::Tree;
 
 /// What a search did, over all its threads. These figures may vary from run to run.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -48,14 +48,14 @@ impl Default for Statistics {
 }
 
 impl Statistics {
-    pub(super) fn add_tree(&mut self, tree: &Tree) {
+    pub(crate) fn add_tree(&mut self, tree: &Tree) {
         self.nodes += tree.nodes;
         self.failures += tree.failures;
         self.restarts += tree.restarts;
         self.add_space(&tree.space);
     }
 
-    pub(super) fn add_space(&mut self, space: &Space) {
+    pub(crate) fn add_space(&mut self, space: &Space) {
         for (&kind, effort) in
             space.wiring.kinds.iter().zip(&space.efforts).filter(|(_, effort)| effort.runs > 0)
         {
@@ -69,13 +69,13 @@ impl Statistics {
     }
 
     /// Adds what a kernel has done since it was loaded.
-    pub(super) fn add_kernel(&mut self, kernel: &Kernel) {
+    pub(crate) fn add_kernel(&mut self, kernel: &Kernel) {
         self.nodes += kernel.nodes();
         self.failures += kernel.failures();
         self.engine = "packed";
     }
 
-    pub(super) fn add(&mut self, other: Self) {
+    pub(crate) fn add(&mut self, other: Self) {
         self.nodes += other.nodes;
         self.failures += other.failures;
         self.restarts += other.restarts;

@@ -1,0 +1,217 @@
+//! The scheduler: searches that take turns on one thread.
+//!
+//! The leader is a complete search, and runs whenever no other member is owed work. Each of its
+//! turns earns the others credit, by their [claims](Member::claim), and the last member that has
+//! credit goes next. All of this is measured in work and never in time, so one thread makes the
+//! same choices on every machine.
+
+use std::any::Any;
+
+use super::incumbent::Incumbent;
+use super::member::{Member, Standing, Turn};
+use super::statistics::Statistics;
+use crate::fact::Fact;
+use crate::propagation::Stopped;
+
+/// A portfolio is itself a member, so several searches can have one share between them.
+pub(crate) struct Portfolio<Leader: ?Sized = dyn Member> {
+    pub(crate) leader: Box<Leader>,
+    /// The work in one of the leader's turns.
+    turn: u64,
+    others: Vec<Entry>,
+}
+
+/// The terms on which a member joins a portfolio.
+#[derive(Clone, Copy)]
+pub(crate) struct Terms {
+    /// The work in one of its turns.
+    pub(crate) turn: u64,
+    /// What its claim is multiplied by.
+    pub(crate) weight: f64,
+    /// The credit that it has at the start, and again after each of its solutions.
+    pub(crate) head_start: u64,
+}
+
+impl Terms {
+    pub(crate) fn turns_of(turn: u64) -> Self {
+        Self { turn, weight: 1.0, head_start: 0 }
+    }
+}
+
+struct Entry {
+    member: Box<dyn Member>,
+    terms: Terms,
+    /// The work that it is owed.
+    credit: f64,
+    /// As [`Standing::last_success`].
+    last_success: Option<u64>,
+}
+
+impl<Leader: Member + ?Sized> Portfolio<Leader> {
+    pub(crate) fn new(leader: Box<Leader>, turn: u64) -> Self {
+        Self { leader, turn, others: Vec::new() }
+    }
+
+    pub(crate) fn add(&mut self, member: Box<dyn Member>, terms: Terms) {
+        let credit = terms.head_start as f64;
+        self.others.push(Entry { member, terms, credit, last_success: None });
+    }
+
+    /// Gives back the last member, if it is of this type.
+    pub(crate) fn into_last<M: Member>(mut self) -> Option<Box<M>> {
+        let member: Box<dyn Any> = self.others.pop()?.member;
+        member.downcast().ok()
+    }
+
+    /// Gives the next member its turn.
+    pub(crate) fn advance(&mut self, incumbent: &Incumbent) -> Result<Turn, Stopped> {
+        let total_work = self.work();
+        let Some(entry) = self.others.iter_mut().rfind(|entry| entry.credit > 0.0) else {
+            return self.run_leader(incumbent, total_work);
+        };
+        let before = entry.member.work();
+        let turn = entry.member.run(entry.terms.turn, incumbent)?;
+        entry.credit -= (entry.member.work() - before) as f64;
+        if let Turn::Solution(_) = turn {
+            entry.last_success = Some(total_work);
+            if entry.terms.head_start > 0 {
+                entry.credit = entry.credit.max(entry.terms.head_start as f64);
+            }
+        }
+        Ok(turn)
+    }
+
+    fn run_leader(&mut self, incumbent: &Incumbent, total_work: u64) -> Result<Turn, Stopped> {
+        let (before, now) = (self.leader.work(), incumbent.best().map(|_| total_work));
+        let turn = self.leader.run(self.turn, incumbent)?;
+        let mut given = (self.leader.work() - before) as f64;
+        for entry in &mut self.others {
+            entry.last_success = entry.last_success.or(now);
+            let standing = Standing { total_work, last_success: entry.last_success };
+            // A stop must not lose the leader's solution or proof. The next turn will see it too.
+            let Ok(claim) = entry.member.claim(standing) else { break };
+            let earned = given * entry.terms.weight * claim;
+            entry.credit += earned;
+            given += earned;
+        }
+        Ok(turn)
+    }
+
+    /// Gives the next member its turn, and tells the incumbent of a solution or a proof. Returns
+    /// whether the search has ended, for the whole model or for the facts that confine it.
+    pub(crate) fn improve(&mut self, incumbent: &Incumbent) -> Result<bool, Stopped> {
+        match self.advance(incumbent)? {
+            Turn::Solution(solution) => _ = incumbent.offer(solution),
+            Turn::Paused => {}
+            Turn::PathExhausted => return Ok(true),
+            Turn::Exhausted => {
+                incumbent.mark_proved();
+                return Ok(true);
+            }
+        }
+        Ok(false)
+    }
+
+    fn others(&self) -> impl Iterator<Item = &dyn Member> {
+        self.others.iter().map(|entry| &*entry.member)
+    }
+}
+
+impl<Leader: Member + ?Sized> Member for Portfolio<Leader> {
+    fn run(&mut self, _: u64, incumbent: &Incumbent) -> Result<Turn, Stopped> {
+        self.advance(incumbent)
+    }
+
+    fn work(&self) -> u64 {
+        self.leader.work() + self.others().map(Member::work).sum::<u64>()
+    }
+
+    fn nodes(&self) -> u64 {
+        self.leader.nodes() + self.others().map(Member::nodes).sum::<u64>()
+    }
+
+    fn add_statistics(&self, total: &mut Statistics) {
+        self.leader.add_statistics(total);
+        self.others().for_each(|member| member.add_statistics(total));
+    }
+
+    fn confine(&mut self, path: &[Fact]) {
+        self.leader.confine(path);
+        self.others.iter_mut().for_each(|entry| entry.member.confine(path));
+    }
+
+    fn may_repeat(&self) -> bool {
+        !self.others.is_empty() || self.leader.may_repeat()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::search::RawSolution;
+
+    /// Finds a better solution in each turn until it has done some work, and claims its reward.
+    struct Stub {
+        work: u64,
+        pays_until: u64,
+        is_confined: bool,
+    }
+
+    fn stub(pays_until: u64) -> Box<Stub> {
+        Box::new(Stub { work: 0, pays_until, is_confined: false })
+    }
+
+    impl Member for Stub {
+        fn run(&mut self, work: u64, _: &Incumbent) -> Result<Turn, Stopped> {
+            self.work += work;
+            let solution = RawSolution { values: Vec::new(), cost: -(self.work as i64) };
+            Ok(match self.work <= self.pays_until {
+                _ if self.is_confined => Turn::PathExhausted,
+                true => Turn::Solution(solution),
+                false => Turn::Paused,
+            })
+        }
+
+        fn work(&self) -> u64 {
+            self.work
+        }
+
+        fn nodes(&self) -> u64 {
+            0
+        }
+
+        fn add_statistics(&self, _: &mut Statistics) {}
+
+        fn claim(&mut self, standing: Standing) -> Result<f64, Stopped> {
+            Ok(standing.reward().unwrap_or(0.0))
+        }
+
+        fn confine(&mut self, path: &[Fact]) {
+            self.is_confined = !path.is_empty();
+        }
+    }
+
+    #[test]
+    fn a_member_gets_more_work_for_as_long_as_it_pays() {
+        let share = |pays_until| {
+            let (mut portfolio, incumbent) = (Portfolio::new(stub(100), 100), Incumbent::default());
+            portfolio.add(stub(pays_until), Terms::turns_of(700));
+            while portfolio.work() < 5_000_000 {
+                assert!(!portfolio.improve(&incumbent).unwrap());
+            }
+            1.0 - portfolio.leader.work as f64 / portfolio.work() as f64
+        };
+        assert!((0.79..0.81).contains(&share(u64::MAX)));
+        assert!(share(0) < 0.02);
+    }
+
+    #[test]
+    fn exhausting_a_path_proves_nothing_about_the_whole_model() {
+        let (mut portfolio, incumbent) = (Portfolio::new(stub(0), 100), Incumbent::default());
+        let inner = Box::new(Portfolio::new(stub(0), 100));
+        portfolio.add(inner, Terms { head_start: 1, ..Terms::turns_of(100) });
+        portfolio.confine(&[Fact::TRUE]);
+        assert!(portfolio.improve(&incumbent).unwrap());
+        assert!(portfolio.leader.work == 0 && !incumbent.is_proved());
+    }
+}

@@ -1,0 +1,61 @@
+//! One thread's optimisation within units.
+
+use crate::search::{
+    BranchAndBound, Heuristic, Incumbent, Member, Portfolio, Statistics, Stopped, Tree, Unit,
+};
+use crate::solver::Query;
+use crate::solver::pool::{Stretch, Worker};
+
+/// A portfolio led by a branch and bound, whose place can be given away and saved. Any other members
+/// are told of each unit, and end it if they exhaust it first.
+pub(in crate::solver) struct UnitOptimizer<'a> {
+    pub(in crate::solver) portfolio: Portfolio<BranchAndBound>,
+    incumbent: &'a Incumbent,
+}
+
+impl<'a> UnitOptimizer<'a> {
+    pub(in crate::solver) fn new(query: &Query, tree: Tree, incumbent: &'a Incumbent) -> Self {
+        let leader = BranchAndBound::new(tree, query.readout(), Heuristic::FailureWeighted);
+        Self {
+            portfolio: Portfolio::new(leader.into(), query.options.tuning.optimizing_turn),
+            incumbent,
+        }
+    }
+}
+
+impl Worker for UnitOptimizer<'_> {
+    fn tree(&mut self) -> &mut Tree {
+        &mut self.portfolio.leader.tree
+    }
+
+    fn begin(&mut self, unit: &Unit) -> Result<(), Stopped> {
+        self.portfolio.confine(unit.stem());
+        self.portfolio.leader.begin(unit, self.incumbent)
+    }
+
+    fn advance(&mut self) -> Result<Stretch, Stopped> {
+        Ok(match self.portfolio.improve(self.incumbent)? {
+            true if self.incumbent.is_proved() => Stretch::Enough,
+            true => Stretch::UnitDone,
+            false => Stretch::Unfinished,
+        })
+    }
+
+    fn donate(&mut self, unit: &Unit) -> Option<Unit> {
+        self.tree().donate(unit, usize::MAX, |_| 1)
+    }
+
+    fn rest(&self, unit: &Unit) -> Unit {
+        self.portfolio.leader.tree.rest(unit, |_| 1)
+    }
+
+    fn statistics(&self) -> Statistics {
+        let mut statistics = Statistics::default();
+        self.portfolio.add_statistics(&mut statistics);
+        statistics
+    }
+
+    fn nodes(&self) -> u64 {
+        self.portfolio.nodes()
+    }
+}

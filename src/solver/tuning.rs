@@ -1,0 +1,69 @@
+//! The thresholds below which a mechanism costs more than it saves.
+//!
+//! None changes a count, a proof or an optimum. They are data so that the tests can lower them, and
+//! send models that are small enough for brute force through threads, units and the kernel.
+
+use std::time::Duration;
+
+pub(super) struct Tuning {
+    /// How long a question runs alone before more threads start, which takes about as long.
+    pub(super) thread_delay: Duration,
+    /// Whether the kernel is kept from models on which it prunes much less than propagation does.
+    pub(super) checks_kernel_strength: bool,
+    /// The work that the kernel has to itself when finding solutions: at the start, and after each.
+    /// Most puzzles end within it, and never pay for building the restart search.
+    pub(super) kernel_head_start: u64,
+    /// A listing finds this many solutions one by one before it cuts the tree into units.
+    pub(super) solutions_before_units: u128,
+    /// It goes on for longer while the kernel finds them unaided, until it remembers this many values.
+    pub(super) values_before_units: usize,
+    /// The most units of a listing. More balance the threads better, and each costs a copy of the tree.
+    pub(super) listing_units: usize,
+    /// A listing's unit is not cut if it has fewer [bits](crate::search::Tree::bits).
+    pub(super) least_bits_to_cut: f32,
+    /// The work in a turn of an optimising member, after which it hears of other threads' solutions.
+    pub(super) optimizing_turn: u64,
+    /// The nodes spent on a first bound before an optimisation is split. Without one, most units
+    /// would hold only poor solutions.
+    pub(super) first_bound_nodes: u64,
+    /// The work for which a count of a packed model just finds solutions, in case they are few.
+    pub(super) counting_trial: u64,
+    /// The nodes that a thread counts before it hands in its tally and may give work away.
+    pub(super) counting_stretch: u64,
+    /// Whether a count of independent components does without symmetry. Weighted counts do not
+    /// multiply, and components save more.
+    pub(super) prefers_components: bool,
+    /// The nodes that a subtree should have when a count hands it to the kernel: a few milliseconds.
+    pub(super) subtree_nodes: u64,
+    /// The same for a sparse network, in which the general engine should get to look for components.
+    pub(super) sparse_subtree_nodes: u64,
+    /// The units in each part of a split count, enough for their differences in size to nearly cancel.
+    pub(super) units_per_part: usize,
+    /// The fewest in all. They cost a millisecond or two, and even out a split into few parts.
+    pub(super) fewest_units: usize,
+    /// The search for a component's witness cannot be saved, so a count that is to be stored gives it
+    /// up after this many nodes for a model of so many variables.
+    pub(super) witness_nodes: fn(u64) -> u64,
+}
+
+impl Tuning {
+    pub(super) const DEFAULT: Self = Self {
+        thread_delay: Duration::from_millis(2),
+        checks_kernel_strength: true,
+        kernel_head_start: 1 << 15,
+        solutions_before_units: 64,
+        values_before_units: 1 << 16,
+        listing_units: 256,
+        least_bits_to_cut: 24.0,
+        optimizing_turn: 1024,
+        first_bound_nodes: 1 << 14,
+        counting_trial: 1 << 14,
+        counting_stretch: 4096,
+        prefers_components: true,
+        subtree_nodes: 1 << 20,
+        sparse_subtree_nodes: 1 << 13,
+        units_per_part: 12,
+        fewest_units: 256,
+        witness_nodes: |variables| (1 << 18) + 2 * variables,
+    };
+}
