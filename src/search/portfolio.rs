@@ -112,6 +112,12 @@ impl<Leader: Member + ?Sized> Portfolio<Leader> {
         Ok(false)
     }
 
+    pub(crate) fn statistics(&self) -> Statistics {
+        let mut total = Statistics::default();
+        self.add_statistics(&mut total);
+        total
+    }
+
     fn others(&self) -> impl Iterator<Item = &dyn Member> {
         self.others.iter().map(|entry| &*entry.member)
     }

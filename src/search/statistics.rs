@@ -85,6 +85,12 @@ impl Statistics {
         other.rules.into_iter().for_each(|rule| self.add_rule(rule));
     }
 
+    pub(crate) fn total(all: impl IntoIterator<Item = Self>) -> Self {
+        let mut total = Self::default();
+        all.into_iter().for_each(|each| total.add(each));
+        total
+    }
+
     fn add_rule(&mut self, rule: RuleStatistics) {
         self.propagations += rule.runs;
         match self.rules.iter_mut().find(|known| known.kind == rule.kind) {

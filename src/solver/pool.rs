@@ -125,12 +125,9 @@ impl<'a, W: Worker> Pool<'a, W> {
     }
 
     pub(super) fn statistics(&self) -> Statistics {
-        let mut total = Statistics::default();
-        self.workers
-            .iter()
-            .filter_map(|worker| lock(worker).as_ref().map(W::statistics))
-            .for_each(|each| total.add(each));
-        total
+        Statistics::total(
+            self.workers.iter().filter_map(|worker| lock(worker).as_ref().map(W::statistics)),
+        )
     }
 }
 

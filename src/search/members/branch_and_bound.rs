@@ -3,7 +3,7 @@
 use crate::propagation::Stopped;
 use crate::search::member::Standing;
 use crate::search::tree::Forecast;
-use crate::search::{Heuristic, Incumbent, Member, Readout, Statistics, Tree, Turn, Unit};
+use crate::search::{Heuristic, Incumbent, Member, Readout, Tree, Turn, Unit};
 
 /// Searches whatever unit its tree has begun. Its place is a path, so it can be split and saved.
 pub(crate) struct BranchAndBound {
@@ -38,17 +38,7 @@ impl Member for BranchAndBound {
         Ok(Turn::PathExhausted)
     }
 
-    fn work(&self) -> u64 {
-        self.tree.work()
-    }
-
-    fn nodes(&self) -> u64 {
-        self.tree.nodes
-    }
-
-    fn add_statistics(&self, total: &mut Statistics) {
-        total.add_tree(&self.tree);
-    }
+    measured_by!(tree);
 }
 
 /// Branch and bound over the whole model, in the order in which it made its variables.
@@ -89,17 +79,7 @@ impl Member for StaticOrderSearch {
         })
     }
 
-    fn work(&self) -> u64 {
-        self.search.tree.work()
-    }
-
-    fn nodes(&self) -> u64 {
-        self.search.tree.nodes
-    }
-
-    fn add_statistics(&self, total: &mut Statistics) {
-        total.add_tree(&self.search.tree);
-    }
+    measured_by!(search.tree);
 
     fn claim(&mut self, Standing { total_work, .. }: Standing) -> Result<f64, Stopped> {
         if total_work > 2 * self.sampled_at {

@@ -6,7 +6,7 @@
 
 use super::restart::{RestartSearch, Strategy};
 use crate::propagation::Stopped;
-use crate::search::{Incumbent, Member, RawSolution, Statistics, Turn};
+use crate::search::{Incumbent, Member, RawSolution, Turn};
 
 pub(crate) struct GuidedSearch {
     search: RestartSearch,
@@ -72,15 +72,5 @@ impl Member for GuidedSearch {
         Ok(turn)
     }
 
-    fn work(&self) -> u64 {
-        self.search.tree.work()
-    }
-
-    fn nodes(&self) -> u64 {
-        self.search.tree.nodes
-    }
-
-    fn add_statistics(&self, total: &mut Statistics) {
-        total.add_tree(&self.search.tree);
-    }
+    measured_by!(search.tree);
 }

@@ -6,7 +6,7 @@ use crate::propagation::Stopped;
 use crate::search::branching::Phase;
 use crate::search::member::Standing;
 use crate::search::neighbourhoods::{Neighbourhood, Neighbourhoods};
-use crate::search::{Heuristic, Incumbent, Member, Reached, Readout, Statistics, Tree, Turn};
+use crate::search::{Heuristic, Incumbent, Member, Reached, Readout, Tree, Turn};
 
 pub(crate) struct NeighbourhoodSearch {
     tree: Tree,
@@ -67,17 +67,7 @@ impl Member for NeighbourhoodSearch {
         Ok(turn)
     }
 
-    fn work(&self) -> u64 {
-        self.tree.work()
-    }
-
-    fn nodes(&self) -> u64 {
-        self.tree.nodes
-    }
-
-    fn add_statistics(&self, total: &mut Statistics) {
-        total.add_tree(&self.tree);
-    }
+    measured_by!(tree);
 
     fn claim(&mut self, standing: Standing) -> Result<f64, Stopped> {
         Ok(standing.reward().map_or(0.0, |claim| claim.max(self.least_claim)))

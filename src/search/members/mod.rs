@@ -1,5 +1,22 @@
 //! The members of portfolios, one kind of search to a file.
 
+/// The methods that report a member's work, for one that does all of it in the tree at this field.
+macro_rules! measured_by {
+    ($($field:ident).+) => {
+        fn work(&self) -> u64 {
+            self.$($field).+.work()
+        }
+
+        fn nodes(&self) -> u64 {
+            self.$($field).+.nodes
+        }
+
+        fn add_statistics(&self, total: &mut crate::search::Statistics) {
+            total.add_tree(&self.$($field).+);
+        }
+    };
+}
+
 mod branch_and_bound;
 mod deferred;
 mod guided;

@@ -10,7 +10,7 @@ use crate::fact::Fact;
 use crate::propagation::Stopped;
 use crate::search::branching::Phase;
 use crate::search::{
-    Heuristic, Incumbent, Member, Reached, Readout, Restarts, Statistics, Tree, TreeHook, Turn,
+    Heuristic, Incumbent, Member, Reached, Readout, Restarts, Tree, TreeHook, Turn,
 };
 
 /// Who decides the order of a search.
@@ -174,17 +174,7 @@ impl Member for RestartSearch {
         self.advance(work / Tree::WORK_PER_NODE, &mut ())
     }
 
-    fn work(&self) -> u64 {
-        self.tree.work()
-    }
-
-    fn nodes(&self) -> u64 {
-        self.tree.nodes
-    }
-
-    fn add_statistics(&self, total: &mut Statistics) {
-        total.add_tree(&self.tree);
-    }
+    measured_by!(tree);
 
     /// One run in a stated order repeats a solution only beneath a decision outside the projection.
     fn may_repeat(&self) -> bool {

@@ -60,7 +60,7 @@ impl Chain<'_> {
             let facts: Vec<Assignment> =
                 orbit.iter().map(|&image| self.group.facts[image]).collect();
             // Of one variable's facts a solution holds just one. With no orbit to tally, a count
-            // can still be split into independent parts.
+            // can still be split into independent components.
             if facts.iter().any(|&(id, _)| id != fact.id) {
                 with_fact.orbits = unit.orbits.iter().cloned().chain([facts]).collect();
             }

@@ -95,7 +95,7 @@ fn race(
     incumbent: &Incumbent,
     between: impl FnMut(),
 ) -> Statistics {
-    let portfolios = on_threads(query, query.options.threads, between, |thread, between| {
+    let statistics = on_threads(query, query.options.threads, between, |thread, between| {
         let mut portfolio = method.portfolio(query, reseeded(query, tree, thread as u64), thread);
         let mut reported = 0;
         while let Ok(false) = portfolio.improve(incumbent) {
@@ -106,11 +106,7 @@ fn race(
             between();
         }
         query.dismissal.cancel();
-        let mut statistics = Statistics::default();
-        portfolio.add_statistics(&mut statistics);
-        statistics
+        portfolio.statistics()
     });
-    let mut total = Statistics::default();
-    portfolios.into_iter().for_each(|each| total.add(each));
-    total
+    Statistics::total(statistics)
 }

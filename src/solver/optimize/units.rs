@@ -50,9 +50,7 @@ impl Worker for UnitOptimizer<'_> {
     }
 
     fn statistics(&self) -> Statistics {
-        let mut statistics = Statistics::default();
-        self.portfolio.add_statistics(&mut statistics);
-        statistics
+        self.portfolio.statistics()
     }
 
     fn nodes(&self) -> u64 {
