@@ -116,7 +116,7 @@
 //! With `default-features = false` the crate needs only `smallvec` and `fixedbitset`, and does no I/O.
 
 // The modules behind features name the engine as any other crate would.
-#[cfg(any(feature = "flatzinc", feature = "puzzle"))]
+#[cfg(feature = "flatzinc")]
 extern crate self as csp;
 
 #[cfg(feature = "cli")]
@@ -129,7 +129,7 @@ pub mod flatzinc;
 mod model;
 mod packed;
 mod propagation;
-#[cfg(feature = "puzzle")]
+#[cfg(feature = "cli")]
 pub mod puzzle;
 mod random;
 mod search;

@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 use std::collections::BTreeSet;
 
-use super::dimacs::Graph;
+use super::graph::Graph;
 
 /// No clique is begun once this many edges have been looked at.
 const WORK: usize = 40_000_000;

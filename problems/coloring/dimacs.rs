@@ -1,29 +1,15 @@
 //! Graphs in the DIMACS format: comments `c ...`, a header `p edge VERTICES EDGES`, then `e A B`.
 //!
 //! An edge may be listed twice or in both directions. Self loops and a wrong count of edges earn a
-//! warning.
+//! warning. A file that has bare numbers in place of the header is an [edge list](edge_list).
 
-use csp::puzzle::{Input, InputError, Line, plural};
+use csp::puzzle::{Input, InputError, Line, is_number, plural};
 
-const VERTEX_LIMIT: usize = 100_000;
-const EDGE_LIMIT: usize = 5_000_000;
+use super::edge_list;
+use super::graph::{EDGE_LIMIT, Edges, Graph, VERTEX_LIMIT, is_comment, is_remark};
+
 const HEADER: &str = "the header \"p edge VERTICES EDGES\"";
-
-/// An undirected graph without loops, its vertices numbered from 0.
-#[derive(Debug, PartialEq)]
-pub struct Graph {
-    /// Each vertex's neighbours, in increasing order.
-    pub neighbours: Vec<Vec<usize>>,
-}
-
-impl Graph {
-    /// Every edge once, its lower end first.
-    pub fn edges(&self) -> impl Iterator<Item = (usize, usize)> {
-        self.neighbours.iter().enumerate().flat_map(|(from, neighbours)| {
-            neighbours.iter().filter(move |&&to| from < to).map(move |&to| (from, to))
-        })
-    }
-}
+const BINARY: &str = "the binary DIMACS format (.col.b) is not supported; convert it to text";
 
 struct Header {
     line: usize,
@@ -33,27 +19,55 @@ struct Header {
 
 /// Reads the whole input as one graph.
 pub fn read(input: &mut Input) -> Result<Graph, InputError> {
-    let header = read_header(input)?;
-    let mut neighbours = vec![Vec::new(); header.vertices];
-    let mut listed = 0;
+    // The last line that was passed over as a title, though it starts with a number.
+    let mut doubtful = None;
+    // A binary file starts with the length of its text part, alone on a line.
+    let mut may_be_binary = false;
     while let Some(line) = input.next_filled_line()? {
-        let Some((from, to)) = edge(line, header.vertices)? else { continue };
-        let number = line.number;
-        listed += 1;
-        if listed > 2 * EDGE_LIMIT {
-            return Err(InputError::new(format!("a graph may have {EDGE_LIMIT} edges")).at(number));
-        } else if from == to {
-            input.warn(number, format_args!("the loop at vertex {} is ignored", from + 1));
-        } else {
-            neighbours[from].push(to);
-            neighbours[to].push(from);
+        let words: Vec<&str> =
+            line.words().take_while(|word| !word.starts_with(['#', '%'])).collect();
+        match words[..] {
+            ["p" | "P", ..] => {
+                let header = header(line)?;
+                return read_edges(input, &header, may_be_binary);
+            }
+            ["e" | "E", first, ..] if is_number(first) => {
+                return Err(line.expected(HEADER, line.text));
+            }
+            [_, _, ..] if words.iter().all(|word| is_number(word)) => {
+                input.unread_line();
+                return doubtful.map_or_else(|| edge_list::read(input), Err);
+            }
+            [_, _, ..]
+                if words.iter().all(|word| is_number(word.trim_start_matches(['e', 'E']))) =>
+            {
+                return Err(line.expected(HEADER, line.text));
+            }
+            [first, ..] if is_number(first) => {
+                may_be_binary |= line.number == 1 && words.len() == 1;
+                doubtful =
+                    Some(line.expected("the numbers of vertices and edges, or an edge", line.text));
+            }
+            _ => {}
         }
     }
-    for list in &mut neighbours {
-        list.sort_unstable();
-        list.dedup();
+    Err(input.ended_before(HEADER))
+}
+
+fn read_edges(
+    input: &mut Input,
+    header: &Header,
+    may_be_binary: bool,
+) -> Result<Graph, InputError> {
+    let mut edges = Edges::default();
+    let not_text = |error| if may_be_binary { InputError::new(BINARY) } else { error };
+    while let Some(line) = input.next_filled_line().map_err(not_text)? {
+        if let Some(ends) = edge(line, header.vertices)? {
+            edges.add(ends, line.number, input)?;
+        }
     }
-    let graph = Graph { neighbours };
+    let listed = edges.listed;
+    let graph = edges.into_graph(header.vertices, 1)?;
     let distinct = graph.edges().count();
     if header.edges != listed && header.edges != distinct {
         let promised = plural(header.edges, "edge");
@@ -63,34 +77,14 @@ pub fn read(input: &mut Input) -> Result<Graph, InputError> {
     Ok(graph)
 }
 
-/// Passes over comments and titles, but not over an edge.
-fn read_header(input: &mut Input) -> Result<Header, InputError> {
-    let is_number = |word: &str| word.parse::<u64>().is_ok();
-    while let Some(line) = input.next_filled_line()? {
-        let words: Vec<&str> = line.without_comment().words().collect();
-        match words[..] {
-            ["p" | "P", ref rest @ ..] => return header(line, rest),
-            ["e" | "E", first, ..] if is_number(first) => {
-                return Err(line.expected(HEADER, line.text));
-            }
-            [_, _, ..]
-                if words.iter().all(|word| is_number(word.trim_start_matches(['e', 'E']))) =>
-            {
-                return Err(line.expected(HEADER, line.text));
-            }
-            _ => {}
-        }
-    }
-    Err(input.ended_before(HEADER))
-}
-
-fn header(line: Line, words: &[&str]) -> Result<Header, InputError> {
+fn header(line: Line) -> Result<Header, InputError> {
     let is_graph = |kind: &str| {
         ["edge", "edges", "col", "graph"].iter().any(|known| kind.eq_ignore_ascii_case(known))
     };
-    let (vertices, edges) = match *words {
-        [kind, vertices, edges] if is_graph(kind) => (vertices, edges),
-        [vertices, edges] if !is_graph(vertices) => (vertices, edges),
+    let words: Vec<&str> = line.without_comment().words().collect();
+    let (vertices, edges) = match words[..] {
+        [_, kind, vertices, edges] if is_graph(kind) => (vertices, edges),
+        [_, vertices, edges] if !is_graph(vertices) => (vertices, edges),
         _ => return Err(line.expected(HEADER, line.text)),
     };
     Ok(Header {
@@ -100,22 +94,23 @@ fn header(line: Line, words: &[&str]) -> Result<Header, InputError> {
     })
 }
 
-/// The ends of the edge on `line`, or `None` for a comment or a vertex's weight.
+/// The ends of the edge on `line`, or `None` for a line that does not bear on colourings.
 fn edge(line: Line, vertices: usize) -> Result<Option<(usize, usize)>, InputError> {
-    let vertex = |word| line.integer(word, "a vertex", 1..=vertices).map(|number| number - 1);
+    let vertex = |word| line.integer(word, "a vertex", 1..=vertices);
     let mut words = line.words();
     match [(); 4].map(|()| words.next()) {
-        [None, ..] | [Some("n" | "N"), Some(_), Some(_), None] => Ok(None),
-        [Some(first), ..] if first.starts_with(['c', 'C', '#', '%']) => Ok(None),
         [Some("e" | "E"), Some(from), Some(to), note]
             if note.is_none_or(|note| is_remark(note) || words.next().is_none()) =>
         {
             Ok(Some((vertex(from)?, vertex(to)?)))
         }
+        _ if is_comment(line) => Ok(None),
+        // These give a vertex's weight, a vertex's coordinates, the dimension and the metric of
+        // those, and a parameter of the program that made the graph.
+        [Some("n" | "N"), Some(_), Some(_), None] => Ok(None),
+        [Some("v" | "V"), Some(first), ..] if is_number(first) => Ok(None),
+        [Some("d" | "D"), Some(_), Some(metric), _] if !is_number(metric) => Ok(None),
+        [Some("x" | "X"), Some(parameter), ..] if !is_number(parameter) => Ok(None),
         _ => Err(line.expected("an edge \"e VERTEX VERTEX\"", line.text)),
     }
-}
-
-fn is_remark(word: &str) -> bool {
-    word.starts_with(['#', '%']) || word.eq_ignore_ascii_case("c")
 }

@@ -2,6 +2,8 @@
 
 mod cliques;
 mod dimacs;
+mod edge_list;
+mod graph;
 
 use std::cmp::Reverse;
 use std::f64::consts::TAU;
@@ -12,7 +14,7 @@ use csp::puzzle::{
 };
 use csp::{IntVar, Model, all_different, all_different_domain, maximum, value_precedence};
 
-use self::dimacs::Graph;
+use self::graph::Graph;
 
 #[derive(Args)]
 pub struct Coloring {
@@ -24,7 +26,8 @@ pub struct Coloring {
 impl Problem for Coloring {
     const NAME: &str = "coloring";
     const ABOUT: &str = "Colour a graph with the fewest colours, so that neighbours differ";
-    const SOURCE: Source = Source::File { help: "A graph in the DIMACS format (.col)" };
+    const SOURCE: Source =
+        Source::File { help: "A graph in the DIMACS format (.col), or a list of edges" };
     const EXAMPLE: &str = "\
 c A wheel with five spokes
 p edge 6 10
@@ -76,6 +79,10 @@ impl Map {
     /// Every colouring with `count` colours. Renaming the colours of one gives another.
     fn any_colours(&self, model: &mut Model, count: i64) -> Vec<IntVar> {
         let colours = model.ints(self.graph.neighbours.len(), 1..=count);
+        if count == 1 {
+            // The only renaming changes nothing, but `--up-to-symmetry` needs one to be declared.
+            model.symmetry(&colours, |vertex, colour| (vertex, colour));
+        }
         // The engine cannot hold the renamings of even ten colours, so further swaps would be idle.
         for last in 2..=count.min(12) {
             let swapped = move |colour| match last - colour {
@@ -118,14 +125,15 @@ impl Puzzle for Map {
     fn state_with_names(&self, model: &mut Model) -> Vec<IntVar> {
         let colours = self.variables(model);
         for (a, b) in self.graph.edges() {
-            let name = format!("vertices {} and {} differ", a + 1, b + 1);
+            let name = format!("vertices {} and {} differ", self.graph.name(a), self.graph.name(b));
             model.require_named(name, all_different([colours[a], colours[b]]));
         }
         colours
     }
 
     fn draw(&self, colours: &[i64]) -> String {
-        let mut coloured: Vec<(i64, usize)> = colours.iter().copied().zip(1..).collect();
+        let mut coloured: Vec<(i64, usize)> =
+            colours.iter().copied().zip(self.graph.first_vertex..).collect();
         coloured.sort_unstable();
         let class = |class: &[(i64, usize)]| {
             format!(
@@ -149,7 +157,13 @@ impl Puzzle for Map {
         self.graph.edges().for_each(|(a, b)| picture.line([place(a), place(b)], 1.0, "gray"));
         for (vertex, &colour) in colours.iter().enumerate() {
             picture.circle(place(vertex), dot, &palette(colour as usize));
-            picture.text(place(vertex), 11.0, Anchor::Middle, "black", &(vertex + 1).to_string());
+            picture.text(
+                place(vertex),
+                11.0,
+                Anchor::Middle,
+                "black",
+                &self.graph.name(vertex).to_string(),
+            );
         }
         Some(picture)
     }
@@ -159,12 +173,13 @@ impl Puzzle for Map {
     }
 
     fn variable_name(&self, vertex: usize) -> String {
-        format!("vertex {}", vertex + 1)
+        format!("vertex {}", self.graph.name(vertex))
     }
 
     fn clash(&self) -> Option<String> {
         let (colours, clique) = (self.colours?, &self.cliques[0]);
-        let vertices = clique.get(..=colours as usize)?.iter().map(|vertex| vertex + 1);
+        let vertices =
+            clique.get(..=colours as usize)?.iter().map(|&vertex| self.graph.name(vertex));
         let (vertices, colours) = (joined(vertices, ", "), plural(colours, "colour"));
         Some(format!("vertices {vertices} are all neighbours, too many for {colours}"))
     }

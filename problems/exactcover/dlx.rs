@@ -3,9 +3,9 @@
 //!
 //! An option may give a secondary item a colour, as in `item:red`.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
-use csp::puzzle::{Input, InputError, Line, quoted};
+use csp::puzzle::{Input, InputError, Line, is_number, quoted};
 
 const ITEM_LIMIT: usize = 1_000_000;
 /// How many items all the options together may name.
@@ -27,46 +27,52 @@ pub struct Cover {
     pub options: Vec<Vec<Entry>>,
 }
 
+/// The items and colours met so far, each with its number.
 #[derive(Default)]
-struct Reader {
+struct Names {
     items: HashMap<String, usize>,
     colours: HashMap<String, usize>,
     primary: usize,
+    /// The line that names the items.
     header: usize,
     /// Whether commas and semicolons stand between names. Otherwise they may stand within them.
     punctuated: bool,
+    /// The first line may be one name, such as `0,0`, or a list with a repeat. This is the error
+    /// to give if an option shows that it is the latter.
+    repeat: Option<InputError>,
     /// The line that last named each item.
     last_named: Vec<usize>,
 }
 
 /// Reads the whole input as one problem.
 pub fn read(input: &mut Input) -> Result<Cover, InputError> {
-    let mut reader = Reader::default();
+    let mut known = Names::default();
     let (mut options, mut entries) = (Vec::new(), 0);
     while let Some(line) = input.next_filled_line()? {
         let number = line.number;
         if line.words().next().is_none_or(|word| word.starts_with('|')) {
             continue;
-        } else if reader.items.is_empty() {
-            reader.read_items(line)?;
+        } else if known.items.is_empty() {
+            known.read_items(line)?;
             continue;
         }
-        let option = reader.read_option(line)?;
+        let option =
+            known.read_option(line).map_err(|error| known.repeat.take().unwrap_or(error))?;
         entries += option.len();
         if entries > ENTRY_LIMIT {
             let message = format!("all options together may name {ENTRY_LIMIT} items");
             return Err(InputError::new(message).at(number));
         }
-        if option.iter().all(|&(item, _)| item >= reader.primary) {
+        if option.iter().all(|&(item, _)| item >= known.primary) {
             input.warn(number, "an option without a primary item is ignored");
         }
         options.push(option);
     }
-    if reader.items.is_empty() {
+    if known.items.is_empty() {
         return Err(input.ended_before("a line that names the items"));
     }
-    let (items, colours) = (in_order(reader.items), in_order(reader.colours));
-    Ok(Cover { items, primary: reader.primary, colours, options })
+    let (items, colours) = (in_order(known.items), in_order(known.colours));
+    Ok(Cover { items, primary: known.primary, colours, options })
 }
 
 fn in_order(numbers: HashMap<String, usize>) -> Vec<String> {
@@ -77,7 +83,7 @@ fn in_order(numbers: HashMap<String, usize>) -> Vec<String> {
     names
 }
 
-impl Reader {
+impl Names {
     fn names<'a>(&self, line: Line<'a>) -> Vec<&'a str> {
         if self.punctuated {
             line.words().collect()
@@ -90,11 +96,19 @@ impl Reader {
         self.header = line.number;
         self.punctuated = !line.text.contains(char::is_whitespace)
             || line.text.split_whitespace().any(|name| name.ends_with([',', ';', '"']));
+        let mut seen = HashSet::new();
+        if !line.text.contains(char::is_whitespace)
+            && let Some(name) = line.words().find(|&name| !seen.insert(name))
+        {
+            (self.punctuated, self.repeat) = (false, Some(named_twice(line, name)));
+        }
         let mut primary = None;
         for name in self.names(line) {
             let number = self.items.len();
             if name == "|" && primary.is_none() {
                 primary = Some(number);
+            } else if has_multiplicity(name) {
+                return Err(unsupported(line, "multiplicities", name));
             } else if name.contains(['|', ':']) {
                 return Err(line.expected("an item's name without \"|\" or \":\"", name));
             } else if number == ITEM_LIMIT {
@@ -115,6 +129,9 @@ impl Reader {
     fn read_entry(&mut self, line: Line, word: &str) -> Result<Entry, InputError> {
         let (name, colour) = word.split_once(':').map_or((word, None), |(a, b)| (a, Some(b)));
         let Some(&item) = self.items.get(name) else {
+            if word.starts_with("|$") {
+                return Err(unsupported(line, "costs", word));
+            }
             return Err(line.expected(format_args!("an item named on line {}", self.header), name));
         };
         if std::mem::replace(&mut self.last_named[item], line.number) == line.number {
@@ -132,6 +149,16 @@ impl Reader {
             }
         }
     }
+}
+
+/// Whether `word` is written as `2|item` or `2:3|item`.
+fn has_multiplicity(word: &str) -> bool {
+    word.split_once('|').is_some_and(|(bounds, _)| bounds.split(':').all(is_number))
+}
+
+fn unsupported(line: Line, feature: &str, word: &str) -> InputError {
+    InputError::new(format_args!("DLX {feature} such as {} are not supported", quoted(word)))
+        .at(line.number)
 }
 
 fn named_twice(line: Line, name: &str) -> InputError {

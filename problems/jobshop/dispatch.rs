@@ -4,7 +4,7 @@
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
-use super::orlib::Shop;
+use super::shop::Shop;
 
 /// When each step starts, job by job.
 pub fn starts(shop: &Shop) -> Vec<i64> {

@@ -2,6 +2,8 @@
 
 mod dispatch;
 mod orlib;
+mod shop;
+mod taillard;
 
 use clap::Args;
 use csp::puzzle::{
@@ -10,7 +12,7 @@ use csp::puzzle::{
 };
 use csp::{IntVar, Model, Order, VariableOrder, disjunctive};
 
-use self::orlib::{Operation, Shop};
+use self::shop::{Operation, Shop};
 
 /// The most columns in the bars of a chart.
 const CHART_WIDTH: i64 = 66;
@@ -30,7 +32,8 @@ pub struct JobShop {
 impl Problem for JobShop {
     const NAME: &str = "jobshop";
     const ABOUT: &str = "Schedule jobs on machines so that the last one ends soonest";
-    const SOURCE: Source = Source::File { help: "One or more job shops in the OR-Library format" };
+    const SOURCE: Source =
+        Source::File { help: "One or more job shops in the OR-Library's or Taillard's format" };
     const EXAMPLE: &str = "\
 # Jobs and machines; then for each job, the machine and duration of each step
 3 3

@@ -1,5 +1,7 @@
 //! Nonograms: fill cells so that each row and column shows the runs that its clue lists.
 
+mod clues;
+mod nin;
 mod non;
 
 use clap::Args;
@@ -8,7 +10,7 @@ use csp::puzzle::{
 };
 use csp::{Constraint, IntVar, Model, regular};
 
-use self::non::{Clue, Clues};
+use self::clues::{Clue, Clues};
 
 const BLANK: i64 = 0;
 const FILLED: i64 = 1;
@@ -19,7 +21,7 @@ pub struct Nonogram {}
 impl Problem for Nonogram {
     const NAME: &str = "nonogram";
     const ABOUT: &str = "Draw the picture whose rows and columns have the given runs";
-    const SOURCE: Source = Source::File { help: "A black and white nonogram (.non)" };
+    const SOURCE: Source = Source::File { help: "A black and white nonogram (.non, .nin or .mk)" };
     const EXAMPLE: &str = "\
 width 5
 height 5

@@ -2,25 +2,16 @@
 //! and `columns` with one clue a line.
 //!
 //! An empty row's clue is `0` or a blank line. Every other key is passed over, `goal` among them.
+//! A file that starts with two bare numbers is in the [`.nin` format](nin).
 
-use csp::puzzle::{Input, InputError, Line, plural};
+use csp::puzzle::{Input, InputError, Line, is_number, plural};
 
-const SIDE_LIMIT: usize = 250;
+use super::clues::{Clue, Clues, SIDE_LIMIT, clue, fields};
+use super::nin;
+
 /// The keys that say nothing about the clues. Others are passed over too, but not amid clues.
 const NOTES: [&str; 9] =
     ["catalogue", "title", "by", "copyright", "license", "goal", "saved", "color", "maxrule"];
-
-/// The lengths of a line's runs of filled cells, in order.
-pub type Clue = Vec<usize>;
-
-/// A nonogram's clues.
-#[derive(Debug, PartialEq)]
-pub struct Clues {
-    /// From top to bottom.
-    pub rows: Vec<Clue>,
-    /// From left to right.
-    pub columns: Vec<Clue>,
-}
 
 /// What the file says about the rows, or about the columns.
 #[derive(Default)]
@@ -41,6 +32,11 @@ pub fn read(input: &mut Input) -> Result<Clues, InputError> {
         let is_numbers = !key.is_empty() && fields(line).all(is_number);
         is_in_goal = key == "goal" || is_in_goal && is_numbers;
         let is_title = fields(line).count() > 2 && !fields(line).any(is_number);
+        let has_keys =
+            [&rows, &columns].iter().any(|section| section.size.or(section.heading).is_some());
+        if !has_keys && !is_in_goal && nin::is_size(line) {
+            return nin::read(input);
+        }
         let section = match key.as_str() {
             _ if is_in_goal || is_title && !line.text.contains('#') => continue,
             "height" | "rows" => &mut rows,
@@ -63,14 +59,6 @@ pub fn read(input: &mut Input) -> Result<Clues, InputError> {
         }
     }
     Ok(Clues { rows: rows.finish("row", input)?, columns: columns.finish("column", input)? })
-}
-
-fn fields<'a>(line: Line<'a>) -> impl Iterator<Item = &'a str> {
-    line.words().flat_map(|word| word.split([':', '=', '|'])).filter(|word| !word.is_empty())
-}
-
-fn is_number(word: &str) -> bool {
-    word.bytes().all(|digit| digit.is_ascii_digit())
 }
 
 impl Section {
@@ -157,22 +145,4 @@ impl Section {
         }
         Ok(self.lines.into_iter().map(|(_, clue)| clue.unwrap_or_default()).collect())
     }
-}
-
-fn clue(line: Line) -> Result<Clue, InputError> {
-    let mut runs = Vec::new();
-    for word in fields(line).take_while(|word| !word.starts_with('#')) {
-        let length = word.trim_end_matches(|letter: char| letter.is_ascii_alphabetic());
-        if length.len() + 1 == word.len() && length.parse::<usize>().is_ok() {
-            return Err(line.expected("a run without a colour (black and white only)", word));
-        }
-        match line.integer(word, "a run's length", 0..=SIDE_LIMIT)? {
-            0 => {}
-            _ if runs.len() == SIDE_LIMIT => {
-                return Err(line.expected(format_args!("at most {SIDE_LIMIT} runs"), line.text));
-            }
-            run => runs.push(run),
-        }
-    }
-    Ok(runs)
 }

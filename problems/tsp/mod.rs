@@ -15,7 +15,7 @@ impl Problem for Salesman {
     const NAME: &str = "tsp";
     const ABOUT: &str = "Find the shortest tour that visits every city once";
     const SOURCE: Source = Source::File {
-        help: "A TSPLIB file, or N and then N rows of distances with 0 for no road",
+        help: "A TSPLIB file, or N and then N points or N rows of distances (0 for no road)",
     };
     const EXAMPLE: &str = "\
 TYPE: TSP

@@ -40,7 +40,7 @@ pub fn answer(
 pub fn conclude(report: &mut Report<'_>, outcome: &Outcome) -> Result<(), Failure> {
     report.add_rules(&outcome.statistics().rules);
     let reason = match outcome.status() {
-        Status::Unsatisfiable => explain::reason(report.run, report.puzzle)?,
+        Status::Unsatisfiable => explain::reason(report.session, report.puzzle)?,
         _ => None,
     };
     report.result(&outcome.into(), reason)

@@ -8,15 +8,16 @@ use serde::Serialize;
 use super::compiled::Compiled;
 use super::failure::Failure;
 use super::output;
-use super::run::Run;
+use super::session::Session;
 use crate::puzzle::{Job, Puzzle, plural};
 
-const EFFORT: Duration = Duration::from_secs(1);
+/// How long the search is sampled. Longer narrows the range, and keeps the user waiting.
+const SAMPLING_TIME: Duration = Duration::from_secs(1);
 
 /// The line of JSON output. A figure too large for a float is `null`.
 #[derive(Serialize)]
 #[serde(tag = "type", rename = "estimate")]
-struct Line {
+struct EstimateRecord {
     nodes: Range,
     seconds: Range,
     threads: usize,
@@ -37,22 +38,25 @@ impl From<Guess> for Range {
 }
 
 /// Samples the puzzle's search, and prints the prediction.
-pub fn estimate(run: &Run, puzzle: &dyn Puzzle) -> Result<(), Failure> {
-    let job = run.flags.job.job(puzzle.job())?;
-    let mut solver = run.stop.preparing(|| Compiled::of(puzzle, &run.flags, &run.stop))?.solver;
-    if job == Job::All && !run.flags.job.up_to_symmetry {
+pub fn estimate(session: &Session, puzzle: &dyn Puzzle) -> Result<(), Failure> {
+    let job = session.flags.job.job(puzzle.job())?;
+    let mut solver =
+        session.stop.preparing(|| Compiled::of(puzzle, &session.flags, &session.stop))?.solver;
+    if job == Job::All && !session.flags.job.up_to_symmetry {
         solver.symmetry(false);
     }
-    let solver = solver.threads(run.flags.threads()).time_limit(run.flags.time_limit);
-    let Some(Estimate { nodes, seconds, threads, samples, .. }) = solver.estimate(EFFORT)? else {
+    let solver = solver.threads(session.flags.threads()).time_limit(session.flags.time_limit);
+    let Some(Estimate { nodes, seconds, threads, samples, .. }) = solver.estimate(SAMPLING_TIME)?
+    else {
         let known = "no estimate: not one path through the search was followed to its end";
-        return Err(match run.stop.is_requested() {
-            true => run.stop.failure(known),
+        return Err(match session.stop.is_requested() {
+            true => session.stop.failure(known),
             false => Failure::Stopped(format!("{known} in the time for sampling")),
         });
     };
-    if run.flags.json {
-        let line = Line { nodes: nodes.into(), seconds: seconds.into(), threads, samples };
+    if session.flags.json {
+        let line =
+            EstimateRecord { nodes: nodes.into(), seconds: seconds.into(), threads, samples };
         output::print(
             &(serde_json::to_string(&line).expect("a line has only strings as keys") + "\n"),
         );
@@ -70,7 +74,7 @@ pub fn estimate(run: &Run, puzzle: &dyn Puzzle) -> Result<(), Failure> {
             output::note("better solutions, found on the way, can shorten it greatly")
         }
         Job::All => output::note("this is for counting the solutions; listing them takes longer"),
-        _ if job == Job::First || run.flags.job.limit.is_some() => {
+        _ if job == Job::First || session.flags.job.limit.is_some() => {
             output::note("this is for the whole search, which may find solutions far sooner");
         }
         _ => {}

@@ -5,7 +5,7 @@ use serde::Serialize;
 
 use super::compiled::{Compiled, fact};
 use super::failure::Failure;
-use super::run::Run;
+use super::session::Session;
 use crate::puzzle::Puzzle;
 
 /// Statements that cannot all hold.
@@ -35,17 +35,17 @@ impl Reason {
 }
 
 /// Why `puzzle` has no solution. Without `--explain`, only a clash that needs no search is looked for.
-pub fn reason(run: &Run, puzzle: &dyn Puzzle) -> Result<Option<Reason>, Failure> {
+pub fn reason(session: &Session, puzzle: &dyn Puzzle) -> Result<Option<Reason>, Failure> {
     match puzzle.clash() {
         Some(clash) => Ok(Some(Reason { conflict: vec![clash], minimal: true })),
-        None if run.flags.explain => search_for_reason(run, puzzle),
+        None if session.flags.explain => search_for_reason(session, puzzle),
         None => Ok(None),
     }
 }
 
-fn search_for_reason(run: &Run, puzzle: &dyn Puzzle) -> Result<Option<Reason>, Failure> {
+fn search_for_reason(session: &Session, puzzle: &dyn Puzzle) -> Result<Option<Reason>, Failure> {
     let mut compiled =
-        Compiled::new(|model| puzzle.state_with_names(model), &run.flags, &run.stop)?;
+        Compiled::new(|model| puzzle.state_with_names(model), &session.flags, &session.stop)?;
     let givens = puzzle.givens();
     compiled.assume(&givens)?;
     let Verdict::Unsolvable(explanation) = compiled.solver.explain()? else { return Ok(None) };

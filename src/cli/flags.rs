@@ -5,12 +5,15 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use clap::{Args, ValueEnum};
+use csp::Work;
 
 use super::failure::Failure;
-use super::long::LongFlags;
 use crate::puzzle::Job;
 
+/// More threads than this are taken for a slip of the hand.
 const MOST_THREADS: u64 = 1024;
+/// The default time between two saves: the work that a crash can lose, against the cost of writing.
+const CHECKPOINT_EVERY: Duration = Duration::from_secs(5);
 
 /// The flags that choose what to do with a puzzle.
 #[derive(Args, Clone)]
@@ -124,6 +127,50 @@ impl RunFlags {
         self.threads
             .unwrap_or_else(|| std::thread::available_parallelism().map_or(1, NonZeroUsize::get))
     }
+
+    /// The flag that makes this a long run, if one does. The parser would miss a conflict between
+    /// flags on either side of the problem's name, so this looks for them.
+    pub fn long_run_flag(&self) -> Result<Option<&'static str>, Failure> {
+        let shows_more = self.svg.is_some() || self.explain || self.job.shows_all();
+        let refusal = match self.long {
+            LongFlags { checkpoint: None, checkpoint_every: Some(_), .. } => {
+                "--checkpoint-every needs --checkpoint FILE"
+            }
+            LongFlags { shard: Some(_), .. } if shows_more => {
+                "--shard does not go with --all, --explain or --svg"
+            }
+            LongFlags { shard: Some(_), .. } => return Ok(Some("--shard")),
+            LongFlags { checkpoint: Some(_), .. } => return Ok(Some("--checkpoint")),
+            _ => return Ok(None),
+        };
+        Err(Failure::Usage(refusal.to_owned()))
+    }
+}
+
+/// The flags for checkpoints and shards.
+#[derive(Args, Clone)]
+pub struct LongFlags {
+    /// Save a count or an optimisation in FILE, and resume from it
+    #[arg(long, value_name = "FILE", help_heading = "Long runs")]
+    pub checkpoint: Option<PathBuf>,
+    /// How often to save [default: 5s]
+    #[arg(long, value_name = "TIME", value_parser = duration, allow_hyphen_values = true)]
+    #[arg(help_heading = "Long runs")]
+    checkpoint_every: Option<Duration>,
+    /// Do part I (from 0) of N; csp merge adds up the parts' --json output
+    #[arg(long, value_name = "I/N", value_parser = shard, allow_hyphen_values = true)]
+    #[arg(help_heading = "Long runs")]
+    pub shard: Option<(usize, usize)>,
+}
+
+impl LongFlags {
+    /// The time between two saves.
+    pub fn interval(&self) -> Duration {
+        match self.checkpoint {
+            Some(_) => self.checkpoint_every.unwrap_or(CHECKPOINT_EVERY),
+            None => Duration::MAX,
+        }
+    }
 }
 
 /// The values of `--engine`.
@@ -141,6 +188,21 @@ pub fn positive(text: &str) -> Result<u64, &'static str> {
 fn threads(text: &str) -> Result<usize, String> {
     let count = positive(text).ok().filter(|&count| count <= MOST_THREADS);
     count.map(|count| count as usize).ok_or(format!("expected a number from 1 to {MOST_THREADS}"))
+}
+
+fn shard(text: &str) -> Result<(usize, usize), String> {
+    let parse =
+        |(part, parts): (&str, &str)| part.trim().parse().ok().zip(parts.trim().parse().ok());
+    match text.split_once('/').and_then(parse) {
+        None => Err("expected a part and the number of parts, such as 0/8".to_owned()),
+        Some((_, parts)) if !(1..=Work::MOST_PARTS).contains(&parts) => {
+            Err(format!("expected from 1 to {} parts", Work::MOST_PARTS))
+        }
+        Some((part, parts)) if part >= parts => {
+            Err(format!("the parts are numbered from 0 to {}", parts - 1))
+        }
+        Some(shard) => Ok(shard),
+    }
 }
 
 /// Reads a number with a unit of time. Without one it is in seconds.

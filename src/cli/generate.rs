@@ -12,35 +12,35 @@ use super::compiled::{Compiled, fact, values};
 use super::failure::Failure;
 use super::pipeline;
 use super::record::{Record, Summary};
-use super::run::Run;
+use super::session::Session;
 use super::sink::Sink;
 use super::totals::Totals;
 use crate::puzzle::{Given, Puzzle};
 
 /// Prints `count` new puzzles, drawn by `empty` with `blank` where nothing is given.
 pub fn generate(
-    run: &Arc<Run>,
+    session: &Arc<Session>,
     count: u64,
     empty: Box<dyn Puzzle>,
     blank: i64,
     sink: &mut Sink,
 ) -> Result<(), Failure> {
-    if !run.flags.job.is_default() {
+    if !session.flags.job.is_default() {
         return Err(Failure::Usage(
             "generating puzzles takes no flag that chooses another job".to_owned(),
         ));
     }
     let mut indices = 0..count;
     let produce = move || Ok(indices.next().map(|index| (index, false)));
-    pipeline::in_order(run, sink, produce, move |run, cache, index, sink| {
-        let compiled = Compiled::cached(cache, &*empty, &run.flags, &run.stop)?;
-        let seed = scrambled(scrambled(run.flags.seed).wrapping_add(index));
+    pipeline::in_order(session, sink, produce, move |session, cache, index, sink| {
+        let compiled = Compiled::cached(cache, &*empty, &session.flags, &session.stop)?;
+        let seed = scrambled(scrambled(session.flags.seed).wrapping_add(index));
         let mut cells = vec![blank; compiled.variables.len()];
         for (index, value) in minimal_givens(compiled, seed, &mut sink.totals)? {
             cells[index] = value;
         }
         sink.totals.puzzles += 1;
-        if run.flags.json {
+        if session.flags.json {
             sink.print(&Record::Puzzle { values: empty.json_values(cells) }.line());
         } else {
             sink.print_line(&empty.draw(&cells));

@@ -1,13 +1,12 @@
 //! The arguments `PROBLEM [INPUT] [OPTIONS]`, built from the registry of problems.
 
 use std::ffi::OsString;
-use std::fs;
-use std::path::Path;
 
 use clap::{Arg, ArgAction, ArgMatches, Command, ValueHint, value_parser};
 
-use super::failure::Failure;
-use crate::puzzle::{Entry, Source, joined};
+use super::files::Files;
+use super::help;
+use crate::puzzle::{Entry, Source};
 
 const INPUT: &str = "problem input";
 const EXAMPLE: &str = "example";
@@ -41,16 +40,17 @@ impl<Flags> Invocation<Flags> {
         self.options.get_many(INPUT).into_iter().flatten().collect()
     }
 
-    /// Refuses a `flag` whose `output` would be written over the input.
-    pub fn protect_input(&self, flag: &str, output: Option<&Path>) -> Result<(), Failure> {
-        let Some(Ok(output)) = output.map(fs::canonicalize) else { return Ok(()) };
-        let is_output = |input| fs::canonicalize(input).is_ok_and(|input| input == output);
-        if matches!(self.entry.source, Source::File { .. })
-            && self.input().into_iter().any(is_output)
-        {
-            return Err(Failure::Usage(format!("{flag} names the input file; choose another")));
+    /// The files in use so far: the input, unless it is the argument itself.
+    pub fn files(&self) -> Files {
+        let mut files = Files::default();
+        match (self.entry.source, &self.input()[..]) {
+            _ if self.is_example() => {}
+            (_, []) => files.read("-"),
+            (_, [dash]) if *dash == "-" => files.read("-"),
+            (Source::File { .. }, [path, ..]) => files.read(path),
+            (Source::Text { .. }, _) => {}
         }
-        Ok(())
+        files
     }
 }
 
@@ -82,21 +82,5 @@ fn subcommand(verb: &str, entry: &Entry) -> Command {
     (entry.add_options)(command)
         .about(entry.about)
         .long_about(None)
-        .after_help(example_help(verb, entry))
-}
-
-fn example_help(verb: &str, entry: &Entry) -> String {
-    let (command, example) = (format!("csp {verb} {}", entry.name), entry.example.trim_end());
-    match entry.source {
-        Source::Text { .. } if example.contains(' ') => {
-            format!("Example:\n  {command} \"{example}\"")
-        }
-        Source::Text { .. } => format!("Example:\n  {command} {example}"),
-        Source::File { .. } => {
-            format!(
-                "Example:\n  {command} --example\n\nreads this file:\n  {}",
-                joined(example.lines(), "\n  ")
-            )
-        }
-    }
+        .after_help(help::problem(verb, entry))
 }

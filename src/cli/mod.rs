@@ -8,8 +8,10 @@ mod compiled;
 mod estimate;
 mod explain;
 mod failure;
+mod files;
 mod flags;
 mod generate;
+mod help;
 mod invocation;
 mod long;
 mod output;
@@ -19,6 +21,7 @@ mod record;
 mod report;
 mod rules;
 mod run;
+mod session;
 mod sink;
 mod source;
 mod stepper;
@@ -26,6 +29,7 @@ mod stop;
 mod totals;
 mod trace;
 
+use std::ffi::OsString;
 use std::process::ExitCode;
 
 use clap::{CommandFactory, FromArgMatches, Parser};
@@ -33,36 +37,19 @@ use clap_complete::Shell;
 
 use self::failure::Failure;
 use self::flags::RunFlags;
-use self::invocation::Invocation;
+use self::invocation::{Invocation, with_problems};
 use self::long::MergeArgs;
 use self::trace::TraceFlags;
 use crate::flatzinc::{FznArgs, MinizincArgs, with_implied_command};
 use crate::puzzle::Entry;
 
-const EXAMPLES: &str = "\
-Examples:
-  csp run nqueens 8                        count the solutions: 92
-  csp run nqueens 8 --first --place 0,3    draw one, with a queen fixed beforehand
-  csp run sudoku puzzles.txt               solve every puzzle in a file
-  csp run sudoku --example                 try a problem's built-in example
-  csp run sudoku --help                    a problem's input and options
-  csp minizinc install                     then: minizinc --solver csp model.mzn";
-
-const TRACE_EXAMPLES: &str = "\
-Examples:
-  csp trace nqueens 4                      print each step with its board
-  csp trace sudoku --example --step        move forward and back by key
-  csp trace nqueens 6 --html queens.html   save a page that plays the search";
-
 /// A constraint solver for puzzles and MiniZinc models
 #[derive(Parser)]
-#[command(name = "csp", version, after_help = EXAMPLES, max_term_width = 100)]
+#[command(name = "csp", version, max_term_width = 100)]
 enum Command {
     /// Solve a problem
-    #[command(after_help = EXAMPLES)]
     Run(RunFlags),
     /// Show a search step by step
-    #[command(after_help = TRACE_EXAMPLES)]
     Trace(TraceFlags),
     /// List the problems
     List,
@@ -80,9 +67,13 @@ enum Command {
 }
 
 /// Does what the program's arguments ask, with these problems to choose from.
+///
+/// This is the whole `csp` program: `list`, `run`, `trace`, `merge`, `fzn` and all their flags. Call
+/// it from `main` and return its status. It takes over the standard streams, SIGINT and SIGTERM,
+/// and may end the process. The [`puzzle`](crate::puzzle) module has an example.
 pub fn main(problems: &[Entry]) -> ExitCode {
     let words = with_implied_command(std::env::args_os().collect());
-    let matches = parser(problems).get_matches_from(words);
+    let matches = parser(in_question(problems, &words)).get_matches_from(words);
     let command = Command::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
     failure::conclude(match command {
         Command::Run(flags) => run::run(&Invocation::new(flags, &matches, problems)),
@@ -95,9 +86,22 @@ pub fn main(problems: &[Entry]) -> ExitCode {
     })
 }
 
+/// The problems that the arguments can be about. Building the parser for all of them would take
+/// longer than solving a small puzzle does.
+fn in_question<'a>(problems: &'a [Entry], words: &[OsString]) -> &'a [Entry] {
+    let word = |position: usize| words.get(position).and_then(|word| word.to_str());
+    match (word(1), problems.iter().find(|entry| word(2) == Some(entry.name))) {
+        (Some("run" | "trace"), Some(entry)) => std::slice::from_ref(entry),
+        (Some("fzn"), _) => &[],
+        _ => problems,
+    }
+}
+
 fn parser(problems: &[Entry]) -> clap::Command {
-    Command::command().mut_subcommands(|command| match command.get_name() {
-        "run" | "trace" => invocation::with_problems(command, problems),
+    let parser = Command::command().after_help(help::run(problems));
+    parser.mut_subcommands(|command| match command.get_name() {
+        "run" => with_problems(command, problems).after_help(help::run(problems)),
+        "trace" => with_problems(command, problems).after_help(help::trace(problems)),
         _ => command,
     })
 }
@@ -109,7 +113,7 @@ fn list(problems: &[Entry]) -> Result<(), Failure> {
 
 fn completions(shell: Shell, problems: &[Entry]) -> Result<(), Failure> {
     let mut script = Vec::new();
-    clap_complete::generate(shell, &mut parser(problems), "csp", &mut script);
+    clap_complete::generate(shell, &mut parser(problems), help::program(), &mut script);
     output::print(&String::from_utf8_lossy(&script));
     Ok(())
 }

@@ -10,6 +10,7 @@ use std::{process, thread};
 
 use crate::puzzle::printable;
 
+/// Large enough that a long listing spends next to nothing on system calls.
 const BUFFER_SIZE: usize = 1 << 16;
 /// How long printed text may stay in the buffer.
 const LONGEST_DELAY: Duration = Duration::from_millis(20);
@@ -101,7 +102,8 @@ pub fn erase_status() {
 
 /// Lines of two columns.
 pub fn columns<'a>(rows: impl Iterator<Item = (&'a str, &'a str)> + Clone) -> String {
-    const WIDEST: usize = 40;
+    /// A longer name pushes its own text to the right, and not the whole column.
+    const WIDEST: usize = 48;
     let width = rows.clone().map(|(name, _)| name.chars().count().min(WIDEST)).max().unwrap_or(0);
     rows.map(|(name, text)| format!("{:width$}  {}\n", printable(name), printable(text))).collect()
 }

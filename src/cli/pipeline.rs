@@ -1,6 +1,6 @@
 //! Works through a stream of items on every thread, and prints their output in the stream's order.
 //!
-//! One thread reads items and deals them out in batches. Each batch has its own short queue to the
+//! One thread reads items and hands them to the workers in batches. Each batch has its own short queue to the
 //! printing thread, which empties the queues in order. Every queue is bounded, so memory does not
 //! grow with the number of items, nor with the output of one.
 
@@ -11,7 +11,7 @@ use std::thread;
 use super::compiled::Compiled;
 use super::failure::Failure;
 use super::progress;
-use super::run::Run;
+use super::session::Session;
 use super::sink::{Queue, Sink};
 use super::stop::TICK;
 use crate::puzzle::plural;
@@ -37,40 +37,41 @@ pub type Produced<Item> = Result<Option<(Item, bool)>, Failure>;
 /// Does `work` on each item that `produce` gives, up to the first failure. Each thread has a cache in
 /// which `work` may keep a solver.
 pub fn in_order<Item: Send + 'static>(
-    run: &Arc<Run>,
+    session: &Arc<Session>,
     sink: &mut Sink,
     produce: impl FnMut() -> Produced<Item> + Send + 'static,
-    work: impl Fn(&Run, &mut Option<Compiled>, Item, &mut Sink) -> Result<(), Failure>
+    work: impl Fn(&Session, &mut Option<Compiled>, Item, &mut Sink) -> Result<(), Failure>
     + Send
     + Sync
     + 'static,
 ) -> Result<(), Failure> {
-    let threads = run.flags.threads();
+    let threads = session.flags.threads();
     let (to_printer, queues) = sync_channel(BATCHES_AHEAD * threads);
     let (to_workers, batches) = sync_channel::<Batch<Item>>(BATCHES_AHEAD * threads);
-    let shared = Arc::new((Arc::clone(run), Mutex::new(batches), work));
+    let shared = Arc::new((Arc::clone(session), Mutex::new(batches), work));
     let start_worker = move || {
         let shared = Arc::clone(&shared);
         thread::spawn(move || work_on_batches(&shared.0, &shared.1, &shared.2));
     };
     // The threads are not scoped, because a stopped run must not wait for input that may never come.
-    let dealer =
-        thread::spawn(move || deal(threads, produce, start_worker, &to_workers, &to_printer));
-    print_batches(run, &queues, sink)?;
-    dealer.join().map_err(|_| Failure::Other("reading the input failed".to_owned()))
+    let producer = thread::spawn(move || {
+        send_batches(threads, produce, start_worker, &to_workers, &to_printer)
+    });
+    print_batches(session, &queues, sink)?;
+    producer.join().map_err(|_| Failure::Other("reading the input failed".to_owned()))
 }
 
-fn deal<Item>(
+fn send_batches<Item>(
     threads: usize,
     mut produce: impl FnMut() -> Produced<Item>,
     start_worker: impl Fn(),
     to_workers: &SyncSender<Batch<Item>>,
     to_printer: &SyncSender<Queue>,
 ) {
-    let mut dealt = 0;
+    let mut sent = 0;
     for index in 0.. {
         // Batches grow with the stream, so that a few hard items are still spread over the threads.
-        let size = (dealt / (BATCHES_AHEAD * BATCHES_AHEAD * threads)).clamp(1, LARGEST_BATCH);
+        let size = (sent / (BATCHES_AHEAD * BATCHES_AHEAD * threads)).clamp(1, LARGEST_BATCH);
         let mut items = Vec::with_capacity(size);
         let ending = fill(&mut items, size, &mut produce);
         let is_last = !matches!(ending, Ok(true));
@@ -80,7 +81,7 @@ fn deal<Item>(
         if index < threads {
             start_worker();
         }
-        dealt += items.len();
+        sent += items.len();
         let (sink, queue) = Sink::queued();
         let batch = Batch { items, ending: ending.map(|_| ()), sink };
         if to_printer.send(queue).is_err() || to_workers.send(batch).is_err() || is_last {
@@ -105,36 +106,40 @@ fn fill<Item>(
 }
 
 fn work_on_batches<Item>(
-    run: &Run,
+    session: &Session,
     batches: &Mutex<Receiver<Batch<Item>>>,
-    work: &impl Fn(&Run, &mut Option<Compiled>, Item, &mut Sink) -> Result<(), Failure>,
+    work: &impl Fn(&Session, &mut Option<Compiled>, Item, &mut Sink) -> Result<(), Failure>,
 ) {
     let mut cache = None;
     let next_batch = || batches.lock().ok()?.recv().ok();
     while let Some(Batch { items, ending, mut sink }) = next_batch() {
         let result = items.into_iter().try_for_each(|item| {
-            if run.stop.is_requested() {
+            if session.stop.is_requested() {
                 return Err(UNFINISHED);
             }
-            work(run, &mut cache, item, &mut sink)
+            work(session, &mut cache, item, &mut sink)
         });
         sink.end(result.and(ending));
     }
 }
 
-fn print_batches(run: &Run, queues: &Receiver<Queue>, sink: &mut Sink) -> Result<(), Failure> {
-    let mut tally = progress::Tally::new();
+fn print_batches(
+    session: &Session,
+    queues: &Receiver<Queue>,
+    sink: &mut Sink,
+) -> Result<(), Failure> {
+    let mut progress = progress::StreamProgress::new();
     loop {
         let result = match queues.recv_timeout(TICK) {
             Ok(queue) => queue.print(&mut sink.totals),
-            Err(RecvTimeoutError::Timeout) if run.stop.is_requested() => Err(UNFINISHED),
+            Err(RecvTimeoutError::Timeout) if session.stop.is_requested() => Err(UNFINISHED),
             Err(RecvTimeoutError::Timeout) => Ok(()),
             Err(RecvTimeoutError::Disconnected) => return Ok(()),
         };
         match result {
-            Ok(()) => tally.show(sink.totals.puzzles),
+            Ok(()) => progress.show(sink.totals.puzzles),
             Err(Failure::Stopped(known)) if known.is_empty() => {
-                return Err(run
+                return Err(session
                     .stop
                     .failure(&format!("{} done", plural(sink.totals.puzzles, "puzzle"))));
             }

@@ -10,6 +10,7 @@ use crate::puzzle::plural;
 
 /// How long a run goes on before its progress is shown.
 const QUIET_START: Duration = Duration::from_millis(400);
+/// Often enough to look alive, and seldom enough to cost nothing.
 const REDRAW_EVERY: Duration = Duration::from_millis(100);
 const BAR_WIDTH: usize = 24;
 
@@ -67,13 +68,13 @@ pub fn clock(seconds: f64) -> String {
 }
 
 /// The progress through a stream of puzzles, whose length is not known.
-pub struct Tally {
+pub struct StreamProgress {
     started: Instant,
     /// When to draw next; never, if the answers themselves scroll by.
     due: Option<Duration>,
 }
 
-impl Tally {
+impl StreamProgress {
     /// Starts the clock.
     pub fn new() -> Self {
         let due = (is_wanted() && !io::stdout().is_terminal()).then_some(QUIET_START);

@@ -67,7 +67,7 @@ pub struct Stats {
     pub propagations: u64,
 }
 
-/// Without the alias, serde would want to borrow it from the text that it reads.
+/// Serde borrows a field that is written as `&str` from the text that it reads. The alias stops that.
 type EngineName = &'static str;
 
 impl Add for Stats {
@@ -101,7 +101,7 @@ impl From<&Statistics> for Stats {
 
 impl Summary {
     /// The summary of a search that was stopped before it began.
-    pub fn unbegun() -> Self {
+    pub fn not_started() -> Self {
         let stats = Stats { engine: "general", ..Stats::default() };
         Self { status: Status::Stopped, count: 0, objective: None, stats }
     }

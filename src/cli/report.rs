@@ -6,7 +6,7 @@ use super::explain::Reason;
 use super::failure::Failure;
 use super::output::{self, columns};
 use super::record::{Record, Summary};
-use super::run::Run;
+use super::session::Session;
 use super::sink::Sink;
 use super::totals::Totals;
 use crate::puzzle::{Job, Puzzle, plural, printable};
@@ -19,7 +19,7 @@ pub const LIMIT_REACHED: &str = "the limit was reached; there may be more soluti
 /// The answer to one puzzle, while it is being written.
 pub struct Report<'a> {
     /// The run that it is part of.
-    pub run: &'a Run,
+    pub session: &'a Session,
     /// The puzzle.
     pub puzzle: &'a dyn Puzzle,
     /// What is asked about it.
@@ -34,19 +34,19 @@ pub struct Report<'a> {
 impl<'a> Report<'a> {
     /// Starts the answer to `puzzle`, which `is_first` in its input or not.
     pub fn new(
-        run: &'a Run,
+        session: &'a Session,
         puzzle: &'a dyn Puzzle,
         sink: &'a mut Sink,
         is_first: bool,
     ) -> Result<Self, Failure> {
         let default = match puzzle.job() {
-            Job::Count if run.flags.svg.is_some() => Job::First,
+            Job::Count if session.flags.svg.is_some() => Job::First,
             job => job,
         };
         Ok(Self {
-            run,
+            session,
             puzzle,
-            job: run.flags.job.job(default)?,
+            job: session.flags.job.job(default)?,
             sink,
             at_top: is_first,
             kept: None,
@@ -55,10 +55,10 @@ impl<'a> Report<'a> {
 
     /// Reports a solution. Of an optimisation's solutions, text shows only the last.
     pub fn solution(&mut self, values: Vec<i64>, objective: Option<i64>) {
-        if self.job == Job::Optimize || self.run.flags.svg.is_some() && self.kept.is_none() {
+        if self.job == Job::Optimize || self.session.flags.svg.is_some() && self.kept.is_none() {
             self.kept = Some(values.clone());
         }
-        if self.run.flags.json {
+        if self.session.flags.json {
             self.sink.print(
                 &Record::Solution { values: self.puzzle.json_values(values), objective }.line(),
             );
@@ -68,7 +68,7 @@ impl<'a> Report<'a> {
     }
 
     fn shows_only_best(&self) -> bool {
-        self.job == Job::Optimize && !self.run.flags.job.shows_all()
+        self.job == Job::Optimize && !self.session.flags.job.shows_all()
     }
 
     /// The solution to make a picture of.
@@ -85,7 +85,7 @@ impl<'a> Report<'a> {
 
     /// Keeps what the rules did, if that is to be shown.
     pub fn add_rules(&mut self, rules: &[RuleStatistics]) {
-        if self.run.flags.stats {
+        if self.session.flags.stats {
             self.sink.totals.rules.add(rules);
         }
     }
@@ -103,10 +103,10 @@ impl<'a> Report<'a> {
     /// Ends the answer. A search that was stopped is a failure, which says what is known.
     pub fn result(&mut self, summary: &Summary, reason: Option<Reason>) -> Result<(), Failure> {
         self.add_to_totals(summary);
-        let unexplained = self.run.flags.explain
+        let unexplained = self.session.flags.explain
             && summary.status == Status::Unsatisfiable
             && reason.as_ref().is_none_or(|reason| !reason.minimal);
-        if self.run.flags.json {
+        if self.session.flags.json {
             self.sink.print(
                 &Record::Result { summary, line: self.puzzle.line(), explanation: reason }.line(),
             );
@@ -115,9 +115,9 @@ impl<'a> Report<'a> {
             reason.iter().flat_map(Reason::lines).for_each(|line| self.reason_line(&line));
         }
         match summary.status {
-            Status::Stopped => Err(self.run.stop.failure(&self.placed(&self.known(summary)))),
+            Status::Stopped => Err(self.session.stop.failure(&self.placed(&self.known(summary)))),
             _ if unexplained => Err(self
-                .run
+                .session
                 .stop
                 .failure("there is no solution, but the explanation is unfinished")),
             _ => Ok(()),
@@ -144,7 +144,7 @@ impl<'a> Report<'a> {
 
     /// A reason is part of the answer only when it was asked for.
     fn reason_line(&mut self, line: &str) {
-        if self.run.flags.explain {
+        if self.session.flags.explain {
             self.sink.print_line(&printable(line));
         } else {
             self.sink.note(self.placed(line));

@@ -10,80 +10,93 @@ use super::estimate::estimate;
 use super::failure::Failure;
 use super::flags::RunFlags;
 use super::invocation::Invocation;
-use super::long::{LongFlags, Origin};
+use super::long::Origin;
 use super::record::{Record, Summary};
 use super::report::{self, Report};
+use super::session::Session;
 use super::sink::Sink;
 use super::source::OpenInput;
 use super::stop::Stop;
 use super::{generate, long, output, pipeline, progress};
 use crate::puzzle::{NextPuzzle, Puzzle, Task};
 
-/// What every part of one run shares.
-pub struct Run {
-    /// The flags.
-    pub flags: RunFlags,
-    /// The time limit and the signals.
-    pub stop: Arc<Stop>,
-}
-
 /// Does what `csp run` was asked.
 pub fn run(invocation: &Invocation<RunFlags>) -> Result<(), Failure> {
     let started = Instant::now();
+    refuse_overwriting(invocation)?;
     let flags = invocation.flags.clone();
-    let run = Arc::new(Run { stop: Stop::watch(flags.time_limit)?, flags });
-    if run.flags.json {
-        let summary = &Summary::unbegun();
-        run.stop.if_unbegun(Record::Result { summary, line: None, explanation: None }.line());
+    let session = Arc::new(Session { stop: Stop::watch(flags.time_limit)?, flags });
+    if session.flags.json {
+        let summary = &Summary::not_started();
+        session
+            .stop
+            .print_if_not_started(Record::Result { summary, line: None, explanation: None }.line());
     }
-    invocation.protect_input("--svg", run.flags.svg.as_deref())?;
-    let long_flag = LongFlags::given(&run.flags)?;
-    let (mut input, mut task) = run.stop.preparing(|| OpenInput::read_task(invocation))?;
-    if run.flags.estimate {
-        return estimate(&run, &*run.stop.preparing(|| input.only_puzzle(task, "--estimate"))?);
+    let long_flag = session.flags.long_run_flag()?;
+    let (mut input, mut task) = session.stop.preparing(|| OpenInput::read_task(invocation))?;
+    if session.flags.estimate {
+        return estimate(
+            &session,
+            &*session.stop.preparing(|| input.only_puzzle(task, "--estimate"))?,
+        );
     }
-    if let Some(flag) = long_flag.or(run.flags.svg.as_ref().map(|_| "--svg")) {
-        task = Task::Solve(run.stop.preparing(|| input.only_puzzle(task, flag))?, None);
+    if let Some(flag) = long_flag.or(session.flags.svg.as_ref().map(|_| "--svg")) {
+        task = Task::Solve(session.stop.preparing(|| input.only_puzzle(task, flag))?, None);
     }
-    let identify = |_| run.stop.preparing(|| Origin::of(invocation, &mut input));
+    let identify = |_| session.stop.preparing(|| Origin::of(invocation, &mut input));
     let origin = long_flag.map(identify).transpose()?;
     output::keep_flushing();
     let mut sink = Sink::direct();
     let result = match task {
-        Task::Solve(first, next) => solve_first(&run, &*first, origin, &mut sink)
-            .and_then(|()| next.map_or(Ok(()), |next| solve_rest(&run, input, next, &mut sink))),
+        Task::Solve(first, next) => {
+            solve_first(&session, &*first, origin, &mut sink).and_then(|()| {
+                next.map_or(Ok(()), |next| solve_rest(&session, input, next, &mut sink))
+            })
+        }
         Task::Generate { count, empty, blank } => {
-            generate::generate(&run, count, empty, blank, &mut sink)
+            generate::generate(&session, count, empty, blank, &mut sink)
         }
         Task::List(instances) => {
-            report::instances(&instances, run.flags.json);
+            report::instances(&instances, session.flags.json);
             return Ok(());
         }
     };
     output::erase_status();
-    if run.flags.stats {
+    if session.flags.stats {
         sink.totals.print(started.elapsed());
     }
     result
 }
 
+fn refuse_overwriting(invocation: &Invocation<RunFlags>) -> Result<(), Failure> {
+    let mut files = invocation.files();
+    files.write_standard_output()?;
+    for path in
+        invocation.flags.long.checkpoint.iter().flat_map(|path| long::checkpoint_files(path))
+    {
+        files.write("--checkpoint", &path)?;
+    }
+    invocation.flags.svg.as_ref().map_or(Ok(()), |path| files.write("--svg", path))
+}
+
 /// The first puzzle may be the only one, so it has every thread and the progress bar. It has an
 /// `origin` if it is a long run.
 fn solve_first(
-    run: &Run,
+    session: &Session,
     puzzle: &dyn Puzzle,
     origin: Option<Origin>,
     sink: &mut Sink,
 ) -> Result<(), Failure> {
-    let mut compiled = run.stop.preparing(|| Compiled::of(puzzle, &run.flags, &run.stop))?;
-    compiled.solver.threads(run.flags.threads());
+    let mut compiled =
+        session.stop.preparing(|| Compiled::of(puzzle, &session.flags, &session.stop))?;
+    compiled.solver.threads(session.flags.threads());
     progress::attach(&mut compiled.solver);
-    let mut report = Report::new(run, puzzle, sink, true)?;
+    let mut report = Report::new(session, puzzle, sink, true)?;
     let result = match origin {
         Some(origin) => long::answer(&mut compiled, &mut report, origin),
         None => answer(&mut compiled, &mut report),
     };
-    match (&run.flags.svg, report.kept_solution()) {
+    match (&session.flags.svg, report.kept_solution()) {
         (Some(path), Some(values)) => save_picture(path, puzzle, values)?,
         (Some(_), None) if result.is_ok() => {
             output::note("no picture is saved: there is no solution to draw")
@@ -95,15 +108,15 @@ fn solve_first(
 
 /// The other puzzles have a thread each.
 fn solve_rest(
-    run: &Arc<Run>,
+    session: &Arc<Session>,
     mut input: OpenInput,
     mut next: NextPuzzle,
     sink: &mut Sink,
 ) -> Result<(), Failure> {
     let produce = move || Ok(input.read(&mut next)?.map(|puzzle| (puzzle, input.is_drained())));
-    pipeline::in_order(run, sink, produce, |run, cache, puzzle: Box<dyn Puzzle>, sink| {
-        let compiled = Compiled::cached(cache, &*puzzle, &run.flags, &run.stop)?;
-        answer(compiled, &mut Report::new(run, &*puzzle, sink, false)?)
+    pipeline::in_order(session, sink, produce, |session, cache, puzzle: Box<dyn Puzzle>, sink| {
+        let compiled = Compiled::cached(cache, &*puzzle, &session.flags, &session.stop)?;
+        answer(compiled, &mut Report::new(session, &*puzzle, sink, false)?)
     })
 }
 

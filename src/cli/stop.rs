@@ -18,7 +18,7 @@ use super::output;
 pub const TICK: Duration = Duration::from_millis(10);
 /// A signal this long after the first ends the program at once. Wrappers such as `timeout` send
 /// theirs twice in quick succession, which does not mean that anyone is impatient.
-const PATIENCE: Duration = Duration::from_millis(500);
+const GRACE_PERIOD: Duration = Duration::from_millis(500);
 
 /// The request to stop a run.
 pub struct Stop {
@@ -26,7 +26,8 @@ pub struct Stop {
     signalled: Arc<AtomicBool>,
     timed_out: AtomicBool,
     preparing: AtomicBool,
-    unbegun: OnceLock<String>,
+    /// What to print if the program is ended before its search starts.
+    not_started: OnceLock<String>,
 }
 
 impl Stop {
@@ -37,7 +38,7 @@ impl Stop {
             signalled: Arc::default(),
             timed_out: AtomicBool::new(false),
             preparing: AtomicBool::new(false),
-            unbegun: OnceLock::new(),
+            not_started: OnceLock::new(),
         });
         for signal in [SIGINT, SIGTERM] {
             signal_hook::flag::register(signal, Arc::clone(&stop.signalled))
@@ -64,10 +65,10 @@ impl Stop {
         loop {
             thread::sleep(TICK);
             if self.preparing.swap(false, SeqCst) {
-                output::print(self.unbegun.get().map_or("", String::as_str));
+                output::print(self.not_started.get().map_or("", String::as_str));
                 process::exit(self.failure("the search had not begun").report().into());
             }
-            if self.signalled.swap(false, SeqCst) && stopped.elapsed() > PATIENCE {
+            if self.signalled.swap(false, SeqCst) && stopped.elapsed() > GRACE_PERIOD {
                 process::exit(3);
             }
         }
@@ -87,8 +88,8 @@ impl Stop {
     }
 
     /// Sets what to print if the program is ended while it is [preparing](Self::preparing).
-    pub fn if_unbegun(&self, text: String) {
-        self.unbegun.get_or_init(|| text);
+    pub fn print_if_not_started(&self, text: String) {
+        self.not_started.get_or_init(|| text);
     }
 
     /// The token to give a solver.

@@ -17,7 +17,7 @@ use super::{output, stepper};
 use crate::puzzle::{Job, Puzzle, Source, joined, plural, printable};
 use crate::trace::{self, Terminal, Trace};
 
-/// The default limits on steps: for reading from top to bottom, and for moving about in.
+/// The default limits on steps: for reading from top to bottom, and for browsing.
 const STEPS_TO_PRINT: u64 = 1_000;
 const STEPS_TO_BROWSE: u64 = 100_000;
 
@@ -74,7 +74,11 @@ pub fn trace(invocation: &Invocation<TraceFlags>) -> Result<(), Failure> {
             "--step needs a terminal; leave it out to print every step".to_owned(),
         ));
     }
-    invocation.protect_input("--html", flags.html.as_deref())?;
+    let mut files = invocation.files();
+    match &flags.html {
+        Some(path) => files.write("--html", path)?,
+        None => files.write_standard_output()?,
+    }
     let (mut input, task) = OpenInput::read_task(invocation)?;
     let trace = record(&*input.only_puzzle(task, "csp trace")?, flags)?;
     let terminal = Terminal::new(&trace, flags.ascii, !flags.ascii && has_colour());

@@ -1,62 +1,34 @@
 //! Turns the bytes of a text file, however it was saved, into plain text.
 
-use std::io::{self, BufRead, BufReader, Cursor, Read};
+use std::io::{self, BufReader, Cursor, Read};
+
+use encoding_rs::{UTF_16BE, UTF_16LE};
+use encoding_rs_io::DecodeReaderBytesBuilder;
 
 /// A stream of bytes.
-pub type Bytes = Box<dyn BufRead + Send>;
+pub type Bytes = BufReader<Box<dyn Read + Send>>;
 
+/// Large enough that a long file spends next to nothing on system calls.
 const BUFFER_SIZE: usize = 1 << 16;
 
 /// `source` with UTF-16 turned into UTF-8. A byte order mark tells UTF-16, and so does the zero half
-/// of a first character that is ASCII.
-pub fn without_utf16(mut source: impl Read + Send + 'static) -> io::Result<Bytes> {
+/// of a first character that is ASCII. What is damaged becomes U+FFFD, which no reader takes for data.
+pub fn without_utf16(mut source: Box<dyn Read + Send>) -> io::Result<Bytes> {
     let mut start = Vec::new();
     source.by_ref().take(2).read_to_end(&mut start)?;
-    let unit: Option<fn([u8; 2]) -> u16> = match start[..] {
-        [0xff, 0xfe] | [1..=0x7f, 0] => Some(u16::from_le_bytes),
-        [0xfe, 0xff] | [0, 1..=0x7f] => Some(u16::from_be_bytes),
+    let encoding = match start[..] {
+        [0xff, 0xfe] | [1..=0x7f, 0] => Some(UTF_16LE),
+        [0xfe, 0xff] | [0, 1..=0x7f] => Some(UTF_16BE),
         _ => None,
     };
     // A terminal that has signalled the end once would wait again if it were asked again.
     let rest = source.take(if start.len() < 2 { 0 } else { u64::MAX });
-    let bytes = BufReader::with_capacity(BUFFER_SIZE, Cursor::new(start).chain(rest));
-    Ok(match unit {
-        Some(unit) => Box::new(BufReader::new(Utf16 { bytes, unit })),
+    let bytes = Cursor::new(start).chain(rest);
+    let text: Box<dyn Read + Send> = match encoding {
+        Some(_) => Box::new(DecodeReaderBytesBuilder::new().encoding(encoding).build(bytes)),
         None => Box::new(bytes),
-    })
-}
-
-struct Utf16<R> {
-    bytes: BufReader<R>,
-    unit: fn([u8; 2]) -> u16,
-}
-
-impl<R: Read> Utf16<R> {
-    fn next_unit(&mut self) -> io::Result<u16> {
-        let mut pair = [0; 2];
-        self.bytes.read_exact(&mut pair).map_err(|error| match error.kind() {
-            io::ErrorKind::UnexpectedEof => io::Error::other("the UTF-16 text is cut short"),
-            _ => error,
-        })?;
-        Ok((self.unit)(pair))
-    }
-
-    fn next_character(&mut self) -> io::Result<char> {
-        let first = self.next_unit()?;
-        let second = if (0xd800..0xdc00).contains(&first) { self.next_unit()? } else { 0 };
-        let decoded = char::decode_utf16([first, second]).next().and_then(Result::ok);
-        decoded.ok_or_else(|| io::Error::other("the UTF-16 text is damaged"))
-    }
-}
-
-impl<R: Read> Read for Utf16<R> {
-    /// Gives one character, so that a fault is met on its own line.
-    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        if self.bytes.fill_buf()?.is_empty() {
-            return Ok(0);
-        }
-        Ok(self.next_character()?.encode_utf8(buffer).len())
-    }
+    };
+    Ok(BufReader::with_capacity(BUFFER_SIZE, text))
 }
 
 /// Appends one line's `bytes` to `text`. What is not UTF-8 is taken for Latin-1, and the look-alikes

@@ -5,6 +5,7 @@ use serde::Serialize;
 /// A kind of board. It shows the variables that [`Puzzle::state`](super::Puzzle::state) returns.
 #[derive(Clone, Debug, Serialize)]
 #[serde(tag = "kind", rename_all = "lowercase")]
+#[non_exhaustive]
 pub enum Diagram {
     /// A square board with a piece in each row. A row's variable holds its column, from 0.
     Pieces {

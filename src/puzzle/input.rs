@@ -4,12 +4,11 @@
 //! CR all read the same.
 
 use std::fmt::Display;
-use std::io::{self, Cursor, Read};
+use std::io::{self, BufRead, BufReader, Cursor, Read};
 use std::ops::RangeInclusive;
-use std::str::FromStr;
 
 use super::decode::{self, Bytes};
-use super::{InputError, digest, quoted};
+use super::{InputError, Line, digest};
 
 /// The longest line, in bytes.
 const LINE_LIMIT: usize = 16 << 20;
@@ -25,30 +24,30 @@ pub struct Input {
     text: String,
     number: usize,
     after_carriage_return: bool,
-    held: bool,
+    is_unread: bool,
     ended: bool,
     drained: bool,
     typed: bool,
     warnings: Vec<String>,
     warned: usize,
-    /// Of the lines so far that are not blank.
+    /// A hash of the lines so far that are not blank.
     digest: u64,
 }
 
 impl Input {
     /// Reads from `source`, whose first bytes tell its encoding.
     pub fn new(source: impl Read + Send + 'static) -> io::Result<Self> {
-        decode::without_utf16(source).map(Self::from_bytes)
+        decode::without_utf16(Box::new(source)).map(Self::from_bytes)
     }
 
     /// Says whether a person is typing this input at a terminal.
-    pub fn typed(self, typed: bool) -> Self {
+    pub(crate) fn typed(self, typed: bool) -> Self {
         Self { typed, ..self }
     }
 
     /// Reads from `text`.
     pub fn from_text(text: impl Into<String>) -> Self {
-        Self::from_bytes(Box::new(Cursor::new(text.into())))
+        Self::from_bytes(BufReader::new(Box::new(Cursor::new(text.into()))))
     }
 
     fn from_bytes(bytes: Bytes) -> Self {
@@ -58,7 +57,7 @@ impl Input {
             text: String::new(),
             number: 0,
             after_carriage_return: false,
-            held: false,
+            is_unread: false,
             ended: false,
             drained: false,
             typed: false,
@@ -70,14 +69,14 @@ impl Input {
 
     /// The next line, which may be blank, or `None` at the end.
     pub fn next_line(&mut self) -> Result<Option<Line<'_>>, InputError> {
-        Ok(self.advance()?.then(|| self.line()))
+        Ok(self.advance()?.then(|| self.last_line()))
     }
 
     /// The next line that is not blank, or `None` at the end.
     pub fn next_filled_line(&mut self) -> Result<Option<Line<'_>>, InputError> {
         while self.advance()? {
-            if !self.line().text.is_empty() {
-                return Ok(Some(self.line()));
+            if !self.last_line().text.is_empty() {
+                return Ok(Some(self.last_line()));
             }
         }
         Ok(None)
@@ -117,13 +116,13 @@ impl Input {
     }
 
     /// Whether all that has arrived so far is read, so that reading on might have to wait.
-    pub fn is_drained(&self) -> bool {
+    pub(crate) fn is_drained(&self) -> bool {
         self.drained
     }
 
-    /// Has the last line given once more, for a reader that has looked one line too far.
+    /// Makes the next call give the last line again, for a reader that has looked one line too far.
     pub fn unread_line(&mut self) {
-        self.held = self.number > 0 && !self.ended;
+        self.is_unread = self.number > 0 && !self.ended;
     }
 
     /// The error for input that ends where `expected` should come.
@@ -135,7 +134,7 @@ impl Input {
     }
 
     /// A hash of all the lines that are not blank. It reads to the end, unless someone is typing.
-    pub fn digest(&mut self) -> Result<u64, InputError> {
+    pub(crate) fn digest(&mut self) -> Result<u64, InputError> {
         while !self.typed && self.advance()? {}
         Ok(self.digest)
     }
@@ -155,12 +154,13 @@ impl Input {
         std::mem::take(&mut self.warnings)
     }
 
-    fn line(&self) -> Line<'_> {
+    /// The last line given.
+    pub fn last_line(&self) -> Line<'_> {
         Line { number: self.number, text: self.untrimmed_line().text.trim() }
     }
 
     fn advance(&mut self) -> Result<bool, InputError> {
-        if std::mem::take(&mut self.held) {
+        if std::mem::take(&mut self.is_unread) {
             return Ok(true);
         }
         let found = self.read_raw().map_err(|error| InputError::new(error).at(self.number + 1))?;
@@ -169,7 +169,7 @@ impl Input {
             self.number += 1;
             self.text.clear();
             decode::append_plain(&self.raw, &mut self.text);
-            let text = self.line().text;
+            let text = self.last_line().text;
             if !text.is_empty() {
                 self.digest = digest(self.digest, text);
             }
@@ -210,54 +210,6 @@ impl Input {
     }
 }
 
-/// One line of input.
-#[derive(Clone, Copy, Debug)]
-pub struct Line<'a> {
-    /// Its number, from 1.
-    pub number: usize,
-    /// Its text, without its ending or the white space around it.
-    pub text: &'a str,
-}
-
-impl<'a> Line<'a> {
-    /// The words between spaces, tabs, commas and semicolons, without a spreadsheet's quotes.
-    pub fn words(&self) -> impl Iterator<Item = &'a str> + Clone + use<'a> {
-        let separates = |c: char| c.is_whitespace() || matches!(c, ',' | ';' | '"');
-        self.text.split(separates).filter(|word| !word.is_empty())
-    }
-
-    /// The line up to its first `#`.
-    pub fn without_comment(self) -> Self {
-        Self { text: self.text.split('#').next().unwrap_or_default().trim_end(), ..self }
-    }
-
-    /// The error for finding the text `found` here, where `expected` should be.
-    pub fn expected(&self, expected: impl Display, found: &str) -> InputError {
-        let found = if found.is_empty() { "nothing".to_owned() } else { quoted(found) };
-        InputError::expected(expected, found).at(self.number)
-    }
-
-    /// `word` as a whole number in `range`. `what` names it for the error: "a vertex".
-    pub fn integer<T>(
-        &self,
-        word: &str,
-        what: &str,
-        range: RangeInclusive<T>,
-    ) -> Result<T, InputError>
-    where
-        T: FromStr + PartialOrd + Display,
-    {
-        // Spreadsheets and data frames write 7 as 7.0.
-        let whole = match word.split_once('.') {
-            Some((whole, fraction)) if fraction.bytes().all(|digit| digit == b'0') => whole,
-            _ => word,
-        };
-        whole.parse().ok().filter(|value| range.contains(value)).ok_or_else(|| {
-            self.expected(format_args!("{what} from {} to {}", range.start(), range.end()), word)
-        })
-    }
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -284,13 +236,13 @@ mod tests {
             }
         }
         assert_eq!(lines(b"caf\xe9\n".to_vec()).unwrap(), ["café"]);
+        assert_eq!(lines(b"a\0\n\x001\x002".to_vec()).unwrap(), ["a", "1\u{fffd}"]);
     }
 
     #[test]
     fn what_is_not_text_is_refused_with_its_line() {
         let error = |bytes: &[u8]| lines(bytes.to_vec()).unwrap_err().to_string();
         assert_eq!(error(b"ab\nc\0d"), "line 2: expected text, found binary data");
-        assert_eq!(error(b"a\0\n\0b"), "line 2: the UTF-16 text is cut short");
         assert_eq!(error(&vec![b'1'; LINE_LIMIT + 1]), "line 1: a line may be at most 16 MiB long");
     }
 

@@ -6,6 +6,7 @@ use super::{Diagram, Svg};
 
 /// What to do with a puzzle.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Job {
     /// Count the solutions.
     Count,

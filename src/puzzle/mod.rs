@@ -1,4 +1,12 @@
-//! What every puzzle is written with: its two traits, input, errors, text and pictures.
+//! What a puzzle is written with: two traits, and helpers for input, errors, text and pictures.
+//!
+//! A [`Problem`] is a kind of puzzle, with a name and a reader. A [`Puzzle`] is one instance, which
+//! states a model and draws a solution. [`cli::main`](crate::cli::main) supplies all the rest. This
+//! is a whole program, in which `run latin 4 --count` prints 576:
+//!
+//! ```no_run
+#![doc = include_str!("../../examples/own_puzzle.rs")]
+//! ```
 
 mod board;
 mod decode;
@@ -6,17 +14,26 @@ mod diagram;
 mod error;
 mod input;
 mod instance;
+mod line;
+mod number;
 mod problem;
 mod svg;
-#[cfg(all(test, feature = "cli"))]
+#[cfg(test)]
 mod tests;
 mod text;
+
+/// The argument parser, so that a puzzle's crate needs no dependency of its own on it.
+#[doc(no_inline)]
+pub use clap;
 
 pub use board::{SQUARE, board_picture, label_square, table};
 pub use diagram::Diagram;
 pub use error::InputError;
-pub use input::{Input, Line};
+pub use input::Input;
 pub use instance::{Given, Job, Puzzle};
+pub use line::Line;
+pub use number::is_number;
 pub use problem::{Entry, NextPuzzle, Problem, Source, Task};
 pub use svg::{Anchor, Svg, palette};
-pub use text::{digest, joined, plural, printable, quoted};
+pub(crate) use text::digest;
+pub use text::{joined, plural, printable, quoted};

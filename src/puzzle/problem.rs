@@ -26,6 +26,7 @@ pub trait Problem: Args {
 
 /// What a problem's one positional argument is. Left out or given as `-`, it is standard input.
 #[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
 pub enum Source {
     /// The input itself.
     Text {
@@ -46,6 +47,7 @@ pub type NextPuzzle =
     Box<dyn FnMut(&mut Input) -> Result<Option<Box<dyn Puzzle>>, InputError> + Send>;
 
 /// What the program should do.
+#[non_exhaustive]
 pub enum Task {
     /// Solve a puzzle, and then any that follow it in the input.
     Solve(Box<dyn Puzzle>, Option<NextPuzzle>),
@@ -78,23 +80,23 @@ impl Task {
     }
 }
 
-/// A [`Problem`] with its type erased, as the registry holds it.
+/// A [`Problem`] with its type erased, as [`cli::main`](crate::cli::main) takes it.
 #[derive(Clone, Copy, Debug)]
 pub struct Entry {
     /// [`Problem::NAME`].
-    pub name: &'static str,
+    pub(crate) name: &'static str,
     /// [`Problem::ABOUT`].
-    pub about: &'static str,
+    pub(crate) about: &'static str,
     /// [`Problem::SOURCE`].
-    pub source: Source,
+    pub(crate) source: Source,
     /// [`Problem::EXAMPLE`].
-    pub example: &'static str,
+    pub(crate) example: &'static str,
     /// Adds the problem's own options to a command.
-    pub add_options: fn(Command) -> Command,
+    pub(crate) add_options: fn(Command) -> Command,
     /// [`Problem::read`], with the options that were parsed.
-    pub read: fn(&ArgMatches, &mut Input) -> Result<Task, InputError>,
+    pub(crate) read: fn(&ArgMatches, &mut Input) -> Result<Task, InputError>,
     /// [`Problem::without_input`], with the options that were parsed.
-    pub without_input: fn(&ArgMatches) -> Result<Option<Task>, InputError>,
+    pub(crate) without_input: fn(&ArgMatches) -> Result<Option<Task>, InputError>,
 }
 
 impl Entry {

@@ -10,12 +10,18 @@ use crate::random::Random;
 #[rustfmt::skip]
 const JUNK: &[&str] = &[
     "\n", "\n\n", "\r", " ", "\t", ",", ";", ":", "|", "\"", "#", "//", "-", "-1", "0", "1", "9", "25", ".",
-    "1.0", "_", "+", "*", "=", "x", "A", "é", "─", "│", "NaN", "[", "\u{feff}", "\0", "4294967296", "99999999999999999999",
+    "1.0", "e", "e9", "_", "+", "*", "=", "x", "A", "é", "─", "│", "NaN", "[", "\u{feff}", "\0", "4294967296", "99999999999999999999",
 ];
 
 /// Inputs that reach the parts of a reader which its problem's example does not.
 #[rustfmt::skip]
 const SAMPLES: &[(&str, &str)] = &[
+    ("coloring", "4 3\n0 1\n1 2 7\n2 3\n"),
+    ("coloring", "9\np edge 2 1\nd 2 L2\nv 1 1\ne 1 2\n"),
+    ("jobshop", "2 2 7 7 9 9\nTimes\n1 2\n3 4\nMachines\n1 2\n2 1\n"),
+    ("nonogram", "1 2\n2\n#\n1\n1\n"),
+    ("tsp", "4\nx y\n0 0\n1 2e1\n3 0\n4 4\n"),
+    ("tsp", "3\n0,1,,\n1,0,-\n,2,0\n"),
     ("exactcover", "a b | x y\na x:1\nb x:1 y\n"),
     ("jobshop", "instance a\n1 2\n1 4 2 0\nSome prose\n2 1\n0 1\n0 2\n"),
     ("nonogram", "title \"T\"\ncolumns 2\n1\n\nrows\n1\ngoal 10\n"),

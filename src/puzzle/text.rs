@@ -47,7 +47,7 @@ pub fn joined(items: impl IntoIterator<Item: Display>, separator: &str) -> Strin
 }
 
 /// A hash of `text` and of what came `before` it. Checkpoints store it, so it must never change.
-pub fn digest(before: u64, text: &str) -> u64 {
+pub(crate) fn digest(before: u64, text: &str) -> u64 {
     let absorb =
         |sum: u64, word: u64| (sum ^ word).wrapping_mul(0x9e37_79b9_7f4a_7c15).rotate_left(29);
     let word = |bytes: &[u8]| bytes.iter().fold(0, |word, &byte| word << 8 | u64::from(byte));

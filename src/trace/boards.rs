@@ -1,6 +1,6 @@
 //! Each kind of board as lines of text.
 
-use super::position::State;
+use super::position::VariableState;
 use super::{Diagram, Variable};
 use crate::puzzle::joined;
 
@@ -56,7 +56,7 @@ impl Pen {
     }
 
     /// The cell for a whole variable.
-    fn variable(self, text: impl ToString, width: usize, state: &State) -> String {
+    fn variable(self, text: impl ToString, width: usize, state: &VariableState) -> String {
         self.cell(text, width, !state.lost.is_empty(), !state.regained.is_empty())
     }
 }
@@ -87,9 +87,9 @@ pub fn legend(diagram: Option<&Diagram>, pen: Pen) -> String {
 }
 
 /// A row for each variable, and a column for each value.
-pub fn pieces(states: &[State], piece: char, pen: Pen) -> Vec<String> {
+pub fn pieces(states: &[VariableState], piece: char, pen: Pen) -> Vec<String> {
     let columns = 0..states.len() as i64;
-    let square = |state: &State, column: i64| {
+    let square = |state: &VariableState, column: i64| {
         let sign = match state.left.contains(column) {
             true if state.placed().is_some() => piece,
             true => pen.open(),
@@ -107,14 +107,14 @@ pub fn pieces(states: &[State], piece: char, pen: Pen) -> Vec<String> {
 
 /// A cell for each variable, which lists its values.
 pub fn grid(
-    states: &[State],
+    states: &[VariableState],
     (height, width): (usize, usize),
     symbols: &[String],
     pen: Pen,
 ) -> Vec<String> {
     let separator = if symbols.iter().all(|symbol| symbol.len() == 1) { "" } else { "," };
     let cell_width = joined(symbols.iter().rev().take(MOST_CANDIDATES), separator).len();
-    let cell = |state: &State| {
+    let cell = |state: &VariableState| {
         let left = state.left.iter().map(|value| &symbols[value as usize - 1]);
         let text = match state.left.iter().count() {
             0 => "!".to_owned(),
@@ -136,7 +136,7 @@ pub fn grid(
 
 /// A cell for each variable, with the columns' numbers above and the rows' to the right.
 pub fn shading(
-    states: &[State],
+    states: &[VariableState],
     rows: &[Vec<usize>],
     columns: &[Vec<usize>],
     pen: Pen,
@@ -150,7 +150,7 @@ pub fn shading(
         };
         joined(columns.iter().map(number), "")
     });
-    let cell = |state: &State| {
+    let cell = |state: &VariableState| {
         let sign = match state.left.only() {
             Some(0) => pen.crossed(),
             Some(_) => pen.filled(),
@@ -158,15 +158,20 @@ pub fn shading(
         };
         pen.variable(sign, 1, state)
     };
-    let row = |(cells, clue): (&[State], _)| {
+    let row = |(cells, clue): (&[VariableState], _)| {
         format!("{} {}", joined(cells.iter().map(cell), ""), joined(clue, " "))
     };
     header.chain(states.chunks(columns.len()).zip(rows).map(row)).collect()
 }
 
 /// A line for each variable.
-pub fn list(states: &[State], variables: &[Variable], is_start: bool, pen: Pen) -> Vec<String> {
-    let is_shown = |(state, _): &(&State, &Variable)| {
+pub fn list(
+    states: &[VariableState],
+    variables: &[Variable],
+    is_start: bool,
+    pen: Pen,
+) -> Vec<String> {
+    let is_shown = |(state, _): &(&VariableState, &Variable)| {
         is_start
             || states.len() <= MOST_LISTED
             || !state.lost.is_empty()
@@ -176,7 +181,7 @@ pub fn list(states: &[State], variables: &[Variable], is_start: bool, pen: Pen) 
     let name_width =
         shown.iter().map(|(_, variable)| variable.name.chars().count().min(40)).max().unwrap_or(0);
     let width = shown.iter().map(|(state, _)| state.left.to_string().len()).max().unwrap_or(0);
-    let line = |(state, variable): &(&State, &Variable)| {
+    let line = |(state, variable): &(&VariableState, &Variable)| {
         let change = match (state.lost.is_empty(), state.regained.is_empty()) {
             (false, _) => pen.cell(&state.lost, 0, true, false),
             (_, false) => pen.cell(&state.regained, 0, false, true),

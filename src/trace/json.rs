@@ -5,7 +5,7 @@ use serde::Serialize;
 use super::{Event, Kind, Loss, Trace, Variable};
 
 #[derive(Serialize)]
-struct Line<'a> {
+struct EventRecord<'a> {
     #[serde(flatten)]
     event: &'a Event,
     step: usize,
@@ -38,7 +38,7 @@ pub fn lines(trace: &Trace) -> impl Iterator<Item = String> {
     };
     trace.steps.iter().enumerate().flat_map(move |(number, step)| {
         step.events.iter().map(move |event| {
-            let line = Line {
+            let line = EventRecord {
                 event,
                 step: number,
                 depth: step.depth,

@@ -42,13 +42,13 @@ pub struct Trace {
 #[derive(Serialize)]
 struct Variable {
     name: String,
-    /// As declared.
+    /// Its domain as the model declares it.
     values: Values,
 }
 
 /// Events that are shown as one board, such as a decision, what it removes and a failure.
 struct Step {
-    /// There is at least one.
+    /// There is at least one event.
     events: Vec<Event>,
     sentence: String,
     /// How many decisions are in force.
@@ -75,7 +75,7 @@ struct Event {
     /// The rule that failed.
     #[serde(skip)]
     rule: Option<usize>,
-    /// A solution's.
+    /// The values of a solution.
     #[serde(skip_serializing_if = "Option::is_none")]
     values: Option<Vec<i64>>,
     #[serde(skip_serializing_if = "Option::is_none")]

@@ -4,7 +4,7 @@ use super::{Kind, Trace, Values};
 
 /// One variable at one step.
 #[derive(Default)]
-pub struct State {
+pub struct VariableState {
     pub left: Values,
     /// What this step removed.
     pub lost: Values,
@@ -15,17 +15,19 @@ pub struct State {
     is_placed: bool,
 }
 
-impl State {
-    /// Its value, once the search has come round to it.
+impl VariableState {
+    /// Its value, once a step has placed it on the board.
     pub fn placed(&self) -> Option<i64> {
         self.left.only().filter(|_| self.is_placed)
     }
 }
 
 /// Each variable's state after a step.
-pub fn position(trace: &Trace, at: usize) -> Vec<State> {
-    let declared =
-        |variable: &super::Variable| State { left: variable.values.clone(), ..State::default() };
+pub fn position(trace: &Trace, at: usize) -> Vec<VariableState> {
+    let declared = |variable: &super::Variable| VariableState {
+        left: variable.values.clone(),
+        ..VariableState::default()
+    };
     let mut states: Vec<_> = trace.variables.iter().map(declared).collect();
     for number in trace.trail(at) {
         let step = &trace.steps[number];

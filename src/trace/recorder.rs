@@ -5,7 +5,7 @@ use std::ops::ControlFlow;
 
 use csp::{Action, Error, Fact, IntVar, Observation, Relation, Removal, RuleLabel, Solver, Store};
 
-use super::words::{Words, values_of};
+use super::words::{Wording, values_of};
 use super::{Diagram, Event, Kind, Loss, Step, Trace, Values, Variable};
 use crate::puzzle::{Puzzle, plural, printable};
 
@@ -40,7 +40,7 @@ pub fn record(
         recorder.observe(seen)
     })?;
     let Recorder { variables, diagram, rules, mut steps, cut, .. } = recorder;
-    let words = Words { variables: &variables, diagram: diagram.as_ref() };
+    let words = Wording { variables: &variables, diagram: diagram.as_ref() };
     steps.iter_mut().for_each(|step| step.sentence = words.sentence(&step.events, step.depth));
     Ok((!steps.is_empty()).then_some(Trace { variables, diagram, rules, steps, cut, outcome }))
 }
@@ -48,7 +48,7 @@ pub fn record(
 #[derive(Default)]
 struct Recorder<'a> {
     views: &'a [IntVar],
-    /// Which of the views are of each variable.
+    /// For each of the engine's variables, the indices in `views` of its views.
     positions: HashMap<IntVar, Vec<usize>>,
     variables: Vec<Variable>,
     diagram: Option<Diagram>,
@@ -137,8 +137,8 @@ impl Recorder<'_> {
         parent.label.take_if(|_| is_next_value);
     }
 
-    /// The variables that an event settles. One that a fixed variable leaves with a single value
-    /// waits for its own turn.
+    /// The variables that an event settles. A variable that loses all but one value to a fixed
+    /// neighbour is not among them: it is shown as placed by the event that propagates its value.
     fn placed(&self, event: &Event, domains: &Store) -> Vec<usize> {
         let touched: Vec<_> = match (event.kind, event.variable) {
             (Kind::Start | Kind::Solution, _) => (0..self.views.len()).collect(),
@@ -159,8 +159,8 @@ impl Recorder<'_> {
         Some(self.positions.get(&var)?[0])
     }
 
-    fn words(&self) -> Words<'_> {
-        Words { variables: &self.variables, diagram: self.diagram.as_ref() }
+    fn words(&self) -> Wording<'_> {
+        Wording { variables: &self.variables, diagram: self.diagram.as_ref() }
     }
 
     fn rule(&mut self, label: RuleLabel) -> usize {

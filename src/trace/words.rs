@@ -5,12 +5,12 @@ use crate::puzzle::{joined, plural};
 
 /// The names of one puzzle's variables and values.
 #[derive(Clone, Copy)]
-pub struct Words<'a> {
+pub struct Wording<'a> {
     pub variables: &'a [Variable],
     pub diagram: Option<&'a Diagram>,
 }
 
-impl Words<'_> {
+impl Wording<'_> {
     fn name(&self, variable: usize) -> &str {
         &self.variables[variable].name
     }
@@ -70,10 +70,10 @@ impl Words<'_> {
         }
     }
 
-    /// A variable whose value is about to be kept from the others.
-    pub fn fixed(&self, variable: usize, value: i64, is_news: bool) -> String {
+    /// A fixed variable, whose value is about to be removed from its neighbours' domains.
+    pub fn fixed(&self, variable: usize, value: i64, is_newly_fixed: bool) -> String {
         let (name, value) = (self.name(variable), self.value(value));
-        match is_news {
+        match is_newly_fixed {
             true => format!("{name} takes its last {}, {value}", self.unit()),
             false => format!("{name} holds {value}"),
         }

@@ -149,19 +149,6 @@ fn pictures_are_saved() {
 }
 
 #[test]
-fn the_input_is_never_written_over() {
-    let folder = tempfile::tempdir().unwrap();
-    let (input, alias) = (folder.path().join("graph"), folder.path().join("./graph"));
-    std::fs::write(&input, "p edge 2 1\ne 1 2\n").unwrap();
-    for (command, flag) in [("run", "--svg"), ("trace", "--html")] {
-        let arguments =
-            [command, "coloring", input.to_str().unwrap(), flag, alias.to_str().unwrap()];
-        assert_eq!(csp(&arguments).run().status, 2);
-        assert_eq!(std::fs::read_to_string(&input).unwrap(), "p edge 2 1\ne 1 2\n");
-    }
-}
-
-#[test]
 fn explanations_are_in_the_puzzles_words() {
     let sudoku = words("run sudoku --explain").stdin("12..\n....\n..3.\n..4.\n").run().transcript();
     assert_snapshot!(

@@ -4,5 +4,7 @@ mod contract;
 mod files;
 mod nqueens;
 mod number_puzzles;
+#[cfg(unix)]
+mod overwriting;
 mod stopping;
 mod sudoku;

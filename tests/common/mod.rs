@@ -17,7 +17,18 @@ pub struct Csp {
 
 /// The program with these arguments.
 pub fn csp<Word: AsRef<OsStr>>(arguments: &[Word]) -> Csp {
-    let mut command = Command::new(env!("CARGO_BIN_EXE_csp"));
+    with_arguments(Command::new(env!("CARGO_BIN_EXE_csp")), arguments)
+}
+
+/// One of the package's examples, with the arguments that spaces separate in `line`.
+pub fn example(name: &str, line: &str) -> Csp {
+    let mut cargo = Command::new(env!("CARGO"));
+    cargo.args(["run", "--quiet", "--offline", "--example", name, "--"]);
+    cargo.current_dir(env!("CARGO_MANIFEST_DIR"));
+    with_arguments(cargo, &line.split_whitespace().collect::<Vec<_>>())
+}
+
+fn with_arguments<Word: AsRef<OsStr>>(mut command: Command, arguments: &[Word]) -> Csp {
     command.args(arguments).env_remove("COLUMNS").env_remove("CLICOLOR_FORCE");
     command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
     let shown = arguments.iter().map(|word| format!(" {}", word.as_ref().display())).collect();
@@ -38,6 +49,12 @@ impl Csp {
     /// Gives the program this standard input.
     pub fn stdin(self, bytes: impl AsRef<[u8]>) -> Self {
         Self { stdin: bytes.as_ref().to_vec(), ..self }
+    }
+
+    /// Adds an argument that may hold spaces.
+    pub fn arg(mut self, word: impl AsRef<OsStr>) -> Self {
+        self.command.arg(word);
+        self
     }
 
     /// Starts the program, with a pipe for each of its three streams.

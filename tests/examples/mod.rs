@@ -1,15 +1,7 @@
 //! Runs each example, and reads what it prints.
 
-use std::process::Command;
-
-fn run(example: &str) -> String {
-    let output = Command::new(env!("CARGO"))
-        .args(["run", "--quiet", "--offline", "--example", example])
-        .current_dir(env!("CARGO_MANIFEST_DIR"))
-        .output()
-        .expect("cargo runs");
-    assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
-    String::from_utf8(output.stdout).expect("examples print text")
+fn run(name: &str) -> String {
+    crate::common::example(name, "").run().answer()
 }
 
 #[test]

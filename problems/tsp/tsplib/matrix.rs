@@ -1,12 +1,17 @@
-//! Distances that are written out: TSPLIB's explicit matrices, and the plain matrix of roads.
+//! Distances that are written out: one at a time, and as TSPLIB's explicit matrices.
 
 use std::ops::Range;
 
-use csp::puzzle::{Input, InputError, Line};
+use csp::puzzle::{Input, InputError, Line, is_number};
 
-use super::{CITY_LIMIT, Distances, next_data};
+use super::lines::next_data;
 
 const DISTANCE_LIMIT: i64 = 1_000_000_000_000;
+/// What stands in place of a distance where there is no road.
+const NO_ROAD: [&str; 5] = ["", "-", "∞", "inf", "infinity"];
+
+/// The length of the road from each city to each other, if there is one.
+pub type Distances = Vec<Vec<Option<i64>>>;
 
 /// The part of a matrix that a file lists, row by row.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -45,55 +50,32 @@ impl Layout {
         let mut found = 0;
         while found < wanted {
             let expected = format!("distance {} of {wanted}", found + 1);
-            next_data(input, &expected, |line| {
-                for word in line.words() {
-                    let (from, to) = places.next().ok_or_else(|| {
-                        line.expected(format_args!("no more than {wanted} distances"), word)
-                    })?;
-                    distances[from][to] = distance(line, word, from, to)?;
-                    if self != Self::Full {
-                        distances[to][from] = distances[from][to];
-                    }
-                    found += 1;
+            let line = next_data(input, &expected)?;
+            for word in line.words() {
+                let (from, to) = places.next().ok_or_else(|| {
+                    line.expected(format_args!("no more than {wanted} distances"), word)
+                })?;
+                distances[from][to] = distance(line, word, from, to)?;
+                if self != Self::Full {
+                    distances[to][from] = distances[from][to];
                 }
-                Ok(())
-            })?;
+                found += 1;
+            }
         }
         Ok(distances)
     }
 }
 
-/// The diagonal means nothing, and files fill it with whatever they like.
-fn distance(line: Line, word: &str, from: usize, to: usize) -> Result<Option<i64>, InputError> {
-    if from == to && (matches!(word, "-" | "x" | "X" | "∞") || word.parse::<f64>().is_ok()) {
+/// The length of a road, if there is one. The diagonal means nothing, and files fill it with
+/// whatever they like.
+pub fn distance(line: Line, word: &str, from: usize, to: usize) -> Result<Option<i64>, InputError> {
+    let is_among = |marks: &[&str]| {
+        marks.iter().any(|mark| word.trim_start_matches('+').eq_ignore_ascii_case(mark))
+    };
+    if word != "+" && is_among(&NO_ROAD)
+        || from == to && (is_among(&["x", "nan", "-inf"]) || is_number(word))
+    {
         return Ok(None);
     }
     line.integer(word, "a whole distance", -DISTANCE_LIMIT..=DISTANCE_LIMIT).map(Some)
-}
-
-pub fn city_count(line: Line, word: &str) -> Result<usize, InputError> {
-    line.integer(word, "a number of cities", 2..=CITY_LIMIT)
-}
-
-/// Reads a row for each city, in which 0 means that there is no road.
-pub fn read_roads(input: &mut Input, cities: usize) -> Result<Distances, InputError> {
-    let row = |line: Line, from: usize| {
-        let mut words: Vec<_> = line.words().collect();
-        let diagonal = line.text.split([',', ';']).nth(from);
-        if words.len() + 1 == cities && diagonal.is_some_and(|field| field.trim().is_empty()) {
-            words.insert(from, "-");
-        }
-        if words.len() != cities {
-            return Err(
-                InputError::expected(format!("{cities} distances"), words.len()).at(line.number)
-            );
-        }
-        let road = |(to, word)| Ok(distance(line, word, from, to)?.filter(|&length| length != 0));
-        words.into_iter().enumerate().map(road).collect()
-    };
-    (0..cities)
-        .map(|from| {
-            next_data(input, &format!("row {} of {cities}", from + 1), |line| row(line, from))
-        })
-        .collect()
 }

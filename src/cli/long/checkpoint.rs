@@ -6,18 +6,33 @@ use std::io::{self, Write};
 use std::path::{self, Path, PathBuf};
 
 use csp::Work;
+use same_file::Handle;
 
-use super::document::{Document, Kind};
+use super::document::{Document, DocumentKind};
 use super::subject::Subject;
 use crate::cli::failure::Failure;
 use crate::cli::output;
 use crate::cli::record::Stats;
 
-/// The right to a checkpoint file, which need not exist yet.
+/// The endings of the two files beside a checkpoint: its lock, and a save that is being written.
+const LOCK_SUFFIX: &str = ".lock";
+const DRAFT_SUFFIX: &str = ".saving";
+
+/// Every file that `--checkpoint given` writes.
+pub fn checkpoint_files(given: &Path) -> [PathBuf; 3] {
+    let path = resolved(given).unwrap_or_else(|_| given.to_owned());
+    [with_suffix(&path, LOCK_SUFFIX), with_suffix(&path, DRAFT_SUFFIX), path]
+}
+
+fn resolved(given: &Path) -> io::Result<PathBuf> {
+    fs::canonicalize(given).or_else(|_| path::absolute(given))
+}
+
+/// A checkpoint file that this process alone may write. It need not exist yet.
 pub struct Checkpoint {
-    /// As the user gave it.
+    /// The path as the user gave it.
     name: String,
-    /// With links followed, so that they are kept.
+    /// Links are followed, so that a save replaces their target and not them.
     path: PathBuf,
     _lock: Lock,
     /// Whether the last save failed.
@@ -29,12 +44,11 @@ impl Checkpoint {
     pub fn claim(given: &Path) -> Result<Self, Failure> {
         let name = given.display().to_string();
         let refusal = |why: &dyn Display| refusal(&name, why);
-        let path = fs::canonicalize(given).or_else(|_| path::absolute(given));
-        let path = path.map_err(|error| refusal(&error))?;
+        let path = resolved(given).map_err(|error| refusal(&error))?;
         if fs::metadata(&path).is_ok_and(|found| !found.is_file()) {
             return Err(refusal(&"it is not a regular file"));
         }
-        let lock = match Lock::take(with_suffix(&path, ".lock")) {
+        let lock = match Lock::take(with_suffix(&path, LOCK_SUFFIX)) {
             Ok(Some(lock)) => lock,
             Ok(None) => return Err(refusal(&"another process is using it")),
             Err(error) => return Err(cannot_write(&name, &error)),
@@ -49,9 +63,8 @@ impl Checkpoint {
     /// The saved work and what it has taken, or `None` if the file is missing or empty.
     pub fn load(&self, subject: &Subject) -> Result<Option<(Work, Stats)>, Failure> {
         let mut documents = match File::open(&self.path) {
-            Ok(file) => {
-                Document::read_all(Kind::Checkpoint, file).map_err(|why| self.refusal(why))?
-            }
+            Ok(file) => Document::read_all(DocumentKind::Checkpoint, file)
+                .map_err(|why| self.refusal(why))?,
             Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(None),
             Err(error) => return Err(self.refusal(error)),
         };
@@ -59,7 +72,7 @@ impl Checkpoint {
         if !documents.is_empty() {
             return Err(self.refusal("it is damaged: it holds several checkpoints"));
         }
-        saved.subject.check_beside(subject).map_err(|why| self.refusal(why))?;
+        saved.subject.check_same_question(subject).map_err(|why| self.refusal(why))?;
         if saved.subject.shard != subject.shard {
             let (found, expected) = (saved.subject.shard, subject.shard);
             return Err(self.refusal(format_args!("it is for shard {found}, not {expected}")));
@@ -67,7 +80,7 @@ impl Checkpoint {
         Ok(Some((work, saved.stats)))
     }
 
-    /// Why the file is left as it is.
+    /// The failure that says why the file cannot be used. The file is left as it is.
     pub fn refusal(&self, why: impl Display) -> Failure {
         refusal(&self.name, &why)
     }
@@ -87,7 +100,7 @@ impl Checkpoint {
     }
 
     fn replace(&self, document: &Document) -> io::Result<()> {
-        let draft = with_suffix(&self.path, ".saving");
+        let draft = with_suffix(&self.path, DRAFT_SUFFIX);
         let write = || {
             let mut file = File::create(&draft)?;
             file.write_all(document.lines().as_bytes())?;
@@ -165,18 +178,10 @@ impl Drop for Lock {
 }
 
 /// Whether `path` leads to this very file, if the system can tell.
-#[cfg(unix)]
 fn is_at(file: &File, path: &Path) -> Option<bool> {
-    use std::os::unix::fs::MetadataExt;
-
-    let open = file.metadata().ok()?;
-    Some(
-        fs::metadata(path)
-            .is_ok_and(|named| (named.dev(), named.ino()) == (open.dev(), open.ino())),
-    )
-}
-
-#[cfg(not(unix))]
-fn is_at(_: &File, _: &Path) -> Option<bool> {
-    None
+    let open = file.try_clone().and_then(Handle::from_file).ok()?;
+    match Handle::from_path(path) {
+        Ok(named) => Some(named == open),
+        Err(error) => (error.kind() == io::ErrorKind::NotFound).then_some(false),
+    }
 }

@@ -19,7 +19,7 @@ const SIZE_LIMIT: usize = 1 << 30;
 
 #[derive(Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
-pub enum Kind {
+pub enum DocumentKind {
     Checkpoint,
     Shard,
 }
@@ -28,7 +28,7 @@ pub enum Kind {
 #[derive(Serialize, Deserialize)]
 pub struct Document {
     #[serde(rename = "type")]
-    kind: Kind,
+    kind: DocumentKind,
     version: u64,
     #[serde(rename = "about")]
     pub subject: Subject,
@@ -37,8 +37,8 @@ pub struct Document {
     done: f64,
     count: u128,
     pub objective: Option<i64>,
-    pub best: Option<Best>,
-    /// Of all the runs that have led to it.
+    pub best: Option<BestSolution>,
+    /// The sums over all the runs that have led to it.
     pub stats: Stats,
     work: Vec<String>,
     checksum: String,
@@ -46,12 +46,12 @@ pub struct Document {
 
 /// A shard's best solution as it is printed, so that merging needs no model.
 #[derive(Serialize, Deserialize)]
-pub struct Best {
+pub struct BestSolution {
     pub values: Vec<i64>,
     pub text: String,
 }
 
-impl Best {
+impl BestSolution {
     pub fn new(report: &Report<'_>, values: Vec<i64>) -> Self {
         Self { text: report.puzzle.draw(&values), values: report.puzzle.json_values(values) }
     }
@@ -59,7 +59,7 @@ impl Best {
 
 /// What can be read of any version, and of other JSON that csp prints.
 #[derive(Deserialize)]
-struct Header {
+struct Envelope {
     #[serde(rename = "type")]
     kind: Option<String>,
     version: Option<u64>,
@@ -68,11 +68,11 @@ struct Header {
 
 impl Document {
     pub fn new(
-        kind: Kind,
+        kind: DocumentKind,
         subject: &Subject,
         work: &Work,
         stats: Stats,
-        best: Option<Best>,
+        best: Option<BestSolution>,
     ) -> Self {
         let document = Self {
             kind,
@@ -118,7 +118,7 @@ impl Document {
 
     /// The documents of one kind that make up a file, each with its work, or what is wrong.
     pub fn read_all(
-        kind: Kind,
+        kind: DocumentKind,
         file: impl Read + Send + 'static,
     ) -> Result<Vec<(Self, Work)>, String> {
         let text = read_text(file)?;
@@ -127,8 +127,8 @@ impl Document {
             true => "it is damaged: it is cut short".to_owned(),
             false => format!("it is damaged: {error}"),
         };
-        for header in Deserializer::from_str(text).into_iter::<Header>() {
-            header.map_err(damaged)?.check(kind)?;
+        for envelope in Deserializer::from_str(text).into_iter::<Envelope>() {
+            envelope.map_err(damaged)?.check(kind)?;
         }
         let documents = Deserializer::from_str(text).into_iter::<Self>();
         documents.map(|document| document.map_err(damaged)?.with_work()).collect()
@@ -143,22 +143,24 @@ impl Document {
     }
 }
 
-impl Header {
-    fn check(&self, expected: Kind) -> Result<(), String> {
+impl Envelope {
+    fn check(&self, expected: DocumentKind) -> Result<(), String> {
         let why = match (expected, self.kind.as_deref().unwrap_or_default(), self.version) {
-            (Kind::Checkpoint, "checkpoint", Some(VERSION)) => return Ok(()),
-            (Kind::Shard, "shard", Some(VERSION)) => return Ok(()),
+            (DocumentKind::Checkpoint, "checkpoint", Some(VERSION)) => return Ok(()),
+            (DocumentKind::Shard, "shard", Some(VERSION)) => return Ok(()),
             (_, "checkpoint" | "shard", Some(version)) if version > VERSION => {
                 return Err(format!("it has format version {version}, which needs a later csp"));
             }
-            (Kind::Shard, "checkpoint", _) => {
+            (DocumentKind::Shard, "checkpoint", _) => {
                 "it is a checkpoint; run its command again with --json for the shard result"
             }
-            (Kind::Shard, "result", _) if self.status.as_deref() == Some("stopped") => {
+            (DocumentKind::Shard, "result", _) if self.status.as_deref() == Some("stopped") => {
                 "it is unfinished: its run was stopped"
             }
-            (Kind::Shard, ..) => "it is not a shard result, the output of --shard I/N --json",
-            (Kind::Checkpoint, ..) => "it is not a checkpoint",
+            (DocumentKind::Shard, ..) => {
+                "it is not a shard result, the output of --shard I/N --json"
+            }
+            (DocumentKind::Checkpoint, ..) => "it is not a checkpoint",
         };
         Err(why.to_owned())
     }

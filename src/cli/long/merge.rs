@@ -9,8 +9,9 @@ use std::time::Duration;
 use clap::Args;
 use csp::{Status, Work};
 
-use super::document::{Document, Kind};
+use super::document::{Document, DocumentKind};
 use crate::cli::failure::Failure;
+use crate::cli::files::Files;
 use crate::cli::output;
 use crate::cli::record::{Record, Stats, Summary};
 use crate::cli::report::{LIMIT_REACHED, NO_SOLUTION};
@@ -47,6 +48,9 @@ struct Merged {
 impl MergeArgs {
     /// Does what they ask.
     pub fn run(&self) -> Result<(), Failure> {
+        let mut files = Files::default();
+        self.files.iter().for_each(|path| files.read(path));
+        files.write_standard_output()?;
         let mut merged: Option<Merged> = None;
         for path in &self.files {
             let is_piped = path == Path::new("-");
@@ -95,10 +99,11 @@ impl MergeArgs {
 /// The results in a file or on standard input. There is one at least, and all are finished.
 fn read(path: Option<&PathBuf>) -> Result<Vec<(Document, Work)>, String> {
     let results = match path {
-        Some(path) => {
-            Document::read_all(Kind::Shard, File::open(path).map_err(|error| error.to_string())?)?
-        }
-        None => Document::read_all(Kind::Shard, io::stdin())?,
+        Some(path) => Document::read_all(
+            DocumentKind::Shard,
+            File::open(path).map_err(|error| error.to_string())?,
+        )?,
+        None => Document::read_all(DocumentKind::Shard, io::stdin())?,
     };
     // A shard that was stopped before it had taken up its best solution has none to print.
     let is_finished = |(result, work): &(Document, Work)| {
@@ -120,7 +125,7 @@ impl Merged {
     fn add(&mut self, file: &str, result: Document, work: &Work) -> Result<(), String> {
         let (shard, leading) = (result.subject.shard, &self.files[&self.leader.subject.shard]);
         let unlike = |why: String| format!("{why} (compared with {leading})");
-        result.subject.check_beside(&self.leader.subject).map_err(unlike)?;
+        result.subject.check_same_question(&self.leader.subject).map_err(unlike)?;
         if let Some(earlier) = self.files.get(&shard) {
             return Err(format!("shard {shard} is repeated; it is also in {earlier}"));
         }

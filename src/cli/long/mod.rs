@@ -2,18 +2,17 @@
 
 mod checkpoint;
 mod document;
-mod flags;
 mod merge;
 mod subject;
 
 use csp::{Goal, Outcome, Solution, Solver, Status, Work};
 
-pub use self::flags::LongFlags;
+pub use self::checkpoint::checkpoint_files;
 pub use self::merge::MergeArgs;
 pub use self::subject::Origin;
 
 use self::checkpoint::Checkpoint;
-use self::document::{Best, Document, Kind};
+use self::document::{BestSolution, Document, DocumentKind};
 use self::subject::Subject;
 use super::answer::conclude;
 use super::compiled::{Compiled, values};
@@ -29,17 +28,23 @@ pub fn answer(
     report: &mut Report<'_>,
     origin: Origin,
 ) -> Result<(), Failure> {
-    let flags = &report.run.flags.long;
+    let flags = &report.session.flags.long;
     let subject = Subject::new(origin, report)?;
     let mut checkpoint = flags.checkpoint.as_deref().map(Checkpoint::claim).transpose()?;
     let Some((mut work, earlier)) = begin(solver, &subject, checkpoint.as_ref())? else {
-        return report.result(&Summary::unbegun(), None);
+        return report.result(&Summary::not_started(), None);
     };
     progress::attach_after(solver, earlier.seconds);
     let save = |work: &Work, statistics: &_| {
         if let Some(checkpoint) = &mut checkpoint {
             let stats = earlier + Stats::from(statistics);
-            checkpoint.save_or_warn(&Document::new(Kind::Checkpoint, &subject, work, stats, None));
+            checkpoint.save_or_warn(&Document::new(
+                DocumentKind::Checkpoint,
+                &subject,
+                work,
+                stats,
+                None,
+            ));
         }
     };
     let show = |solution: &Solution| {
@@ -55,9 +60,14 @@ pub fn answer(
     let result = match flags.shard {
         None => conclude(report, &outcome),
         Some(_) => {
-            let best = outcome.solution().map(|best| Best::new(report, values(variables, best)));
+            let best =
+                outcome.solution().map(|best| BestSolution::new(report, values(variables, best)));
             let stats = earlier + Stats::from(outcome.statistics());
-            end_shard(report, &outcome, &Document::new(Kind::Shard, &subject, &work, stats, best))
+            end_shard(
+                report,
+                &outcome,
+                &Document::new(DocumentKind::Shard, &subject, &work, stats, best),
+            )
         }
     };
     checkpoint.map_or(Ok(()), |checkpoint| checkpoint.close(&work)).and(result)
@@ -74,9 +84,9 @@ fn begin(
     }
     let goal = if subject.optimizes { Goal::Optimize } else { Goal::Count };
     let Some(mut parts) = solver.split(goal, subject.shards)? else { return Ok(None) };
-    let (work, stats) = (parts.swap_remove(subject.shard), Summary::unbegun().stats);
+    let (work, stats) = (parts.swap_remove(subject.shard), Summary::not_started().stats);
     if let Some(checkpoint) = checkpoint {
-        checkpoint.save(&Document::new(Kind::Checkpoint, subject, &work, stats, None))?;
+        checkpoint.save(&Document::new(DocumentKind::Checkpoint, subject, &work, stats, None))?;
     }
     Ok(Some((work, stats)))
 }
@@ -90,13 +100,13 @@ fn end_shard(report: &mut Report<'_>, outcome: &Outcome, result: &Document) -> R
         None => format!("it stands for about {}", plural(outcome.count(), "solution")),
     };
     let Subject { shard, shards, .. } = result.subject;
-    if report.run.flags.json {
+    if report.session.flags.json {
         output::print(&result.line());
     }
     if outcome.status() == Status::Stopped {
-        return Err(report.run.stop.failure(&format!("shard {shard}/{shards} is unfinished")));
+        return Err(report.session.stop.failure(&format!("shard {shard}/{shards} is unfinished")));
     }
-    if !report.run.flags.json {
+    if !report.session.flags.json {
         output::print(&format!("shard {shard}/{shards}, only a part of the search: {found}\n"));
         output::note(
             "for the answer, run every shard with --json and give the results to csp merge",

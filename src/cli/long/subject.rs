@@ -26,7 +26,7 @@ pub struct Subject {
 
 impl Subject {
     pub fn new(origin: Origin, report: &Report<'_>) -> Result<Self, Failure> {
-        let flags = &report.run.flags;
+        let flags = &report.session.flags;
         let refusal = |why| Failure::Usage(format!("--checkpoint and --shard {why}"));
         let optimizes = match report.job {
             Job::Count => false,
@@ -39,8 +39,8 @@ impl Subject {
         Ok(Self { problem, input, optimizes, shard, shards })
     }
 
-    /// Checks that this is a shard of the same question as `other`, of as many.
-    pub fn check_beside(&self, other: &Self) -> Result<(), String> {
+    /// Checks that this is a shard of the same question as `other`, cut into as many shards.
+    pub fn check_same_question(&self, other: &Self) -> Result<(), String> {
         if self.problem != other.problem {
             let (found, expected) = (quoted(&self.problem), quoted(&other.problem));
             Err(format!("it is for another problem, {found} and not {expected}"))
@@ -57,7 +57,7 @@ impl Subject {
 /// Where a puzzle has come from.
 pub struct Origin {
     problem: &'static str,
-    /// Of the input, and of the problem's own options that were given.
+    /// A hash of the input, and of the problem's own options that were given.
     digest: u64,
 }
 

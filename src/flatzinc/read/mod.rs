@@ -21,16 +21,8 @@ pub const TOO_LARGE: &str = "this FlatZinc file is larger than the limit of 4 Gi
 /// The text in `bytes`, which are UTF-8 or, after a byte order mark, UTF-16. What is neither becomes
 /// U+FFFD, which is refused anywhere but in a comment or a string.
 pub fn decode(bytes: Vec<u8>) -> String {
-    let unit = match bytes[..] {
-        [0xff, 0xfe, ..] => u16::from_le_bytes,
-        [0xfe, 0xff, ..] => u16::from_be_bytes,
-        _ => {
-            return String::from_utf8(bytes)
-                .unwrap_or_else(|error| String::from_utf8_lossy(error.as_bytes()).into_owned());
-        }
-    };
-    let units: Vec<u16> = bytes.as_chunks().0.iter().copied().map(unit).collect();
-    String::from_utf16_lossy(&units)
+    String::from_utf8(bytes)
+        .unwrap_or_else(|error| encoding_rs::UTF_8.decode(error.as_bytes()).0.into_owned())
 }
 
 /// Reads either format; JSON is told by its opening brace.

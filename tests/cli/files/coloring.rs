@@ -70,6 +70,28 @@ fn spellings_agree() {
 }
 
 #[test]
+fn edge_lists_and_descriptor_lines_give_the_same_graph() {
+    let from_one = "1 2\n2 3\n3 4\n4 1\n3 5\n4 5\n";
+    let from_zero = "0 1\n1 2\n2 3\n3 0\n2 4\n3 4\n";
+    let described = HOUSE.replacen("e 1", "d 2 L2\nx SEED 1\nv 0.5 1e-1\ne 1", 1);
+    let count = |text: &str| run("coloring --colors 3 --count", text).answer();
+    for edges in [from_one, from_zero] {
+        assert_eq!([count(edges), count(&format!("5 6\n{edges}"))], ["18\n"; 2]);
+        // A sixth vertex, which only the first line tells of, may have any colour.
+        assert_eq!(count(&format!("6 6\n{edges}")), "54\n");
+        assert_spellings_agree("coloring", &format!("5 6\n{edges}"), "from,to");
+    }
+    assert_eq!(count(&described), "18\n");
+    assert_eq!(count("1 2\n2 3\n3 1\n"), "6\n");
+}
+
+#[test]
+fn one_colour_has_one_class() {
+    let count = |text| run("coloring --colors 1 --count --up-to-symmetry", text).answer();
+    assert_eq!(["p edge 1 0", "p edge 3 0", STRIP].map(count), ["1\n", "1\n", "0\n"]);
+}
+
+#[test]
 fn answers_warnings_and_errors() {
     let texts = [
         STRIP,
@@ -81,6 +103,14 @@ fn answers_warnings_and_errors() {
         "e1 2\np edge 2 1\n",
         "p edge 2 1 # one edge\ne 1 2\n",
         "p cnf 3 2\n",
+        "p edge 2 1\nx 1 2\n",
+        "11\np edge 2 1\n\0\u{80}",
+        "3 2\n0 1\n1 2\n",
+        "4 3\n1 2\n2 3\n",
+        "3 2\n1 2\n2 4\n",
+        "3 1\n1 2\n2 4\n",
+        "3\n1 2\n",
+        "0 1 1\n1 0 1\n1 1 0\n",
     ];
     let explained = transcripts("coloring --colors 2 --explain", &[HOUSE]);
     insta::assert_snapshot!(transcripts("coloring", &texts) + &explained);

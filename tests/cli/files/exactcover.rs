@@ -65,3 +65,11 @@ fn answers_warnings_and_errors() {
     let explained = transcripts("exactcover --explain", &["a b c d\na b\nb c\nd\n"]);
     insta::assert_snapshot!(transcripts("exactcover --all", &texts) + &explained);
 }
+
+#[test]
+fn a_lone_item_may_hold_a_comma() {
+    assert_eq!(run("exactcover", "0,0\n0,0\n0,0\n").answer(), "2\n");
+    assert!(
+        run("exactcover", "a,b,a\na,b\n").stderr.contains("line 1: the item \"a\" is named twice")
+    );
+}

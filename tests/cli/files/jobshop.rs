@@ -67,6 +67,21 @@ fn spellings_agree() {
 }
 
 #[test]
+fn taillards_layout_gives_the_same_shop() {
+    let shop = "2 3\n2 6 3 20 1 29\n1 27 3 26 2 4\n";
+    let title = "Nb of jobs, Nb of Machines, Time seed, Machine seed, Upper bound, Lower bound";
+    let taillard =
+        "2 3 840612802 398197754 88 57\nTimes\n6 20 29\n27 26 4\nMachines\n2 3 1\n1 3 2\n";
+    let answer = run("jobshop", shop).answer();
+    for text in [taillard, "2 3\n6 20 29\n2.7e1 26 4\n2 3 1\n1 3 2\n"] {
+        assert_eq!(run("jobshop", text).answer(), answer, "{text}");
+        assert_spellings_agree("jobshop", text, title);
+    }
+    let several = format!("{title}\n1 1 7 7 5 5\nTimes\n5\nMachines\n1\n{title}\n{taillard}");
+    assert_eq!(run("jobshop --instance 2", &several).answer(), answer);
+}
+
+#[test]
 fn answers_and_errors() {
     let texts = [
         TIGHT,
@@ -79,6 +94,8 @@ fn answers_and_errors() {
         "1 1\n0 -3\n",
         "1000000000 2\n",
         "instance one\n1 1\n0 3\ninstance two\n",
+        "1 2 7 7 9 9\nTimes\n4 5\nMachines\n1\n",
+        "1 2 7 7 9 9\nprocessing times :\n4 5\nmachines :\n1 2\n",
     ];
     let chosen =
         ["ONE", "three"].map(|name| transcripts(&format!("jobshop --instance {name}"), &[SEVERAL]));

@@ -74,3 +74,15 @@ fn answers_and_errors() {
 fn picture_shows_the_grid_and_its_clues() {
     insta::assert_snapshot!(picture("nonogram", HOOK));
 }
+
+#[test]
+fn files_without_keys_give_the_same_picture() {
+    let (rows, columns) = ("1 1\n0\n", "1\n0\n1\n");
+    for text in [format!("3 2\n{rows}{columns}"), format!("2 3\n{rows}#\n{columns}")] {
+        assert_eq!(run("nonogram --all", &text).answer(), "# . #\n. . .\n");
+        assert_spellings_agree("nonogram", &text, "Two dots");
+        let refusal = |text: &str| run("nonogram", text).stderr;
+        assert!(refusal(&text[..text.len() - 2]).contains("expected clue 5 of 5"));
+        assert!(refusal(&format!("{text}1\n")).contains("expected 5 clues, found more"));
+    }
+}

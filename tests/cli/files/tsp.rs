@@ -106,6 +106,32 @@ fn spellings_agree() {
 }
 
 #[test]
+fn a_missing_road_may_be_an_empty_cell_or_a_dash() {
+    for text in [
+        "4\n0,3,,9\n8,0,2,7\n6,5,0,4\n1,,9,0\n",
+        "4;;;;\n;3;;9;\n8;;2;7;\n6;5;;4;\n1;;9;;\n",
+        "4\n\t3\t\t9\n8\t\t2\t7\n6\t5\t\t4\n1\t\t9\t\n",
+        "4\n- 3 - 9\n8 - 2 7\n6 5 - 4\n1 inf 9 -\n",
+        "4\n0 3e0 0 9\n0.8e+01 0 2 7\n6 5 0 4\n1 0 9 0\n",
+    ] {
+        assert_eq!(run("tsp", text).answer(), run("tsp", ROADS).answer(), "{text}");
+    }
+    assert_eq!(optimum("tsp", "3\n0,1,\n1,0,1\n,1,0\n"), None);
+}
+
+#[test]
+fn a_count_and_points_give_rounded_distances() {
+    // The sides are 1.4 and 2.8 long.
+    for points in ["0 0\n2 2\n1 3\n-1 1", "1 0 0\n2 2 2\n4 -1 1\n3 1 3", "X,Y\n0,0\n2,2\n1,3\n-1,1"]
+    {
+        assert_eq!(optimum("tsp", &format!("4\n{points}")).unwrap().0, 8, "{points}");
+    }
+    assert_spellings_agree("tsp", "4\n0 0\n2 2\n1 3\n-1 1\n", "Delivery round");
+    assert_eq!(optimum("tsp", "3\n0 0\n3 0\n0 4\n").unwrap().0, 12);
+    assert_eq!(optimum("tsp", "2\nx y\n0 0\n3 4\n").unwrap().0, 10);
+}
+
+#[test]
 fn answers_and_errors() {
     let texts = [
         ROADS,
@@ -119,6 +145,10 @@ fn answers_and_errors() {
         "DIMENSION: 2\nEDGE_WEIGHT_TYPE: EUC_2D\nNODE_COORD_SECTION\n1 0 0\n2 1 1\n3 l l\n",
         "DIMENSION: 2\nEDGE_WEIGHT_TYPE: EUC_2D\nNODE_COORD_SECTION\n1 0 0\n2 1 1\nEOF\n3 2 2\n",
         "DIMENSION: 2\nEDGE_WEIGHT_FORMAT: UPPER_ROW\nEDGE_WEIGHT_SECTION 5\n7\n",
+        "2\n0 1\n3 4\n",
+        "2\n0 1.5\n1.5 0\n",
+        "4\n0 0\n1 1\n2\n3 3\n",
+        "3\n0 0\n1 1\n2 2\n3 3\n",
     ];
     insta::assert_snapshot!(transcripts("tsp", &texts));
 }

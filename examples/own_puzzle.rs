@@ -1,15 +1,10 @@
-//! Latin squares: fill an N x N square with 1 to N, with no number twice in a row or a column.
+//! A puzzle of your own, with the whole command line: try `run latin 4 --count`.
 
-use clap::Args;
-use csp::puzzle::{Input, InputError, Problem, Puzzle, Source, Task, table};
+use csp::puzzle::{Entry, Input, InputError, Problem, Puzzle, Source, Task, clap, table};
 use csp::{IntVar, Model, all_different};
 
-#[derive(Args)]
-pub struct Latin {
-    /// No number stands twice on the main diagonal either
-    #[arg(long)]
-    diagonal: bool,
-}
+#[derive(clap::Args)]
+struct Latin {}
 
 impl Problem for Latin {
     const NAME: &str = "latin";
@@ -18,14 +13,12 @@ impl Problem for Latin {
     const EXAMPLE: &str = "4";
 
     fn read(&self, input: &mut Input) -> Result<Task, InputError> {
-        let side = input.only_integer("a side", 1..=9)?;
-        Ok(Task::solve(Square { side, diagonal: self.diagonal }))
+        Ok(Task::solve(Square { side: input.only_integer("a side", 1..=9)? }))
     }
 }
 
 struct Square {
     side: usize,
-    diagonal: bool,
 }
 
 impl Puzzle for Square {
@@ -37,13 +30,14 @@ impl Puzzle for Square {
             model.require_named(format!("row {n} has no repeat"), all_different(line(n * side, 1)));
             model.require_named(format!("column {n} has no repeat"), all_different(line(n, side)));
         }
-        if self.diagonal {
-            model.require_named("the diagonal has no repeat", all_different(line(0, side + 1)));
-        }
         cells
     }
 
     fn draw(&self, cells: &[i64]) -> String {
         table(self.side, |row, column| cells[row * self.side + column].to_string())
     }
+}
+
+fn main() -> std::process::ExitCode {
+    csp::cli::main(&[Entry::of::<Latin>()])
 }
