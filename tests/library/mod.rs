@@ -2,6 +2,7 @@
 
 mod constraints;
 mod explaining;
+mod imports;
 mod layers;
 mod limits;
 mod modelling;

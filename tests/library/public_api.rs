@@ -15,9 +15,7 @@ fn the_public_items_are_the_promised_ones() {
     let pages = target.join("doc/csp");
     _ = std::fs::remove_dir_all(target.join("doc"));
     let mut command = Command::new(env!("CARGO"));
-    command
-        .args(["doc", "--quiet", "--lib", "--no-deps", "--no-default-features", "--target-dir"])
-        .arg(&target);
+    command.args(["doc", "--quiet", "--lib", "--no-deps", "--target-dir"]).arg(&target);
     assert!(command.current_dir(env!("CARGO_MANIFEST_DIR")).status().unwrap().success());
 
     let index = std::fs::read_to_string(pages.join("all.html")).unwrap();
