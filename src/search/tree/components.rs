@@ -9,8 +9,8 @@ use super::graph::{Graph, Link};
 use crate::propagation::Space;
 use crate::var::VarId;
 
-/// The open variables of a node, in independent components. A component in which no variable tells solutions
-/// apart is left out.
+/// The open variables of a node, in independent components. A component in which no variable tells
+/// solutions apart is left out.
 pub(crate) struct Components {
     /// The variables that may take any of their values, whatever the others do.
     pub(crate) free: Vec<VarId>,
@@ -83,7 +83,8 @@ impl Components {
         self.components.push(start..self.vars.len());
     }
 
-    /// If there are several components: the variables of some, which are half of all at most, and the rest.
+    /// If there are several components: the variables of some, which are half of all at most, and
+    /// the rest.
     pub(crate) fn halves(&mut self) -> Option<[Vec<VarId>; 2]> {
         if self.components.len() < 2 {
             return None;

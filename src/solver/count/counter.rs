@@ -1,9 +1,10 @@
 //! One thread's count: a depth-first search that multiplies where a node falls into components.
 //!
-//! To count one component, the others are fixed to their values in any one solution, a witness. Then that
-//! component is fixed in the same way and the search goes on, with its count as a factor. So a unit stays
-//! a path of facts, and the kernel and projections need know nothing of components. The component that is
-//! counted first is half of the variables at most, which keeps the nesting shallow.
+//! To count one component, the others are fixed to their values in any one solution, a witness.
+//! Then that component is fixed in the same way and the search goes on, with its count as a factor.
+//! So a unit stays a path of facts, and the kernel and projections need know nothing of components.
+//! The component that is counted first is half of the variables at most, which keeps the nesting
+//! shallow.
 
 use std::sync::Arc;
 
@@ -44,9 +45,11 @@ pub(in crate::solver) struct Counter<'a> {
 impl<'a> Counter<'a> {
     /// The most variables in a separator that is worth branching on.
     const WIDEST_SEPARATOR: usize = 8;
-    /// Multiplying by no more ways than this, or with no more variables open, saves less than a look costs.
+    /// Multiplying by no more ways than this, or with no more variables open, saves less than a
+    /// look costs.
     const TRIFLE: usize = 4;
-    /// A separator pays only where its sides have solutions to multiply: at most one node in this many fails.
+    /// A separator pays only where its sides have solutions to multiply: at most one node in this
+    /// many fails.
     const NODES_PER_FAILURE: u64 = 4;
     /// After a search for a witness is given up, none is begun for this many times its nodes.
     const WITNESS_REST: u64 = 4;

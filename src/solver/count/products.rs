@@ -1,5 +1,6 @@
 //! The arithmetic along a counter's path: the factors that hold on each level, and the independent
-//! components that are being counted. It is all data, so a count can be paused and saved inside a component.
+//! components that are being counted. It is all data, so a count can be paused and saved inside a
+//! component.
 
 use super::Tally;
 use crate::fact::Fact;
@@ -66,7 +67,8 @@ impl Products {
         self.components.last().map_or(0, |component| component.mark.steps)
     }
 
-    /// As [`Tree::find_node`]. A component is set aside when it is exhausted or has reached the `limit`.
+    /// As [`Tree::find_node`]. A component is set aside when it is exhausted or has reached the
+    /// `limit`.
     #[inline]
     pub(super) fn find_node(&mut self, tree: &mut Tree, limit: u128) -> bool {
         let has_node = tree.find_node(self.floor());

@@ -179,7 +179,8 @@ impl<W: Worker> Sampler<W> {
         Ok(rest)
     }
 
-    /// Takes from the worker all that is left of a subtree, unless it is inside an independent component.
+    /// Takes from the worker all that is left of a subtree, unless it is inside an independent
+    /// component.
     fn branches_left(&mut self, subtree: &Unit) -> Vec<Unit> {
         let bookmarks = self.worker.rest(subtree).bookmarks;
         if bookmarks.iter().any(|bookmark| matches!(bookmark.pending, Pending::Multiply { .. })) {
