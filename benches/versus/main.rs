@@ -9,6 +9,7 @@
 //! installed is reported and skipped. The exit status is 1 if a run fails or answers differ; a
 //! missed target is only printed, since a busy machine can cause one.
 
+mod build;
 mod cover;
 mod flatzinc;
 mod instructions;
@@ -39,6 +40,7 @@ const SUITES: &[Suite] = &[
     ("long", long::run),
     ("jobshop", jobshop::run),
     ("instructions", instructions::run),
+    ("build", build::run),
 ];
 
 fn main() -> ExitCode {
