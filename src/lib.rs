@@ -111,6 +111,8 @@
 //! - [`Model::symmetry`] makes counts several times faster, and lists solutions up to symmetry.
 //! - [`Propagator`] and [`Brancher`] add your own reasoning and your own decisions, and [`testing`]
 //!   checks a propagator against brute force.
+//! - The feature `flatzinc` adds the module `flatzinc`, which reads and solves what MiniZinc compiles.
+//!   The default feature `cli` adds that, `puzzle` and `cli`, which give your own puzzle a command line.
 //! - The package's `examples/` folder has short, complete programs.
 //!
 //! With `default-features = false` the crate needs only `smallvec` and `fixedbitset`, and does no I/O.

@@ -1,19 +1,28 @@
-//! The FlatZinc solver behind `csp fzn`, and its registration with MiniZinc.
+//! Reads and solves FlatZinc: [`solve`] in one call, or through an [`Instance`]. `csp fzn` and its
+//! registration with MiniZinc are here too.
 //!
 //! A file goes through four steps, a module each: `read` checks it and gives a program, `simplify`
 //! makes that lean, `translate` states it as a model, and `run` searches and prints.
+#![cfg_attr(not(feature = "cli"), allow(dead_code, reason = "only `csp fzn` has statistics"))]
 
 mod error;
+#[cfg(feature = "cli")]
 mod install;
+mod instance;
 mod predicate;
+#[cfg(feature = "cli")]
 mod printer;
 mod program;
 mod read;
+#[cfg(feature = "cli")]
 mod run;
 mod set;
 mod simplify;
 mod translate;
 mod unbounded;
 
+#[cfg(feature = "cli")]
 pub(crate) use install::MinizincArgs;
+pub use instance::{Instance, Refusal, solve};
+#[cfg(feature = "cli")]
 pub(crate) use run::{FznArgs, with_implied_command};

@@ -14,11 +14,12 @@ use csp::{CancelToken, Outcome, Solver, Status};
 use signal_hook::consts::{SIGINT, SIGTERM};
 
 use super::error::quote;
+use super::instance::Instance;
 use super::printer::{Ending, Printer};
 use super::program::spell_float;
-use super::read::{LARGEST_FILE, TOO_LARGE, decode, read};
-use super::translate::{Translation, translate};
-use super::unbounded::{Boundedness, boundedness};
+use super::read::{LARGEST_FILE, TOO_LARGE, decode};
+use super::translate::Translation;
+use super::unbounded::Boundedness;
 
 const REFUSED: u8 = 2;
 /// How many ignored annotations the warning names.
@@ -152,14 +153,7 @@ struct Run<'a> {
     started: Instant,
 }
 
-/// A model that is ready to be searched.
-struct Loaded {
-    translation: Translation,
-    boundedness: Boundedness,
-    objective_denominator: Option<i64>,
-}
-
-impl Loaded {
+impl Instance {
     /// Whether only the end of the integers may have kept the search from a better solution.
     fn is_optimum_in_doubt(&self, outcome: &Outcome) -> bool {
         let printed =
@@ -173,18 +167,18 @@ impl Loaded {
 
 impl Run<'_> {
     fn solve(&self, stop: CancelToken) -> Result<(), String> {
-        let loaded = self.load(&stop)?;
-        let translation = &loaded.translation;
+        let instance = self.load(&stop)?;
+        let translation = &instance.translation;
         if self.args.count && translation.has_objective {
             return Err(
                 "--count needs a satisfaction problem, and this one has an objective".into()
             );
         }
-        if loaded.boundedness == Boundedness::Unbounded {
+        if instance.boundedness == Boundedness::Unbounded {
             self.printer.end(Ending::Unbounded, "");
             return Ok(());
         }
-        let mut solver = self.solver(translation, stop).map_err(|error| error.to_string())?;
+        let mut solver = self.solver(&instance, stop).map_err(|error| error.to_string())?;
         let ready = self.started.elapsed();
         self.log("searching");
         let outcome = self.search(&mut solver, translation).map_err(|error| error.to_string())?;
@@ -197,7 +191,7 @@ impl Run<'_> {
                 };
                 ending(outcome.count())
             }
-            Status::Optimal if loaded.is_optimum_in_doubt(&outcome) => {
+            Status::Optimal if instance.is_optimum_in_doubt(&outcome) => {
                 eprintln!(
                     "warning: the objective may be unbounded, since the best solution is near the end of the 64-bit integers"
                 );
@@ -207,42 +201,28 @@ impl Run<'_> {
             _ => Ending::Cut,
         };
         self.log(format_args!("{:?} after {} solutions", outcome.status(), outcome.count()));
-        let statistics = self.args.statistics.then(|| statistics(&loaded, &outcome, ready));
+        let statistics = self.args.statistics.then(|| statistics(&instance, &outcome, ready));
         self.printer.end(ending, &statistics.unwrap_or_default());
         // The process is about to end, and freeing a large model takes a while.
-        mem::forget((solver, loaded));
+        mem::forget((solver, instance));
         Ok(())
     }
 
-    fn load(&self, stop: &CancelToken) -> Result<Loaded, String> {
+    fn load(&self, stop: &CancelToken) -> Result<Instance, String> {
         let source = self.args.source().map_err(|error| error.to_string())?;
-        let program = read(&source).map_err(|error| error.describe(&source))?;
-        self.log(format_args!("read {}", size(program.domains.len(), program.constraints.len())));
-        let boundedness = boundedness(&program, &source, stop);
-        let objective_denominator = program.objective_denominator;
-        let translation = translate(program, self.args.wanted() != Some(1));
-        let translation = translation.map_err(|error| error.describe(&source))?;
-        self.log(format_args!(
-            "simplified to {}",
-            size(translation.variables, translation.constraints)
-        ));
-        warn_of(&translation.ignored);
-        Ok(Loaded { translation, boundedness, objective_denominator })
+        let is_listing = self.args.wanted() != Some(1);
+        let instance = Instance::load(&source, is_listing, stop, &|step| self.log(step));
+        let instance = instance.map_err(|refusal| refusal.to_string())?;
+        warn_of(&instance.translation.ignored);
+        Ok(instance)
     }
 
-    fn solver(&self, translation: &Translation, stop: CancelToken) -> Result<Solver, csp::Error> {
-        let mut solver = translation.model.solver()?;
-        let lists_all = !translation.has_objective && self.args.wanted().is_none();
-        let is_free = lists_all || self.args.free_search;
-        solver.threads(self.args.threads()).cancel_token(stop).free_search(is_free);
+    fn solver(&self, instance: &Instance, stop: CancelToken) -> Result<Solver, csp::Error> {
+        let lists_all = !instance.has_objective() && self.args.wanted().is_none();
+        let mut solver = instance.build_solver(lists_all || self.args.free_search)?;
+        solver.threads(self.args.threads()).cancel_token(stop);
         if let Some(seed) = self.args.random_seed {
             solver.seed(seed as u64);
-        }
-        if let Some(restarts) = translation.restarts.filter(|_| !is_free) {
-            solver.restarts(restarts);
-        }
-        if translation.may_repeat {
-            solver.project(translation.template.vars())?;
         }
         Ok(solver)
     }
@@ -280,10 +260,6 @@ impl Run<'_> {
     }
 }
 
-fn size(variables: usize, constraints: usize) -> String {
-    format!("{variables} variables and {constraints} constraints")
-}
-
 fn warn_of(ignored: &[String]) {
     let names: Vec<_> = ignored.iter().take(MOST_NAMED).map(|name| quote(name)).collect();
     let more = if ignored.len() > MOST_NAMED { " and more" } else { "" };
@@ -294,8 +270,8 @@ fn warn_of(ignored: &[String]) {
     }
 }
 
-fn statistics(loaded: &Loaded, outcome: &Outcome, ready: Duration) -> String {
-    let (translation, figures) = (&loaded.translation, outcome.statistics());
+fn statistics(instance: &Instance, outcome: &Outcome, ready: Duration) -> String {
+    let (translation, figures) = (&instance.translation, outcome.statistics());
     let mut text = String::new();
     let mut add = |name: &str, value: &dyn std::fmt::Display| {
         _ = writeln!(text, "%%%mzn-stat: {name}={value}")
@@ -310,7 +286,7 @@ fn statistics(loaded: &Loaded, outcome: &Outcome, ready: Duration) -> String {
     add("propagations", &figures.propagations);
     add("nSolutions", &outcome.count());
     add("engine", &format_args!("\"{}\"", figures.engine));
-    match (outcome.objective(), loaded.objective_denominator) {
+    match (outcome.objective(), instance.objective_denominator) {
         (Some(objective), Some(denominator)) => {
             add("objective", &spell_float(objective, denominator))
         }

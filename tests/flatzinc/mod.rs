@@ -3,6 +3,7 @@
 mod floats;
 mod generator;
 mod globals;
+mod instance;
 mod limits;
 mod minizinc;
 mod predicates;

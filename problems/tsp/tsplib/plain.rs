@@ -1,6 +1,6 @@
 //! What follows a bare number of cities: a row of distances for each, or a point for each.
 
-use csp::puzzle::{Input, InputError, Line};
+use csp::puzzle::{Input, InputError};
 
 use super::lines::next_data;
 use super::matrix::{Distances, distance};
@@ -52,9 +52,13 @@ fn read_roads(input: &mut Input, cities: usize) -> Result<Distances, InputError>
 
 /// The line just read as row `from` of a matrix. Some of its cells may be empty.
 fn cells(input: &Input, from: usize, cities: usize) -> Result<Vec<&str>, InputError> {
-    let text = input.untrimmed_line().text.split('#').next().unwrap_or_default();
-    let line = Line { text, ..input.last_line() };
-    let mut words: Vec<_> = line.words().collect();
+    let line = input.untrimmed_line();
+    let mut words: Vec<_> = line.without_comment().words().collect();
+    let text = match line.text.split_once('#') {
+        // A spreadsheet's error, such as #N/A, fills a cell and is no comment.
+        Some((before, _)) if !before.ends_with([',', ';']) => before,
+        _ => line.text,
+    };
     let separator = SEPARATORS.into_iter().find(|&separator| text.contains(separator));
     let mut cells: Vec<_> =
         text.split(separator.unwrap_or(',')).map(|cell| cell.trim().trim_matches('"')).collect();

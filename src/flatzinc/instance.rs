@@ -1,0 +1,124 @@
+//! A FlatZinc file that has been read and translated, and the solver for it.
+
+use std::fmt::{self, Display};
+
+use csp::{CancelToken, Solution, Solver};
+
+use super::read::{decode, read};
+use super::translate::{Translation, translate};
+use super::unbounded::{Boundedness, boundedness};
+
+/// Reads FlatZinc, and gives its best solution or, without an objective, any one. `None` is a proof
+/// that there is none.
+///
+/// ```
+/// let source = "var 1..9: x :: output_var; constraint int_lt(x, 4); solve maximize x;";
+/// assert_eq!(csp::flatzinc::solve(source)?.unwrap(), "x = 3;\n");
+/// # Ok::<(), csp::flatzinc::Refusal>(())
+/// ```
+pub fn solve(source: impl Into<Vec<u8>>) -> Result<Option<String>, Refusal> {
+    let instance = Instance::load(&decode(source.into()), false, &CancelToken::new(), &|_| {})?;
+    let mut solver = instance.solver()?;
+    let outcome = if instance.has_objective() { solver.optimize()? } else { solver.first()? };
+    Ok(outcome.solution().map(|solution| instance.output(solution)))
+}
+
+/// A FlatZinc model, to which a [`Solver`] can put any question under any limit.
+///
+/// ```
+/// use csp::flatzinc::Instance;
+///
+/// let instance = Instance::read("var 1..3: x :: output_var; var 1..3: y; solve satisfy;")?;
+/// let mut solver = instance.solver()?;
+/// assert_eq!(solver.threads(2).count()?.exact(), Some(3));
+/// for solution in solver.solutions() {
+///     print!("{}", instance.output(&solution));
+/// }
+/// # Ok::<(), csp::flatzinc::Refusal>(())
+/// ```
+pub struct Instance {
+    pub(super) translation: Translation,
+    pub(super) boundedness: Boundedness,
+    /// What the solver's objective is divided by, if the file's is a float.
+    pub(super) objective_denominator: Option<i64>,
+}
+
+impl Instance {
+    /// Reads FlatZinc as text or as JSON, in UTF-8 or UTF-16.
+    pub fn read(source: impl Into<Vec<u8>>) -> Result<Self, Refusal> {
+        Self::load(&decode(source.into()), true, &CancelToken::new(), &|_| {})
+    }
+
+    /// `is_listing` says that more than one solution may be wanted. `log` is told of each step.
+    pub(super) fn load(
+        source: &str,
+        is_listing: bool,
+        stop: &CancelToken,
+        log: &dyn Fn(String),
+    ) -> Result<Self, Refusal> {
+        let size = |variables, rules| format!("{variables} variables and {rules} constraints");
+        let program = read(source).map_err(|error| Refusal(error.describe(source)))?;
+        log(format!("read {}", size(program.domains.len(), program.constraints.len())));
+        let boundedness = boundedness(&program, source, stop);
+        let objective_denominator = program.objective_denominator;
+        let translation =
+            translate(program, is_listing).map_err(|error| Refusal(error.describe(source)))?;
+        log(format!("simplified to {}", size(translation.variables, translation.constraints)));
+        Ok(Self { translation, boundedness, objective_denominator })
+    }
+
+    /// Whether the model minimises or maximises a variable.
+    pub fn has_objective(&self) -> bool {
+        self.translation.has_objective
+    }
+
+    /// A solver that follows the search annotations, and takes solutions with the same
+    /// [output](Self::output) as one. It is refused if the objective is proved to have no bound.
+    ///
+    /// A float objective reaches the solver as a whole multiple of itself.
+    pub fn solver(&self) -> Result<Solver, Refusal> {
+        if self.boundedness == Boundedness::Unbounded {
+            return Err(Refusal("the objective is unbounded".to_owned()));
+        }
+        Ok(self.build_solver(false)?)
+    }
+
+    /// With `is_free`, the search annotations are only hints.
+    pub(super) fn build_solver(&self, is_free: bool) -> Result<Solver, csp::Error> {
+        let translation = &self.translation;
+        let mut solver = translation.model.solver()?;
+        solver.free_search(is_free);
+        if let Some(restarts) = translation.restarts.filter(|_| !is_free) {
+            solver.restarts(restarts);
+        }
+        if translation.may_repeat {
+            solver.project(translation.template.vars())?;
+        }
+        Ok(solver)
+    }
+
+    /// A solution of this instance's solver, as a line `name = value;` for each output variable.
+    pub fn output(&self, solution: &Solution) -> String {
+        let mut text = String::new();
+        self.translation.template.fill(solution, &mut text);
+        text.trim_end_matches("----------\n").to_owned()
+    }
+}
+
+/// Why a FlatZinc model cannot be solved. A fault in the file is named with its line and column.
+#[derive(Clone, Debug)]
+pub struct Refusal(String);
+
+impl Display for Refusal {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        out.write_str(&self.0)
+    }
+}
+
+impl std::error::Error for Refusal {}
+
+impl From<csp::Error> for Refusal {
+    fn from(error: csp::Error) -> Self {
+        Self(error.to_string())
+    }
+}
