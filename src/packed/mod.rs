@@ -9,6 +9,7 @@
 mod batch;
 mod counts;
 mod descent;
+mod join;
 mod kernel;
 mod lanes;
 mod network;
@@ -20,6 +21,7 @@ mod table;
 #[cfg(test)]
 mod tests;
 
+pub(crate) use join::{Cube, Join, Joiner, Limits};
 pub(crate) use kernel::{FirstMove, Kernel};
 pub(crate) use packing::{Packing, Position};
 pub(crate) use setting::Step;

@@ -77,6 +77,20 @@ impl Network {
         }
     }
 
+    /// A copy in which some more pairs of facts are [forbidden](Self::forbid).
+    pub fn with(&self, conflicts: Vec<[(usize, usize); 2]>) -> Network {
+        let mut network = Network {
+            groups: self.groups.clone(),
+            meanings: self.meanings.clone(),
+            conflicts: self.conflicts.clone(),
+            allowed: self.allowed.clone(),
+            largest_group: self.largest_group,
+            table: OnceLock::new(),
+        };
+        conflicts.into_iter().for_each(|[a, b]| network.forbid(a, b));
+        network
+    }
+
     /// Whether two different facts never hold together.
     pub fn conflict(&self, a: (usize, usize), b: (usize, usize)) -> bool {
         self.conflicts[usize::from(self.fact(a))].contains(self.fact(b).into())

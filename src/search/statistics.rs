@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use super::tree::Tree;
-use crate::packed::Kernel;
+use crate::packed::{Joiner, Kernel};
 use crate::propagation::Space;
 
 /// What a search did, over all its threads. These figures may vary from run to run.
@@ -72,6 +72,11 @@ impl Statistics {
     pub(crate) fn add_kernel(&mut self, kernel: &Kernel) {
         self.nodes += kernel.nodes();
         self.failures += kernel.failures();
+        self.engine = "packed";
+    }
+
+    pub(crate) fn add_joiner(&mut self, joiner: &Joiner) {
+        self.nodes += joiner.nodes();
         self.engine = "packed";
     }
 

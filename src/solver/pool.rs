@@ -30,8 +30,8 @@ pub(super) trait Worker: Send {
     fn advance(&mut self) -> Result<Stretch, Stopped>;
     /// Gives away a branch of its unit.
     fn donate(&mut self, unit: &Unit) -> Option<Unit>;
-    /// What it has not handed in of its unit.
-    fn rest(&self, unit: &Unit) -> Unit;
+    /// What it has not handed in of its unit, the next to be searched last.
+    fn rest(&self, unit: &Unit) -> Vec<Unit>;
     /// The share of the whole search that it has yet to do.
     fn share_left(&mut self) -> f64 {
         self.tree().share_left()
@@ -151,24 +151,17 @@ impl UnitQueue<'_> {
         while let Some(unit) = self.take() {
             let rest = self.search(worker, unit, between);
             let mut state = lock(&self.state);
-            if let Some(rest) = rest {
-                state.units.push_front(rest);
-            }
+            rest.into_iter().for_each(|unit| state.units.push_front(unit));
             state.busy -= 1;
             self.changed.notify_all();
         }
     }
 
     /// Searches a unit, and returns what is left of it if that is to be kept.
-    fn search(
-        &self,
-        worker: &mut impl Worker,
-        unit: Unit,
-        between: &mut dyn FnMut(),
-    ) -> Option<Unit> {
+    fn search(&self, worker: &mut impl Worker, unit: Unit, between: &mut dyn FnMut()) -> Vec<Unit> {
         if worker.begin(&unit).is_err() {
             self.cut_short();
-            return Some(unit);
+            return vec![unit];
         }
         let mut share = unit.whole_share();
         loop {
@@ -190,10 +183,10 @@ impl UnitQueue<'_> {
                 self.close();
             }
             if is_done {
-                return None;
+                return Vec::new();
             }
             if self.is_closed.load(Relaxed) && (worker.tree().is_savable() || is_cut_short) {
-                return self.pause.map(|_| worker.rest(&unit));
+                return self.pause.map(|_| worker.rest(&unit)).unwrap_or_default();
             }
             if self.idle.load(Relaxed) > 0
                 && let Some(branch) = worker.donate(&unit)

@@ -5,6 +5,8 @@
 
 use std::time::Duration;
 
+use crate::packed::Limits;
+
 pub(super) struct Tuning {
     /// How long a question runs alone before more threads start, which takes about as long.
     pub(super) thread_delay: Duration,
@@ -37,6 +39,14 @@ pub(super) struct Tuning {
     pub(super) subtree_nodes: u64,
     /// The same for a sparse network, in which the general engine should get to look for components.
     pub(super) sparse_subtree_nodes: u64,
+    /// A count with fewer [bits](crate::search::Tree::bits) is over in a few milliseconds, and is not
+    /// looked at for a join.
+    pub(super) least_bits_to_join: f32,
+    /// A search finds fewer solutions than this before a large join has found any.
+    pub(super) least_limit_to_join: u128,
+    /// How many times as fast as a search a join must be predicted to be.
+    pub(super) least_gain_to_join: f64,
+    pub(super) join_limits: Limits,
     /// The units in each part of a split count, enough for their differences in size to nearly cancel.
     pub(super) units_per_part: usize,
     /// The fewest in all. They cost a millisecond or two, and even out a split into few parts.
@@ -62,6 +72,10 @@ impl Tuning {
         prefers_components: true,
         subtree_nodes: 1 << 20,
         sparse_subtree_nodes: 1 << 13,
+        least_bits_to_join: 50.0,
+        least_limit_to_join: 1 << 24,
+        least_gain_to_join: 1.0,
+        join_limits: Limits::DEFAULT,
         units_per_part: 12,
         fewest_units: 256,
         witness_nodes: |variables| (1 << 18) + 2 * variables,

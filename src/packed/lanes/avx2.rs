@@ -5,7 +5,7 @@
 use std::arch::x86_64::*;
 use std::mem::transmute;
 
-use super::{Block, Lanes, Survey, Task, UNIT_BITS, UNITS, key_shift};
+use super::{BYTES, Block, Lanes, Survey, Task, UNIT_BITS, UNITS, key_shift};
 
 /// Proof that the processor has AVX2 and the bit instructions that came with it.
 #[derive(Clone, Copy)]
@@ -30,6 +30,19 @@ impl Avx2 {
         unsafe { enabled::<T, WIDTH>(self, task) }
     }
 
+    /// For each byte, the sum of the table's entries for its two nibbles.
+    #[inline(always)]
+    fn sum_by_nibble(self, table: __m128i, block: __m256i) -> __m256i {
+        // SAFETY: `self` proves that AVX2 is present.
+        unsafe {
+            let table = _mm256_broadcastsi128_si256(table);
+            let mask = _mm256_set1_epi8(15);
+            let low = _mm256_and_si256(block, mask);
+            let high = _mm256_and_si256(_mm256_srli_epi16::<4>(block), mask);
+            _mm256_add_epi8(_mm256_shuffle_epi8(table, low), _mm256_shuffle_epi8(table, high))
+        }
+    }
+
     /// The bits set in each lane, shifted to their place in a key, in the lane's lowest unit.
     #[inline(always)]
     fn sizes<const WIDTH: usize>(self, block: __m256i) -> __m256i {
@@ -38,12 +51,7 @@ impl Avx2 {
             // Sixteen times the bits in each nibble, which leaves a shift that one multiply can do.
             let nibbles =
                 _mm_setr_epi8(0, 16, 16, 32, 16, 32, 32, 48, 16, 32, 32, 48, 32, 48, 48, 64);
-            let table = _mm256_broadcastsi128_si256(nibbles);
-            let mask = _mm256_set1_epi8(15);
-            let low = _mm256_and_si256(block, mask);
-            let high = _mm256_and_si256(_mm256_srli_epi16::<4>(block), mask);
-            let bytes =
-                _mm256_add_epi8(_mm256_shuffle_epi8(table, low), _mm256_shuffle_epi8(table, high));
+            let bytes = self.sum_by_nibble(nibbles, block);
             let units = _mm256_maddubs_epi16(bytes, _mm256_set1_epi8(64));
             match WIDTH {
                 16 => units,
@@ -117,5 +125,40 @@ impl Lanes for Avx2 {
             _mm_cvtsi128_si32(_mm_minpos_epu16(_mm_min_epu16(low, high))) as u16
         };
         Survey::new(least_key, partial.empty_bytes / (WIDTH as u32 / 8))
+    }
+
+    #[inline(always)]
+    fn and(self, block: Block, other: &Block) -> Block {
+        // SAFETY: `self` proves that AVX2 is present, and any 32 bytes are a valid block.
+        unsafe { transmute(_mm256_and_si256(vector(block), vector(*other))) }
+    }
+
+    #[inline(always)]
+    fn add_byte_sizes(self, sums: Block, block: Block) -> Block {
+        // SAFETY: `self` proves that AVX2 is present, and any 32 bytes are a valid block.
+        unsafe {
+            let nibbles = _mm_setr_epi8(0, 1, 1, 2, 1, 2, 2, 3, 1, 2, 2, 3, 2, 3, 3, 4);
+            transmute(_mm256_add_epi8(vector(sums), self.sum_by_nibble(nibbles, vector(block))))
+        }
+    }
+
+    #[inline(always)]
+    fn add_bytes<const BLOCKS: usize>(self, totals: &mut [u32; BYTES], blocks: [Block; BLOCKS]) {
+        // SAFETY: `self` proves that AVX2 is present, and any bits are valid in all these types.
+        unsafe {
+            let mut units = [_mm256_setzero_si256(); 2];
+            for block in blocks {
+                let halves: [__m128i; 2] = transmute(block);
+                for (sum, half) in units.iter_mut().zip(halves) {
+                    *sum = _mm256_add_epi16(*sum, _mm256_cvtepu8_epi16(half));
+                }
+            }
+            let quarters: [__m128i; 4] = transmute(units);
+            let mut words: [__m256i; 4] = transmute(*totals);
+            for (sum, quarter) in words.iter_mut().zip(quarters) {
+                *sum = _mm256_add_epi32(*sum, _mm256_cvtepu16_epi32(quarter));
+            }
+            *totals = transmute::<[__m256i; 4], [u32; BYTES]>(words);
+        }
     }
 }

@@ -7,12 +7,15 @@
 mod avx2;
 mod portable;
 
+use std::mem::transmute;
 use std::slice;
 
 /// The bits in a [`Block`].
 pub(super) const BLOCK_BITS: usize = 256;
 /// The most blocks in a state: with more, a lane's number would not fit in its key.
 pub(super) const MOST_BLOCKS: usize = 64;
+/// The bytes in a [`Block`].
+pub(super) const BYTES: usize = BLOCK_BITS / 8;
 const UNIT_BITS: usize = 16;
 const UNITS: usize = BLOCK_BITS / UNIT_BITS;
 
@@ -22,6 +25,24 @@ const UNITS: usize = BLOCK_BITS / UNIT_BITS;
 pub(super) struct Block([u16; UNITS]);
 
 impl Block {
+    #[inline(always)]
+    pub fn from_bytes(bytes: [u8; BYTES]) -> Block {
+        // SAFETY: both types are 32 bytes for which every bit pattern is valid.
+        #[allow(unsafe_code)]
+        unsafe {
+            transmute(bytes)
+        }
+    }
+
+    #[inline(always)]
+    fn bytes(self) -> [u8; BYTES] {
+        // SAFETY: as for `from_bytes`.
+        #[allow(unsafe_code)]
+        unsafe {
+            transmute(self)
+        }
+    }
+
     /// The bits that both blocks have.
     #[inline(always)]
     pub fn and(mut self, other: &Block) -> Block {
@@ -123,7 +144,7 @@ const fn key_shift(width: usize) -> u32 {
     if width == 64 { 9 } else { 10 }
 }
 
-/// Surveys the lanes of a state, `WIDTH` bits each, a block at a time.
+/// Surveys the lanes of a state, `WIDTH` bits each, a block at a time; and counts bits for a join.
 pub(super) trait Lanes: Copy {
     /// A survey under way.
     type Partial;
@@ -131,6 +152,17 @@ pub(super) trait Lanes: Copy {
     fn begin<const WIDTH: usize>(self) -> Self::Partial;
     fn add<const WIDTH: usize>(self, partial: &mut Self::Partial, block: Block);
     fn finish<const WIDTH: usize>(self, partial: Self::Partial) -> Survey;
+
+    /// As [`Block::and`], for long chains, which the compiler does not always keep in vectors.
+    #[inline(always)]
+    fn and(self, block: Block, other: &Block) -> Block {
+        block.and(other)
+    }
+
+    /// Adds to each byte of `sums` the number of bits in that byte of `block`. None may overflow.
+    fn add_byte_sizes(self, sums: Block, block: Block) -> Block;
+    /// Adds to each of `totals` its byte of each of a few blocks.
+    fn add_bytes<const BLOCKS: usize>(self, totals: &mut [u32; BYTES], blocks: [Block; BLOCKS]);
 
     /// Forward checking, the test for failure and the choice of the next lane, in one pass:
     /// writes `parent & keep` to `child` and surveys it.
@@ -186,6 +218,11 @@ impl Processor {
             32 => self.run_at::<T, 32>(task),
             _ => self.run_at::<T, 64>(task),
         }
+    }
+
+    /// Runs a task that uses only the operations on bytes, for which the width makes no difference.
+    pub fn run_on_bytes<T: Task>(self, task: T) -> T::Output {
+        self.run_at::<T, UNIT_BITS>(task)
     }
 
     fn run_at<T: Task, const WIDTH: usize>(self, task: T) -> T::Output {

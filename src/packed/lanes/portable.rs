@@ -1,7 +1,7 @@
 //! Lanes for any processor: loops over small arrays, shaped so that the compiler turns them into
 //! whatever vector instructions the target always has, such as SSE2 or NEON.
 
-use super::{BLOCK_BITS, Block, Lanes, Survey, UNIT_BITS, UNITS, key_shift};
+use super::{BLOCK_BITS, BYTES, Block, Lanes, Survey, UNIT_BITS, UNITS, key_shift};
 
 #[derive(Clone, Copy)]
 pub struct Portable;
@@ -49,5 +49,23 @@ impl Lanes for Portable {
             empty += partial.empty[lane];
         }
         Survey::new((least ^ i16::MIN) as u16, empty.into())
+    }
+
+    #[inline(always)]
+    fn add_byte_sizes(self, sums: Block, block: Block) -> Block {
+        let mut sums = sums.bytes();
+        for (sum, byte) in sums.iter_mut().zip(block.bytes()) {
+            *sum += byte.count_ones() as u8;
+        }
+        Block::from_bytes(sums)
+    }
+
+    #[inline(always)]
+    fn add_bytes<const BLOCKS: usize>(self, totals: &mut [u32; BYTES], blocks: [Block; BLOCKS]) {
+        for block in blocks {
+            for (total, byte) in totals.iter_mut().zip(block.bytes()) {
+                *total += u32::from(byte);
+            }
+        }
     }
 }

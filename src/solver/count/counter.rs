@@ -207,7 +207,7 @@ impl Worker for Counter<'_> {
     }
 
     fn begin(&mut self, unit: &Unit) -> Result<(), Stopped> {
-        self.sieve = self.plan.classes.as_ref().map(|group| Sieve::new(group, unit));
+        self.sieve = self.plan.sieved_classes().map(|group| Sieve::new(group, unit));
         self.handover.iter_mut().for_each(|handover| handover.begin(unit, self.sieve.as_ref()));
         self.orbits = unit.orbits.clone();
         self.products.begin(&mut self.tree, unit)
@@ -228,8 +228,8 @@ impl Worker for Counter<'_> {
         self.products.donate(&mut self.tree, unit)
     }
 
-    fn rest(&self, unit: &Unit) -> Unit {
-        self.products.rest(&self.tree, unit)
+    fn rest(&self, unit: &Unit) -> Vec<Unit> {
+        vec![self.products.rest(&self.tree, unit)]
     }
 
     fn share_left(&mut self) -> f64 {

@@ -3,6 +3,7 @@
 mod backoff;
 mod counter;
 mod handover;
+mod joining;
 mod plan;
 mod products;
 mod tally;
@@ -13,6 +14,7 @@ use super::{Outcome, Query, Statistics, Status, find};
 use crate::error::Error;
 use crate::search::Stopped;
 pub(super) use counter::Counter;
+pub(super) use joining::{JoinPlan, JoiningCounter};
 pub(super) use plan::Plan;
 pub(super) use tally::Tally;
 
@@ -49,7 +51,8 @@ impl Count<'_> {
         let Some(plan) = Plan::new(self.query, &mut self.statistics)? else { return Ok(()) };
         let is_watched = self.query.options.on_progress.is_some();
         let mut units = plan.first_units(self.query, is_watched, &mut self.statistics)?.into();
-        let pool = Pool::new(self.query, |_| Counter::new(self.query, &plan));
+        plan.add_fixed_points(self.query)?;
+        let pool = Pool::new(self.query, |_| JoiningCounter::new(self.query, &plan));
         let is_finished = pool.run(&mut units, None, || {});
         self.statistics.add(pool.statistics());
         let tally = lock(&plan.tally);

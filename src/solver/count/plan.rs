@@ -2,12 +2,12 @@
 
 use std::sync::{Arc, Mutex};
 
-use super::Tally;
+use super::{JoinPlan, Tally};
 use crate::fact::Fact;
 use crate::packed::Packing;
 use crate::packed::{FirstMove, Kernel};
 use crate::search::{Components, Cut, Group, Stopped, Tree, Unit, orbit_units, split, weigh};
-use crate::solver::query::Interruption;
+use crate::solver::query::{Interruption, lock};
 use crate::solver::{Query, Statistics, symmetry};
 
 /// The dives that size up the units for a progress report, and the size below which it is not worth it.
@@ -18,6 +18,7 @@ pub(in crate::solver) struct Plan {
     /// At its root.
     pub(in crate::solver) tree: Tree,
     pub(super) packing: Option<Arc<Packing>>,
+    join: Option<JoinPlan>,
     /// If classes are counted, not solutions.
     pub(in crate::solver) classes: Option<Arc<Group>>,
     /// How long a search for a witness may be.
@@ -37,7 +38,24 @@ impl Plan {
             false => None,
         };
         let (packing, tally) = (query.packing()?.cloned(), Mutex::default());
-        Ok(Some(Self { tree, packing, classes, witness_nodes: u64::MAX, tally }))
+        let join = packing.as_ref().and_then(|packing| JoinPlan::new(query, &tree, packing));
+        Ok(Some(Self { tree, packing, join, classes, witness_nodes: u64::MAX, tally }))
+    }
+
+    /// The group, if the units count one solution from each of its classes.
+    pub(super) fn sieved_classes(&self) -> Option<&Arc<Group>> {
+        self.classes.as_ref().filter(|_| lock(&self.tally).group_order.is_none())
+    }
+
+    /// The join, if it pays and the units count every solution.
+    pub(in crate::solver) fn join(&self) -> Option<&JoinPlan> {
+        self.join.as_ref().filter(|_| self.sieved_classes().is_none())
+    }
+
+    /// Adds to the tally what a count needs beside its [first units](Self::first_units).
+    pub(in crate::solver) fn add_fixed_points(&self, query: &Query) -> Result<(), Stopped> {
+        let Some((join, group)) = self.join().zip(self.classes.as_ref()) else { return Ok(()) };
+        join.add_fixed_points(query, group, &mut lock(&self.tally))
     }
 
     /// Units that make up the whole count. Their shares are sampled if they are `to_be_weighed`.
@@ -57,6 +75,11 @@ impl Plan {
         } else {
             None
         };
+        let joined =
+            |join: &JoinPlan| join.first_units(query, group.as_deref(), &mut lock(&self.tally));
+        if let Some(units) = self.join.as_ref().and_then(joined) {
+            return Ok(units);
+        }
         let Some(group) = group else { return Ok(vec![Unit::whole()]) };
         let mut copy = self.tree.clone();
         let mut units = orbit_units(&mut copy, &group)?;

@@ -1,5 +1,6 @@
 //! Predicts how long a search will take, from a short sample of it.
 
+mod joining;
 mod sampling;
 
 use std::time::{Duration, Instant};
@@ -158,6 +159,10 @@ fn sample_count(query: &Query, until: Instant) -> Result<Vec<Sample>, Interrupti
     let statistics = &mut Statistics::default();
     let Some(plan) = Plan::new(query, statistics)? else { return Ok(vec![Sample::default()]) };
     let units = plan.first_units(query, false, statistics)?;
+    if let Some(samples) = plan.join().and_then(|join| joining::sample(query, join, &units, until))
+    {
+        return Ok(samples);
+    }
     Ok(sampling::sample(query, units, until, || Counter::new(query, &plan))?)
 }
 

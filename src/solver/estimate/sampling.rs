@@ -182,12 +182,12 @@ impl<W: Worker> Sampler<W> {
     /// Takes from the worker all that is left of a subtree, unless it is inside an independent
     /// component.
     fn branches_left(&mut self, subtree: &Unit) -> Vec<Unit> {
-        let bookmarks = self.worker.rest(subtree).bookmarks;
-        if bookmarks.iter().any(|bookmark| matches!(bookmark.pending, Pending::Multiply { .. })) {
+        let mut bookmarks = self.worker.rest(subtree).into_iter().flat_map(|rest| rest.bookmarks);
+        if bookmarks.any(|bookmark| matches!(bookmark.pending, Pending::Multiply { .. })) {
             return Vec::new();
         }
         let mut branches: Vec<_> = std::iter::from_fn(|| self.worker.donate(subtree)).collect();
-        branches.push(self.worker.rest(subtree));
+        branches.extend(self.worker.rest(subtree));
         branches
     }
 }

@@ -45,8 +45,8 @@ impl Worker for UnitOptimizer<'_> {
         self.tree().donate(unit, usize::MAX, |_| 1)
     }
 
-    fn rest(&self, unit: &Unit) -> Unit {
-        self.portfolio.leader.tree.rest(unit, |_| 1)
+    fn rest(&self, unit: &Unit) -> Vec<Unit> {
+        vec![self.portfolio.leader.tree.rest(unit, |_| 1)]
     }
 
     fn statistics(&self) -> Statistics {

@@ -1,6 +1,7 @@
 //! Seeded random models, on which every way of solving must agree with brute force.
 
 mod estimate;
+mod joining;
 mod models;
 mod observe;
 mod packing;
@@ -36,6 +37,7 @@ const EAGER: Tuning = Tuning {
     units_per_part: 3,
     fewest_units: 1,
     witness_nodes: |_| 6,
+    ..Tuning::DEFAULT
 };
 
 /// Each engine, with and without the thresholds that small models would never pass.

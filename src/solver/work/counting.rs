@@ -1,7 +1,7 @@
 //! Counts as work.
 
 use super::{Partition, Session, fingerprint, largest_first};
-use crate::solver::count::{Counter, Plan};
+use crate::solver::count::{JoiningCounter, Plan, Tally};
 use crate::solver::pool::Pool;
 use crate::solver::query::{Interruption, lock};
 use crate::solver::{Outcome, Query, Statistics};
@@ -19,10 +19,15 @@ fn plan(query: &Query) -> Result<(Option<Plan>, u64), Interruption> {
 
 pub(super) fn cut(query: &Query, parts: usize) -> Result<Partition, Interruption> {
     let (plan, question) = plan(query)?;
-    let mut units = Vec::new();
+    let (mut units, mut tally) = (Vec::new(), Tally::default());
     if let Some(mut plan) = plan {
         units = plan.first_units(query, parts == 1, &mut Statistics::default())?;
-        if parts > 1 {
+        plan.add_fixed_points(query)?;
+        tally = lock(&plan.tally).clone();
+        let join = plan.join().filter(|_| parts > 1);
+        if let Some(cubes) = join.and_then(|join| join.split(query, &units, parts)) {
+            units = cubes;
+        } else if parts > 1 {
             let tuning = query.options.tuning;
             // Where the model falls apart, every unit counts again the components that were not cut.
             let count = match plan.is_one_component() {
@@ -33,7 +38,7 @@ pub(super) fn cut(query: &Query, parts: usize) -> Result<Partition, Interruption
             units = largest_first(plan.split(query, units, count)?);
         }
     }
-    Ok(Partition { question, best: None, units })
+    Ok(Partition { question, best: None, tally, units })
 }
 
 pub(super) fn resume(session: &mut Session) -> Result<Outcome, Interruption> {
@@ -45,7 +50,7 @@ pub(super) fn resume(session: &mut Session) -> Result<Outcome, Interruption> {
         return Ok(session.work.outcome()?);
     };
     *lock(&plan.tally) = session.work.tally.clone();
-    let pool = Pool::new(query, |_| Counter::new(query, &plan));
+    let pool = Pool::new(query, |_| JoiningCounter::new(query, &plan));
     while session.goes_on() {
         let work = &mut *session.work;
         work.search_for(&pool, session.every, || {});

@@ -131,7 +131,7 @@ impl Work {
         if (self.goal, self.question, self.limit) != (other.goal, other.question, other.limit) {
             return Err(fingerprint::mismatch());
         }
-        if self.split != other.split {
+        if (self.split, self.tally.group_order) != (other.split, other.tally.group_order) {
             return Err(Error::InvalidWork("the search was split in another way".into()));
         }
         if let Some(part) = other.parts.iter().find(|part| self.parts.contains(part)) {
@@ -156,6 +156,8 @@ impl Work {
 struct Partition {
     question: u64,
     best: Option<Best>,
+    /// What has been counted outside the units, which goes to the first part.
+    tally: Tally,
     units: Vec<Unit>,
 }
 
@@ -165,11 +167,11 @@ impl Partition {
 
     /// Gives each unit in turn to the part that has the least so far.
     fn distribute(self, goal: Goal, limit: u128, parts: usize) -> Vec<Work> {
-        let Self { question, best, units } = self;
+        let Self { question, best, mut tally, units } = self;
         let split = Split { parts, fingerprint: fingerprint::of_units(&units) };
         let empty = |part| {
-            let (parts, best, (tally, units)) = ([part].into(), best.clone(), Default::default());
-            Work { goal, question, split, parts, limit, tally, best, units }
+            let (parts, best, tally) = ([part].into(), best.clone(), tally.take_sums());
+            Work { goal, question, split, parts, limit, tally, best, units: VecDeque::new() }
         };
         let mut works: Vec<_> = (0..parts).map(empty).collect();
         // The bits of positive floats sort as the floats do.

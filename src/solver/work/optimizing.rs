@@ -46,7 +46,8 @@ fn best_of(query: &Query, incumbent: &Incumbent) -> Option<Best> {
 
 pub(super) fn cut(query: &Query, parts: usize) -> Result<Partition, Interruption> {
     let question = fingerprint::of_optimization(query);
-    let mut partition = Partition { question, best: None, units: Vec::new() };
+    let mut partition =
+        Partition { question, best: None, tally: Default::default(), units: Vec::new() };
     let Some(tree) = root(query)? else { return Ok(partition) };
     if parts == 1 {
         return Ok(Partition { units: vec![Unit::whole()], ..partition });

@@ -47,6 +47,9 @@ impl Work {
         if self.limit < u128::MAX {
             writeln!(text, "limit {}", self.limit)?;
         }
+        if let Some(order) = self.tally.group_order {
+            writeln!(text, "group {order}")?;
+        }
         for (solutions, divisor) in self.tally.terms() {
             writeln!(text, "found {solutions} {divisor}")?;
         }
@@ -148,6 +151,7 @@ impl Work {
     fn read_line(&mut self, mut words: Words) -> Option<()> {
         match words.0.next()? {
             "limit" => self.limit = words.next()?,
+            "group" => self.tally.group_order = Some(words.next().filter(|&order| order > 0)?),
             "found" => self.tally.add(words.next()?, words.next().filter(|&divisor| divisor > 0)?),
             "best" => {
                 let (cost, objective) = (words.next()?, words.next()?);

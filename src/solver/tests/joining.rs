@@ -1,0 +1,310 @@
+//! Seeded random boards with two sides, on which a join must agree with plain enumeration.
+
+use std::collections::BTreeSet;
+use std::sync::{Arc, Mutex};
+use std::time::Duration;
+
+use super::EAGER;
+use crate::packed::Limits;
+use crate::random::{Random, mix};
+use crate::solver::count::Plan;
+use crate::solver::tuning::Tuning;
+use crate::{CancelToken, Engine, Fact, Goal, IntVar, Model, Solver, Status, Work, all_different};
+
+/// Joins whatever has two sides, and breaks all the symmetry that it can.
+const fn joining(list: usize, cache: usize) -> Tuning {
+    Tuning {
+        least_bits_to_join: 0.0,
+        least_limit_to_join: 0,
+        least_gain_to_join: 0.0,
+        join_limits: Limits { list, cache, free_rows: 0, free_columns: 0 },
+        ..EAGER
+    }
+}
+
+/// With ample room; with so little that lists are cut up; and with so little that many are declined.
+static TUNINGS: [Tuning; 3] = [joining(1 << 17, 1 << 20), joining(12, 300), joining(1, 0)];
+
+type Square = (usize, usize);
+type Map = fn(usize, Square) -> Square;
+
+const MIRROR: Map = |size, (row, column)| (row, size - 1 - column);
+const TRANSPOSITION: Map = |_, (row, column)| (column, row);
+const QUARTER_TURN: Map = |size, (row, column)| (column, size - 1 - row);
+const HALF_TURN: Map = |size, (row, column)| (size - 1 - row, size - 1 - column);
+const GENERATORS: [&[Map]; 7] = [
+    &[],
+    &[],
+    &[MIRROR],
+    &[TRANSPOSITION],
+    &[HALF_TURN],
+    &[QUARTER_TURN],
+    &[MIRROR, TRANSPOSITION],
+];
+
+/// One piece in each row and each column. Some squares are missing, and some pairs of squares of
+/// the same colour attack each other.
+#[derive(Clone)]
+struct Board {
+    size: usize,
+    seed: u64,
+    /// A square's colour is the sum of these bits for its row and for its column.
+    colours: [u64; 2],
+    generators: &'static [Map],
+    /// One in so many is missing, or attacks.
+    missing: u64,
+    attacking: u64,
+}
+
+impl Board {
+    fn new(seed: u64) -> Self {
+        let random = &mut Random::new(seed);
+        let generators = GENERATORS[random.index(GENERATORS.len())];
+        let colours = [(); 2].map(|()| if generators.is_empty() { random.next() } else { 0x5555 });
+        let (missing, attacking) = ([6, 20, u64::MAX][random.index(3)], 3 + random.below(8));
+        Self { size: 4 + random.index(5), seed, colours, generators, missing, attacking }
+    }
+
+    /// The images of some squares under the whole group, each in order.
+    fn images(&self, squares: &[Square]) -> BTreeSet<Vec<Square>> {
+        let (mut images, mut waiting) = (BTreeSet::new(), vec![squares.to_vec()]);
+        while let Some(mut next) = waiting.pop() {
+            next.sort_unstable();
+            if images.insert(next.clone()) {
+                let image = |map: &Map| next.iter().map(|&square| map(self.size, square)).collect();
+                waiting.extend(self.generators.iter().map(image));
+            }
+        }
+        images
+    }
+
+    /// A random event that holds of all the images of some squares, or of none.
+    fn one_in(&self, times: u64, squares: &[Square]) -> bool {
+        let least = self.images(squares).pop_first().unwrap();
+        let mixed = |hash, &(row, column): &Square| mix(hash ^ (16 * row + column + 1) as u64);
+        least.iter().fold(mix(self.seed), mixed).is_multiple_of(times)
+    }
+
+    /// For each row and column, whether the square is missing and which squares it attacks.
+    fn attacks(&self) -> Arc<Vec<Vec<Option<BTreeSet<Square>>>>> {
+        let colour =
+            |(row, column): Square| (self.colours[0] >> row ^ self.colours[1] >> column) & 1;
+        let squares = (0..self.size * self.size).map(|at| (at / self.size, at % self.size));
+        let attacked = |a: Square| {
+            let attacks =
+                |&b: &Square| colour(a) == colour(b) && self.one_in(self.attacking, &[a, b]);
+            (!self.one_in(self.missing, &[a])).then(|| squares.clone().filter(attacks).collect())
+        };
+        Arc::new(
+            (0..self.size)
+                .map(|row| (0..self.size).map(|at| attacked((row, at))).collect())
+                .collect(),
+        )
+    }
+
+    /// The model, its variables and its solutions. It states the columns at once or in pairs.
+    fn model(&self) -> (Model, Vec<IntVar>, Vec<Vec<Square>>) {
+        let (mut model, size, attacks) = (Model::new(), self.size, self.attacks());
+        let rows = model.ints(size, 0..size as i64);
+        let allows = move |a: Square, b: Square| {
+            let is_safe = attacks[a.0][a.1].as_ref().is_some_and(|squares| !squares.contains(&b));
+            is_safe && a.1 != b.1 && attacks[b.0][b.1].is_some()
+        };
+        if self.seed.is_multiple_of(2) {
+            model.require(all_different(&rows));
+        }
+        let mut solutions = vec![Vec::new()];
+        for row in 0..size {
+            for other in 0..row {
+                let pairs = (0..size * size).map(|at| [at / size, at % size]);
+                let pairs = pairs.filter(|&[a, b]| allows((row, a), (other, b)));
+                let pairs: Vec<_> = pairs.map(|pair| pair.map(|value| value as i64)).collect();
+                model.require(crate::table([rows[row], rows[other]], pairs));
+            }
+            let extend = |placed: &Vec<Square>| {
+                let is_free = |&square: &Square| placed.iter().all(|&other| allows(square, other));
+                let squares = (0..size).map(|column| (row, column)).filter(is_free);
+                squares.map(|square| [placed, &[square][..]].concat()).collect::<Vec<_>>()
+            };
+            solutions = solutions.iter().flat_map(extend).collect();
+        }
+        for map in self.generators.iter().filter(|_| !self.seed.is_multiple_of(5)) {
+            model.symmetry(rows.clone(), move |row, column| {
+                let (row, column) = map(size, (row, column as usize));
+                (row, column as i64)
+            });
+        }
+        (model, rows, solutions)
+    }
+}
+
+/// A copy with other settings, none of which may change a count.
+fn varied(solver: &Solver, random: &mut Random) -> Solver {
+    let mut solver = solver.clone();
+    solver.simd(random.one_in(2)).threads(1 + random.index(4));
+    solver.edit().tuning = &TUNINGS[random.index(TUNINGS.len())];
+    solver
+}
+
+/// Whether the units of a count are all cubes for the join.
+fn is_joined(solver: &mut Solver) -> bool {
+    let (query, statistics) = (solver.query().unwrap(), &mut Default::default());
+    let Ok(Some(plan)) = Plan::new(&query, statistics) else { return false };
+    let units = plan.first_units(&query, false, statistics).ok().unwrap();
+    plan.join().is_some_and(|join| units.iter().all(|unit| join.cube_of(unit).is_some()))
+}
+
+/// Counts in parts, each in many short runs of either engine, with only its text passed on.
+fn count_in_parts(solver: &Solver, parts: usize, random: &mut Random) -> Option<u128> {
+    let mut works = varied(solver, random).split(Goal::Count, parts).unwrap().unwrap();
+    for work in &mut works {
+        for run in 1.. {
+            *work = work.to_string().parse::<Work>().unwrap();
+            if work.is_finished() {
+                break;
+            }
+            let (token, mut pauses) = (CancelToken::new(), 1 + random.index(4 * run));
+            let on_pause = |_: &Work, _: &_| match pauses {
+                1 => token.cancel(),
+                _ => pauses -= 1,
+            };
+            let mut solver = varied(solver, random);
+            solver.engine(if random.one_in(4) { Engine::General } else { Engine::Auto });
+            let limit = random.one_in(4).then(|| Duration::from_micros(random.below(2000)));
+            solver.cancel_token(token.clone()).time_limit(limit);
+            let _ = solver.resume_with(work, Duration::ZERO, on_pause, |_| {}).unwrap();
+        }
+    }
+    let merged =
+        works.into_iter().reduce(|mut whole, work| whole.merge(&work).map(|()| whole).unwrap());
+    merged.unwrap().outcome().unwrap().exact()
+}
+
+const SEEDS: u64 = 200;
+
+#[test]
+fn joined_counts_are_those_of_plain_enumeration() {
+    let mut joined = 0;
+    for seed in 0..SEEDS {
+        let (board, random) = (Board::new(seed), &mut Random::new(seed));
+        let (model, rows, mut solutions) = board.model();
+        let mut givens = Vec::new();
+        for _ in 0..random.index(3) {
+            let (square, holds) =
+                ((random.index(board.size), random.index(board.size)), random.one_in(2));
+            let fact = Fact::equal(rows[square.0], square.1 as i64);
+            givens.push(if holds { fact } else { !fact });
+            solutions.retain(|solution| solution.contains(&square) == holds);
+        }
+        let (mut solver, expected) = (model.solver().unwrap(), solutions.len() as u128);
+        solver.assume(givens).unwrap().symmetry(!random.one_in(5));
+        for _ in 0..3 {
+            assert_eq!(varied(&solver, random).count().unwrap().exact(), Some(expected), "{seed}");
+        }
+        joined += u64::from(is_joined(&mut varied(&solver, random)) && expected > 0);
+        let parts = [1, 2, 7][random.index(3)];
+        assert_eq!(count_in_parts(&solver, parts, random), Some(expected), "{seed}");
+
+        let limited = varied(&solver, random).limit(100).count().unwrap();
+        assert_eq!(limited.count(), expected.min(100), "{seed}");
+        assert_eq!(limited.status() == Status::Satisfiable, expected >= 100, "{seed}");
+
+        let shown = board.size - random.index(3);
+        let projected: BTreeSet<_> = solutions.iter().map(|solution| &solution[..shown]).collect();
+        let count = varied(&solver, random).project(&rows[..shown]).unwrap().count().unwrap();
+        assert_eq!(count.exact(), Some(projected.len() as u128), "{seed}");
+    }
+    assert!(joined > SEEDS / 2, "only {joined} were joined");
+}
+
+#[test]
+fn joined_classes_are_those_of_plain_enumeration() {
+    let mut joined = 0;
+    for seed in 0..SEEDS {
+        let (board, random) = (Board::new(seed), &mut Random::new(seed));
+        let (model, rows, mut solutions) = board.model();
+        let mut solver = model.solver().unwrap();
+        if solver.up_to_symmetry(true).is_err() {
+            continue;
+        }
+        // The givens are a whole orbit, so that they keep the group.
+        let (square, holds) =
+            ((random.index(board.size), random.index(board.size)), random.one_in(2));
+        let orbit = board.images(&[square]).into_iter().flatten();
+        let orbit: Vec<_> = orbit.take(if random.one_in(2) { usize::MAX } else { 0 }).collect();
+        let facts = orbit.iter().map(|&(row, column)| Fact::equal(rows[row], column as i64));
+        solver.assume(facts.map(|fact| if holds { fact } else { !fact })).unwrap();
+        solutions.retain(|solution| orbit.iter().all(|square| solution.contains(square) == holds));
+        let classes: BTreeSet<_> =
+            solutions.iter().map(|it| board.images(it).pop_first()).collect();
+        let expected = Some(classes.len() as u128);
+        assert_eq!(varied(&solver, random).count().unwrap().exact(), expected, "{seed}");
+        assert_eq!(count_in_parts(&solver, 1 + random.index(3), random), expected, "{seed}");
+        joined += u64::from(is_joined(&mut varied(&solver, random)) && !classes.is_empty());
+    }
+    assert!(joined > SEEDS / 5, "only {joined} were joined");
+}
+
+/// A piece in each row and each column, and at most one on each line that has one of these slopes.
+fn pieces(size: usize, slopes: &[i64]) -> Solver {
+    let mut model = Model::new();
+    let rows = model.ints(size, 0..size as i64);
+    for slope in [0].iter().chain(slopes) {
+        model.require(all_different(
+            rows.iter().zip(0..).map(|(&column, row)| column + slope * row),
+        ));
+    }
+    model.solver().unwrap()
+}
+
+#[test]
+fn long_runs_of_placements_are_counted_exactly() {
+    // With no clashes, every byte of a sum gains all that it can, and bands are many layers deep.
+    for (simd, size) in [(true, 12), (false, 11)] {
+        let mut rooks = pieces(size, &[]);
+        rooks.simd(simd).edit().tuning = &TUNINGS[0];
+        assert!(is_joined(&mut rooks));
+        assert_eq!(rooks.count().unwrap().exact(), Some((1..=size as u128).product()));
+    }
+}
+
+#[test]
+fn a_join_is_chosen_where_it_pays() {
+    assert!(is_joined(&mut pieces(16, &[1, -1])) && is_joined(&mut pieces(32, &[1, -1])));
+    assert!(is_joined(&mut pieces(15, &[1])));
+    assert!(!is_joined(pieces(16, &[1, -1]).engine(Engine::General)));
+    assert!(!is_joined(pieces(16, &[1, -1]).limit(1000)));
+    // These are too small, too large, too loosely linked, and not of two sides.
+    for (size, slopes) in [(10, &[1, -1][..]), (33, &[1, -1]), (16, &[]), (16, &[1, 2])] {
+        assert!(!is_joined(&mut pieces(size, slopes)), "{size} {slopes:?}");
+    }
+}
+
+#[test]
+fn symmetries_are_found_where_none_is_declared() {
+    for size in [10, 11] {
+        let mut queens = pieces(size, &[1, -1]);
+        queens.edit().tuning = &TUNINGS[0];
+        let text = queens.split(Goal::Count, 1).unwrap().unwrap()[0].to_string();
+        assert!(text.contains("\nunit 8 "), "{size}");
+        let searched = queens.clone().engine(Engine::General).count().unwrap().exact();
+        assert_eq!(queens.count().unwrap().exact(), searched);
+    }
+}
+
+#[test]
+fn a_large_join_reports_progress_stops_and_is_estimated() {
+    let (mut queens, token) = (pieces(20, &[1, -1]), CancelToken::new());
+    let shares = Arc::new(Mutex::new(Vec::new()));
+    let estimate = queens.estimate(Duration::from_secs(1)).unwrap();
+    assert!(estimate.is_none_or(|estimate| (1e9..1e12).contains(&estimate.nodes.likely)));
+    let (seen, stop) = (shares.clone(), token.clone());
+    queens.cancel_token(token).on_progress(move |progress| {
+        seen.lock().unwrap().push(progress.fraction);
+        if progress.fraction.is_some_and(|share| share > 0.0) {
+            stop.cancel();
+        }
+    });
+    assert_eq!(queens.count().unwrap().status(), Status::Stopped);
+    assert!(shares.lock().unwrap().iter().flatten().all(|share| (0.0..1.0).contains(share)));
+}
