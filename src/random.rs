@@ -1,5 +1,7 @@
 //! A small seeded generator (SplitMix64), so that a seed means the same on every machine.
 
+use std::hash::{BuildHasherDefault, Hasher};
+
 /// A stream of pseudo-random numbers.
 #[derive(Clone, Debug)]
 pub(crate) struct Random(u64);
@@ -46,4 +48,28 @@ pub(crate) fn mix(mut word: u64) -> u64 {
     word = (word ^ (word >> 30)).wrapping_mul(0xbf58_476d_1ce4_e5b9);
     word = (word ^ (word >> 27)).wrapping_mul(0x94d0_49bb_1331_11eb);
     word ^ (word >> 31)
+}
+
+/// Hashes keys made of a few numbers, several times as fast as the standard hasher does.
+pub(crate) type QuickHash = BuildHasherDefault<Mixer>;
+
+/// The state of a [`QuickHash`].
+#[derive(Default)]
+pub(crate) struct Mixer(u64);
+
+impl Hasher for Mixer {
+    #[inline]
+    fn write(&mut self, bytes: &[u8]) {
+        for chunk in bytes.chunks(8) {
+            let mut word = [0; 8];
+            word[..chunk.len()].copy_from_slice(chunk);
+            let absorbed = self.0.rotate_left(26) ^ u64::from_le_bytes(word);
+            self.0 = absorbed.wrapping_mul(0x9e37_79b9_7f4a_7c15);
+        }
+    }
+
+    #[inline]
+    fn finish(&self) -> u64 {
+        mix(self.0)
+    }
 }

@@ -64,6 +64,11 @@ impl IntVar {
         i128::from(raw) * i128::from(self.scale) + i128::from(self.offset)
     }
 
+    /// Its value, if it is a constant.
+    pub(crate) fn constant(self) -> Option<i64> {
+        (self.id == VarId::ZERO).then_some(self.offset)
+    }
+
     /// The variable that this is a view of.
     pub(crate) fn plain(self) -> Self {
         Self::new(self.id, self.model)
@@ -137,6 +142,14 @@ fn divide_up(value: i128, divisor: u64) -> i128 {
 impl From<i64> for IntVar {
     fn from(offset: i64) -> Self {
         Self { offset, ..Self::new(VarId::ZERO, ModelId::ANY) }
+    }
+}
+
+impl From<VarId> for IntVar {
+    /// The variable itself, as a handle that suits any model.
+    #[inline]
+    fn from(id: VarId) -> Self {
+        Self::new(id, ModelId::ANY)
     }
 }
 

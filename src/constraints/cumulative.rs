@@ -28,7 +28,7 @@ impl Family for CumulativeRule {
         arguments.vars(self.tasks.as_flattened()).vars(&[self.capacity]);
     }
 
-    fn for_each_var_mut(&mut self, visit: &mut dyn FnMut(&mut IntVar)) {
+    fn for_each_view_mut(&mut self, visit: &mut dyn FnMut(&mut IntVar)) {
         self.tasks.iter_mut().flatten().chain([&mut self.capacity]).for_each(visit);
     }
 

@@ -31,7 +31,7 @@ impl Family for CustomRule {
 
     fn describe(&self, _arguments: &mut Arguments) {}
 
-    fn for_each_var_mut(&mut self, _visit: &mut dyn FnMut(&mut IntVar)) {}
+    fn for_each_view_mut(&mut self, _visit: &mut dyn FnMut(&mut IntVar)) {}
 
     fn post(&self, builder: &mut Builder) {
         self.post.0(builder);

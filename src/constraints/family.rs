@@ -4,6 +4,7 @@ use std::fmt;
 use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
+use crate::fact::Fact;
 use crate::propagation::Builder;
 use crate::random::mix;
 use crate::store::Ranges;
@@ -19,8 +20,7 @@ pub(crate) trait Family {
     fn describe(&self, arguments: &mut Arguments);
 
     /// Visits each of its views, which the visitor may replace with others of the same value.
-    #[allow(dead_code, reason = "nothing rewrites rules yet")]
-    fn for_each_var_mut(&mut self, visit: &mut dyn FnMut(&mut IntVar));
+    fn for_each_view_mut(&mut self, visit: &mut dyn FnMut(&mut IntVar));
 
     /// Why its arguments make no sense, if they do not. Such a rule is never posted.
     fn fault(&self) -> Option<String> {
@@ -62,6 +62,10 @@ impl<'a> Arguments<'a> {
             Some(visit) => visit(var.plain()),
             None => _ = self.vars(&[var]).numbers([factor as i64, (factor >> 64) as i64]),
         }
+    }
+
+    pub(crate) fn fact(&mut self, fact: Fact) -> &mut Self {
+        self.vars(&[fact.var()]).numbers([fact.relation as i64, fact.value])
     }
 
     pub(crate) fn ranges(&mut self, values: &Ranges) -> &mut Self {

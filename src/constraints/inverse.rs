@@ -31,7 +31,7 @@ impl Family for InverseRule {
         arguments.vars(&self.f).vars(&self.g);
     }
 
-    fn for_each_var_mut(&mut self, visit: &mut dyn FnMut(&mut IntVar)) {
+    fn for_each_view_mut(&mut self, visit: &mut dyn FnMut(&mut IntVar)) {
         self.f.iter_mut().chain(&mut self.g).for_each(visit);
     }
 

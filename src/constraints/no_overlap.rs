@@ -29,7 +29,7 @@ impl Family for NoOverlapRule {
         arguments.vars(self.rectangles.as_flattened());
     }
 
-    fn for_each_var_mut(&mut self, visit: &mut dyn FnMut(&mut IntVar)) {
+    fn for_each_view_mut(&mut self, visit: &mut dyn FnMut(&mut IntVar)) {
         self.rectangles.iter_mut().flatten().for_each(visit);
     }
 

@@ -6,8 +6,8 @@ use super::{
     AbsoluteRule, AllDifferentExceptRule, AllDifferentRule, Arguments, ArithmeticRule,
     BinPackingRule, CardinalityRule, CircuitRule, ClosureRule, Condition, CountRule,
     CumulativeRule, CustomRule, DisjunctiveRule, DomainEquationRule, ElementRule, ExactCoverRule,
-    ExtremumRule, Family, InverseRule, LexRule, NoOverlapRule, PrecedenceRule, RegularRule,
-    TableRule, TourRule,
+    ExtremumRule, Family, GuardedRule, InverseRule, LexRule, NoOverlapRule, PrecedenceRule,
+    RegularRule, TableRule, TourRule,
 };
 use crate::var::IntVar;
 
@@ -63,6 +63,7 @@ families! {
     Element(ElementRule),
     ExactCover(ExactCoverRule),
     Extremum(ExtremumRule),
+    Guarded(GuardedRule),
     Inverse(InverseRule),
     Lex(LexRule),
     NoOverlap(NoOverlapRule),

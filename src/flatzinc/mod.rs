@@ -1,8 +1,8 @@
 //! Reads and solves FlatZinc: [`solve`] in one call, or through an [`Instance`]. `csp fzn` and its
 //! registration with MiniZinc are here too.
 //!
-//! A file goes through four steps, a module each: `read` checks it and gives a program, `simplify`
-//! makes that lean, `translate` states it as a model, and `run` searches and prints.
+//! A file goes through three steps, a module each: `read` checks it and gives a program, `translate`
+//! states that as a presolved model, and `run` searches and prints.
 #![cfg_attr(not(feature = "cli"), allow(dead_code, reason = "only `csp fzn` has statistics"))]
 
 mod error;
@@ -16,8 +16,6 @@ mod program;
 mod read;
 #[cfg(feature = "cli")]
 mod run;
-mod set;
-mod simplify;
 mod translate;
 mod unbounded;
 

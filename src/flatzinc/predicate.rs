@@ -30,8 +30,6 @@ pub enum Comparison {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Global {
     Abs,
-    /// `|x - y| = z`. No predicate has this name.
-    Distance,
     Times,
     Div,
     Mod,
@@ -58,8 +56,6 @@ pub enum Global {
     StrictNoOverlap,
     Regular,
     Table,
-    /// A table whose other columns determine its last. No predicate has this name.
-    FunctionTable,
     ValuePrecedence,
 }
 

@@ -8,7 +8,10 @@ use std::borrow::Cow;
 use rustc_hash::FxHashMap;
 
 use super::predicate::{Comparison, Predicate, Reification};
-use super::set::Set;
+use crate::store::Ranges;
+
+/// The largest value; its negation is the smallest.
+pub const LIMIT: i64 = i64::MAX;
 
 /// A position in [`Program::domains`].
 pub type VariableId = u32;
@@ -16,7 +19,7 @@ pub type VariableId = u32;
 #[derive(Debug, Default)]
 pub struct Program<'a> {
     /// Each variable's declared values. A Boolean's are 0 and 1.
-    pub domains: Vec<Set>,
+    pub domains: Vec<Ranges>,
     pub constraints: Vec<Constraint>,
     pub outputs: Vec<Output<'a>>,
     pub goal: Goal,
@@ -25,7 +28,7 @@ pub struct Program<'a> {
     /// The annotations on variables and constraints that mean nothing here, each once.
     pub unknown_annotations: std::collections::BTreeSet<Cow<'a, str>>,
     pub elements: Vec<Value>,
-    pub sets: Vec<Set>,
+    pub sets: Vec<Ranges>,
     /// What each float variable's numerator is to be divided by.
     pub denominators: FxHashMap<VariableId, i64>,
     /// The same for the goal, if it is a float's numerator.

@@ -11,9 +11,9 @@ use csp::{CancelToken, Status};
 use rustc_hash::FxHashMap;
 
 use super::predicate::{Comparison, Global, Predicate, Reification};
-use super::program::{Constraint, Goal, Program, Value, VariableId};
-use super::set::{LIMIT, Set};
+use super::program::{Constraint, Goal, LIMIT, Program, Value, VariableId};
 use super::translate::translate;
+use crate::store::Ranges;
 
 /// The longest step. It leaves room for the denominators of floats, and for sums within 2^125.
 const LONGEST_STEP: i64 = 1 << 44;
@@ -31,8 +31,8 @@ pub enum Boundedness {
 /// Whether the objective of `program`, which was read from `source`, can improve for ever.
 pub fn boundedness(program: &Program, source: &str, stop: &CancelToken) -> Boundedness {
     let (objective, improvement) = match program.goal {
-        Goal::Maximize(Value::IntVariable(id)) => (id, Set::between(1, LIMIT)),
-        Goal::Minimize(Value::IntVariable(id)) => (id, Set::between(-LIMIT, -1)),
+        Goal::Maximize(Value::IntVariable(id)) => (id, Ranges::between(1, LIMIT)),
+        Goal::Minimize(Value::IntVariable(id)) => (id, Ranges::between(-LIMIT, -1)),
         _ => return Boundedness::Bounded,
     };
     let steps = steps_within(&program.domains[objective as usize]).intersection(&improvement);
@@ -49,9 +49,9 @@ pub fn boundedness(program: &Program, source: &str, stop: &CancelToken) -> Bound
 }
 
 /// The steps that never lead past an end of `domain`.
-fn steps_within(domain: &Set) -> Set {
+fn steps_within(domain: &Ranges) -> Ranges {
     let towards = |end: i64| if domain.contains(end) { end.signum() * LONGEST_STEP } else { 0 };
-    Set::between(towards(-LIMIT), towards(LIMIT))
+    Ranges::between(towards(-LIMIT), towards(LIMIT))
 }
 
 /// The problem of finding a ray.
@@ -65,7 +65,12 @@ struct Ray<'p> {
 impl<'p> Ray<'p> {
     /// A proof holds still whatever a constraint that is not linear mentions, and needs a solution
     /// to start from. Otherwise only the sums matter, and having no ray proves a bound.
-    fn new(original: &'p Program, objective: VariableId, improving: &Set, is_proof: bool) -> Self {
+    fn new(
+        original: &'p Program,
+        objective: VariableId,
+        improving: &Ranges,
+        is_proof: bool,
+    ) -> Self {
         let (domains, elements) = (original.domains.clone(), original.elements.clone());
         let program =
             Program { domains, elements, sets: original.sets.clone(), ..Program::default() };
@@ -95,7 +100,7 @@ impl<'p> Ray<'p> {
         (is_found || outcome.status() == Status::Unsatisfiable).then_some(is_found)
     }
 
-    fn variable(&mut self, domain: Set) -> VariableId {
+    fn variable(&mut self, domain: Ranges) -> VariableId {
         self.program.domains.push(domain);
         self.program.domains.len() as VariableId - 1
     }
@@ -110,7 +115,7 @@ impl<'p> Ray<'p> {
         for &value in arguments.flat_map(|argument| self.original.elements_of(argument)) {
             if let Some(step) = self.step(value) {
                 let steps = &mut self.program.domains[step as usize];
-                *steps = steps.intersection(&Set::single(0));
+                *steps = steps.intersection(&Ranges::single(0));
             }
         }
     }
@@ -162,7 +167,7 @@ impl<'p> Ray<'p> {
         if let (Some(comparison), Some(flag), Reification::Full) =
             (if_false, flag, constraint.reification)
         {
-            let opposite = Value::BoolVariable(self.variable(Set::boolean()));
+            let opposite = Value::BoolVariable(self.variable(Ranges::between(0, 1)));
             let (weights, terms) = ([1, 1, -1].map(Value::Int), [flag, opposite, Value::Int(1)]);
             self.program.add_sum(weights, terms, Comparison::Equal, None, constraint.offset);
             require(&mut self.program, comparison, Some(opposite));

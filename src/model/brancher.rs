@@ -1,5 +1,6 @@
 //! How a user tells the search what to try next.
 
+use std::any::Any;
 use std::ops::Deref;
 
 use crate::fact::Fact;
@@ -76,7 +77,7 @@ impl Node<'_> {
 }
 
 /// [`Brancher`] as a trait object.
-pub(crate) trait AnyBrancher: Send + Sync {
+pub(crate) trait AnyBrancher: Any + Send + Sync {
     fn prepare(&mut self, setup: &mut Setup);
     fn decide(&mut self, node: &mut Node) -> Option<Fact>;
     fn boxed_clone(&self) -> Box<dyn AnyBrancher>;

@@ -5,6 +5,7 @@
 
 mod brancher;
 mod order;
+mod presolve;
 mod ranking;
 mod solution;
 mod statement;
@@ -18,6 +19,9 @@ use std::sync::atomic::{AtomicU32, Ordering};
 pub(crate) use brancher::AnyBrancher;
 pub use brancher::{Brancher, Node};
 pub use order::{Order, ValueOrder, VariableOrder};
+pub(crate) use presolve::Passes;
+#[cfg(feature = "flatzinc")]
+pub(crate) use presolve::{Entry, Problem, Renaming};
 pub use solution::Solution;
 pub(crate) use statement::{Posted, Statement, Symmetry};
 
@@ -279,6 +283,25 @@ impl Model {
         let vars = int_vars(vars);
         vars.iter().for_each(|&var| self.edit().admit(var));
         self.edit().symmetries.push(Symmetry { vars: vars.into(), map: Arc::new(map) });
+    }
+
+    /// The model that is left of a presolved problem, and where its `visible` views have gone.
+    #[cfg(any(test, feature = "flatzinc"))]
+    pub(crate) fn from_presolved(
+        problem: presolve::Problem,
+        passes: Passes,
+        visible: &[IntVar],
+    ) -> (Self, presolve::Renaming) {
+        let mut model = Self::new();
+        let statement = model.edit();
+        let presolve::Compacted { domains, entries, renaming } =
+            problem.compact(statement.id, visible, passes.inline_facts);
+        statement.domains = domains;
+        statement.rules =
+            entries.into_iter().map(|entry| Required { name: None, rule: entry.rule }).collect();
+        statement.rules.shrink_to_fit();
+        statement.passes = Passes::NONE;
+        (model, renaming)
     }
 
     fn edit(&mut self) -> &mut Statement {

@@ -96,6 +96,12 @@ impl Order {
     pub fn value(self, value: ValueOrder) -> Self {
         Self { value, ..self }
     }
+
+    /// Whether it reaches the solutions in one order, however much propagation removes.
+    pub(super) fn is_static(&self) -> bool {
+        use ValueOrder::{Median, Middle, Random};
+        self.variable == VariableOrder::Input && !matches!(self.value, Median | Middle | Random)
+    }
 }
 
 impl Brancher for Order {

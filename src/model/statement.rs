@@ -1,12 +1,15 @@
 //! A model's contents, and how they become a space.
 
+use std::any::Any;
 use std::sync::Arc;
 
-use super::{AnyBrancher, Order, ValueOrder};
+use super::brancher::AnyBrancher;
+use super::order::{Order, ValueOrder};
+use super::presolve::{Passes, presolve_keeping_variables};
 use crate::constraints::{Comparison, Linear, Rule, Sum, weighted_sum};
 use crate::error::Error;
 use crate::fact::Fact;
-use crate::propagation::{Builder, COST_RULE, Hook, NO_RULE, Space, Stop, check_var};
+use crate::propagation::{Builder, COST_RULE, Hook, NO_RULE, RuleId, Space, Stop, check_var};
 use crate::store::Ranges;
 use crate::var::{BoolVar, IntVar, ModelId, VarId};
 
@@ -47,6 +50,8 @@ pub(crate) struct Statement {
     pub(crate) hint: Vec<Fact>,
     pub(crate) symmetries: Vec<Symmetry>,
     pub(super) error: Option<Error>,
+    /// How it is presolved each time that it is posted.
+    pub(crate) passes: Passes,
 }
 
 /// A model ready for its first propagation.
@@ -73,6 +78,7 @@ impl Statement {
             hint: Vec::new(),
             symmetries: Vec::new(),
             error: None,
+            passes: Passes::KEEPING_VARIABLES,
         }
     }
 
@@ -123,20 +129,54 @@ impl Statement {
     }
 
     /// Posts the rules. Returns `None` if it was stopped first.
-    pub(crate) fn post(&self, stop: Stop, hook: &mut impl Hook) -> Result<Option<Posted>, Error> {
+    pub(crate) fn post<H: Hook>(&self, stop: Stop, hook: &mut H) -> Result<Option<Posted>, Error> {
         if let Some(error) = &self.error {
             return Err(error.clone());
         }
+        let stated = self.rules.iter().map(|required| &required.rule);
+        if !H::OBSERVES
+            && self.has_static_order()
+            && let Some((domains, entries)) = presolve_keeping_variables(
+                self.id,
+                &self.domains,
+                stated.clone(),
+                self.passes,
+                stop.clone(),
+            )
+        {
+            let mut rules = entries.iter().map(|entry| (&entry.rule, entry.origin));
+            // A mistake is reported, or found to be presolve's own, by posting what was stated.
+            if let Ok(posted) = self.post_rules(&domains, &mut rules, stop.clone(), hook) {
+                return Ok(posted);
+            }
+        }
+        self.post_rules(&self.domains, &mut stated.zip(0..), stop, hook)
+    }
+
+    /// Whether the branchers reach the solutions in an order that stronger propagation cannot change.
+    fn has_static_order(&self) -> bool {
+        let is_static = |brancher: &dyn Any| brancher.downcast_ref().is_some_and(Order::is_static);
+        self.branchers.iter().all(|brancher| is_static(&**brancher))
+    }
+
+    /// Each rule comes with the position of the stated one that is credited with its work.
+    fn post_rules(
+        &self,
+        domains: &[Ranges],
+        rules: &mut dyn Iterator<Item = (&Rule, RuleId)>,
+        stop: Stop,
+        hook: &mut impl Hook,
+    ) -> Result<Option<Posted>, Error> {
         let mut builder = Builder::new(self.id, stop, true);
-        for values in &self.domains[1..] {
+        for values in &domains[1..] {
             builder.int_in(values);
             if builder.stop.after(4) {
                 return Ok(None);
             }
         }
         hook.declared(&mut builder);
-        for (Required { rule, .. }, id) in self.rules.iter().zip(0..) {
-            builder.begin_rule(id, rule.kind());
+        for (rule, id) in rules {
+            builder.begin_rule(id, self.rules[id as usize].rule.kind());
             rule.post(&mut builder);
             hook.posted(&builder, id);
             if builder.stop.after(64) {

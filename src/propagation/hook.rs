@@ -9,6 +9,9 @@ use crate::var::VarId;
 ///
 /// [`Store::changed`] holds what was narrowed, perhaps among other variables.
 pub(crate) trait Hook {
+    /// Whether it is shown the rules as they were stated, with no presolve.
+    const OBSERVES: bool = true;
+
     /// The model's variables have been made, and no rule has been posted.
     #[inline(always)]
     fn declared(&mut self, _builder: &mut Builder) {}
@@ -30,4 +33,6 @@ pub(crate) trait Hook {
     fn failed(&mut self, _space: &Space, _culprit: Culprit) {}
 }
 
-impl Hook for () {}
+impl Hook for () {
+    const OBSERVES: bool = false;
+}

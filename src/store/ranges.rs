@@ -19,11 +19,27 @@ impl Ranges {
             }
             touches
         });
+        ranges.shrink_to_fit();
         Self(ranges)
     }
 
     pub(crate) fn of_values(values: impl IntoIterator<Item = i64>) -> Self {
         Self::new(values.into_iter().map(|value| (value, value)))
+    }
+
+    /// The values from `low` to `high`, as far as a variable could take them.
+    pub(crate) fn between(low: impl Into<i128>, high: impl Into<i128>) -> Self {
+        let (low, high) = (low.into().max((-i64::MAX).into()), high.into().min(i64::MAX.into()));
+        Self((low <= high).then_some((low as i64, high as i64)).into_iter().collect())
+    }
+
+    pub(crate) fn single(value: impl Into<i128> + Copy) -> Self {
+        Self::between(value, value)
+    }
+
+    /// Every value that a variable could take.
+    pub(crate) fn everything() -> Self {
+        Self::between(i64::MIN, i64::MAX)
     }
 
     pub(crate) fn as_slice(&self) -> &[(i64, i64)] {
@@ -35,8 +51,61 @@ impl Ranges {
     }
 
     pub(crate) fn contains(&self, value: i64) -> bool {
-        let at = self.0.partition_point(|&(_, high)| high < value);
-        self.0.get(at).is_some_and(|&(low, _)| low <= value)
+        self.reaching(value).first().is_some_and(|&(low, _)| low <= value)
+    }
+
+    pub(crate) fn values(&self) -> impl Iterator<Item = i64> + Clone {
+        self.0.iter().flat_map(|&(low, high)| low..=high)
+    }
+
+    /// The value, if there is exactly one.
+    pub(crate) fn value(&self) -> Option<i64> {
+        self.bounds().filter(|(low, high)| low == high).map(|(value, _)| value)
+    }
+
+    pub(crate) fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    /// How many values it has, or `u64::MAX` if that is fewer.
+    pub(crate) fn size(&self) -> u64 {
+        let sizes = self.0.iter().map(|&(low, high)| high.abs_diff(low).saturating_add(1));
+        sizes.fold(0, u64::saturating_add)
+    }
+
+    /// The ranges that end at or after `value`.
+    fn reaching(&self, value: i64) -> &[(i64, i64)] {
+        &self.0[self.0.partition_point(|&(_, high)| high < value)..]
+    }
+
+    pub(crate) fn intersection(&self, other: &Self) -> Self {
+        let (few, many) = if self.0.len() <= other.0.len() { (self, other) } else { (other, self) };
+        let mut common = SmallVec::new();
+        for &(low, high) in &few.0 {
+            let overlapping = many.reaching(low).iter().take_while(|range| range.0 <= high);
+            common.extend(overlapping.map(|range| (range.0.max(low), range.1.min(high))));
+        }
+        Self(common)
+    }
+
+    /// The values `x` for which `scale * x + offset` is in the set. `scale` is not 0.
+    pub(crate) fn preimage(&self, scale: i64, offset: i64) -> Self {
+        if (scale, offset) == (1, 0) {
+            return self.clone();
+        }
+        let shifted = |bound: i64| i128::from(bound) - i128::from(offset);
+        let ranges =
+            self.0.iter().map(|&(low, high)| Self::quotients(shifted(low), shifted(high), scale));
+        Self::new(ranges.filter_map(|range| range.bounds()))
+    }
+
+    /// The values `x` for which `scale * x` is from `low` to `high`. `scale` is not 0.
+    pub(crate) fn quotients(low: i128, high: i128, scale: i64) -> Self {
+        let (low, high) = if scale > 0 { (low, high) } else { (-high, -low) };
+        match i128::from(scale.abs()) {
+            1 => Self::between(low, high),
+            step => Self::between(-(-low).div_euclid(step), high.div_euclid(step)),
+        }
     }
 
     /// The ranges that lie between this set's ranges.
@@ -81,4 +150,47 @@ pub(crate) fn ones(mut word: u64) -> impl Iterator<Item = usize> {
 #[inline]
 pub(super) fn bit_range(low: u64, high: u64) -> u64 {
     (u64::MAX << low) & (u64::MAX >> (63 - high))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn subsets() -> impl Iterator<Item = Ranges> {
+        let members = |bits: u32| (-3..3).filter(move |value| bits >> (value + 3) & 1 == 1);
+        (0..64).map(move |bits| Ranges::new(members(bits).map(|value| (value, value))))
+    }
+
+    fn those(holds: impl Fn(i64) -> bool) -> Ranges {
+        Ranges::new((-9..9).rev().filter(|&value| holds(value)).map(|value| (value, value)))
+    }
+
+    #[test]
+    fn operations_agree_with_membership() {
+        for set in subsets() {
+            assert_eq!(set.size(), set.values().count() as u64);
+            assert_eq!(set.complement().complement(), set);
+            for other in subsets() {
+                let only_first = set.intersection(&other.complement());
+                assert_eq!(
+                    only_first,
+                    those(|value| set.contains(value) && !other.contains(value))
+                );
+            }
+            for (scale, offset) in [(1, 2), (-1, 0), (2, 1), (-3, -2)] {
+                assert_eq!(
+                    set.preimage(scale, offset),
+                    those(|x| set.contains(scale * x + offset))
+                );
+            }
+        }
+    }
+
+    #[test]
+    fn nothing_wraps_at_the_limits() {
+        let everything = Ranges::everything();
+        assert_eq!(everything.size(), u64::MAX);
+        assert_eq!(Ranges::default().complement().size(), u64::MAX);
+        assert_eq!(everything.preimage(-1, i64::MAX), Ranges::between(0, i64::MAX));
+    }
 }

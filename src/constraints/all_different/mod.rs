@@ -46,7 +46,7 @@ impl Family for AllDifferentRule {
         arguments.vars(&self.vars);
     }
 
-    fn for_each_var_mut(&mut self, visit: &mut dyn FnMut(&mut IntVar)) {
+    fn for_each_view_mut(&mut self, visit: &mut dyn FnMut(&mut IntVar)) {
         self.vars.iter_mut().for_each(visit);
     }
 
@@ -76,7 +76,7 @@ impl Family for AllDifferentExceptRule {
         arguments.vars(&self.vars).ranges(&self.exceptions);
     }
 
-    fn for_each_var_mut(&mut self, visit: &mut dyn FnMut(&mut IntVar)) {
+    fn for_each_view_mut(&mut self, visit: &mut dyn FnMut(&mut IntVar)) {
         self.vars.iter_mut().for_each(visit);
     }
 

@@ -58,7 +58,7 @@ impl Family for ArithmeticRule {
         arguments.vars(&self.vars);
     }
 
-    fn for_each_var_mut(&mut self, visit: &mut dyn FnMut(&mut IntVar)) {
+    fn for_each_view_mut(&mut self, visit: &mut dyn FnMut(&mut IntVar)) {
         self.vars.iter_mut().for_each(visit);
     }
 
@@ -144,7 +144,7 @@ impl Family for AbsoluteRule {
         arguments.vars(&[self.x, self.magnitude]);
     }
 
-    fn for_each_var_mut(&mut self, visit: &mut dyn FnMut(&mut IntVar)) {
+    fn for_each_view_mut(&mut self, visit: &mut dyn FnMut(&mut IntVar)) {
         [&mut self.x, &mut self.magnitude].into_iter().for_each(visit);
     }
 
@@ -170,7 +170,7 @@ impl Family for ExtremumRule {
         arguments.vars(&self.vars).vars(&[self.result]);
     }
 
-    fn for_each_var_mut(&mut self, visit: &mut dyn FnMut(&mut IntVar)) {
+    fn for_each_view_mut(&mut self, visit: &mut dyn FnMut(&mut IntVar)) {
         self.vars.iter_mut().chain([&mut self.result]).for_each(visit);
     }
 

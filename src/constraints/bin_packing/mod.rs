@@ -35,7 +35,7 @@ impl Family for BinPackingRule {
         arguments.vars(&self.loads).vars(&self.bins).numbers(self.weights.iter().copied());
     }
 
-    fn for_each_var_mut(&mut self, visit: &mut dyn FnMut(&mut IntVar)) {
+    fn for_each_view_mut(&mut self, visit: &mut dyn FnMut(&mut IntVar)) {
         self.loads.iter_mut().chain(&mut self.bins).for_each(visit);
     }
 

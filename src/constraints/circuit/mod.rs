@@ -35,7 +35,7 @@ impl Family for CircuitRule {
         arguments.vars(&self.successors);
     }
 
-    fn for_each_var_mut(&mut self, visit: &mut dyn FnMut(&mut IntVar)) {
+    fn for_each_view_mut(&mut self, visit: &mut dyn FnMut(&mut IntVar)) {
         self.successors.iter_mut().for_each(visit);
     }
 

@@ -22,7 +22,7 @@ const MOST_TABULATED: u64 = 1 << 12;
 type TestFn = dyn Fn(&[i64]) -> bool + Send + Sync;
 
 /// A test on the values of distinct variables.
-type Test = Arc<TestFn>;
+type SharedTest = Arc<TestFn>;
 
 /// The views' values pass a user's test.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -40,7 +40,7 @@ impl Family for ClosureRule {
         arguments.vars(&self.views);
     }
 
-    fn for_each_var_mut(&mut self, visit: &mut dyn FnMut(&mut IntVar)) {
+    fn for_each_view_mut(&mut self, visit: &mut dyn FnMut(&mut IntVar)) {
         self.views.iter_mut().for_each(visit);
     }
 
@@ -49,7 +49,7 @@ impl Family for ClosureRule {
         let mut vars: Vec<IntVar> = views.iter().map(|view| view.plain()).collect();
         vars.sort_unstable_by_key(|var| var.id);
         vars.dedup_by_key(|var| var.id);
-        let test: Test = if vars == *views {
+        let test: SharedTest = if vars == *views {
             test
         } else {
             let place = |view: &IntVar| (*view, vars.partition_point(|var| var.id < view.id));
@@ -63,7 +63,7 @@ impl Family for ClosureRule {
     }
 }
 
-fn post_closure(builder: &mut Builder, vars: &[IntVar], test: &Test) {
+fn post_closure(builder: &mut Builder, vars: &[IntVar], test: &SharedTest) {
     // An empty domain has a stand-in value, which the test must not be shown.
     if builder.has_failed() {
         return;
@@ -79,7 +79,7 @@ fn post_closure(builder: &mut Builder, vars: &[IntVar], test: &Test) {
 fn tabulate(
     context: &mut Context,
     vars: &[IntVar],
-    test: &Test,
+    test: &SharedTest,
     rows: &mut Vec<i64>,
 ) -> Result<(), Conflict> {
     let mut combinations = Combinations::default();

@@ -4,7 +4,7 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use super::Test;
+use super::SharedTest;
 use crate::constraints::toolkit::{Sweep, settled};
 use crate::propagation::{Context, Event, Priority, Propagated, Propagator, Setup};
 use crate::store::{Conflict, Store};
@@ -76,7 +76,7 @@ impl Combinations {
     }
 
     #[inline]
-    pub(super) fn passes(&self, context: &mut Context, test: &Test) -> Result<bool, Conflict> {
+    pub(super) fn passes(&self, context: &mut Context, test: &SharedTest) -> Result<bool, Conflict> {
         // Nothing is known of a closure's cost, so the clock is read every few calls.
         context.check_limits(512)?;
         Ok(test(&self.current))
@@ -86,7 +86,7 @@ impl Combinations {
 #[derive(Clone)]
 pub(super) struct Supports {
     vars: Arc<[IntVar]>,
-    test: Test,
+    test: SharedTest,
     /// Scratch: the values, and which of them are in a combination that has passed.
     combinations: Combinations,
     is_supported: Vec<bool>,
@@ -94,7 +94,7 @@ pub(super) struct Supports {
 }
 
 impl Supports {
-    pub(super) fn new(vars: &[IntVar], test: Test) -> Self {
+    pub(super) fn new(vars: &[IntVar], test: SharedTest) -> Self {
         let (combinations, is_supported, sweep) = Default::default();
         Self { vars: vars.into(), test, combinations, is_supported, sweep }
     }

@@ -10,4 +10,5 @@ mod tabulate;
 mod tests;
 
 pub use form::Condition;
+pub(crate) use form::Form;
 pub use operators::{all_of, any_of};

@@ -159,7 +159,10 @@ impl IntVar {
 
     /// True where the variable's value is in one of the ranges.
     pub fn within_ranges(self, ranges: impl IntoIterator<Item = RangeInclusive<i64>>) -> Condition {
-        let values = Ranges::new(ranges.into_iter().map(RangeInclusive::into_inner));
+        self.within_set(Ranges::new(ranges.into_iter().map(RangeInclusive::into_inner)))
+    }
+
+    pub(crate) fn within_set(self, values: Ranges) -> Condition {
         Condition::new(Form::Within(Box::new((self, values))))
     }
 }

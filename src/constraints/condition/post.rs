@@ -31,9 +31,7 @@ impl Family for Condition {
         };
         arguments.numbers([tag, self.negated.into()]);
         match &self.form {
-            Form::Fact(fact) => {
-                _ = arguments.vars(&[fact.var()]).numbers([fact.relation as i64, fact.value])
-            }
+            Form::Fact(fact) => _ = arguments.fact(*fact),
             Form::Linear(sum, comparison) => sum.describe(arguments.numbers([*comparison as i64])),
             Form::Within(within) => _ = arguments.vars(&[within.0]).ranges(&within.1),
             Form::Any(parts) | Form::Odd(parts) => {
@@ -43,7 +41,7 @@ impl Family for Condition {
         }
     }
 
-    fn for_each_var_mut(&mut self, visit: &mut dyn FnMut(&mut IntVar)) {
+    fn for_each_view_mut(&mut self, visit: &mut dyn FnMut(&mut IntVar)) {
         match &mut self.form {
             Form::Fact(fact) => {
                 let mut var = fact.var();
@@ -53,7 +51,7 @@ impl Family for Condition {
             Form::Linear(sum, _) => sum.terms.iter_mut().for_each(|(_, var)| visit(var)),
             Form::Within(within) => visit(&mut within.0),
             Form::Any(parts) | Form::Odd(parts) => {
-                parts.iter_mut().for_each(|part| part.for_each_var_mut(visit));
+                parts.iter_mut().for_each(|part| part.for_each_view_mut(visit));
             }
         }
     }

@@ -26,7 +26,7 @@ impl Family for CountRule {
         arguments.vars(&self.vars).vars(&[self.value, self.total]);
     }
 
-    fn for_each_var_mut(&mut self, visit: &mut dyn FnMut(&mut IntVar)) {
+    fn for_each_view_mut(&mut self, visit: &mut dyn FnMut(&mut IntVar)) {
         self.vars.iter_mut().chain([&mut self.value, &mut self.total]).for_each(visit);
     }
 
@@ -52,7 +52,7 @@ impl Family for CardinalityRule {
         arguments.vars(&self.vars).numbers(self.values.iter().copied()).vars(&self.counts);
     }
 
-    fn for_each_var_mut(&mut self, visit: &mut dyn FnMut(&mut IntVar)) {
+    fn for_each_view_mut(&mut self, visit: &mut dyn FnMut(&mut IntVar)) {
         self.vars.iter_mut().chain(&mut self.counts).for_each(visit);
     }
 

@@ -33,7 +33,7 @@ impl Family for DisjunctiveRule {
         arguments.vars(self.tasks.as_flattened());
     }
 
-    fn for_each_var_mut(&mut self, visit: &mut dyn FnMut(&mut IntVar)) {
+    fn for_each_view_mut(&mut self, visit: &mut dyn FnMut(&mut IntVar)) {
         self.tasks.iter_mut().flatten().for_each(visit);
     }
 

@@ -31,7 +31,7 @@ impl Family for ElementRule {
         arguments.vars(&[self.index, self.result]).vars(&self.array);
     }
 
-    fn for_each_var_mut(&mut self, visit: &mut dyn FnMut(&mut IntVar)) {
+    fn for_each_view_mut(&mut self, visit: &mut dyn FnMut(&mut IntVar)) {
         visit(&mut self.index);
         visit(&mut self.result);
         // A shared array is copied only if it changes.

@@ -52,7 +52,7 @@ impl Family for ExactCoverRule {
         arguments.vars(&self.chosen).numbers(numbers.map(|number| number as i64));
     }
 
-    fn for_each_var_mut(&mut self, visit: &mut dyn FnMut(&mut IntVar)) {
+    fn for_each_view_mut(&mut self, visit: &mut dyn FnMut(&mut IntVar)) {
         self.chosen.iter_mut().for_each(visit);
     }
 

@@ -29,7 +29,7 @@ impl Family for DomainEquationRule {
         self.sum.describe(arguments);
     }
 
-    fn for_each_var_mut(&mut self, visit: &mut dyn FnMut(&mut IntVar)) {
+    fn for_each_view_mut(&mut self, visit: &mut dyn FnMut(&mut IntVar)) {
         self.sum.terms.iter_mut().for_each(|(_, var)| visit(var));
     }
 

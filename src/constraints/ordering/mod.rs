@@ -26,7 +26,7 @@ impl Family for LexRule {
         arguments.vars(&self.xs).vars(&self.ys);
     }
 
-    fn for_each_var_mut(&mut self, visit: &mut dyn FnMut(&mut IntVar)) {
+    fn for_each_view_mut(&mut self, visit: &mut dyn FnMut(&mut IntVar)) {
         self.xs.iter_mut().chain(&mut self.ys).for_each(visit);
     }
 
@@ -55,7 +55,7 @@ impl Family for PrecedenceRule {
         arguments.numbers(self.values.iter().copied()).vars(&self.vars);
     }
 
-    fn for_each_var_mut(&mut self, visit: &mut dyn FnMut(&mut IntVar)) {
+    fn for_each_view_mut(&mut self, visit: &mut dyn FnMut(&mut IntVar)) {
         self.vars.iter_mut().for_each(visit);
     }
 

@@ -37,7 +37,7 @@ impl Family for RegularRule {
             .numbers(self.accepting.iter().copied());
     }
 
-    fn for_each_var_mut(&mut self, visit: &mut dyn FnMut(&mut IntVar)) {
+    fn for_each_view_mut(&mut self, visit: &mut dyn FnMut(&mut IntVar)) {
         self.vars.iter_mut().for_each(visit);
     }
 

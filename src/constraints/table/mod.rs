@@ -23,6 +23,8 @@ pub(crate) struct TableRule {
     /// The rows, end to end.
     pub(crate) values: Arc<Vec<i64>>,
     pub(crate) allows: bool,
+    /// Whether the other columns are known to determine the last.
+    pub(crate) is_function: bool,
 }
 
 impl TableRule {
@@ -34,7 +36,7 @@ impl TableRule {
             rows.dedup();
             values = rows.concat();
         }
-        Self { vars, values: Arc::new(values), allows }
+        Self { vars, values: Arc::new(values), allows, is_function: false }
     }
 
     pub(super) fn kind_for(allows: bool) -> &'static str {
@@ -51,7 +53,7 @@ impl Family for TableRule {
         arguments.vars(&self.vars).numbers(self.values.iter().copied());
     }
 
-    fn for_each_var_mut(&mut self, visit: &mut dyn FnMut(&mut IntVar)) {
+    fn for_each_view_mut(&mut self, visit: &mut dyn FnMut(&mut IntVar)) {
         self.vars.iter_mut().for_each(visit);
     }
 

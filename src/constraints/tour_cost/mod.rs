@@ -41,7 +41,7 @@ impl Family for TourRule {
             .numbers(self.costs.iter().flatten().copied());
     }
 
-    fn for_each_var_mut(&mut self, visit: &mut dyn FnMut(&mut IntVar)) {
+    fn for_each_view_mut(&mut self, visit: &mut dyn FnMut(&mut IntVar)) {
         self.successors.iter_mut().chain([&mut self.total]).for_each(visit);
     }
 

@@ -5,19 +5,19 @@ use std::collections::hash_map::Entry;
 
 use rustc_hash::FxHashMap;
 
-use super::floats::{self, Declaration, Floats, REMEDY, Ranges};
+use super::floats::{self, Declaration, FloatRanges, Floats, REMEDY};
 use crate::flatzinc::error::{Error, Result, quote};
 use crate::flatzinc::predicate::{Signature, Type};
 use crate::flatzinc::program::{
     Annotation, Constraint, Goal, Output, Program, Span, Strength, Value, VariableId, is_remark,
 };
-use crate::flatzinc::set::Set;
+use crate::store::Ranges;
 
 /// The type of a variable, or of an array's elements.
 pub enum VariableType {
     Bool,
-    Int(Set),
-    Float(Option<Ranges>),
+    Int(Ranges),
+    Float(Option<FloatRanges>),
 }
 
 impl VariableType {
@@ -28,7 +28,7 @@ impl VariableType {
             _ => None,
         });
         if integers.clone().all(|range| range.is_some()) {
-            Self::Int(Set::from_ranges(integers.flatten()))
+            Self::Int(Ranges::new(integers.flatten()))
         } else {
             Self::floats(ranges)
         }
@@ -81,12 +81,12 @@ impl<'a> Builder<'a> {
     pub fn variable(&mut self, kind: &VariableType, offset: usize) -> Value {
         let id = self.program.domains.len() as VariableId;
         let (domain, value) = match kind {
-            VariableType::Bool => (Set::boolean(), Value::BoolVariable(id)),
+            VariableType::Bool => (Ranges::between(0, 1), Value::BoolVariable(id)),
             VariableType::Int(domain) => (domain.clone(), Value::IntVariable(id)),
             VariableType::Float(domain) => {
                 let domains = domain.iter().cloned().collect();
                 self.floats.variables.insert(id, Declaration { offset, domains });
-                (Set::everything(), Value::FloatVariable(id))
+                (Ranges::everything(), Value::FloatVariable(id))
             }
         };
         self.program.domains.push(domain);
@@ -119,14 +119,14 @@ impl<'a> Builder<'a> {
     }
 
     /// Keeps `value` within `domain`. A constant outside it adds a variable that has no value.
-    pub fn narrow(&mut self, value: Value, domain: &Set) {
+    pub fn narrow(&mut self, value: Value, domain: &Ranges) {
         match value {
             Value::IntVariable(id) | Value::BoolVariable(id) => {
                 let known = &mut self.program.domains[id as usize];
                 *known = known.intersection(domain);
             }
             Value::Int(constant) if !domain.contains(constant) => {
-                self.program.domains.push(Set::default());
+                self.program.domains.push(Ranges::default());
             }
             _ => {}
         }
@@ -238,7 +238,7 @@ impl<'a> Builder<'a> {
             if dimensions.is_empty() {
                 dimensions.push((1, length.into()));
             }
-            let sizes = dimensions.iter().map(|&(first, last)| Set::between(first, last).size());
+            let sizes = dimensions.iter().map(|&(first, last)| Ranges::between(first, last).size());
             if sizes.fold(1, u64::saturating_mul) != u64::from(length) {
                 let message = format!("the index sets do not fit the array's length of {length}");
                 return Err(Error::at(offset, message));

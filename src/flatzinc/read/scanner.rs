@@ -3,8 +3,7 @@
 //! A scanner always rests at the start of a token, so its offset is where an error belongs.
 
 use crate::flatzinc::error::{Error, Result, quote};
-use crate::flatzinc::program::Value;
-use crate::flatzinc::set::LIMIT;
+use crate::flatzinc::program::{LIMIT, Value};
 
 /// How deep brackets may nest. Readers recurse once for each.
 const DEEPEST_NESTING: usize = 100;

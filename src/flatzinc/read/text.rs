@@ -9,7 +9,7 @@ use super::scanner::{CURLY, Lists, ROUND, SQUARE, Scanner};
 use crate::flatzinc::error::{Error, Result, quote};
 use crate::flatzinc::predicate::Type;
 use crate::flatzinc::program::{Annotation, Goal, Program, Span, Value};
-use crate::flatzinc::set::Set;
+use crate::store::Ranges;
 
 /// How many ranges of values the variables that a file does not list one by one may have together.
 const MOST_UNLISTED: u64 = 1_000_000;
@@ -150,7 +150,7 @@ impl<'a> Reader<'a> {
         if self.scanner.eat_word("bool") {
             Ok(VariableType::Bool)
         } else if self.scanner.eat_word("int") {
-            Ok(VariableType::Int(Set::everything()))
+            Ok(VariableType::Int(Ranges::everything()))
         } else if self.scanner.eat_word("set") {
             Err(sets_are_refused(offset))
         } else if self.scanner.eat_word("float") {
@@ -224,7 +224,7 @@ impl<'a> Reader<'a> {
 
     fn unlisted_array(&mut self, kind: &VariableType, length: u64, offset: usize) -> Result<Value> {
         let ranges = match kind {
-            VariableType::Int(domain) => domain.ranges().len(),
+            VariableType::Int(domain) => domain.as_slice().len(),
             VariableType::Float(Some(domain)) => domain.len(),
             _ => 1,
         };

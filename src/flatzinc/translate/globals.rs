@@ -1,100 +1,200 @@
-//! States each global constraint as the library's constraint of that meaning.
-//!
-//! The simplifier has checked the arguments' shapes and kept every position within its array.
+//! States each global constraint as the library's rule of that meaning, and checks that its arrays
+//! fit together.
 
-use csp::{Constraint, IntVar, all_of};
+use std::sync::Arc;
 
-use super::rules::Poster;
+use rustc_hash::FxHashMap;
+
+use super::values::{Fault, UNEQUAL_LENGTHS, number, scalar};
+use crate::constraints::{
+    self as library, AllDifferentExceptRule, AllDifferentRule, Consistency, ElementRule, Rule,
+    TableRule,
+};
 use crate::flatzinc::predicate::Global;
-use crate::flatzinc::program::Strength;
-use crate::flatzinc::set::Set;
-use crate::flatzinc::simplify::Call;
+use crate::flatzinc::program::{Constraint, Program, Span, Strength, Value};
+use crate::store::Ranges;
+use crate::var::IntVar;
 
-/// The library takes exceptions one by one, so a larger set of them is stated pair by pair.
-const MOST_EXCEPTIONS: u64 = 1 << 20;
+pub struct Globals<'a> {
+    program: &'a Program<'a>,
+    /// The program's domains, narrowed to the positions and symbols that its constraints allow.
+    pub domains: Vec<Ranges>,
+    /// Lookups in one array share a copy of it, as do tables with the same rows.
+    arrays: FxHashMap<Span, Arc<[IntVar]>>,
+    tables: FxHashMap<Span, Arc<Vec<i64>>>,
+}
 
-impl Poster {
-    pub fn global(&mut self, call: &Call) -> Constraint {
-        let scalars = self.ints(&call.scalars);
-        let constants = |at: usize| call.arrays[at].iter().map(|view| view.offset);
-        let mut vars = |at: usize| self.ints(&call.arrays[at]).into_iter();
-        // The first position of an array is named by a scalar.
-        let from_zero = |at: usize| move |var: IntVar| var - call.scalars[at].offset;
-        match call.global {
-            Global::Abs => csp::abs(scalars[0], scalars[1]),
-            Global::Distance => csp::distance(scalars[0], scalars[1], scalars[2]),
-            Global::Times => csp::times(scalars[0], scalars[1], scalars[2]),
-            Global::Div => csp::div(scalars[0], scalars[1], scalars[2]),
-            Global::Mod => csp::modulo(scalars[0], scalars[1], scalars[2]),
-            Global::Pow => csp::pow(scalars[0], scalars[1], scalars[2]),
-            Global::Min => csp::minimum(&scalars[..2], scalars[2]),
-            Global::Max => csp::maximum(&scalars[..2], scalars[2]),
-            Global::ArrayMin => csp::minimum(vars(0), scalars[0]),
-            Global::ArrayMax => csp::maximum(vars(0), scalars[0]),
-            Global::Element => csp::element(scalars[0] - 1, vars(0), scalars[1]),
-            Global::AllDifferent => match call.strength {
-                Some(Strength::Domain) => csp::all_different_domain(vars(0)),
-                Some(Strength::Bounds) => csp::all_different_bounds(vars(0)),
-                Some(Strength::Value) | None => csp::all_different(vars(0)),
-            },
-            Global::AllDifferentExcept => all_different_except(vars(0).as_slice(), &call.sets[0]),
-            Global::BinPacking => {
-                csp::bin_packing(vars(0), vars(1).map(from_zero(0)).zip(constants(2)))
+impl<'a> Globals<'a> {
+    pub fn new(program: &'a Program<'a>, domains: Vec<Ranges>) -> Self {
+        Self { program, domains, arrays: FxHashMap::default(), tables: FxHashMap::default() }
+    }
+
+    /// The arguments are in the order of the predicate's signature.
+    pub fn rule(&mut self, global: Global, constraint: &Constraint) -> Result<Rule, Fault> {
+        let program = self.program;
+        let arguments = program.slice(constraint.arguments);
+        let array = |at: usize| program.elements_of(&arguments[at]);
+        let var = |at: usize| scalar(arguments[at]);
+        let vars = |at: usize| array(at).iter().map(|&value| scalar(value));
+        let numbers = |at: usize| array(at).iter().map(|&value| number(value));
+        let equally_long = |arrays: &[usize]| {
+            let are_equal = arrays.iter().all(|&at| array(at).len() == array(arrays[0]).len());
+            if are_equal { Ok(()) } else { Err(UNEQUAL_LENGTHS) }
+        };
+        let constraint = match global {
+            Global::Abs => library::abs(var(0), var(1)),
+            Global::Times => library::times(var(0), var(1), var(2)),
+            Global::Div => library::div(var(0), var(1), var(2)),
+            Global::Mod => library::modulo(var(0), var(1), var(2)),
+            Global::Pow => library::pow(var(0), var(1), var(2)),
+            Global::Min => library::minimum([var(0), var(1)], var(2)),
+            Global::Max => library::maximum([var(0), var(1)], var(2)),
+            Global::ArrayMin => library::minimum(vars(1), var(0)),
+            Global::ArrayMax => library::maximum(vars(1), var(0)),
+            Global::Element => {
+                let index = self.positions(array(0), 1, array(1).len())[0];
+                let shared = self.arrays.entry(span(arguments[1]));
+                let array = shared.or_insert_with(|| vars(1).collect()).clone();
+                return Ok(ElementRule { index, array, result: var(2) }.into());
             }
-            Global::Circuit => csp::circuit(vars(0).map(from_zero(0))),
-            Global::Subcircuit => csp::subcircuit(vars(0).map(from_zero(0))),
-            Global::Count => csp::count(vars(0), scalars[0], scalars[1]),
-            Global::Cardinality => csp::global_cardinality(vars(0), constants(1), vars(2)),
+            Global::AllDifferent => match constraint.strength {
+                Some(Strength::Domain) => library::all_different_domain(vars(0)),
+                Some(Strength::Bounds) => library::all_different_bounds(vars(0)),
+                Some(Strength::Value) | None => library::all_different(vars(0)),
+            },
+            Global::AllDifferentExcept => {
+                let exceptions = self.set(arguments[1]).clone();
+                return Ok(AllDifferentExceptRule { vars: vars(0).collect(), exceptions }.into());
+            }
+            Global::BinPacking if numbers(3).any(|weight| weight < 0) => {
+                return Err("the weights must not be negative");
+            }
+            Global::BinPacking => {
+                equally_long(&[2, 3])?;
+                let bins = self.positions(array(2), number(arguments[1]), array(0).len());
+                library::bin_packing(vars(0), bins.into_iter().zip(numbers(3)))
+            }
+            Global::Circuit | Global::Subcircuit => {
+                let successors = self.positions(array(0), number(arguments[1]), array(0).len());
+                let spans = global == Global::Circuit;
+                if spans { library::circuit(successors) } else { library::subcircuit(successors) }
+            }
+            Global::Count => library::count(vars(0), var(1), var(2)),
+            Global::Cardinality => {
+                equally_long(&[1, 2])?;
+                library::global_cardinality(vars(0), numbers(1), vars(2))
+            }
             Global::Cumulative => {
+                equally_long(&[0, 1, 2])?;
                 let tasks = vars(0).zip(vars(1)).zip(vars(2));
-                csp::cumulative(
+                library::cumulative(
                     tasks.map(|((start, length), demand)| (start, length, demand)),
-                    scalars[0],
+                    var(3),
                 )
             }
-            Global::Disjunctive => csp::disjunctive(vars(0).zip(vars(1))),
-            Global::StrictDisjunctive => csp::disjunctive_strict(vars(0).zip(vars(1))),
-            Global::NoOverlap => csp::no_overlap_2d(rectangles([0, 1, 2, 3].map(vars))),
-            Global::StrictNoOverlap => {
-                csp::no_overlap_2d_strict(rectangles([0, 1, 2, 3].map(vars)))
+            Global::Disjunctive | Global::StrictDisjunctive => {
+                equally_long(&[0, 1])?;
+                let (tasks, is_strict) =
+                    (vars(0).zip(vars(1)), global == Global::StrictDisjunctive);
+                if is_strict {
+                    library::disjunctive_strict(tasks)
+                } else {
+                    library::disjunctive(tasks)
+                }
             }
-            Global::Inverse => csp::inverse(vars(0).map(from_zero(1)), vars(1).map(from_zero(0))),
-            Global::LexLess => csp::lex_less(vars(0), vars(1)),
-            Global::LexLessEqual => csp::lex_less_equal(vars(0), vars(1)),
-            Global::ValuePrecedence => csp::value_precedence(constants(0), vars(1)),
-            Global::Regular => regular(vars(0), call),
-            Global::Table | Global::FunctionTable => {
-                csp::table(vars(0), Vec::from_iter(constants(1)).chunks(call.arrays[0].len()))
+            Global::NoOverlap | Global::StrictNoOverlap => {
+                equally_long(&[0, 1, 2, 3])?;
+                let (corners, sizes) = (vars(0).zip(vars(1)), vars(2).zip(vars(3)));
+                let boxes =
+                    corners.zip(sizes).map(|((x, y), (width, height))| (x, y, width, height));
+                let is_strict = global == Global::StrictNoOverlap;
+                if is_strict {
+                    library::no_overlap_2d_strict(boxes)
+                } else {
+                    library::no_overlap_2d(boxes)
+                }
             }
+            Global::Inverse => {
+                let f = self.positions(array(0), number(arguments[3]), array(2).len());
+                let g = self.positions(array(2), number(arguments[1]), array(0).len());
+                library::inverse(f, g)
+            }
+            Global::LexLess => library::lex_less(vars(0), vars(1)),
+            Global::LexLessEqual => library::lex_less_equal(vars(0), vars(1)),
+            Global::ValuePrecedence => library::value_precedence(numbers(0), vars(1)),
+            Global::Regular => self.regular(arguments)?,
+            Global::Table if array(1).len().checked_rem(array(0).len()) != Some(0) => {
+                return Err("the rows must have a cell for each variable");
+            }
+            Global::Table => {
+                let shared = self.tables.entry(span(arguments[1]));
+                let values = shared.or_insert_with(|| Arc::new(numbers(1).collect())).clone();
+                let vars = vars(0).collect();
+                return Ok(TableRule { vars, values, allows: true, is_function: false }.into());
+            }
+        };
+        Ok(constraint.rule)
+    }
+
+    /// The all-different that gives a permutation the domain consistency for which it asks.
+    pub fn implied_matching(rule: &Rule, strength: Option<Strength>) -> Option<Rule> {
+        let vars = match (rule, strength?) {
+            (Rule::Inverse(rule), Strength::Domain) => rule.f.clone(),
+            (Rule::Circuit(rule), Strength::Domain) => rule.successors.clone(),
+            _ => return None,
+        };
+        Some(AllDifferentRule { vars, consistency: Consistency::Domain }.into())
+    }
+
+    fn set(&self, value: Value) -> &'a Ranges {
+        let Value::Set(id) = value else { unreachable!("the reader checks types") };
+        &self.program.sets[id as usize]
+    }
+
+    fn narrow(&mut self, value: Value, allowed: &Ranges) {
+        if let Value::BoolVariable(id) | Value::IntVariable(id) = value {
+            self.domains[id as usize] = self.domains[id as usize].intersection(allowed);
         }
     }
-}
 
-fn all_different_except(vars: &[IntVar], exceptions: &Set) -> Constraint {
-    if exceptions.size() <= MOST_EXCEPTIONS {
-        return csp::all_different_except(vars, exceptions.values());
+    /// Positions in an array whose first is `first`, counted from 0. Keeping them within the array
+    /// first means that the shift cannot overflow. A constant outside it becomes -1.
+    fn positions(&mut self, values: &[Value], first: i64, length: usize) -> Vec<IntVar> {
+        let allowed = Ranges::between(first, i128::from(first) + length as i128 - 1);
+        let shifted = |&value: &Value| {
+            self.narrow(value, &allowed);
+            let is_outside = scalar(value).constant().is_some_and(|at| !allowed.contains(at));
+            if is_outside { IntVar::from(-1) } else { scalar(value) - first }
+        };
+        values.iter().map(shifted).collect()
     }
-    let is_apart = |(at, &var): (usize, &IntVar)| {
-        var.within_ranges(exceptions.ranges())
-            | all_of(vars[..at].iter().map(|other| var.differs_from(other)))
-    };
-    all_of(vars.iter().enumerate().map(is_apart)).into()
+
+    /// States count from 1, and a transition to 0 is none.
+    fn regular(&mut self, arguments: &'a [Value]) -> Result<library::Constraint, Fault> {
+        let [word, cells] = [0, 2].map(|at| self.program.elements_of(&arguments[at]));
+        let (symbols, start) = (self.set(arguments[1]), number(arguments[3]));
+        let states = (cells.len() as u64).checked_div(symbols.size()).unwrap_or(0) as i64;
+        if (cells.len() as u64).checked_rem(symbols.size()) != Some(0)
+            || !(1..=states).contains(&start)
+            || !cells.iter().all(|&target| (0..=states).contains(&number(target)))
+        {
+            return Err("the transitions must lead from each state and symbol to a state or to 0");
+        }
+        word.iter().for_each(|&value| self.narrow(value, symbols));
+        let transitions = cells.chunks(symbols.size() as usize).zip(1..).flat_map(|(row, from)| {
+            symbols.values().zip(row).map(move |(symbol, &to)| (from, symbol, number(to) as usize))
+        });
+        let accepting = self.set(arguments[4]).intersection(&Ranges::between(1, states));
+        Ok(library::regular(
+            word.iter().map(|&value| scalar(value)),
+            start as usize,
+            transitions.filter(|&(_, _, to)| to != 0),
+            accepting.values().map(|state| state as usize),
+        ))
+    }
 }
 
-fn rectangles(
-    [xs, ys, widths, heights]: [impl Iterator<Item = IntVar>; 4],
-) -> impl Iterator<Item = (IntVar, IntVar, IntVar, IntVar)> {
-    xs.zip(ys).zip(widths.zip(heights)).map(|((x, y), (width, height))| (x, y, width, height))
-}
-
-/// States count from 1, and a transition to 0 is none.
-fn regular(vars: impl Iterator<Item = IntVar>, call: &Call) -> Constraint {
-    let (symbols, rows) = (&call.sets[0], call.arrays[1].chunks(call.sets[0].size() as usize));
-    let accepting = call.sets[1].intersection(&Set::between(1, rows.len() as i64));
-    let transitions = rows.zip(1..).flat_map(|(row, from)| {
-        symbols.values().zip(row).map(move |(symbol, to)| (from, symbol, to.offset as usize))
-    });
-    let (start, accepting) =
-        (call.scalars[0].offset as usize, accepting.values().map(|state| state as usize));
-    csp::regular(vars, start, transitions.filter(|&(_, _, to)| to != 0), accepting)
+fn span(value: Value) -> Span {
+    let Value::Array(span) = value else { unreachable!("the reader checks types") };
+    span
 }

@@ -1,11 +1,15 @@
-//! Turns a program into a [`Model`] with the same solutions, through the library's public API.
+//! Turns a program into a [`Model`] with the same solutions.
+//!
+//! Its constraints become the library's rules, and the library presolves them, knowing which
+//! variables are printed, searched on or optimised.
 
 mod branchers;
 mod globals;
+mod lower;
 mod output;
-mod rules;
 mod search;
 mod strength;
+mod values;
 
 use csp::{Model, Restarts};
 
@@ -13,8 +17,7 @@ pub use output::Template;
 
 use super::error::Result;
 use super::program::{Goal, Program};
-use super::simplify::{Problem, Usage, View, are_all_determined};
-use rules::Poster;
+use crate::model::Passes;
 use search::Search;
 
 /// A model, and what a run needs to know about it.
@@ -33,36 +36,35 @@ pub struct Translation {
 
 /// `is_listing` says that more than one solution of a satisfaction problem may be wanted.
 pub fn translate(mut program: Program, is_listing: bool) -> Result<Translation> {
-    let mut problem = Problem::new(&mut program)?;
+    let (mut problem, unannotated) = lower::lower(&mut program)?;
     let mut search = Search::read(&program);
     let objective = match program.goal {
         Goal::Satisfy => None,
-        Goal::Minimize(value) | Goal::Maximize(value) => View::of_value(value),
+        Goal::Minimize(value) | Goal::Maximize(value) => values::view_of(value),
     };
     let printed = output::printed_views(&program);
     let visible: Vec<_> = printed.iter().copied().chain(search.views()).chain(objective).collect();
-    problem.simplify(&visible);
-    strength::choose(&mut problem, is_listing && objective.is_none());
-    let usage = Usage::of(&mut problem, &visible);
-    let may_repeat =
-        is_listing && objective.is_none() && !are_all_determined(&mut problem, &usage, &printed);
+    let (passes, lists) = (Passes::ALL, is_listing && objective.is_none());
+    problem.presolve(passes, &visible);
+    strength::choose(&mut problem, &unannotated, lists);
+    let may_repeat = lists && !problem.is_determined_by(&printed, &visible);
 
-    let mut poster = Poster::post(problem, &usage);
-    search.post(&mut poster, &usage);
-    match (program.goal, objective.map(|view| poster.int(view))) {
-        (Goal::Maximize(_), Some(objective)) => poster.model.maximize(objective),
-        (_, Some(objective)) => poster.model.minimize(objective),
+    let (mut model, mut renaming) = Model::from_presolved(problem, passes, &visible);
+    search.post(&mut model, &mut renaming);
+    match (program.goal, objective.map(|view| renaming.var(view))) {
+        (Goal::Maximize(_), Some(objective)) => model.maximize(objective),
+        (_, Some(objective)) => model.minimize(objective),
         (_, None) => {}
     }
     search.ignored.extend(program.unknown_annotations.iter().map(|name| name.to_string()));
     Ok(Translation {
-        template: Template::new(&program, |view| poster.int(view)),
+        template: Template::new(&program, |view| renaming.var(view)),
         restarts: search.restarts,
         has_objective: objective.is_some(),
         may_repeat,
         ignored: search.ignored.into_iter().collect(),
-        variables: poster.created().count(),
-        constraints: poster.constraints,
-        model: poster.model,
+        variables: model.statement.domains.len() - 1,
+        constraints: model.statement.rules.len(),
+        model,
     })
 }

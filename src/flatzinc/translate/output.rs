@@ -4,8 +4,9 @@ use std::fmt::Write;
 
 use csp::{IntVar, Solution};
 
+use super::values::view_of;
 use crate::flatzinc::program::{Program, Value, spell_float};
-use crate::flatzinc::simplify::View;
+use crate::store::Ranges;
 
 /// Values, each with the text before it, and then the text that follows the last.
 #[derive(Default)]
@@ -23,14 +24,14 @@ struct Blank {
 }
 
 /// Every integer and Boolean that a solution prints.
-pub fn printed_views(program: &Program) -> Vec<View> {
+pub fn printed_views(program: &Program) -> Vec<IntVar> {
     let values = program.outputs.iter().flat_map(|output| program.elements_of(&output.value));
-    values.filter_map(|&value| View::of_value(value)).collect()
+    values.filter_map(|&value| view_of(value)).collect()
 }
 
 impl Template {
     /// `var` finds the model's variable for a view.
-    pub fn new(program: &Program, mut var: impl FnMut(View) -> IntVar) -> Self {
+    pub fn new(program: &Program, mut var: impl FnMut(IntVar) -> IntVar) -> Self {
         let mut template = Self::default();
         for output in &program.outputs {
             let is_array = matches!(output.value, Value::Array(_));
@@ -51,8 +52,8 @@ impl Template {
         template
     }
 
-    fn push(&mut self, value: Value, program: &Program, var: impl FnOnce(View) -> IntVar) {
-        match (value, View::of_value(value)) {
+    fn push(&mut self, value: Value, program: &Program, var: impl FnOnce(IntVar) -> IntVar) {
+        match (value, view_of(value)) {
             (_, Some(view)) => {
                 let is_boolean = matches!(value, Value::Bool(_) | Value::BoolVariable(_));
                 self.blanks.push(Blank {
@@ -65,7 +66,7 @@ impl Template {
                     },
                 });
             }
-            (Value::Set(id), _) => self.rest += &program.sets[id as usize].to_string(),
+            (Value::Set(id), _) => self.rest += &spell_set(&program.sets[id as usize]),
             (Value::Float(number), _) => self.rest += &format!("{number:?}"),
             _ => unreachable!("an array holds no arrays"),
         }
@@ -90,4 +91,11 @@ impl Template {
         }
         text.push_str(&self.rest);
     }
+}
+
+/// As MiniZinc reads it.
+fn spell_set(set: &Ranges) -> String {
+    let ranges: Vec<_> =
+        set.as_slice().iter().map(|(low, high)| format!("{low}..{high}")).collect();
+    if ranges.is_empty() { "{}".into() } else { ranges.join(" union ") }
 }

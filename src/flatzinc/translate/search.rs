@@ -3,12 +3,12 @@
 use std::cmp::Reverse;
 use std::collections::BTreeSet;
 
-use csp::{Order, Restarts, ValueOrder, VariableOrder};
+use csp::{IntVar, Model, Order, Restarts, ValueOrder, VariableOrder};
 
 use super::branchers::{Opposite, Persistent};
-use super::rules::Poster;
+use super::values::view_of;
 use crate::flatzinc::program::{Annotation, Program, Value, is_remark};
-use crate::flatzinc::simplify::{Usage, View};
+use crate::model::Renaming;
 
 #[derive(Default)]
 pub struct Search {
@@ -20,7 +20,7 @@ pub struct Search {
 
 /// One `int_search` or `bool_search`.
 struct Phase {
-    views: Vec<View>,
+    views: Vec<IntVar>,
     variable: VariableOrder,
     /// Whether ties go to the variable that is in the most constraints.
     prefers_busy: bool,
@@ -66,7 +66,7 @@ impl Search {
 
     fn phase(&mut self, arguments: &[Annotation], program: &Program) -> Option<Phase> {
         let [variables, variable, value, explorations @ ..] = arguments else { return None };
-        let views = variables.values(program)?.into_iter().map(View::of_value);
+        let views = variables.values(program)?.into_iter().map(view_of);
         let views = views.collect::<Option<_>>()?;
         let (variable, prefers_busy) = self
             .choice(variable, variable_order)
@@ -89,26 +89,25 @@ impl Search {
     }
 
     /// Everything that is branched on.
-    pub fn views(&self) -> impl Iterator<Item = View> {
+    pub fn views(&self) -> impl Iterator<Item = IntVar> {
         self.phases.iter().flat_map(|phase| phase.views.iter().copied())
     }
 
-    pub fn post(&mut self, poster: &mut Poster, usage: &[Usage]) {
+    pub fn post(&mut self, model: &mut Model, renaming: &mut Renaming) {
         for Phase { mut views, variable, prefers_busy, value, twist } in self.phases.drain(..) {
-            views.iter_mut().for_each(|view| *view = poster.variables.resolve(*view));
-            views.retain(|view| view.value().is_none());
             if prefers_busy {
-                views.sort_by_key(|view| Reverse(usage[view.variable as usize].mentions));
+                views.sort_by_cached_key(|&view| Reverse(renaming.mentions(view)));
             }
-            let vars = poster.ints(&views);
+            let vars = views.into_iter().map(|view| renaming.var(view));
+            let vars: Vec<_> = vars.filter(|var| var.constant().is_none()).collect();
             let order = Order::new(&vars).variable(variable).value(value);
             match twist {
-                Twist::Opposite => poster.model.branch(Opposite::always(order)),
-                Twist::SometimesOpposite => poster.model.branch(Opposite::at_random(order)),
+                Twist::Opposite => model.branch(Opposite::always(order)),
+                Twist::SometimesOpposite => model.branch(Opposite::at_random(order)),
                 Twist::Persistent if variable != VariableOrder::Input => {
-                    poster.model.branch(Persistent::new(order, vars));
+                    model.branch(Persistent::new(order, vars));
                 }
-                Twist::Persistent | Twist::None => poster.model.branch(order),
+                Twist::Persistent | Twist::None => model.branch(order),
             }
         }
     }

@@ -4,52 +4,27 @@
 //! only a small one in time. A listing must reach every solution anyway, so there strong
 //! propagation pays only where at most one value can go without a place.
 
-use crate::flatzinc::predicate::Global;
-use crate::flatzinc::program::Strength;
-use crate::flatzinc::simplify::{Call, Problem, Rule, Variables, View};
+use crate::constraints::{AllDifferentRule, Consistency, Rule};
+use crate::model::Problem;
+use crate::propagation::RuleId;
 
 /// With more values for each variable than this, few sets of variables are ever short of values.
 const SPARSEST_MATCHED: u64 = 2;
 
-pub fn choose(Problem { variables, rules }: &mut Problem, is_listing: bool) {
-    let implied: Vec<_> = rules.iter().filter_map(implied_matching).collect();
-    rules.extend(implied);
-    for rule in rules {
-        let Rule::Call(Call {
-            global: Global::AllDifferent,
-            strength: strength @ None,
-            arrays,
-            ..
-        }) = rule
-        else {
-            continue;
-        };
-        let (length, values) = (arrays[0].len() as u64, span(&arrays[0], variables));
-        *strength = Some(match is_listing {
-            true if values > length + 1 => Strength::Value,
-            false if values > SPARSEST_MATCHED * length => Strength::Bounds,
-            _ => Strength::Domain,
-        });
+/// `unannotated` holds the origins of the rules to choose for, in order.
+pub fn choose(problem: &mut Problem, unannotated: &[RuleId], is_listing: bool) {
+    for entry in &mut problem.entries {
+        if let Rule::AllDifferent(AllDifferentRule { vars, consistency }) = &mut entry.rule
+            && unannotated.binary_search(&entry.origin).is_ok()
+        {
+            let bounds = vars.iter().map(|&view| problem.variables.bounds(view));
+            let hull = bounds.reduce(|(low, high), (min, max)| (low.min(min), high.max(max)));
+            let values = hull.map_or(0, |(low, high)| high.abs_diff(low) + 1);
+            *consistency = match (is_listing, vars.len() as u64) {
+                (true, length) if values > length + 1 => Consistency::Value,
+                (false, length) if values > SPARSEST_MATCHED * length => Consistency::Bounds,
+                _ => Consistency::Domain,
+            };
+        }
     }
-}
-
-/// The all-different that gives a permutation the domain consistency for which it asks.
-fn implied_matching(rule: &Rule) -> Option<Rule> {
-    use Global::{AllDifferent, Circuit, Inverse, Subcircuit};
-    let Rule::Call(call @ Call { global: Inverse | Circuit | Subcircuit, strength, .. }) = rule
-    else {
-        return None;
-    };
-    let matching = Call {
-        strength: *strength,
-        ..Call::new(AllDifferent, Vec::new(), call.arrays[..1].into())
-    };
-    (*strength == Some(Strength::Domain)).then_some(Rule::Call(matching))
-}
-
-/// How many integers lie within the bounds of all the views.
-fn span(views: &[View], variables: &mut Variables) -> u64 {
-    let bounds = views.iter().map(|&view| variables.bounds(view));
-    let hull = bounds.reduce(|(low, high), (min, max)| (low.min(min), high.max(max)));
-    hull.map_or(0, |(low, high)| high.abs_diff(low) + 1)
 }

@@ -6,11 +6,11 @@ use rustc_hash::FxHashMap;
 use super::literal;
 use super::relation::{Function, Sum, constant};
 use crate::flatzinc::predicate::{Comparison, Global, Predicate, Reification};
-use crate::flatzinc::program::{Constraint, Program, Span, Value, VariableId};
-use crate::flatzinc::set::{LIMIT, Set};
+use crate::flatzinc::program::{Constraint, LIMIT, Program, Span, Value, VariableId};
+use crate::store::Ranges;
 
 /// The ranges, each from its least to its greatest value, within which a float is declared to be.
-pub type Ranges = Vec<(f64, f64)>;
+pub type FloatRanges = Vec<(f64, f64)>;
 
 /// A numerator or a denominator does not fit in 64 bits.
 pub struct Overflow;
@@ -88,9 +88,9 @@ impl<'p, 'a> Integers<'p, 'a> {
     }
 
     /// The values up to `reach` in magnitude.
-    fn within(reach: Option<BigInt>) -> Result<Set> {
+    fn within(reach: Option<BigInt>) -> Result<Ranges> {
         let reach = reach.as_ref().map_or(Ok(LIMIT), small)?;
-        Ok(Set::between(-reach, reach))
+        Ok(Ranges::between(-reach, reach))
     }
 
     fn variable(&mut self, reach: Option<BigInt>) -> Result<Value> {
@@ -103,7 +103,7 @@ impl<'p, 'a> Integers<'p, 'a> {
         &mut self,
         id: VariableId,
         terms: impl Iterator<Item = (BigRational, Value)>,
-        declared: &[Ranges],
+        declared: &[FloatRanges],
     ) -> Result<()> {
         let terms = self.expand(terms);
         let denominator = common_denominator(terms.iter().map(|(weight, _)| weight))?;
@@ -114,8 +114,8 @@ impl<'p, 'a> Integers<'p, 'a> {
     }
 
     /// Gives the float `id` a denominator, if it is declared to be one of a few values.
-    pub fn define_by_values(&mut self, id: VariableId, declared: &[Ranges]) -> Result<()> {
-        let is_discrete = |ranges: &&Ranges| ranges.iter().all(|(low, high)| low >= high);
+    pub fn define_by_values(&mut self, id: VariableId, declared: &[FloatRanges]) -> Result<()> {
+        let is_discrete = |ranges: &&FloatRanges| ranges.iter().all(|(low, high)| low >= high);
         let Some(points) = declared.iter().find(is_discrete) else { return Ok(()) };
         let points: Vec<_> = points.iter().map(|&(point, _)| literal::value(point)).collect();
         let denominator = common_denominator(&points)?;
@@ -128,7 +128,7 @@ impl<'p, 'a> Integers<'p, 'a> {
         id: VariableId,
         denominator: &BigInt,
         reach: Option<BigInt>,
-        declared: &[Ranges],
+        declared: &[FloatRanges],
     ) -> Result<()> {
         let clamp = |number: BigRational| {
             number.to_integer().clamp((-LIMIT).into(), LIMIT.into()).to_i64().unwrap_or_default()
@@ -137,9 +137,9 @@ impl<'p, 'a> Integers<'p, 'a> {
             let (low, high) = literal::range(low, high);
             (clamp((low * denominator).ceil()), clamp((high * denominator).floor()))
         };
-        let mut domain = Self::within(reach.clone()).unwrap_or_else(|_| Set::everything());
+        let mut domain = Self::within(reach.clone()).unwrap_or_else(|_| Ranges::everything());
         for ranges in declared {
-            domain = domain.intersection(&Set::from_ranges(ranges.iter().map(numerators)));
+            domain = domain.intersection(&Ranges::new(ranges.iter().map(numerators)));
         }
         // A float that depends on bounded integers alone must lose none of its values.
         if reach.is_some() && (domain.contains(LIMIT) || domain.contains(-LIMIT)) {

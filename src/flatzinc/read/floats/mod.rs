@@ -14,7 +14,7 @@ use std::collections::BTreeMap;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-pub use integers::Ranges;
+pub use integers::FloatRanges;
 pub use relation::REMEDY;
 
 use crate::flatzinc::error::{Error, Result};
@@ -32,7 +32,7 @@ pub struct Floats {
 pub struct Declaration {
     pub offset: usize,
     /// The domains of the variable and of its aliases.
-    pub domains: Vec<Ranges>,
+    pub domains: Vec<FloatRanges>,
 }
 
 fn too_fine(offset: usize) -> impl Fn(Overflow) -> Error {
