@@ -1,4 +1,4 @@
-//! Variables over values of any type, which the engine sees as positions in a list.
+//! Variables over values of any type, which the engine sees as integers.
 
 use std::fmt;
 use std::sync::Arc;
@@ -62,9 +62,25 @@ impl Variable for BoolVar {
 
 /// A variable that takes one of a list of values, made by [`Model::var`](crate::Model::var).
 ///
-/// Its integer is the value's position among all the values of its type that the model has seen,
-/// so two variables of one type are equal exactly when their integers are, whatever their lists.
-/// That is what lets [`all_different`](crate::all_different) and the like take them.
+/// Rules see it as an integer, and two variables of one type are equal exactly when their integers
+/// are, whatever their lists. That is what lets [`all_different`](crate::all_different) and the
+/// like take them.
+///
+/// If its values are primitive integers, its integer is its value; a `bool` is 0 or 1.
+///
+/// ```
+/// let mut model = csp::Model::new();
+/// let disks = model.vars(2, [32, 8, 16]);
+/// model.require(csp::sum(&disks).at_most(24));
+/// assert_eq!(model.solver()?.count()?.exact(), Some(3));
+/// # Ok::<(), csp::Error>(())
+/// ```
+///
+/// A variable with a value beyond `±i64::MAX` can be tested for equality and given to closures,
+/// but a rule that computes with it is an [`Error::Overflow`](crate::Error::Overflow).
+///
+/// For any other type, its integer is the value's position among all the values of that type that
+/// the model has seen. Sums and orders of such variables are of those positions.
 #[derive(Clone)]
 pub struct Var<T> {
     pub(crate) int: IntVar,
@@ -76,7 +92,10 @@ impl<T: Eq> Var<T> {
     /// The fact that the variable takes this value; it is false if the value is not in its list.
     pub fn is(&self, value: T) -> Fact {
         let code = self.values.iter().find(|(_, known)| *known == value).map(|&(code, _)| code);
-        Fact::equal(self.int, code.unwrap_or(-1))
+        // No position is -1, and no domain holds `i64::MIN`.
+        let absent =
+            if self.values.first().is_some_and(|&(least, _)| least < 0) { i64::MIN } else { -1 };
+        Fact::equal(self.int, code.unwrap_or(absent))
     }
 }
 

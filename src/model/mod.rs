@@ -4,14 +4,13 @@
 //! reports it.
 
 mod brancher;
+mod codes;
 mod order;
 mod presolve;
 mod ranking;
 mod solution;
 mod statement;
 
-use std::any::{Any, TypeId};
-use std::collections::HashMap;
 use std::ops::{Bound, RangeBounds, RangeInclusive};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU32, Ordering};
@@ -31,6 +30,7 @@ use crate::fact::Fact;
 use crate::store::Ranges;
 use crate::typed::Var;
 use crate::var::{BoolVar, IntVar, ModelId, VarId, int_vars};
+use codes::Codes;
 use statement::{Preference, Required};
 
 /// A problem: variables, and the rules that their values must keep.
@@ -43,8 +43,7 @@ use statement::{Preference, Required};
 #[derive(Clone)]
 pub struct Model {
     pub(crate) statement: Arc<Statement>,
-    /// For each type of typed variable, a `Vec` of the values seen so far.
-    codes: HashMap<TypeId, Arc<dyn Any + Send + Sync>>,
+    codes: Codes,
 }
 
 impl Default for Model {
@@ -65,7 +64,7 @@ impl Model {
     pub fn new() -> Self {
         static MODELS_MADE: AtomicU32 = AtomicU32::new(0);
         let id = ModelId(MODELS_MADE.fetch_add(1, Ordering::Relaxed) % (u32::MAX - 1) + 1);
-        Self { statement: Arc::new(Statement::new(id)), codes: HashMap::new() }
+        Self { statement: Arc::new(Statement::new(id)), codes: Codes::default() }
     }
 
     /// A variable over a range, such as `0..8` or `1..=9`. An open end is `-i64::MAX` or `i64::MAX`.
@@ -117,6 +116,11 @@ impl Model {
 
     /// A variable over values of any type, such as an enum or strings.
     ///
+    /// One over integers means its values in sums, comparisons and objectives too; see [`Var`].
+    /// Listing `n` integers or strings takes about `n` steps. Values of other types can only be
+    /// compared with each other, which takes `n²`: for many thousands, use an [`int`](Self::int)
+    /// that indexes your list.
+    ///
     /// ```
     /// let mut model = csp::Model::new();
     /// let wall = model.var(["red", "green"]);
@@ -131,26 +135,11 @@ impl Model {
     where
         T: Clone + Eq + Send + Sync + 'static,
     {
-        let known =
-            self.codes.entry(TypeId::of::<T>()).or_insert_with(|| Arc::new(Vec::<T>::new()));
-        let filed = "each list is filed under its type";
-        if Arc::get_mut(known).is_none() {
-            *known = Arc::new(known.downcast_ref::<Vec<T>>().expect(filed).clone());
-        }
-        let known: &mut Vec<T> =
-            Arc::get_mut(known).and_then(|list| list.downcast_mut()).expect(filed);
-        // Values can only be compared, so search on from the last one found: lists often repeat.
-        let mut next = 0;
-        let mut coded = Vec::new();
-        for value in values {
-            let found = (next..known.len()).chain(0..next).find(|&code| known[code] == value);
-            let code = found.unwrap_or(known.len());
-            known.extend(found.is_none().then(|| value.clone()));
-            coded.push((code as i64, value));
-            next = code + 1;
-        }
+        let code = |value| (self.codes.code(&value), value);
+        let mut coded: Vec<_> = values.into_iter().map(code).collect();
         coded.sort_by_key(|&(code, _)| code);
-        Var { int: self.int_from(coded.iter().map(|&(code, _)| code)), values: coded.into() }
+        let int = self.add_typed_var(Ranges::of_values(coded.iter().map(|&(code, _)| code)));
+        Var { int, values: coded.into() }
     }
 
     /// `count` variables over one list of values.
@@ -160,7 +149,8 @@ impl Model {
     {
         let Some(first) = (count > 0).then(|| self.var(values)) else { return Vec::new() };
         let domain = self.statement.domains[first.int.id.index()].clone();
-        let more = (1..count).map(|_| Var { int: self.add_var(domain.clone()), ..first.clone() });
+        let more =
+            (1..count).map(|_| Var { int: self.add_typed_var(domain.clone()), ..first.clone() });
         std::iter::once(first.clone()).chain(more).collect()
     }
 
@@ -318,13 +308,29 @@ impl Model {
         IntVar::new(VarId(statement.domains.len() as u32 - 1), statement.id)
     }
 
+    fn add_typed_var(&mut self, codes: Ranges) -> IntVar {
+        let var = self.add_var(codes);
+        self.codes.declare(var.id, &self.statement.domains[var.id.index()]);
+        var
+    }
+
+    fn refuse_oversized(&mut self) {
+        self.edit().error.get_or_insert(Error::Overflow("a value of a typed variable".into()));
+    }
+
     fn add_rule(&mut self, name: Option<Arc<str>>, Constraint { rule }: Constraint) {
         let statement = self.edit();
         rule.for_each_var(|var| statement.admit(var));
-        statement.rules.push(Required { name, rule });
+        if statement.error.is_none() && self.codes.is_misread_by(&rule, &self.statement.domains) {
+            self.refuse_oversized();
+        }
+        self.edit().rules.push(Required { name, rule });
     }
 
     fn set_objective(&mut self, objective: Sum, sign: i64) {
+        if objective.terms.iter().any(|&(_, var)| self.codes.is_oversized(var)) {
+            self.refuse_oversized();
+        }
         let statement = self.edit();
         objective.terms.iter().for_each(|(_, var)| statement.admit(var.plain()));
         statement.objective = Some((objective, sign));

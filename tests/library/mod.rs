@@ -9,6 +9,7 @@ mod modelling;
 mod public_api;
 mod questions;
 mod scale;
+mod typed;
 
 use csp::{Engine, IntVar, Model, all_different};
 
