@@ -3,8 +3,24 @@
 
 use csp::*;
 
+/// Those of the first release, in the order of [`rules`].
+const STORED: &str = "
+    9270ed22cfb73016 4aa5cbefb09c668b bfed1d3dfe603d8f 5ea09b7766d404be 77cc4a46cf23f77d
+    77cc4a46cf23f77d 77cc4a46cf23f77d f00dc0b031c116a4 7837193b81ce0a92 f0681312695d8e89
+    f3d6ab0c595b93e2 300e83d92fe12763 059b8600747dfd2c 71f366e221df2e2e d6632d022f541bd8
+    4b7aead883c59086 f2356186e1721c73 d0801b2a6c1b7f3b 68dffd05f5ce0169 8a9294d213630218
+    6f936c7536eba81b 8e60505465ebcaa3 0ba8268b227d81ba 6c4bbec0fc6e72b0 1f73531f0fb43a4c
+    41700760bd338af9 66e0bd3e13272f7a 0e82a31ace41c010 dc5ba018a1da8949 e8b71791041709d5
+    e90523516d941691 a9b4b821ed1b73f3 92cf10a1db71857f 134904f8fedfab9b f4c6dd06b4e2ace7
+    2ffc57d4a9ce35dc 8f35d226cce1d93f
+";
+
 fn rules(x: &[IntVar], b: &[BoolVar]) -> Vec<Constraint> {
-    let (view, pairs, boxes) = (2 * x[0] - 1, [(x[0], x[1]), (x[2], x[1])], [(x[0], x[1], x[2], 2), (x[1], x[2], x[0], 1)]);
+    let (view, pairs, boxes) = (
+        2 * x[0] - 1,
+        [(x[0], x[1]), (x[2], x[1])],
+        [(x[0], x[1], x[2], 2), (x[1], x[2], x[0], 1)],
+    );
     vec![
         (view + x[1] - 3 * (x[2] + b[0])).at_most(4).into(),
         b[0].iff(x[0].equals(x[1]) | !view.within([1, 5]) & Fact::at_least(x[2], 1)).into(),
@@ -46,17 +62,17 @@ fn rules(x: &[IntVar], b: &[BoolVar]) -> Vec<Constraint> {
     ]
 }
 
-fn fingerprints() -> Vec<String> {
+#[test]
+fn every_kind_of_rule_keeps_its_fingerprint() {
     let mut model = Model::new();
     let (x, b) = (model.ints(3, 0..3), model.bools(2));
-    let mut questions = Vec::new();
-    for at in 0..rules(&x, &b).len() {
-        let mut model = Model::new();
-        let (x, b) = (model.ints(3, 0..3), model.bools(2));
-        model.require(rules(&x, &b).swap_remove(at));
-        model.maximize(x[0] - b[1]);
-        let work = model.solver().unwrap().split(Goal::Optimize, 1).unwrap().unwrap()[0].to_string();
-        questions.extend(work.lines().filter(|line| line.starts_with("question")).map(String::from));
+    model.maximize(x[0] - b[1]);
+    let rules = rules(&x, &b);
+    assert_eq!(rules.len(), STORED.split_whitespace().count());
+    for (rule, stored) in rules.into_iter().zip(STORED.split_whitespace()) {
+        let mut model = model.clone();
+        model.require(rule.clone());
+        let work = model.solver().unwrap().split(Goal::Optimize, 1).unwrap().unwrap();
+        assert!(work[0].to_string().contains(&format!("optimize {stored}")), "{rule:?}");
     }
-    questions
 }

@@ -3,6 +3,7 @@
 mod constraints;
 mod explaining;
 mod imports;
+mod fingerprints;
 mod layers;
 mod limits;
 mod modelling;
