@@ -25,17 +25,12 @@ const ENGINE: &[&str] = &[
 /// What is built on the engine, in the same kind of order.
 const FRONT_ENDS: &[&str] = &["flatzinc", "puzzle", "trace", "cli", "problems", "lib"];
 
+/// The private parts of the engine that FlatZinc may use, to build rule values and presolve them.
+const OPEN_TO_FLATZINC: &[&str] = &["var", "fact", "store", "propagation", "constraints", "model"];
+
 /// The folders whose files still import each other. Take one off the list once it is untied.
-const TANGLED: &[&str] = &[
-    "src/constraints/closure",
-    "src/constraints/tour_cost",
-    "src/flatzinc/simplify",
-    "src/packed/lanes",
-    "src/propagation",
-    "src/solver",
-    "src/store",
-    "src/testing",
-];
+const TANGLED: &[&str] =
+    &["src/packed/lanes", "src/propagation", "src/solver", "src/store", "src/testing"];
 
 fn layer(file: &Path) -> usize {
     let top = Path::new(file.strip_prefix("src").unwrap_or(file).iter().next().unwrap());
@@ -58,6 +53,12 @@ fn the_front_ends_name_the_engine_as_another_crate_would() {
     for file in uses().keys().filter(|&file| layer(file) > layer(Path::new("flatzinc"))) {
         for path in tokens(file).windows(4).filter(|path| path[1] == "::") {
             let is_allowed = match path[0].as_str() {
+                "crate"
+                    if file.starts_with("src/flatzinc")
+                        && OPEN_TO_FLATZINC.contains(&&*path[2]) =>
+                {
+                    true
+                }
                 "crate" => FRONT_ENDS.contains(&&*path[2]),
                 "csp" => !ENGINE.contains(&&*path[2]) || path[3] != "::",
                 _ => true,

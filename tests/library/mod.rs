@@ -2,8 +2,8 @@
 
 mod constraints;
 mod explaining;
-mod imports;
 mod fingerprints;
+mod imports;
 mod layers;
 mod limits;
 mod modelling;

@@ -14,15 +14,10 @@ use super::{Arguments, Family, Opaque};
 use crate::propagation::{Builder, Context};
 use crate::store::Conflict;
 use crate::var::IntVar;
-use supports::{Combinations, Supports};
+use supports::{Combinations, SharedTest, Supports, TestFn};
 
 /// The most combinations of values that are tabulated.
 const MOST_TABULATED: u64 = 1 << 12;
-
-type TestFn = dyn Fn(&[i64]) -> bool + Send + Sync;
-
-/// A test on the values of distinct variables.
-type SharedTest = Arc<TestFn>;
 
 /// The views' values pass a user's test.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]

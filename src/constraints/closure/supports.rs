@@ -4,11 +4,15 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use super::SharedTest;
 use crate::constraints::toolkit::{Sweep, settled};
 use crate::propagation::{Context, Event, Priority, Propagated, Propagator, Setup};
 use crate::store::{Conflict, Store};
 use crate::var::IntVar;
+
+pub(super) type TestFn = dyn Fn(&[i64]) -> bool + Send + Sync;
+
+/// A test on the values of distinct variables.
+pub(super) type SharedTest = Arc<TestFn>;
 
 /// The most combinations that a run tries, with at most two open variables and with more.
 const MOST_PAIRS: u64 = 1 << 16;
@@ -76,7 +80,11 @@ impl Combinations {
     }
 
     #[inline]
-    pub(super) fn passes(&self, context: &mut Context, test: &SharedTest) -> Result<bool, Conflict> {
+    pub(super) fn passes(
+        &self,
+        context: &mut Context,
+        test: &SharedTest,
+    ) -> Result<bool, Conflict> {
         // Nothing is known of a closure's cost, so the clock is read every few calls.
         context.check_limits(512)?;
         Ok(test(&self.current))

@@ -4,11 +4,15 @@
 //! ones. The guide is only advice: it knows nothing of the model's other rules, and costs one node
 //! if they refuse it.
 
-use super::Costs;
+use std::sync::Arc;
+
 use crate::fact::Fact;
 use crate::propagation::{Builder, Stop};
 use crate::random::Random;
 use crate::var::IntVar;
+
+/// For each node, the cost of going to each node.
+pub(super) type Costs = Arc<Vec<Vec<i64>>>;
 
 /// How many of a city's nearest successors the moves try.
 const NEIGHBOURS: usize = 8;

@@ -6,10 +6,9 @@
 
 use std::sync::Arc;
 
-use super::Costs;
 use super::ascent::{Ascent, Goal, Schedule};
 use super::filter::Filter;
-use super::guide::{self, Guide};
+use super::guide::{self, Costs, Guide};
 use super::one_tree::{COST_LIMIT, Edge, OneTree};
 use crate::constraints::circuit::Members;
 use crate::constraints::toolkit::Workspace;

@@ -11,15 +11,12 @@ mod guide;
 mod held_karp;
 mod one_tree;
 
-use std::sync::Arc;
-
 use super::circuit::{indices, post_circuit};
 use super::{Arguments, Family};
 use crate::propagation::{Builder, Context, Event, Propagated, Propagator, Setup};
 use crate::store::Conflict;
 use crate::var::IntVar;
-
-type Costs = Arc<Vec<Vec<i64>>>;
+use guide::Costs;
 
 /// The successors form a circuit, and `total` is the sum of its arcs' costs.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
