@@ -18,9 +18,8 @@ use std::sync::atomic::{AtomicU32, Ordering};
 pub(crate) use brancher::AnyBrancher;
 pub use brancher::{Brancher, Node};
 pub use order::{Order, ValueOrder, VariableOrder};
-pub(crate) use presolve::Passes;
 #[cfg(feature = "flatzinc")]
-pub(crate) use presolve::{Entry, Problem, Renaming};
+pub(crate) use presolve::{Entry, Passes, Problem, Renaming};
 pub use solution::Solution;
 pub(crate) use statement::{Posted, Statement, Symmetry};
 
@@ -279,7 +278,7 @@ impl Model {
     #[cfg(any(test, feature = "flatzinc"))]
     pub(crate) fn from_presolved(
         problem: presolve::Problem,
-        passes: Passes,
+        passes: presolve::Passes,
         visible: &[IntVar],
     ) -> (Self, presolve::Renaming) {
         let mut model = Self::new();
@@ -290,7 +289,7 @@ impl Model {
         statement.rules =
             entries.into_iter().map(|entry| Required { name: None, rule: entry.rule }).collect();
         statement.rules.shrink_to_fit();
-        statement.passes = Passes::NONE;
+        statement.passes = presolve::Passes::NONE;
         (model, renaming)
     }
 

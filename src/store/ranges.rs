@@ -38,6 +38,7 @@ impl Ranges {
     }
 
     /// Every value that a variable could take.
+    #[cfg(any(test, feature = "flatzinc"))]
     pub(crate) fn everything() -> Self {
         Self::between(i64::MIN, i64::MAX)
     }
