@@ -58,9 +58,12 @@ impl Level {
         grow(&mut self.jobs, sizes.sum::<u32>() as usize + 1);
         let jobs = &mut self.jobs[..];
         let (mut waiting, mut failed) = (0, 0);
-        let findings = self.surveys[..size].iter().zip(&self.marks[..size]);
-        let states = self.states.chunks_exact(blocks);
-        for (parent, (state, (survey, mark))) in states.zip(findings).enumerate() {
+        let (surveys, marks) = (&self.surveys[..size], &self.marks[..size]);
+        let states = States::new(&self.states, blocks, size);
+        // Zipping the three lists costs a tenth of the kernel's speed unless the zip is inlined,
+        // which it is not from another codegen unit.
+        for parent in 0..size {
+            let (state, survey, mark) = (states.get(parent), surveys[parent], marks[parent]);
             let lane = survey.smallest::<WIDTH>();
             let alive = survey.empty() == mark.empty_lanes();
             let bits = select_unpredictable(alive, read_lane::<WIDTH>(state, lane), 0);

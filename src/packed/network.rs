@@ -92,6 +92,7 @@ impl Network {
     }
 
     /// Whether two different facts never hold together.
+    #[inline]
     pub fn conflict(&self, a: (usize, usize), b: (usize, usize)) -> bool {
         self.conflicts[usize::from(self.fact(a))].contains(self.fact(b).into())
     }
