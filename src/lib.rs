@@ -147,7 +147,9 @@ pub use constraints::*;
 pub use error::Error;
 pub use fact::{Fact, Relation};
 pub use model::{Brancher, Model, Node, Order, Solution, ValueOrder, VariableOrder};
-pub use propagation::{CancelToken, Context, Event, Priority, Propagated, Propagator, Setup};
+pub use propagation::{
+    CancelToken, Context, Event, Priority, Propagated, Propagator, Remainder, Setup,
+};
 pub use search::Restarts;
 pub use solver::{
     Action, Engine, Estimate, Explanation, Goal, Guess, Observation, Outcome, Progress, Removal,

@@ -8,8 +8,8 @@ use std::sync::Arc;
 
 use super::toolkit::{Alphabet, Column, keep_within};
 use super::{Arguments, Family};
-use crate::propagation::{Builder, Context, Event, Propagated, Propagator, Setup};
-use crate::store::{Conflict, ones};
+use crate::propagation::{Builder, Context, Event, Propagated, Propagator, Remainder, Setup};
+use crate::store::{Conflict, Store, ones};
 use crate::var::IntVar;
 
 /// It keeps two bits for each pair of positions.
@@ -101,6 +101,11 @@ impl Propagator for Inverse {
             self.mirror(context, at)?;
         }
         Ok(Propagated::Fixpoint)
+    }
+
+    /// The positions that are taken have left the open domains.
+    fn remainder(&self, _: &Store, remainder: &mut Remainder) -> bool {
+        remainder.settle()
     }
 }
 

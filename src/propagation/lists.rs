@@ -40,6 +40,11 @@ impl<T: Copy> Lists<T> {
         self.starts.len() - 1
     }
 
+    /// The length of all the lists together.
+    pub(crate) fn total(&self) -> usize {
+        self.items.len()
+    }
+
     pub(crate) fn iter(&self) -> impl Iterator<Item = &[T]> + Clone {
         (0..self.len()).map(|list| &self[list])
     }

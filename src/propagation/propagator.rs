@@ -1,6 +1,6 @@
 //! What a propagator is, and how it declares what it needs.
 
-use super::Context;
+use super::{Context, Remainder};
 use crate::fact::{Fact, Relation};
 use crate::store::{Cell, Cells, Conflict, Store};
 use crate::var::IntVar;
@@ -44,6 +44,16 @@ pub trait Propagator: Clone + Send + Sync + 'static {
 
     /// Narrows the domains. It runs once at the start, and again after an event that it watches.
     fn propagate(&mut self, context: &mut Context) -> Result<Propagated, Conflict>;
+
+    /// Says what its fixed variables have left for the open ones to do, so that a count can reuse
+    /// the work of another node with the same remainder. For a sum it is what is left of the total.
+    ///
+    /// It is asked at a fixpoint, and returns true if it has answered. Wherever the same variables
+    /// are open with the same domains and it pushes the same numbers, the rule must allow the same
+    /// values for them. If it returns false, the values of its fixed variables are its remainder.
+    fn remainder(&self, _store: &Store, _remainder: &mut Remainder) -> bool {
+        false
+    }
 
     /// When it runs among the others that are waiting.
     fn priority(&self) -> Priority {
@@ -162,6 +172,7 @@ impl Setup<'_> {
 pub(super) trait AnyPropagator: Send + Sync {
     fn run(&mut self, context: &mut Context) -> Result<Propagated, Conflict>;
     fn advice(&mut self, store: &Store) -> Option<Fact>;
+    fn write_remainder(&self, store: &Store, remainder: &mut Remainder) -> bool;
     fn boxed_clone(&self) -> Box<dyn AnyPropagator>;
 }
 
@@ -172,6 +183,10 @@ impl<P: Propagator> AnyPropagator for P {
 
     fn advice(&mut self, store: &Store) -> Option<Fact> {
         self.advise(store)
+    }
+
+    fn write_remainder(&self, store: &Store, remainder: &mut Remainder) -> bool {
+        self.remainder(store, remainder)
     }
 
     fn boxed_clone(&self) -> Box<dyn AnyPropagator> {

@@ -23,6 +23,11 @@ impl Propagators {
         &mut **self.own[at].get_or_insert_with(|| self.shared[at].clone())
     }
 
+    #[inline]
+    pub(super) fn get(&self, at: usize) -> &dyn AnyPropagator {
+        &**self.own[at].as_ref().unwrap_or_else(|| &self.shared[at])
+    }
+
     /// Hands all of them over to the copies that will be made.
     pub(super) fn share(&mut self) {
         let latest = |(at, own): (usize, &mut Option<_>)| {

@@ -8,7 +8,7 @@ use super::clauses::Clauses;
 use super::propagators::Propagators;
 use super::queue::{Queue, State, Watcher};
 use super::wiring::Wiring;
-use super::{Context, Hook, NO_RULE, Priority, Propagated, RuleId, Stop};
+use super::{Context, Hook, NO_RULE, Priority, Propagated, Remainder, RuleId, Stop};
 use crate::fact::Fact;
 use crate::store::{Conflict, Events, Store};
 use crate::var::VarId;
@@ -78,6 +78,29 @@ impl Space {
     #[inline]
     pub(crate) fn is_entailed(&self, propagator: usize) -> bool {
         self.queue.state(propagator) == State::Resting
+    }
+
+    /// At the fixpoint on level 0, puts to rest for good the slow propagators that are implied, and
+    /// whose kinds have seldom removed anything in another search with these `efforts`.
+    pub(crate) fn retire_idle_propagators(&mut self, efforts: &[Effort]) {
+        /// A slow run costs about as much as a node, so one in so many must prune to be worth it.
+        const RUNS_PER_PRUNING: u64 = 16;
+        for (at, about) in self.wiring.about.iter().enumerate() {
+            let Effort { runs, prunings, failures } = efforts[usize::from(about.kind)];
+            let is_idle = runs > RUNS_PER_PRUNING * (prunings + failures + 1);
+            if is_idle && about.implied && self.queue.priority(at) == Priority::Slow {
+                self.queue.entail(at, 0);
+            }
+        }
+    }
+
+    /// As [`Propagator::remainder`](super::Propagator::remainder), at a fixpoint.
+    #[inline]
+    pub(crate) fn write_remainder(&self, propagator: usize, remainder: &mut Remainder) -> bool {
+        if self.is_entailed(propagator) {
+            return remainder.settle();
+        }
+        self.propagators.get(propagator).write_remainder(&self.store, remainder)
     }
 
     /// The first undecided fact that a propagator recommends.

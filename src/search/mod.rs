@@ -5,6 +5,7 @@
 //! [`Member`] of a [`Portfolio`]. Nothing here starts a thread or reads an option.
 
 mod branching;
+mod caching;
 mod incumbent;
 mod member;
 mod members;
@@ -16,6 +17,7 @@ mod tree;
 
 pub use branching::Restarts;
 pub(crate) use branching::{Chooser, Decision, Heuristic};
+pub(crate) use caching::{Cache, Frontier, Subtree};
 pub(crate) use incumbent::{Incumbent, RawSolution};
 pub(crate) use member::{Member, Readout, Turn};
 pub(crate) use members::{

@@ -20,7 +20,8 @@ pub struct Statistics {
     pub propagations: u64,
     /// The time from the question to the answer.
     pub elapsed: Duration,
-    /// `"packed"` if the packed kernel took part, and otherwise `"general"`.
+    /// `"cached"` if a count turned to its cache, or else `"packed"` if the packed kernel took part,
+    /// and otherwise `"general"`.
     pub engine: &'static str,
     /// The general engine's work by kind of rule.
     pub rules: Vec<RuleStatistics>,

@@ -16,6 +16,7 @@ mod outcome;
 mod pool;
 mod progress;
 mod query;
+mod sample;
 mod symmetry;
 #[cfg(test)]
 mod tests;
@@ -114,7 +115,7 @@ impl Solver {
     }
 
     /// Finds a solution by making random choices, the same for the same seed. Solutions are not
-    /// all equally likely.
+    /// all equally likely, as they are with [`sample`](Self::sample).
     pub fn random(&mut self, seed: u64) -> Result<Outcome, Error> {
         let mut query = self.query()?;
         Arc::make_mut(&mut query.options).seed = seed;

@@ -35,6 +35,7 @@ pub(super) struct Options {
     pub(super) engine: Engine,
     pub(super) symmetry: bool,
     pub(super) simd: bool,
+    pub(super) cache_bytes: usize,
     pub(super) restarts: Option<Restarts>,
     pub(super) free_search: bool,
     pub(super) up_to_symmetry: bool,
@@ -56,6 +57,7 @@ impl Default for Options {
             engine: Engine::Auto,
             symmetry: true,
             simd: true,
+            cache_bytes: 1 << 30,
             restarts: None,
             free_search: false,
             up_to_symmetry: false,
@@ -116,6 +118,13 @@ impl Solver {
     /// Whether counting uses the model's [symmetries](crate::Model::symmetry), as by default.
     pub fn symmetry(&mut self, is_used: bool) -> &mut Self {
         self.set(|options| options.symmetry = is_used)
+    }
+
+    /// The most memory in which a count remembers the remainders that it has counted, for all
+    /// threads together. It is taken only as it is needed. The default is 1 GiB, and 0 turns the
+    /// cache off. Counts are the same with any.
+    pub fn cache_size(&mut self, bytes: usize) -> &mut Self {
+        self.set(|options| options.cache_bytes = bytes)
     }
 
     /// Whether the packed kernel uses the processor's vector instructions, as by default.

@@ -88,6 +88,7 @@ pub(super) struct Pool<'a, W> {
     query: &'a Query,
     make_worker: Box<dyn Fn(usize) -> W + Sync + 'a>,
     workers: Vec<Mutex<Option<W>>>,
+    is_recalled: AtomicBool,
 }
 
 impl<'a, W: Worker> Pool<'a, W> {
@@ -96,6 +97,7 @@ impl<'a, W: Worker> Pool<'a, W> {
             query,
             make_worker: Box::new(make_worker),
             workers: (0..query.options.threads).map(|_| Mutex::new(None)).collect(),
+            is_recalled: AtomicBool::new(false),
         }
     }
 
@@ -112,7 +114,15 @@ impl<'a, W: Worker> Pool<'a, W> {
     ) -> bool {
         let state = Mutex::new(State { units: std::mem::take(units), busy: 0 });
         let (changed, idle, is_closed) = Default::default();
-        let queue = UnitQueue { query: self.query, pause, state, changed, idle, is_closed };
+        let queue = UnitQueue {
+            query: self.query,
+            pause,
+            is_recalled: &self.is_recalled,
+            state,
+            changed,
+            idle,
+            is_closed,
+        };
         on_threads(self.query, self.workers.len(), between, |number, between| {
             let _guard = OnPanic(|| queue.close());
             queue.work(
@@ -122,6 +132,11 @@ impl<'a, W: Worker> Pool<'a, W> {
         });
         *units = std::mem::take(&mut lock(&queue.state).units);
         if pause.is_some() { units.is_empty() } else { !queue.is_closed.into_inner() }
+    }
+
+    /// Has [`run`](Self::run) return soon, as at a pause, now and in future.
+    pub(super) fn recall(&self) {
+        self.is_recalled.store(true, Relaxed);
     }
 
     pub(super) fn statistics(&self) -> Statistics {
@@ -138,6 +153,7 @@ struct State {
 
 struct UnitQueue<'a> {
     query: &'a Query,
+    is_recalled: &'a AtomicBool,
     pause: Option<Instant>,
     state: Mutex<State>,
     changed: Condvar,
@@ -179,7 +195,9 @@ impl UnitQueue<'_> {
             let is_cut_short = !matches!(stretch, Ok(Stretch::Unfinished | Stretch::UnitDone));
             if is_cut_short {
                 self.cut_short();
-            } else if self.pause.is_some_and(|pause| Instant::now() >= pause) {
+            } else if self.is_recalled.load(Relaxed)
+                || self.pause.is_some_and(|pause| Instant::now() >= pause)
+            {
                 self.close();
             }
             if is_done {

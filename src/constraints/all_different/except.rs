@@ -4,8 +4,8 @@
 use std::sync::Arc;
 
 use crate::constraints::toolkit::{Sweep, settled};
-use crate::propagation::{Context, Event, Priority, Propagated, Propagator, Setup};
-use crate::store::{Cell, Conflict, Ranges};
+use crate::propagation::{Context, Event, Priority, Propagated, Propagator, Remainder, Setup};
+use crate::store::{Cell, Conflict, Ranges, Store};
 use crate::var::IntVar;
 
 #[derive(Clone)]
@@ -72,5 +72,10 @@ impl Propagator for Except {
 
     fn priority(&self) -> Priority {
         Priority::Fast
+    }
+
+    /// The values that are taken have left the open domains.
+    fn remainder(&self, _: &Store, remainder: &mut Remainder) -> bool {
+        remainder.settle()
     }
 }

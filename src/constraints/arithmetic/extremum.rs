@@ -3,8 +3,10 @@
 //! the maximum of negated views.
 
 use crate::constraints::toolkit::settled;
-use crate::propagation::{Builder, Context, Event, Priority, Propagated, Propagator, Setup};
-use crate::store::{Cell, Conflict};
+use crate::propagation::{
+    Builder, Context, Event, Priority, Propagated, Propagator, Remainder, Setup,
+};
+use crate::store::{Cell, Conflict, Store};
 use crate::var::IntVar;
 
 /// A list up to this long is one rule. A tree would cost it more in wakings than it saves in reading.
@@ -85,5 +87,17 @@ impl Propagator for Maximum {
 
     fn priority(&self) -> Priority {
         if self.vars.len() <= 3 { Priority::Fast } else { Priority::Normal }
+    }
+
+    fn remainder(&self, store: &Store, remainder: &mut Remainder) -> bool {
+        let (least, fixed) =
+            (store.min(self.largest), self.vars.iter().filter_map(|&var| store.value(var)));
+        remainder.push(least);
+        fixed
+            .max()
+            .filter(|&highest| highest >= least)
+            .into_iter()
+            .for_each(|highest| remainder.push(highest));
+        true
     }
 }

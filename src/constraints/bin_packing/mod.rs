@@ -13,8 +13,10 @@ use std::cmp::Reverse;
 use super::circuit::{Members, indices};
 use super::{Arguments, Family};
 use crate::error::Error;
-use crate::propagation::{Builder, Context, Event, Priority, Propagated, Propagator, Setup};
-use crate::store::{Cells, Conflict};
+use crate::propagation::{
+    Builder, Context, Event, Priority, Propagated, Propagator, Remainder, Setup,
+};
+use crate::store::{Cells, Conflict, Store};
 use crate::var::IntVar;
 use bounds::{Weights, overfill};
 
@@ -134,6 +136,16 @@ impl Propagator for BinPacking {
 
     fn priority(&self) -> Priority {
         Priority::Slow
+    }
+
+    /// The weight that each bin has yet to take.
+    fn remainder(&self, store: &Store, remainder: &mut Remainder) -> bool {
+        for (number, bin) in self.bins.iter().enumerate() {
+            remainder.push(
+                store.value(bin.load).unwrap_or(0) - store.get(self.packed.at(number)) as i64,
+            );
+        }
+        true
     }
 }
 

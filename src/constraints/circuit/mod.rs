@@ -12,7 +12,7 @@ pub(super) use members::{Members, indices};
 
 use super::{Arguments, Family};
 use crate::constraints::toolkit::Workspace;
-use crate::propagation::{Builder, Context, Event, Propagated, Propagator, Setup};
+use crate::propagation::{Builder, Context, Event, Propagated, Propagator, Remainder, Setup};
 use crate::store::{Cell, Cells, Conflict, Store, ones};
 use crate::var::IntVar;
 use graph::{Finding, Graph};
@@ -104,6 +104,14 @@ impl Propagator for Circuit {
                 return Ok(Propagated::Fixpoint);
             }
         }
+    }
+
+    /// Where each chain begins, whichever nodes it passes through.
+    fn remainder(&self, store: &Store, remainder: &mut Remainder) -> bool {
+        self.ends
+            .iter(store)
+            .for_each(|end| remainder.push(self.other_end(store, end) as i64 - end as i64));
+        true
     }
 }
 

@@ -5,8 +5,8 @@ use super::form::signed;
 use crate::constraints::linear::Guard;
 use crate::constraints::toolkit::Sweep;
 use crate::fact::Fact;
-use crate::propagation::{Builder, Context, Propagated, Propagator, Setup};
-use crate::store::Conflict;
+use crate::propagation::{Builder, Context, Propagated, Propagator, Remainder, Setup};
+use crate::store::{Conflict, Store};
 
 pub(super) fn post_parity(builder: &mut Builder, facts: &[Fact], odd: bool, guard: Fact) {
     if facts.len() > 3 {
@@ -60,5 +60,13 @@ impl Propagator for Parity {
             Some(_) => return Ok(Propagated::Fixpoint),
         }
         Ok(Propagated::Entailed)
+    }
+
+    fn remainder(&self, store: &Store, remainder: &mut Remainder) -> bool {
+        if self.guard.is_off(store) {
+            return remainder.settle();
+        }
+        remainder.push(self.facts.iter().filter(|&&fact| store.entails(fact)).count() as u64 % 2);
+        true
     }
 }

@@ -10,8 +10,10 @@ use super::count::Count;
 use crate::constraints::toolkit::{Alphabet, Bits, Flow, ranges_of, settled, with_width};
 use crate::constraints::{Comparison, Linear, Sum, sum};
 use crate::fact::Fact;
-use crate::propagation::{Builder, Context, Event, Priority, Propagated, Propagator, Setup};
-use crate::store::{Conflict, Ranges};
+use crate::propagation::{
+    Builder, Context, Event, Priority, Propagated, Propagator, Remainder, Setup,
+};
+use crate::store::{Conflict, Ranges, Store};
 use crate::var::IntVar;
 
 /// A run of the flow reads every variable. With more of them than this, and few values, a count for
@@ -242,5 +244,18 @@ impl<const N: usize> Propagator for Cardinality<N> {
 
     fn priority(&self) -> Priority {
         Priority::Slow
+    }
+
+    /// How many more must take each value.
+    fn remainder(&self, store: &Store, remainder: &mut Remainder) -> bool {
+        let mut taken: Vec<i64> = self.vars.iter().filter_map(|&var| store.value(var)).collect();
+        taken.sort_unstable();
+        for &(rank, count) in self.counts.iter() {
+            let value = self.alphabet.value(rank);
+            let found = taken.partition_point(|&other| other <= value)
+                - taken.partition_point(|&other| other < value);
+            remainder.push(store.value(count).unwrap_or(0) - found as i64);
+        }
+        true
     }
 }

@@ -4,8 +4,8 @@
 use std::sync::Arc;
 
 use crate::constraints::toolkit::settled;
-use crate::propagation::{Context, Event, Priority, Propagated, Propagator, Setup};
-use crate::store::{Cell, Conflict};
+use crate::propagation::{Context, Event, Priority, Propagated, Propagator, Remainder, Setup};
+use crate::store::{Cell, Conflict, Store};
 use crate::var::IntVar;
 
 /// The most pairs of a variable and a value that a run tries.
@@ -114,5 +114,13 @@ impl Propagator for Count {
 
     fn priority(&self) -> Priority {
         Priority::Fast
+    }
+
+    /// The value, and how many more must take it.
+    fn remainder(&self, store: &Store, remainder: &mut Remainder) -> bool {
+        let Some(value) = store.value(self.value) else { return false };
+        remainder.push(value);
+        remainder.push(store.value(self.total).unwrap_or(0) - store.get(self.found) as i64);
+        true
     }
 }

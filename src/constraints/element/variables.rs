@@ -6,8 +6,8 @@
 
 use std::sync::Arc;
 
-use crate::constraints::toolkit::{Sweep, ranges_of, settled};
-use crate::propagation::{Context, Event, Propagated, Propagator, Setup};
+use crate::constraints::toolkit::{Sweep, push_values, ranges_of, settled};
+use crate::propagation::{Context, Event, Propagated, Propagator, Remainder, Setup};
 use crate::store::{Conflict, Store, ones};
 use crate::var::IntVar;
 
@@ -215,5 +215,10 @@ impl Propagator for Element {
             }
         }
         settled(context.is_fixed(self.index) && context.is_fixed(self.result))
+    }
+
+    fn remainder(&self, store: &Store, remainder: &mut Remainder) -> bool {
+        let reachable = store.values(self.index).map(|at| self.array[(at - self.first) as usize]);
+        push_values(store, [self.index, self.result].into_iter().chain(reachable), remainder)
     }
 }

@@ -14,7 +14,7 @@ use super::circuit::Members;
 use super::{Arguments, Family};
 use crate::fact::Fact;
 use crate::propagation::{
-    Builder, Context, Event, Lists, Propagated, Propagator, Setup, Tournament,
+    Builder, Context, Event, Lists, Propagated, Propagator, Remainder, Setup, Tournament,
 };
 use crate::store::{Cell, Cells, Conflict, Store, ones};
 use crate::var::IntVar;
@@ -222,6 +222,11 @@ impl Propagator for ExactCover {
             None => (0..self.matrix.sizes.len()).map(key).min()? as u32 as usize,
         };
         Some(Fact::equal(self.matrix.chosen[self.first_live(store, item)?], 1))
+    }
+
+    /// The items that are left to cover are those that the open options hold.
+    fn remainder(&self, _: &Store, remainder: &mut Remainder) -> bool {
+        remainder.settle()
     }
 }
 

@@ -4,7 +4,7 @@
 use smallvec::SmallVec;
 
 use super::Guard;
-use crate::propagation::{Context, Event, Priority, Propagated, Propagator, Setup};
+use crate::propagation::{Context, Event, Priority, Propagated, Propagator, Remainder, Setup};
 use crate::store::{Conflict, Store};
 use crate::var::IntVar;
 
@@ -50,6 +50,10 @@ impl Propagator for Equal {
 
     fn priority(&self) -> Priority {
         Priority::Fast
+    }
+
+    fn remainder(&self, store: &Store, remainder: &mut Remainder) -> bool {
+        self.guard.is_off(store) && remainder.settle()
     }
 }
 

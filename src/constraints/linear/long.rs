@@ -6,8 +6,8 @@ use std::cmp::Reverse;
 use std::sync::Arc;
 
 use super::Guard;
-use super::short::Term;
-use crate::propagation::{Context, Event, Propagated, Propagator, Setup};
+use super::short::{Term, write_rest};
+use crate::propagation::{Context, Event, Propagated, Propagator, Remainder, Setup};
 use crate::store::{Cell, Cells, Conflict, Store};
 
 /// Up to this many terms, looking at them again costs less than remembering how wide they are.
@@ -149,5 +149,10 @@ impl<const EQUAL: bool> Propagator for Long<EQUAL> {
         }
         let all_fixed = context.get(self.first_open) as usize == self.terms.len();
         Ok(if all_fixed { Propagated::Entailed } else { Propagated::Fixpoint })
+    }
+
+    fn remainder(&self, store: &Store, remainder: &mut Remainder) -> bool {
+        let terms = self.terms.iter().map(|&(term, _)| term);
+        write_rest(store, terms, self.bound, self.guard, !EQUAL, remainder)
     }
 }

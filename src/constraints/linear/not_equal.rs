@@ -2,10 +2,10 @@
 //! consistent, in linear time.
 
 use super::Guard;
-use super::short::{Number, Term};
+use super::short::{Number, Term, write_rest};
 use crate::constraints::toolkit::Sweep;
-use crate::propagation::{Context, Event, Priority, Propagated, Propagator, Setup};
-use crate::store::Conflict;
+use crate::propagation::{Context, Event, Priority, Propagated, Propagator, Remainder, Setup};
+use crate::store::{Conflict, Store};
 
 #[derive(Clone)]
 pub(super) struct NotEqual<N> {
@@ -60,5 +60,9 @@ impl<N: Number> Propagator for NotEqual<N> {
 
     fn priority(&self) -> Priority {
         Priority::Fast
+    }
+
+    fn remainder(&self, store: &Store, remainder: &mut Remainder) -> bool {
+        write_rest(store, self.terms.iter().copied(), self.bound, self.guard, false, remainder)
     }
 }

@@ -4,7 +4,7 @@
 use std::ops::{Add, Div, Mul, Neg, Rem, Sub};
 
 use super::Guard;
-use crate::propagation::{Context, Event, Priority, Propagated, Propagator, Setup};
+use crate::propagation::{Context, Event, Priority, Propagated, Propagator, Remainder, Setup};
 use crate::store::{Conflict, Store};
 use crate::var::{IntVar, ModelId, VarId};
 
@@ -111,6 +111,28 @@ impl<N: Number> Term<N> {
     }
 }
 
+/// The remainder of a comparison: what the fixed terms leave of the bound, unless it cannot be broken.
+#[inline]
+pub(super) fn write_rest<N: Number>(
+    store: &Store,
+    terms: impl Iterator<Item = Term<N>>,
+    bound: N,
+    guard: Guard,
+    is_at_most: bool,
+    remainder: &mut Remainder,
+) -> bool {
+    let (mut rest, mut most) = (bound, N::ZERO);
+    for term in terms {
+        let (low, high) = term.range(store);
+        if low == high { rest = rest - low } else { most = most + high }
+    }
+    if guard.is_off(store) || is_at_most && most <= rest {
+        return remainder.settle();
+    }
+    remainder.push(rest);
+    true
+}
+
 #[derive(Clone)]
 pub(super) struct Short<N, Terms, const EQUAL: bool> {
     terms: Terms,
@@ -206,5 +228,10 @@ where
 
     fn priority(&self) -> Priority {
         if self.terms.as_ref().len() <= 3 { Priority::Fast } else { Priority::Normal }
+    }
+
+    fn remainder(&self, store: &Store, remainder: &mut Remainder) -> bool {
+        let terms = self.terms.as_ref().iter().copied();
+        write_rest(store, terms, self.bound, self.guard, !EQUAL, remainder)
     }
 }

@@ -4,8 +4,8 @@
 use std::cmp::Ordering;
 use std::sync::Arc;
 
-use crate::constraints::toolkit::settled;
-use crate::propagation::{Context, Event, Priority, Propagated, Propagator, Setup};
+use crate::constraints::toolkit::{push_values, settled};
+use crate::propagation::{Context, Event, Priority, Propagated, Propagator, Remainder, Setup};
 use crate::store::{Cell, Conflict, Store};
 use crate::var::IntVar;
 
@@ -58,5 +58,15 @@ impl Propagator for Lexicographic {
 
     fn priority(&self) -> Priority {
         Priority::Fast
+    }
+
+    fn remainder(&self, store: &Store, remainder: &mut Remainder) -> bool {
+        let first = store.get(self.first);
+        remainder.push(first);
+        push_values(
+            store,
+            self.pairs[first as usize..].iter().flat_map(|&(x, y)| [x, y]),
+            remainder,
+        )
     }
 }

@@ -9,8 +9,8 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use crate::constraints::toolkit::settled;
-use crate::propagation::{Builder, Context, Event, Propagated, Propagator, Setup};
+use crate::constraints::toolkit::{push_values, settled};
+use crate::propagation::{Builder, Context, Event, Propagated, Propagator, Remainder, Setup};
 use crate::store::{Cell, Cells, Conflict, Store};
 use crate::var::IntVar;
 
@@ -153,5 +153,12 @@ impl Propagator for Precedence {
         update(context, self.first, first);
         let level = context.get(self.highest.at(first)) as usize;
         settled(first == self.vars.len() || level + 1 >= self.chain.len())
+    }
+
+    /// The level that the first open variable has, and the values after it.
+    fn remainder(&self, store: &Store, remainder: &mut Remainder) -> bool {
+        let first = store.get(self.first) as usize;
+        remainder.push(store.get(self.highest.at(first)));
+        push_values(store, self.vars[first..].iter().copied(), remainder)
     }
 }

@@ -11,7 +11,7 @@ use std::sync::Arc;
 
 use super::automaton::{Automaton, End};
 use crate::constraints::toolkit::{Column, distinct};
-use crate::propagation::{Builder, Context, Event, Propagated, Propagator, Setup};
+use crate::propagation::{Builder, Context, Event, Propagated, Propagator, Remainder, Setup};
 use crate::store::{Cells, Conflict, Ranges, Store, ones};
 use crate::var::IntVar;
 
@@ -263,5 +263,24 @@ impl Propagator for Layers {
             self.revise(context, layer)?;
         }
         Ok(Propagated::Fixpoint)
+    }
+
+    /// From the first open layer to the last, the edges of those that are fixed or beside a fixed
+    /// one. The edges of the others follow from these and the domains.
+    fn remainder(&self, store: &Store, remainder: &mut Remainder) -> bool {
+        let is_fixed =
+            |layer: usize| self.columns.get(layer).is_some_and(|column| store.is_fixed(column.var));
+        let mut open = (0..self.columns.len()).filter(|&layer| !is_fixed(layer));
+        let first = open.next().unwrap_or(0);
+        for layer in first..=open.next_back().unwrap_or(first) {
+            if is_fixed(layer.wrapping_sub(1)) || is_fixed(layer) || is_fixed(layer + 1) {
+                for word in (0..self.words).filter(|&word| self.live(store, layer, word) != 0) {
+                    remainder.push(word as u64);
+                    remainder.push(self.live(store, layer, word));
+                }
+                remainder.push(-1);
+            }
+        }
+        true
     }
 }

@@ -9,12 +9,14 @@ use std::sync::Arc;
 
 use super::rows::Rows;
 use crate::constraints::toolkit::{Alphabet, Column, distinct, set_bit, settled};
-use crate::propagation::{Context, Event, Propagated, Propagator, Setup};
+use crate::propagation::{Context, Event, Propagated, Propagator, Remainder, Setup};
 use crate::store::{Conflict, Store, ones};
 use crate::var::IntVar;
 
 /// Masks take a bit for each row and value, so a column of more values does without them.
 const MOST_MASKS: usize = 512;
+/// With more rows left than this, the values of the fixed variables are the shorter remainder.
+const MOST_ROWS_WRITTEN: u64 = 32;
 
 /// One variable's part of the table.
 #[derive(Clone)]
@@ -128,6 +130,20 @@ impl Table {
         context.check_limits(rows.nonzero(context).len())
     }
 
+    /// Writes what the rows that are left have for the open variables, if they are few.
+    fn write_rows(&self, store: &Store, remainder: &mut Remainder) -> bool {
+        if self.rows.len(store) > MOST_ROWS_WRITTEN {
+            return false;
+        }
+        let open = self.fields.iter().filter(|field| !store.is_fixed(field.column.var));
+        let ranks = |row: usize| open.clone().map(move |field| field.ranks[row]);
+        let mut rows = Vec::new();
+        self.rows.for_each(store, |row| rows.push(row));
+        rows.sort_unstable_by(|&a, &b| ranks(a).cmp(ranks(b)));
+        rows.into_iter().flat_map(ranks).for_each(|rank| remainder.push(rank));
+        true
+    }
+
     /// Lists the ranks of one variable that have at least so many rows left.
     fn list_frequent(&mut self, store: &Store, at: usize, least: u64) {
         let (Field { column, ranks, masks, .. }, rows) = (&self.fields[at], &self.rows);
@@ -183,6 +199,10 @@ impl Propagator for Allowed {
         }
         settled(open <= 1)
     }
+
+    fn remainder(&self, store: &Store, remainder: &mut Remainder) -> bool {
+        self.0.write_rows(store, remainder)
+    }
 }
 
 #[derive(Clone)]
@@ -221,5 +241,9 @@ impl Propagator for Forbidden {
             }
         }
         Ok(Propagated::Fixpoint)
+    }
+
+    fn remainder(&self, store: &Store, remainder: &mut Remainder) -> bool {
+        self.0.write_rows(store, remainder)
     }
 }

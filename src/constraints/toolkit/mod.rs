@@ -14,7 +14,7 @@ pub(super) use flow::Flow;
 pub(super) use sweep::Sweep;
 pub(super) use workspace::Workspace;
 
-use crate::propagation::{Context, Propagated};
+use crate::propagation::{Context, Propagated, Remainder};
 use crate::store::{Conflict, Store, ones};
 use crate::var::IntVar;
 
@@ -38,6 +38,16 @@ pub(super) fn until_stable(
 #[inline]
 pub(super) fn settled(is_entailed: bool) -> Result<Propagated, Conflict> {
     Ok(if is_entailed { Propagated::Entailed } else { Propagated::Fixpoint })
+}
+
+/// Adds the values of those variables that are fixed to a remainder, and returns true.
+pub(super) fn push_values(
+    store: &Store,
+    vars: impl Iterator<Item = IntVar>,
+    remainder: &mut Remainder,
+) -> bool {
+    vars.filter_map(|var| store.value(var)).for_each(|value| remainder.push(value));
+    true
 }
 
 /// Keeps a variable among the positions of an array.

@@ -5,13 +5,17 @@
 //! So a unit stays a path of facts, and the kernel and projections need know nothing of components.
 //! The component that is counted first is half of the variables at most, which keeps the nesting
 //! shallow.
+//!
+//! With a cache it branches in the cache's order and does without the kernel. What is fixed is in
+//! no key, so a component has the same key whatever the witness of the others is.
 
 use std::sync::Arc;
 
-use super::Plan;
 use super::backoff::Backoff;
 use super::handover::{Handover, Reply};
+use super::memo::{Memo, Memory};
 use super::products::Products;
+use super::{Plan, Tally};
 use crate::fact::{Fact, Relation};
 use crate::search::{Assignment, Components, Decision, Reached, Sieve, Stopped, Tree, Unit};
 use crate::solver::pool::{Stretch, Worker};
@@ -36,6 +40,7 @@ pub(in crate::solver) struct Counter<'a> {
     products: Products,
     sieve: Option<Sieve>,
     handover: Option<Handover>,
+    memo: Option<Memo>,
     components: Option<Components>,
     backoff: Backoff,
     /// The number of nodes before which no witness is looked for, after one took too long.
@@ -53,6 +58,9 @@ impl<'a> Counter<'a> {
     const NODES_PER_FAILURE: u64 = 4;
     /// After a search for a witness is given up, none is begun for this many times its nodes.
     const WITNESS_REST: u64 = 4;
+    /// The cache makes short work of small components. Beside it, only this many variables, or this
+    /// many values of one that is free, are worth a look.
+    const TRIFLE_WITH_CACHE: usize = 64;
 
     pub(in crate::solver) fn new(query: &'a Query, plan: &'a Plan) -> Self {
         let handover = plan.packing.as_ref().map(|packing| Handover::new(query, packing));
@@ -66,38 +74,129 @@ impl<'a> Counter<'a> {
             products,
             sieve,
             handover,
+            memo: None,
             components,
             backoff,
             next_witness,
         }
     }
 
-    /// Counts a stretch of the unit. Returns whether that was all.
-    fn walk(&mut self) -> Result<bool, Stopped> {
-        let nodes = self.nodes() + self.query.options.tuning.counting_stretch;
-        while self.products.find_node(&mut self.tree, self.query.options.limit) {
+    pub(in crate::solver) fn caching(
+        query: &'a Query,
+        plan: &'a Plan,
+        memory: Arc<Memory>,
+    ) -> Self {
+        Self { handover: None, memo: Some(Memo::new(memory)), ..Self::new(query, plan) }
+    }
+
+    pub(super) fn memory(&self) -> Option<Arc<Memory>> {
+        self.memo.as_ref().map(|memo| memo.memory.clone())
+    }
+
+    /// As [`Memo::gain`].
+    pub(super) fn gain(&self) -> f64 {
+        self.memo.as_ref().map_or(1.0, |memo| memo.gain(&self.tree))
+    }
+
+    pub(super) fn cached_bytes(&self) -> usize {
+        self.memo.as_ref().map_or(0, |memo| memo.bytes)
+    }
+
+    /// What it has found since this was last taken.
+    pub(in crate::solver) fn take_tally(&mut self) -> Tally {
+        std::mem::take(&mut self.products.tally)
+    }
+
+    /// Counts about so many nodes of the unit. Returns whether that was all.
+    pub(in crate::solver) fn walk(&mut self, nodes: u64) -> Result<bool, Stopped> {
+        let nodes = self.nodes() + nodes;
+        while self.find_node() {
             if self.nodes() >= nodes {
                 return Ok(false);
             }
-            let decision = if self.tree.visit(&mut ())? { Some(self.tree.choose()) } else { None };
-            match decision {
-                Some(Some(decision)) => {
-                    self.expand(decision).inspect_err(|_| self.tree.impose([]))?
-                }
-                Some(None) => self.record_solution(),
-                None => self.handover.iter_mut().for_each(Handover::note_leaf),
+            if self.tree.visit(&mut ())? {
+                self.enter().inspect_err(|_| self.tree.impose([]))?;
+            } else {
+                self.handover.iter_mut().for_each(Handover::note_leaf);
             }
         }
         Ok(true)
     }
 
-    fn record_solution(&mut self) {
+    #[inline]
+    fn find_node(&mut self) -> bool {
+        let limit = self.query.options.limit;
+        let Some(memo) = &mut self.memo else {
+            return self.products.find_node(&mut self.tree, limit);
+        };
+        let found = self.products.found();
+        let has_node = self.products.find_node(&mut self.tree, limit);
+        memo.leave(
+            &self.tree,
+            if has_node { self.tree.space.store.level() } else { 0 },
+            found,
+            limit,
+        );
+        has_node
+    }
+
+    /// Deals with a node that is consistent.
+    #[inline]
+    fn enter(&mut self) -> Result<(), Stopped> {
+        if let Some((first_open, fact)) =
+            self.memo.as_ref().and_then(|memo| memo.choose(&self.tree))
+        {
+            return self.expand_with_cache(first_open, fact);
+        }
+        match self.tree.choose() {
+            Some(decision) => self.expand(decision)?,
+            None => self.record_solution(),
+        }
+        Ok(())
+    }
+
+    fn expand_with_cache(&mut self, first_open: usize, mut fact: Fact) -> Result<(), Stopped> {
+        let store = &self.tree.space.store;
+        let mut orbits =
+            self.orbits.iter().flatten().map(|&(id, value)| Fact::raw(id, Relation::Equal, value));
+        let is_next_value = self.tree.path.last().is_some_and(|step| step.fact.id == fact.id);
+        let is_wide = store.domain(fact.id).size() > Self::TRIFLE_WITH_CACHE as u64;
+        // Solutions all weigh the same once the facts of the orbits are decided.
+        if let Some(undecided) = orbits.find(|&fact| store.is_undecided(fact)) {
+            fact = undecided;
+        } else if !is_next_value {
+            let known = self
+                .memo
+                .as_mut()
+                .and_then(|memo| memo.recall(&self.tree, &self.products, first_open));
+            if let Some(solutions) = known {
+                self.products.record(solutions, self.divisor());
+                return Ok(());
+            }
+            let open = self.tree.space.store.len() - first_open;
+            if self.orbits.is_empty()
+                && (self.backoff.is_due(open) || is_wide)
+                && matches!(self.look(open)?, Look::Changed)
+            {
+                return Ok(());
+            }
+        }
+        self.tree.descend(Decision { fact, is_auxiliary: false });
+        Ok(())
+    }
+
+    /// What a solution's weight is divided by, once the facts of the orbits are decided.
+    fn divisor(&self) -> u64 {
         let store = &self.tree.space.store;
         let held = |orbit: &Vec<_>| {
             orbit.iter().filter(|&&(id, value)| store.has(id, value)).count() as u64
         };
+        self.orbits.iter().map(held).product()
+    }
+
+    fn record_solution(&mut self) {
         if self.sieve.as_mut().is_none_or(|sieve| sieve.passes(&self.tree.values())) {
-            self.products.record(1, self.orbits.iter().map(held).product());
+            self.products.record(1, self.divisor());
         }
         self.tree.drop_auxiliary_steps(self.products.floor());
         self.handover.iter_mut().for_each(Handover::note_leaf);
@@ -143,8 +242,10 @@ impl<'a> Counter<'a> {
         let components = self.components.get_or_insert_with(|| Components::new(&self.tree.space));
         components.find(&self.tree);
         let (store, chooser) = (&self.tree.space.store, &self.tree.chooser);
+        let is_plain = self.memo.is_none();
         let free = &components.free;
-        if !free.is_empty() {
+        let is_wide = |&id: &VarId| store.domain(id).size() > Self::TRIFLE_WITH_CACHE as u64;
+        if free.iter().any(|id| is_plain || is_wide(id)) {
             let ways = free
                 .iter()
                 .fold(1, |ways: u128, &id| ways.saturating_mul(store.domain(id).size().into()));
@@ -156,12 +257,15 @@ impl<'a> Counter<'a> {
             self.products.set_aside(&mut self.tree, facts, ways);
             return Ok(Look::Changed);
         }
-        if let Some(halves) = components.halves() {
+        if let Some(halves) = components
+            .halves()
+            .filter(|halves| is_plain || halves[0].len() > Self::TRIFLE_WITH_CACHE)
+        {
             let look = self.begin_half(halves)?;
             self.backoff.record(open, open > Self::TRIFLE && matches!(look, Look::Changed));
             return Ok(look);
         }
-        let is_loose = Self::NODES_PER_FAILURE * self.tree.failures <= self.tree.nodes;
+        let is_loose = is_plain && Self::NODES_PER_FAILURE * self.tree.failures <= self.tree.nodes;
         let is_usable = |separator: &&[VarId]| {
             separator.len() <= Self::WIDEST_SEPARATOR
                 && separator.iter().all(|&id| chooser.is_essential(id))
@@ -210,13 +314,14 @@ impl Worker for Counter<'_> {
         self.sieve = self.plan.sieved_classes().map(|group| Sieve::new(group, unit));
         self.handover.iter_mut().for_each(|handover| handover.begin(unit, self.sieve.as_ref()));
         self.orbits = unit.orbits.clone();
+        self.memo.iter_mut().for_each(|memo| memo.abandon(usize::MAX));
         self.products.begin(&mut self.tree, unit)
     }
 
     fn advance(&mut self) -> Result<Stretch, Stopped> {
-        let is_done = self.walk();
+        let is_done = self.walk(self.query.options.tuning.counting_stretch);
         let mut total = lock(&self.plan.tally);
-        total.absorb(&std::mem::take(&mut self.products.tally));
+        total.absorb(&self.take_tally());
         Ok(match is_done? {
             true => Stretch::UnitDone,
             false if total.at_least() >= self.query.options.limit => Stretch::Enough,
@@ -225,7 +330,10 @@ impl Worker for Counter<'_> {
     }
 
     fn donate(&mut self, unit: &Unit) -> Option<Unit> {
-        self.products.donate(&mut self.tree, unit)
+        let branch = self.products.donate(&mut self.tree, unit)?;
+        let level = self.tree.path[branch.path.len() - 1].level as usize;
+        self.memo.iter_mut().for_each(|memo| memo.abandon(level));
+        Some(branch)
     }
 
     fn rest(&self, unit: &Unit) -> Vec<Unit> {

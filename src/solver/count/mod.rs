@@ -4,9 +4,13 @@ mod backoff;
 mod counter;
 mod handover;
 mod joining;
+mod memo;
 mod plan;
 mod products;
+mod race;
 mod tally;
+
+use std::sync::Arc;
 
 use super::pool::Pool;
 use super::query::{Interruption, lock};
@@ -15,7 +19,9 @@ use crate::error::Error;
 use crate::search::Stopped;
 pub(super) use counter::Counter;
 pub(super) use joining::{JoinPlan, JoiningCounter};
+pub(super) use memo::Memory;
 pub(super) use plan::Plan;
+pub(super) use race::Race;
 pub(super) use tally::Tally;
 
 /// Up to this many solutions are sooner found one by one than a count is planned.
@@ -36,6 +42,25 @@ pub(super) fn count(query: &Query) -> Result<Outcome, Error> {
     ))
 }
 
+/// Counts into the plan's tally, to the end or to the limit. Returns the cache, if it has turned to one.
+pub(super) fn run(
+    query: &Query,
+    plan: &Plan,
+    statistics: &mut Statistics,
+) -> Result<Option<Arc<Memory>>, Interruption> {
+    let is_watched = query.options.on_progress.is_some();
+    let mut units = plan.first_units(query, is_watched, statistics)?.into();
+    plan.add_fixed_points(query)?;
+    let mut race =
+        Race::new(query, plan, Pool::new(query, |_| JoiningCounter::new(query, plan)), None);
+    let is_finished = race.run(&mut units, None);
+    statistics.add(race.statistics());
+    match is_finished || lock(&plan.tally).at_least() >= query.options.limit {
+        true => Ok(race.memory()),
+        false => Err(Interruption::Stopped),
+    }
+}
+
 struct Count<'a> {
     query: &'a Query,
     /// There are at least this many.
@@ -49,19 +74,14 @@ impl Count<'_> {
             return Ok(());
         }
         let Some(plan) = Plan::new(self.query, &mut self.statistics)? else { return Ok(()) };
-        let is_watched = self.query.options.on_progress.is_some();
-        let mut units = plan.first_units(self.query, is_watched, &mut self.statistics)?.into();
-        plan.add_fixed_points(self.query)?;
-        let pool = Pool::new(self.query, |_| JoiningCounter::new(self.query, &plan));
-        let is_finished = pool.run(&mut units, None, || {});
-        self.statistics.add(pool.statistics());
-        let tally = lock(&plan.tally);
-        self.found = self.found.max(tally.at_least());
-        if self.found < self.query.options.limit && !is_finished {
-            return Err(Interruption::Stopped);
-        }
-        if self.found < self.query.options.limit || self.query.options.limit == u128::MAX {
-            self.found = tally.total()?;
+        let counted = run(self.query, &plan, &mut self.statistics);
+        let limit = self.query.options.limit;
+        self.found = self.found.max(lock(&plan.tally).at_least());
+        match counted {
+            Err(Interruption::Stopped) if self.found >= limit && limit < u128::MAX => {}
+            Err(interruption) => return Err(interruption),
+            Ok(_) if self.found < limit || limit == u128::MAX => self.found = plan.total()?,
+            Ok(_) => {}
         }
         Ok(())
     }

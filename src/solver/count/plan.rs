@@ -3,6 +3,7 @@
 use std::sync::{Arc, Mutex};
 
 use super::{JoinPlan, Tally};
+use crate::error::Error;
 use crate::fact::Fact;
 use crate::packed::Packing;
 use crate::packed::{FirstMove, Kernel};
@@ -106,6 +107,16 @@ impl Plan {
         split(&mut self.tree, units, count, 0.0, |tree| {
             guide.as_mut().and_then(|(packing, kernel)| first_move(packing, kernel, tree))
         })
+    }
+
+    /// Has the units count one solution from each class, as a join would not.
+    pub(in crate::solver) fn forgo_join(&mut self) {
+        self.join = None;
+    }
+
+    /// The count, once it is finished.
+    pub(in crate::solver) fn total(&self) -> Result<u128, Error> {
+        lock(&self.tally).total()
     }
 
     /// Whether the rules join all the open variables.

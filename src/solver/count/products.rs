@@ -27,6 +27,8 @@ struct Component {
 pub(super) struct Products {
     /// What has not been handed in.
     pub(super) tally: Tally,
+    /// The numerators that have gone to the tally since the unit began.
+    found: u128,
     /// By level.
     factors: Vec<Factor>,
     /// Each lies within the one before.
@@ -36,6 +38,7 @@ pub(super) struct Products {
 impl Products {
     /// Begins a unit, where its search was left.
     pub(super) fn begin(&mut self, tree: &mut Tree, unit: &Unit) -> Result<(), Stopped> {
+        self.found = 0;
         self.factors.clear();
         self.components.clear();
         tree.retrace(unit, |tree, bookmark| {
@@ -57,8 +60,15 @@ impl Products {
         self.factors[..above].last().map_or(1, |factor| factor.value)
     }
 
-    fn factor(&self) -> u128 {
+    /// What a solution of the current node counts for.
+    pub(super) fn factor(&self) -> u128 {
         self.factors.last().map_or(1, |factor| factor.value)
+    }
+
+    /// The running total of the current component, or else of the unit.
+    #[inline]
+    pub(super) fn found(&self) -> u128 {
+        self.components.last().map_or(self.found, |component| component.found)
     }
 
     /// The steps that the search must not take back until the current component is counted.
@@ -87,7 +97,10 @@ impl Products {
         let weighted = solutions.saturating_mul(self.factor());
         match self.components.last_mut() {
             Some(component) => component.found = component.found.saturating_add(weighted),
-            None => self.tally.add(weighted, divisor),
+            None => {
+                self.found = self.found.saturating_add(weighted);
+                self.tally.add(weighted, divisor);
+            }
         }
     }
 

@@ -1,5 +1,6 @@
 //! Seeded random models, on which every way of solving must agree with brute force.
 
+mod caching;
 mod estimate;
 mod joining;
 mod models;
@@ -31,6 +32,8 @@ const EAGER: Tuning = Tuning {
     first_bound_nodes: 1,
     counting_trial: 0,
     counting_stretch: 3,
+    cache_delay: |_| std::time::Duration::MAX,
+    tries_cache_first: true,
     prefers_components: false,
     subtree_nodes: 4,
     sparse_subtree_nodes: 4,

@@ -1,7 +1,7 @@
 //! Counts as work.
 
-use super::{Partition, Session, fingerprint, largest_first};
-use crate::solver::count::{JoiningCounter, Plan, Tally};
+use super::{Partition, Session, Work, fingerprint, largest_first, pause_after};
+use crate::solver::count::{JoiningCounter, Plan, Race, Tally};
 use crate::solver::pool::Pool;
 use crate::solver::query::{Interruption, lock};
 use crate::solver::{Outcome, Query, Statistics};
@@ -51,14 +51,19 @@ pub(super) fn resume(session: &mut Session) -> Result<Outcome, Interruption> {
     };
     *lock(&plan.tally) = session.work.tally.clone();
     let pool = Pool::new(query, |_| JoiningCounter::new(query, &plan));
+    // The cache is of little use under symmetry, which work that holds every part can do without.
+    let Work { units, parts, split, .. } = &*session.work;
+    let starts_afresh =
+        parts.len() == split.parts && units.iter().any(|unit| !unit.orbits.is_empty());
+    let mut race = Race::new(query, &plan, pool, (!starts_afresh).then_some(units));
     while session.goes_on() {
         let work = &mut *session.work;
-        work.search_for(&pool, session.every, || {});
+        race.run(&mut work.units, Some(pause_after(session.every)));
         work.tally = lock(&plan.tally).clone();
         if work.tally.at_least() >= work.limit {
             work.units.clear();
         }
-        session.pause(pool.statistics());
+        session.pause(race.statistics());
     }
     Ok(session.work.outcome()?)
 }

@@ -147,9 +147,14 @@ impl Work {
 
     /// Has a pool search until it is time to pause, and calls `between` as [`Pool::run`] does.
     fn search_for(&mut self, pool: &Pool<impl Worker>, length: Duration, between: impl FnMut()) {
-        const LONGEST: Duration = Duration::from_secs(1 << 30);
-        pool.run(&mut self.units, Some(Instant::now() + length.min(LONGEST)), between);
+        pool.run(&mut self.units, Some(pause_after(length)), between);
     }
+}
+
+/// When to pause a search that begins now. No length overflows the clock.
+fn pause_after(length: Duration) -> Instant {
+    const LONGEST: Duration = Duration::from_secs(1 << 30);
+    Instant::now() + length.min(LONGEST)
 }
 
 /// A question that has been cut up, before its units are given to the parts.

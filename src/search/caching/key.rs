@@ -1,0 +1,172 @@
+//! The key of a node: all that its count depends on.
+//!
+//! In the order of the search, the variables are first all fixed, then mixed, and then all as they
+//! were at the root. A key holds where the mixed stretch lies, the domains within it, and the
+//! remainder of each rule that has both fixed and open variables. Each part shows where it ends,
+//! and which parts there are follows from those before, so equal keys have equal parts.
+
+use super::order::narrow_order;
+use crate::fact::{Fact, Relation};
+use crate::model::Statement;
+use crate::propagation::{Lists, Remainder, Space, Stopped};
+use crate::search::tree::Tree;
+use crate::store::{Domain, Store};
+use crate::var::VarId;
+
+/// The variables that are open at the root in a narrow order, and the rules that span them.
+pub(crate) struct Frontier {
+    vars: Vec<(VarId, Domain)>,
+    /// In the order of their last variables.
+    spans: Vec<Span>,
+    /// The variables of each.
+    scopes: Lists<VarId>,
+}
+
+/// A rule, and the positions of its first and its last variable.
+#[derive(Clone, Copy)]
+struct Span {
+    first: u32,
+    last: u32,
+    rule: Spanning,
+}
+
+#[derive(Clone, Copy)]
+enum Spanning {
+    Propagator(u32),
+    Clause(u32),
+}
+
+impl Frontier {
+    /// Whether every rule is known to depend on nothing but the variables that it watches.
+    pub(crate) fn suits(statement: &Statement) -> bool {
+        statement
+            .rules
+            .iter()
+            .all(|required| !matches!(required.rule, crate::constraints::Rule::Custom(_)))
+    }
+
+    /// A measure of the work that [`new`](Self::new) takes: the variables, and the rules' mentions of them.
+    pub(crate) fn size(space: &Space) -> usize {
+        let wiring = &space.wiring;
+        space.store.len()
+            + wiring.scopes.total()
+            + wiring.distinct.total()
+            + space.clauses.literals.total()
+    }
+
+    /// For a space at its fixpoint on level 0.
+    pub(crate) fn new(statement: &Statement, space: &Space) -> Result<Self, Stopped> {
+        let (store, wiring) = (&space.store, &space.wiring);
+        let order = narrow_order(statement, space)?;
+        let mut positions = vec![None; store.len()];
+        order.iter().zip(0_u32..).for_each(|(id, at)| positions[id.index()] = Some(at));
+        let span = |rule, mut scope: Vec<VarId>| {
+            scope.retain(|id| positions[id.index()].is_some());
+            let places = scope.iter().filter_map(|id| positions[id.index()]);
+            let (first, last) = (places.clone().min()?, places.max()?);
+            (first < last).then_some((Span { first, last, rule }, scope))
+        };
+        // At a fixpoint the domains say all that is left of a difference, of a clause of two facts,
+        // and of a propagator that is implied.
+        let propagators = (0..wiring.about.len())
+            .filter(|&at| !wiring.about[at].implied && !space.is_entailed(at))
+            .filter_map(|at| span(Spanning::Propagator(at as u32), wiring.scopes[at].to_vec()));
+        let clauses = space.clauses.literals.iter().zip(0..).filter(|(facts, _)| facts.len() > 2);
+        let clauses = clauses.filter_map(|(facts, at)| {
+            span(Spanning::Clause(at), facts.iter().map(|fact| fact.id).collect())
+        });
+        let mut spans: Vec<_> = propagators.chain(clauses).collect();
+        spans.sort_by_key(|(span, _)| span.last);
+        let mut scopes = Lists::new();
+        spans.iter().for_each(|(_, scope)| scopes.push(scope.iter().copied()));
+        Ok(Self {
+            vars: order.into_iter().map(|id| (id, *store.domain(id))).collect(),
+            spans: spans.into_iter().map(|(span, _)| span).collect(),
+            scopes,
+        })
+    }
+
+    /// The position of the first open variable, given that none is before `known`.
+    #[inline]
+    pub(crate) fn first_open(&self, store: &Store, known: usize) -> usize {
+        known + self.vars[known..].iter().take_while(|(id, _)| store.domain(*id).is_fixed()).count()
+    }
+
+    /// That the first open variable that tells solutions apart takes its least value.
+    #[inline]
+    pub(crate) fn decision(&self, tree: &Tree, first_open: usize) -> Option<Fact> {
+        self.vars[first_open..].iter().find_map(|&(id, _)| {
+            let domain = tree.space.store.domain(id);
+            (!domain.is_fixed() && tree.chooser.is_essential(id))
+                .then(|| Fact::raw(id, Relation::AtMost, domain.min))
+        })
+    }
+
+    /// Writes the key of a node at its fixpoint.
+    pub(crate) fn write_key(&self, space: &Space, first_open: usize, key: &mut Remainder) {
+        let store = &space.store;
+        let rest = &self.vars[first_open..];
+        let mixed = rest.iter().rposition(|(id, root)| !is_same(store.domain(*id), root));
+        let mixed = &rest[..mixed.map_or(0, |last| last + 1)];
+        key.clear();
+        key.put_number(first_open as u128);
+        key.put_number(mixed.len() as u128);
+        mixed.iter().for_each(|(id, root)| write_domain(store, *id, root, key));
+
+        let (start, end) = (first_open as u32, (first_open + mixed.len()) as u32);
+        let ended = self.spans.partition_point(|span| span.last < start);
+        for (span, at) in
+            self.spans[ended..].iter().zip(ended..).filter(|(span, _)| span.first < end)
+        {
+            let scope = &self.scopes[at];
+            let is_fixed = |id: &VarId| store.domain(*id).is_fixed();
+            let has_fixed = span.first < start || scope.iter().any(is_fixed);
+            if has_fixed && (span.last >= end || !scope.iter().all(is_fixed)) {
+                write_rule(space, span.rule, scope, key);
+            }
+        }
+    }
+}
+
+/// Whether a domain has all the values of one that it has shrunk from.
+#[inline]
+fn is_same(domain: &Domain, root: &Domain) -> bool {
+    domain.word == root.word && domain.min == root.min && domain.max == root.max
+}
+
+#[inline]
+fn write_domain(store: &Store, id: VarId, root: &Domain, key: &mut Remainder) {
+    let domain = store.domain(id);
+    if domain.is_fixed() {
+        return key.put(0, 1);
+    } else if is_same(domain, root) {
+        return key.put(0b01, 2);
+    }
+    key.put(0b11, 2);
+    if root.is_small() {
+        return key.put(domain.word, root.word.ilog2() + 1);
+    }
+    for (low, high) in store.runs(id) {
+        key.push(low.abs_diff(root.min));
+        key.put_number(high.abs_diff(low).into());
+    }
+    key.put(0, 1);
+}
+
+#[inline]
+fn write_rule(space: &Space, rule: Spanning, scope: &[VarId], key: &mut Remainder) {
+    match rule {
+        Spanning::Clause(at) => {
+            let mut facts = space.clauses.literals[at as usize].iter();
+            key.put(facts.any(|literal| space.store.entails(literal.fact())).into(), 1);
+        }
+        Spanning::Propagator(at) => {
+            let is_own = space.write_remainder(at as usize, key);
+            if !is_own {
+                let domains = scope.iter().map(|&id| space.store.domain(id));
+                domains.filter(|domain| domain.is_fixed()).for_each(|domain| key.push(domain.min));
+            }
+            key.end_rule(is_own);
+        }
+    }
+}
