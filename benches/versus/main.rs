@@ -10,6 +10,7 @@
 //! missed target is only printed, since a busy machine can cause one.
 
 mod build;
+mod counting;
 mod cover;
 mod flatzinc;
 mod instructions;
@@ -35,6 +36,7 @@ const SUITES: &[Suite] = &[
     ("models", models::run),
     ("sudoku", sudoku::run),
     ("cover", cover::run),
+    ("counting", counting::run),
     ("flatzinc", flatzinc::run),
     ("search", search::run),
     ("long", long::run),

@@ -13,6 +13,11 @@ pub fn answer(
     Compiled { solver, variables, .. }: &mut Compiled,
     report: &mut Report<'_>,
 ) -> Result<(), Failure> {
+    if let Some(draws) = report.session.flags.sample {
+        let (solutions, outcome) = solver.sample(draws)?;
+        solutions.iter().for_each(|solution| report.solution(values(variables, solution), None));
+        return conclude(report, &outcome);
+    }
     let outcome = match report.job {
         Job::Count => solver.count()?,
         Job::First => {

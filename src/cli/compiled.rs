@@ -31,6 +31,7 @@ impl Compiled {
             EngineChoice::General => Engine::General,
         };
         solver.seed(flags.seed).engine(engine).symmetry(!flags.no_symmetry).simd(!flags.no_simd);
+        flags.cache.apply(&mut solver);
         Ok(Self { solver, variables, key: None })
     }
 

@@ -39,7 +39,7 @@ impl From<Guess> for Range {
 
 /// Samples the puzzle's search, and prints the prediction.
 pub fn estimate(session: &Session, puzzle: &dyn Puzzle) -> Result<(), Failure> {
-    let job = session.flags.job.job(puzzle.job())?;
+    let job = session.flags.job(puzzle.job())?;
     let mut solver =
         session.stop.preparing(|| Compiled::of(puzzle, &session.flags, &session.stop))?.solver;
     if job == Job::All && !session.flags.job.up_to_symmetry {

@@ -5,13 +5,15 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use clap::{Args, ValueEnum};
-use csp::Work;
+use csp::{Solver, Work};
 
 use super::failure::Failure;
 use crate::puzzle::Job;
 
 /// More threads than this are taken for a slip of the hand.
 const MOST_THREADS: u64 = 1024;
+/// The most draws of `--sample`, which are all held until the last is found.
+const MOST_DRAWS: u64 = 1_000_000;
 /// The default time between two saves: the work that a crash can lose, against the cost of writing.
 const CHECKPOINT_EVERY: Duration = Duration::from_secs(5);
 
@@ -79,6 +81,10 @@ impl JobFlags {
 pub struct RunFlags {
     #[command(flatten)]
     pub job: JobFlags,
+    /// Show K solutions, each drawn with equal chances from all of them
+    #[arg(long, value_name = "K", value_parser = draws, allow_negative_numbers = true)]
+    #[arg(help_heading = "What to do (each problem has a default)")]
+    pub sample: Option<usize>,
 
     /// When there is no solution, name rules and givens that conflict
     #[arg(long, help_heading = "Output")]
@@ -116,12 +122,30 @@ pub struct RunFlags {
     /// Do not use the processor's vector instructions
     #[arg(long, help_heading = "Search")]
     pub no_simd: bool,
+    #[command(flatten)]
+    pub cache: CacheFlags,
 
     #[command(flatten)]
     pub long: LongFlags,
 }
 
 impl RunFlags {
+    /// The job for a puzzle whose own is `default`.
+    pub fn job(&self, default: Job) -> Result<Job, Failure> {
+        let JobFlags { count, first, all, limit, .. } = self.job;
+        let refusal = match self.sample {
+            None => return self.job.job(default),
+            Some(_) if default == Job::Optimize => {
+                "does not apply here: this problem asks for its best solution"
+            }
+            Some(_) if count || first || all || limit.is_some() || self.estimate => {
+                "does not go with --count, --first, --all, --limit or --estimate"
+            }
+            Some(_) => return Ok(Job::All),
+        };
+        Err(Failure::Usage(format!("--sample {refusal}")))
+    }
+
     /// How many threads to use.
     pub fn threads(&self) -> usize {
         self.threads
@@ -173,6 +197,29 @@ impl LongFlags {
     }
 }
 
+/// The flags of a count's cache.
+#[derive(Args, Clone)]
+pub struct CacheFlags {
+    /// Do not remember what has been counted
+    #[arg(long, help_heading = "Search")]
+    no_cache: bool,
+    /// The most memory in which a count remembers, in megabytes [default: 1024]
+    #[arg(long, value_name = "MB", value_parser = positive, allow_negative_numbers = true)]
+    #[arg(help_heading = "Search")]
+    cache_size: Option<u64>,
+}
+
+impl CacheFlags {
+    /// Gives the solver the cache that these flags ask for.
+    pub fn apply(&self, solver: &mut Solver) {
+        if let Some(megabytes) = if self.no_cache { Some(0) } else { self.cache_size } {
+            solver.cache_size(
+                usize::try_from(megabytes.saturating_mul(1 << 20)).unwrap_or(usize::MAX),
+            );
+        }
+    }
+}
+
 /// The values of `--engine`.
 #[derive(Clone, Copy, ValueEnum)]
 pub enum EngineChoice {
@@ -183,6 +230,11 @@ pub enum EngineChoice {
 /// Reads a whole number above 0.
 pub fn positive(text: &str) -> Result<u64, &'static str> {
     text.parse().ok().filter(|&number| number > 0).ok_or("expected a whole number above 0")
+}
+
+fn draws(text: &str) -> Result<usize, String> {
+    let count = positive(text).ok().filter(|&count| count <= MOST_DRAWS);
+    count.map(|count| count as usize).ok_or(format!("expected a number from 1 to {MOST_DRAWS}"))
 }
 
 fn threads(text: &str) -> Result<usize, String> {

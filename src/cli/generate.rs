@@ -25,7 +25,7 @@ pub fn generate(
     blank: i64,
     sink: &mut Sink,
 ) -> Result<(), Failure> {
-    if !session.flags.job.is_default() {
+    if !session.flags.job.is_default() || session.flags.sample.is_some() {
         return Err(Failure::Usage(
             "generating puzzles takes no flag that chooses another job".to_owned(),
         ));

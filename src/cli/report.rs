@@ -46,7 +46,7 @@ impl<'a> Report<'a> {
         Ok(Self {
             session,
             puzzle,
-            job: session.flags.job.job(default)?,
+            job: session.flags.job(default)?,
             sink,
             at_top: is_first,
             kept: None,

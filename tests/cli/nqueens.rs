@@ -110,3 +110,12 @@ fn boards_are_drawn() {
         "run nqueens 8 --first --engine general --no-symmetry",
     ]));
 }
+
+#[test]
+fn samples_are_solutions_and_depend_only_on_the_seed() {
+    let (draws, all) = (listed("6 --sample 40"), plain_search(6));
+    assert!(draws.len() == 40 && draws.iter().all(|board| all.contains(board)));
+    assert!(all.iter().all(|board| draws.contains(board)));
+    assert_eq!(listed("6 --sample 40 --threads 3 --no-cache --engine general"), draws);
+    assert_ne!(listed("6 --sample 40 --seed 1 --cache-size 1"), draws);
+}

@@ -16,7 +16,10 @@ fn varied(solver: &Solver, random: &mut Random) -> Solver {
     let mut solver = solver.clone();
     let engine = if random.one_in(2) { Engine::Auto } else { Engine::General };
     solver.engine(engine).simd(random.one_in(2)).threads(1 + random.index(3)).seed(random.next());
-    solver.edit().tuning = &EAGER;
+    // A test may have set thresholds of its own.
+    if solver.options.tuning.tries_cache_first {
+        solver.edit().tuning = &EAGER;
+    }
     solver
 }
 
@@ -58,7 +61,7 @@ fn in_parts(solver: &Solver, goal: Goal, parts: usize, seed: u64) -> (Outcome, V
     (solver.clone().resume(&mut merged.unwrap()).unwrap(), texts)
 }
 
-fn count_in_parts(solver: &Solver, seed: u64) -> Outcome {
+pub(super) fn count_in_parts(solver: &Solver, seed: u64) -> Outcome {
     in_parts(solver, Goal::Count, [1, 2, 5][seed as usize % 3], seed).0
 }
 
