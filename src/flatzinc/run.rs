@@ -61,6 +61,9 @@ pub struct FznArgs {
     /// Print only how many solutions a satisfaction problem has
     #[arg(long, conflicts_with_all = ["num_solutions", "intermediate"])]
     count: bool,
+    /// When counting, do not remember what has been counted
+    #[arg(long)]
+    no_cache: bool,
     /// Take the search annotations only as hints
     #[arg(short = 'f', long)]
     free_search: bool,
@@ -220,6 +223,9 @@ impl Run<'_> {
     fn solver(&self, instance: &Instance, stop: CancelToken) -> Result<Solver, csp::Error> {
         let lists_all = !instance.has_objective() && self.args.wanted().is_none();
         let mut solver = instance.build_solver(lists_all || self.args.free_search)?;
+        if self.args.no_cache {
+            solver.cache_size(0);
+        }
         solver.threads(self.args.threads()).cancel_token(stop);
         if let Some(seed) = self.args.random_seed {
             solver.seed(seed as u64);

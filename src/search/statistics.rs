@@ -18,10 +18,11 @@ pub struct Statistics {
     pub restarts: u64,
     /// The times that the general engine ran a rule.
     pub propagations: u64,
+    /// The nodes whose counts were found in the [cache](crate::Solver::cache_size).
+    pub cache_hits: u64,
     /// The time from the question to the answer.
     pub elapsed: Duration,
-    /// `"cached"` if a count turned to its cache, or else `"packed"` if the packed kernel took part,
-    /// and otherwise `"general"`.
+    /// `"packed"` if the packed kernel took part, and otherwise `"general"`.
     pub engine: &'static str,
     /// The general engine's work by kind of rule.
     pub rules: Vec<RuleStatistics>,
@@ -44,7 +45,16 @@ pub struct RuleStatistics {
 impl Default for Statistics {
     fn default() -> Self {
         let (nodes, failures, restarts, propagations, elapsed, rules) = Default::default();
-        Self { nodes, failures, restarts, propagations, elapsed, engine: "general", rules }
+        Self {
+            nodes,
+            failures,
+            restarts,
+            propagations,
+            elapsed,
+            engine: "general",
+            rules,
+            cache_hits: 0,
+        }
     }
 }
 
@@ -85,6 +95,7 @@ impl Statistics {
         self.nodes += other.nodes;
         self.failures += other.failures;
         self.restarts += other.restarts;
+        self.cache_hits += other.cache_hits;
         if other.engine != Self::default().engine {
             self.engine = other.engine;
         }

@@ -348,6 +348,7 @@ impl Worker for Counter<'_> {
         let mut statistics =
             self.handover.as_ref().map(|handover| handover.statistics.clone()).unwrap_or_default();
         statistics.add_tree(&self.tree);
+        statistics.cache_hits = self.memo.as_ref().map_or(0, |memo| memo.hits);
         statistics
     }
 

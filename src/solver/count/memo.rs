@@ -37,6 +37,7 @@ pub(super) struct Memo {
     key: Remainder,
     /// The nodes that the cache has saved.
     saved: f64,
+    pub(super) hits: u64,
     /// About how much memory its entries have taken.
     pub(super) bytes: usize,
 }
@@ -46,8 +47,8 @@ impl Memo {
     const OVERHEAD: usize = 6;
 
     pub(super) fn new(memory: Arc<Memory>) -> Self {
-        let (frames, keys, key, saved, bytes) = Default::default();
-        Self { memory, frames, keys, key, saved, bytes }
+        let (frames, keys, key, saved, hits, bytes) = Default::default();
+        Self { memory, frames, keys, key, saved, hits, bytes }
     }
 
     /// How many nodes the search would have taken without the cache, for each that it has.
@@ -74,6 +75,7 @@ impl Memo {
         self.memory.frontier.write_key(&tree.space, first_open, &mut self.key);
         if let Some(Subtree { solutions, nodes }) = self.memory.cache.get(self.key.words()) {
             self.saved += f64::from(nodes);
+            self.hits += 1;
             return Some(solutions);
         }
         self.frames.push(Frame {

@@ -229,7 +229,6 @@ impl<'a, W: Worker> Race<'a, W> {
             .for_each(|counter| total.add(counter.statistics()));
         if let Some((pool, _)) = &self.cached {
             total.add(pool.statistics());
-            total.engine = "cached";
         }
         total
     }

@@ -114,7 +114,7 @@ fn every_remainder_keeps_the_count_of_plain_enumeration() {
                 Some(expected),
                 "seed {seed}, {size} bytes, {threads} threads"
             );
-            cached += u64::from(outcome.statistics().engine == "cached");
+            cached += u64::from(outcome.statistics().cache_hits > 0);
         }
         let limited = caching(&solver, SIZES[3], 1).limit(200).count().unwrap();
         assert_eq!(limited.count(), expected.min(200), "seed {seed}");
@@ -123,7 +123,7 @@ fn every_remainder_keeps_the_count_of_plain_enumeration() {
             assert_eq!(outcome.exact(), Some(expected), "seed {seed}, in parts");
         }
     }
-    assert!(cached > 20 * KINDS, "{cached}");
+    assert!(cached > 15 * KINDS, "{cached}");
 }
 
 #[test]
@@ -219,7 +219,7 @@ fn a_propagator_that_reads_outside_its_scope_is_counted_without_the_cache() {
     model.require(Peeking { vars, flip });
     let solver = model.solver().unwrap();
     let [plain, cached] = [0, SIZES[3]].map(|size| caching(&solver, size, 1).count().unwrap());
-    assert_eq!((cached.exact(), cached.statistics().engine), (plain.exact(), "general"));
+    assert_eq!((cached.exact(), cached.statistics().cache_hits), (plain.exact(), 0));
 }
 
 /// Whether draws are spread as evenly over `solutions` as chance would have it: Pearson's statistic
