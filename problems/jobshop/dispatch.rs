@@ -47,3 +47,19 @@ pub fn starts(shop: &Shop) -> Vec<i64> {
     }
     starts.concat()
 }
+
+#[cfg(test)]
+mod tests {
+    use super::super::shop::Operation;
+    use super::*;
+
+    #[test]
+    fn a_free_machine_takes_the_job_with_the_most_work_left() {
+        let job = |steps: [(usize, i64); 2]| {
+            steps.map(|(machine, duration)| Operation { machine, duration }).to_vec()
+        };
+        let jobs = vec![job([(0, 2), (1, 1)]), job([(0, 3), (1, 4)]), job([(0, 0), (1, 5)])];
+        let shop = Shop { name: String::new(), machines: 2, first_machine: 0, jobs };
+        assert_eq!(starts(&shop), [3, 9, 0, 5, 0, 0]);
+    }
+}

@@ -51,6 +51,9 @@ pub trait Propagator: Clone + Send + Sync + 'static {
     /// It is asked at a fixpoint, and returns true if it has answered. Wherever the same variables
     /// are open with the same domains and it pushes the same numbers, the rule must allow the same
     /// values for them. If it returns false, the values of its fixed variables are its remainder.
+    ///
+    /// Answering before the search also promises that it reads only the variables that it watches.
+    /// A model is counted without the cache unless all the user's propagators do so.
     fn remainder(&self, _store: &Store, _remainder: &mut Remainder) -> bool {
         false
     }

@@ -67,7 +67,8 @@ fn sample(
         memory = count::run(query, &plan, statistics)?;
         totals.push(plan.total()?);
     }
-    let own_frontier = match memory.is_none() && Frontier::suits(&query.statement) {
+    let own_frontier = match memory.is_none() && Frontier::suits(&query.statement, &plan.tree.space)
+    {
         true => Some(Frontier::new(&query.statement, &plan.tree.space)?),
         false => None,
     };

@@ -6,6 +6,7 @@
 //! and which parts there are follows from those before, so equal keys have equal parts.
 
 use super::order::narrow_order;
+use crate::constraints::Rule;
 use crate::fact::{Fact, Relation};
 use crate::model::Statement;
 use crate::propagation::{Lists, Remainder, Space, Stopped};
@@ -37,12 +38,14 @@ enum Spanning {
 }
 
 impl Frontier {
-    /// Whether every rule is known to depend on nothing but the variables that it watches.
-    pub(crate) fn suits(statement: &Statement) -> bool {
-        statement
-            .rules
-            .iter()
-            .all(|required| !matches!(required.rule, crate::constraints::Rule::Custom(_)))
+    /// Whether every rule is known to depend on nothing but the variables that it watches. A user's
+    /// propagator promises that by giving a remainder at the root.
+    pub(crate) fn suits(statement: &Statement, space: &Space) -> bool {
+        space.wiring.about.iter().enumerate().all(|(at, about)| {
+            let rule = statement.rules.get(about.rule as usize).map(|required| &required.rule);
+            !matches!(rule, Some(Rule::Custom(_)))
+                || space.write_remainder(at, &mut Remainder::default())
+        })
     }
 
     /// A measure of the work that [`new`](Self::new) takes: the variables, and the rules' mentions of them.

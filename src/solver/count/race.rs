@@ -142,7 +142,7 @@ impl<'a, W: Worker> Race<'a, W> {
     ) -> Self {
         let may_cache = query.options.cache_bytes > 0
             && plan.classes.is_none()
-            && Frontier::suits(&query.statement);
+            && Frontier::suits(&query.statement, &plan.tree.space);
         let so_far = lock(&plan.tally).clone();
         let given = so_far.at_least();
         let (units, tally) = match units {

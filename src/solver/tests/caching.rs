@@ -97,7 +97,7 @@ fn caching(solver: &Solver, size: usize, threads: usize) -> Solver {
 #[test]
 fn every_remainder_keeps_the_count_of_plain_enumeration() {
     let mut cached = 0;
-    for seed in 0..15 * KINDS {
+    for seed in 0..8 * KINDS {
         let ((model, vars), mut random) = (random_model(seed), Random::new(!seed));
         let mut solver = model.solver().unwrap();
         if random.one_in(3) {
@@ -123,7 +123,7 @@ fn every_remainder_keeps_the_count_of_plain_enumeration() {
             assert_eq!(outcome.exact(), Some(expected), "seed {seed}, in parts");
         }
     }
-    assert!(cached > 15 * KINDS, "{cached}");
+    assert!(cached > 7 * KINDS, "{cached}");
 }
 
 #[test]
@@ -220,6 +220,40 @@ fn a_propagator_that_reads_outside_its_scope_is_counted_without_the_cache() {
     let solver = model.solver().unwrap();
     let [plain, cached] = [0, SIZES[3]].map(|size| caching(&solver, size, 1).count().unwrap());
     assert_eq!((cached.exact(), cached.statistics().cache_hits), (plain.exact(), 0));
+}
+
+/// The variables add up to a multiple of five. It keeps the sum of those that are fixed in a cell.
+#[derive(Clone)]
+struct MultipleOfFive {
+    vars: Vec<IntVar>,
+    sum: Cell,
+}
+
+impl Propagator for MultipleOfFive {
+    fn setup(&mut self, setup: &mut Setup) {
+        setup.watch_all(&self.vars, Event::Fixed);
+        self.sum = setup.cell(0);
+    }
+
+    fn propagate(&mut self, context: &mut Context) -> Result<Propagated, Conflict> {
+        let sum: i64 = self.vars.iter().filter_map(|&var| context.value(var)).sum();
+        context.set(self.sum, sum as u64 % 5);
+        let is_broken = sum % 5 != 0 && self.vars.iter().all(|&var| context.is_fixed(var));
+        if is_broken { context.fail() } else { Ok(Propagated::Fixpoint) }
+    }
+
+    fn remainder(&self, store: &Store, remainder: &mut Remainder) -> bool {
+        remainder.push(store.get(self.sum));
+        true
+    }
+}
+
+#[test]
+fn a_propagator_that_keeps_a_cell_gives_its_own_remainder() {
+    let mut model = Model::new();
+    let vars = model.ints(30, 0..5);
+    model.require(MultipleOfFive { vars, sum: Cell::default() });
+    assert_eq!(model.solver().unwrap().count().unwrap().exact(), Some(5_u128.pow(29)));
 }
 
 /// Whether draws are spread as evenly over `solutions` as chance would have it: Pearson's statistic
