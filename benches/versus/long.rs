@@ -1,4 +1,4 @@
-//! What checkpoints and shards cost, on a count of 18 queens.
+//! What checkpoints and shards cost, on a count of 19 queens.
 
 use std::path::Path;
 use std::process::Command;
@@ -7,7 +7,7 @@ use crate::measure::{Program, Usage, Work, best_of, race};
 use crate::programs::{csp, scratch};
 use crate::{Result, report};
 
-const COUNT: &str = "run nqueens 18 --threads 1";
+const COUNT: &str = "run nqueens 19 --threads 1";
 const SHARDS: usize = 64;
 
 pub fn run() -> Result {
@@ -15,7 +15,7 @@ pub fn run() -> Result {
     let mut shards: [_; SHARDS] =
         std::array::from_fn(|shard| csp(&format!("{COUNT} --shard {shard}/{SHARDS} --json")));
     let [plain, saving] = race(3, [&mut csp(COUNT), &mut Saving(folder.path())])?;
-    report::cost("count 18, with a checkpoint : without", saving.cpu, plain.cpu, 1.02);
+    report::cost("count 19, with a checkpoint : without", saving.cpu, plain.cpu, 1.02);
     report::cost("the same, by the clock", saving.wall, plain.wall, 1.02);
 
     // The shards take turns, so that a slow second does not fall on every run of one of them.
@@ -29,8 +29,8 @@ pub fn run() -> Result {
         return Err(format!("answers differ: {merged} and {}", plain.answer).into());
     }
     let (total, slowest) = (times.iter().sum(), times.iter().copied().fold(0.0, f64::max));
-    report::cost("64 shards of 18, the slowest : the mean", slowest, total / SHARDS as f64, 1.5);
-    report::cost("64 shards of 18, all together : one run", total, plain.cpu, 1.1);
+    report::cost("64 shards of 19, the slowest : the mean", slowest, total / SHARDS as f64, 1.5);
+    report::cost("64 shards of 19, all together : one run", total, plain.cpu, 1.1);
     Ok(())
 }
 

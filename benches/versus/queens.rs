@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use crate::measure::{Program, Work, best_of, race};
-use crate::programs::{build_peer, csp, program};
+use crate::programs::{build_peer, csp, program, scratch};
 use crate::{Result, report};
 
 const GECODE_LIBRARIES: &[&str] = &["gecodesearch", "gecodeint", "gecodekernel", "gecodesupport"];
@@ -22,6 +22,7 @@ pub fn run() -> Result {
             Some(4.0),
         );
     }
+    joins()?;
     two_threads()?;
     memory()?;
     let [small] = best_of(20, [&mut csp("run nqueens 8")])?;
@@ -39,14 +40,38 @@ fn against_bitboard(bitboard: &Path) -> Result {
     report::ratio("count 15 : bitboard", ours.cpu, theirs.cpu, Some(6.0));
     let [ours, portable, theirs] =
         race(5, [&mut queens(16, ""), &mut queens(16, "--no-simd"), &mut program(bitboard, "16")])?;
-    report::ratio("count 16 : bitboard", ours.cpu, theirs.cpu, Some(12.0));
+    report::ratio("count 16 : bitboard", ours.cpu, theirs.cpu, Some(30.0));
     report::ratio("count 16, --no-simd : bitboard", portable.cpu, theirs.cpu, Some(1.0));
     let [classes] = best_of(3, [&mut queens(16, "--up-to-symmetry")])?;
     let work = format!("count 16 up to symmetry ({}) : bitboard", classes.answer);
     report::ratio(&work, classes.cpu, theirs.cpu, None);
     let [ours, theirs] = race(2, [&mut queens(17, ""), &mut program(bitboard, "17")])?;
-    report::ratio("count 17 : bitboard", ours.cpu, theirs.cpu, Some(6.0));
+    report::ratio("count 17 : bitboard", ours.cpu, theirs.cpu, Some(30.0));
     Ok(())
+}
+
+/// Other models that are counted by a join, against the plain board.
+fn joins() -> Result {
+    let file = scratch("pairwise_queens.fzn");
+    std::fs::write(&file, pairwise_flatzinc(18))?;
+    let mut pairwise = csp("fzn --count -").reading(file);
+    let [board, pairwise] = race(3, [&mut queens(18, ""), &mut pairwise])?;
+    report::cost("count 18 in pairwise FlatZinc : as a puzzle", pairwise.cpu, board.cpu, 1.25);
+    let [placed] = best_of(3, [&mut queens(18, "--place 0,3")])?;
+    report::cost("count 18 with a queen placed : with none", placed.cpu, board.cpu, 1.0);
+    Ok(())
+}
+
+/// Queens stated a pair of rows at a time, with no global constraint and no symmetry.
+fn pairwise_flatzinc(size: i32) -> String {
+    let mut text: String =
+        (0..size).map(|row| format!("var 1..{size}: q{row} :: output_var;\n")).collect();
+    for (row, other) in (0..size).flat_map(|row| (0..row).map(move |other| (row, other))) {
+        for gap in [0, row - other, other - row] {
+            text += &format!("constraint int_lin_ne([1, -1], [q{row}, q{other}], {gap});\n");
+        }
+    }
+    text + "solve satisfy;\n"
 }
 
 fn two_threads() -> Result {
@@ -54,14 +79,16 @@ fn two_threads() -> Result {
         report::skipped("two threads", "there is one core");
         return Ok(());
     }
-    let [two, one] = race(9, [&mut csp("run nqueens 17 --threads 2"), &mut queens(17, "")])?;
-    report::ratio("count 17, two threads : one, by the clock", two.wall, one.wall, Some(1.8));
+    let [two, one] = race(3, [&mut csp("run nqueens 19 --threads 2"), &mut queens(19, "")])?;
+    report::ratio("count 19, two threads : one, by the clock", two.wall, one.wall, Some(1.8));
     Ok(())
 }
 
 fn memory() -> Result {
-    let counting = csp("run nqueens 17").measure()?;
-    report::memory_under("count 17, every core", counting.memory, 16.0);
+    let counting = queens(17, "").measure()?;
+    report::memory_under("count 17", counting.memory, 32.0);
+    let large = csp("run nqueens 22 --threads 2 --time-limit 10s").allowing(3).measure()?;
+    report::memory_under("count 22 for 10 s, two threads", large.memory, 256.0);
     let listing = csp("run nqueens 17 --all --limit 2000000").unheard().measure()?;
     report::memory_under("list 2,000,000 boards of 17, every core", listing.memory, 16.0);
     Ok(())

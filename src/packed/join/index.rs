@@ -3,7 +3,7 @@
 //!
 //! Each set of columns has a lane of one byte, so that the bits left in a byte count placements
 //! that use the same columns. The lanes of one block make a band, and a band has as many layers as
-//! its longest run needs.
+//! its longest run needs. The last band has lanes to spare, and its long runs spill into those.
 
 use std::ops::Range;
 
@@ -35,7 +35,12 @@ impl Layer {
 pub(super) struct Index {
     /// That of the list, if the index is whole.
     pub key: Option<Key>,
+    /// One for each run of the list.
     pub lanes: usize,
+    /// For each further lane of the last band, the lane of that band whose run goes on in it.
+    pub spills: Vec<usize>,
+    /// The placements in each lane, the further ones included.
+    contents: Vec<Range<usize>>,
     /// The layers of each band.
     pub bands: Vec<Range<usize>>,
     /// Those beyond the last band's are left over from an earlier list.
@@ -53,13 +58,7 @@ impl Index {
 
     pub fn fill(&mut self, grid: &Grid, key: Key, list: &List) -> Result<(), TooLarge> {
         self.key = None;
-        self.bands.clear();
-        let mut depth = 0;
-        for runs in list.runs.chunks(BYTES) {
-            let start = depth;
-            depth += runs[0].placements.len().div_ceil(LANE_BITS);
-            self.bands.push(start..depth);
-        }
+        let depth = self.lay_out(list);
         if depth > MOST_LAYERS {
             return Err(TooLarge);
         }
@@ -79,6 +78,35 @@ impl Index {
         Ok(())
     }
 
+    /// Gives every placement a lane, and returns the number of layers.
+    fn lay_out(&mut self, list: &List) -> usize {
+        let runs = list.runs.iter().map(|run| &run.placements);
+        self.contents = runs.map(|run| run.start as usize..run.end as usize).collect();
+        self.bands.clear();
+        self.spills.clear();
+        let mut layers = 0;
+        for (band, runs) in list.runs.chunks(BYTES).enumerate() {
+            let lengths = runs.iter().map(|run| run.placements.len());
+            let lanes = |room| lengths.clone().map(|it: usize| it.div_ceil(room)).sum::<usize>();
+            let mut depth = lengths.clone().sum::<usize>().div_ceil(BYTES * LANE_BITS);
+            while lanes(depth * LANE_BITS) > BYTES {
+                depth += 1;
+            }
+            for lane in 0..runs.len() {
+                let (run, room) = (self.contents[band * BYTES + lane].clone(), depth * LANE_BITS);
+                let mut pieces = run.clone().step_by(room).map(|at| at..run.end.min(at + room));
+                self.contents[band * BYTES + lane] = pieces.next().unwrap_or_default();
+                for piece in pieces {
+                    self.contents.push(piece);
+                    self.spills.push(lane);
+                }
+            }
+            self.bands.push(layers..layers + depth);
+            layers += depth;
+        }
+        layers
+    }
+
     fn fill_layers(&mut self, grid: &Grid, key: Key, list: &List) {
         let own = &grid.quadrants[key.class][key.side];
         let held: Vec<Code> = cells(members(key.rows), &own.cells).collect();
@@ -91,13 +119,12 @@ impl Index {
             clashes.extend(cells(other_rows(), clashing).map(|other| (cell, other)));
         }
         let mut holders = [[0u8; BYTES]; CODES];
-        for (runs, band) in list.runs.chunks(BYTES).zip(&self.bands) {
+        for (lanes, band) in self.contents.chunks(BYTES).zip(&self.bands) {
             for (depth, layer) in self.layers[band.clone()].iter_mut().enumerate() {
                 let mut all = [0; BYTES];
-                for (lane, run) in runs.iter().enumerate() {
-                    let placements = run.placements.start as usize..run.placements.end as usize;
-                    for (bit, at) in placements.skip(depth * LANE_BITS).take(LANE_BITS).enumerate()
-                    {
+                for (lane, placements) in lanes.iter().enumerate() {
+                    let start = placements.start + depth * LANE_BITS;
+                    for (bit, at) in (start..placements.end.min(start + LANE_BITS)).enumerate() {
                         all[lane] |= 1 << bit;
                         for &cell in &list.codes[at * list.width..][..list.width] {
                             holders[usize::from(cell)][lane] |= 1 << bit;

@@ -43,6 +43,12 @@ impl Task for Product<'_> {
                 sweep.band(&index.layers[band.clone()]);
                 *nodes += (list.len() * band.len()) as u64;
             }
+            // What has spilled into the spare lanes goes back to the lanes of its runs.
+            for counts in table.iter_mut().rev().take(other.lanes) {
+                for (&lane, spare) in index.spills.iter().zip(index.lanes % BYTES..) {
+                    counts[lane] += counts[spare];
+                }
+            }
             if table.iter().all(is_zero) {
                 return 0;
             }

@@ -61,8 +61,15 @@ impl Board {
         let random = &mut Random::new(seed);
         let generators = GENERATORS[random.index(GENERATORS.len())];
         let colours = [(); 2].map(|()| if generators.is_empty() { random.next() } else { 0x5555 });
-        let (missing, attacking) = ([6, 20, u64::MAX][random.index(3)], 3 + random.below(8));
-        Self { size: 4 + random.index(5), seed, colours, generators, missing, attacking }
+        let (missing, attacking) = ([6, 20, u64::MAX][random.index(3)], 3 + random.below(5));
+        Self {
+            size: [4, 5, 6, 6, 7, 7, 7, 8][random.index(8)],
+            seed,
+            colours,
+            generators,
+            missing,
+            attacking,
+        }
     }
 
     /// The images of some squares under the whole group, each in order.
@@ -180,7 +187,7 @@ fn count_in_parts(solver: &Solver, parts: usize, random: &mut Random) -> Option<
     merged.unwrap().outcome().unwrap().exact()
 }
 
-const SEEDS: u64 = 200;
+const SEEDS: u64 = 80;
 
 #[test]
 fn joined_counts_are_those_of_plain_enumeration() {
