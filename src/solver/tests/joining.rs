@@ -276,6 +276,18 @@ fn long_runs_of_placements_are_counted_exactly() {
 }
 
 #[test]
+fn indexes_of_several_bands_agree_with_the_kernel() {
+    // Seven columns make 35 sets, so the second band has three runs and spills them.
+    let mut queens = pieces(14, &[1, -1]);
+    queens.symmetry(false);
+    let searched = queens.clone().limit(1 << 20).count().unwrap().exact();
+    assert!(is_joined(&mut queens) && searched.is_some());
+    for simd in [true, false] {
+        assert_eq!(queens.simd(simd).count().unwrap().exact(), searched);
+    }
+}
+
+#[test]
 fn a_join_is_chosen_where_it_pays() {
     assert!(is_joined(&mut pieces(16, &[1, -1])) && is_joined(&mut pieces(32, &[1, -1])));
     assert!(is_joined(&mut pieces(15, &[1])));
