@@ -128,6 +128,31 @@ impl Fact {
             Relation::AtLeast => value >= self.value,
         }
     }
+
+    /// If it is a lower bound on a view: the weakest lower bound on the view that implies it.
+    #[inline]
+    pub(crate) fn floor_of(self, var: IntVar) -> Option<i128> {
+        let side = if var.scale > 0 { Relation::AtLeast } else { Relation::AtMost };
+        let step = i128::from(var.scale).abs();
+        (self.id == var.id && self.relation == side).then(|| var.apply_wide(self.value) - step + 1)
+    }
+
+    /// If it is an upper bound on a view: the weakest upper bound on the view that implies it.
+    #[inline]
+    pub(crate) fn ceiling_of(self, var: IntVar) -> Option<i128> {
+        self.floor_of(-var).map(|floor| -floor)
+    }
+
+    /// Whether it implies another fact about the same variable, whatever the domain.
+    #[inline]
+    pub(crate) fn subsumes(self, other: Self) -> bool {
+        match (self.relation, other.relation) {
+            (Relation::Equal, _) => other.admits(self.value),
+            (_, Relation::NotEqual) => !self.admits(other.value),
+            (Relation::NotEqual, _) => false,
+            (own, relation) => own == relation && other.admits(self.value),
+        }
+    }
 }
 
 impl Not for Fact {

@@ -148,14 +148,14 @@ pub use error::Error;
 pub use fact::{Fact, Relation};
 pub use model::{Brancher, Model, Node, Order, Solution, ValueOrder, VariableOrder};
 pub use propagation::{
-    CancelToken, Context, Event, Priority, Propagated, Propagator, Remainder, Setup,
+    CancelToken, Context, Event, Priority, Propagated, Propagator, Reason, Remainder, Setup,
 };
 pub use search::Restarts;
 pub use solver::{
     Action, Engine, Estimate, Explanation, Goal, Guess, Observation, Outcome, Progress, Removal,
     RuleLabel, RuleStatistics, Solutions, Solver, Statistics, Status, Uniqueness, Verdict, Work,
 };
-pub use store::{Cell, Cells, Conflict, Store};
+pub use store::{Cell, Cells, Conflict, Past, Store};
 pub use typed::{Var, Variable};
 pub use var::{BoolVar, IntVar};
 

@@ -69,6 +69,13 @@ impl IntVar {
         (self.id == VarId::ZERO).then_some(self.offset)
     }
 
+    /// The view's smallest and largest value, for those of its variable.
+    #[inline]
+    pub(crate) fn apply_to_bounds(self, (min, max): (i64, i64)) -> (i64, i64) {
+        let (a, b) = (self.apply(min), self.apply(max));
+        if self.scale > 0 { (a, b) } else { (b, a) }
+    }
+
     /// The variable that this is a view of.
     pub(crate) fn plain(self) -> Self {
         Self::new(self.id, self.model)

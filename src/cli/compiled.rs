@@ -32,6 +32,7 @@ impl Compiled {
         };
         solver.seed(flags.seed).engine(engine).symmetry(!flags.no_symmetry).simd(!flags.no_simd);
         flags.cache.apply(&mut solver);
+        solver.learning(!flags.no_learning);
         Ok(Self { solver, variables, key: None })
     }
 

@@ -119,6 +119,9 @@ pub struct RunFlags {
     /// Do not use symmetries to count faster
     #[arg(long, help_heading = "Search")]
     pub no_symmetry: bool,
+    /// Do not learn clauses from conflicts
+    #[arg(long, help_heading = "Search")]
+    pub no_learning: bool,
     /// Do not use the processor's vector instructions
     #[arg(long, help_heading = "Search")]
     pub no_simd: bool,

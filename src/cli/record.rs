@@ -65,6 +65,16 @@ pub struct Stats {
     pub engine: EngineName,
     pub restarts: u64,
     pub propagations: u64,
+    #[serde(default, skip_serializing_if = "is_zero")]
+    pub conflicts: u64,
+    #[serde(default, skip_serializing_if = "is_zero")]
+    pub learnt_clauses: u64,
+    #[serde(default, skip_serializing_if = "is_zero")]
+    pub backjumps: u64,
+}
+
+fn is_zero(figure: &u64) -> bool {
+    *figure == 0
 }
 
 /// Serde borrows a field that is written as `&str` from the text that it reads. The alias stops that.
@@ -82,6 +92,9 @@ impl Add for Stats {
             engine: self.engine.max(more.engine),
             restarts: self.restarts.saturating_add(more.restarts),
             propagations: self.propagations.saturating_add(more.propagations),
+            conflicts: self.conflicts.saturating_add(more.conflicts),
+            learnt_clauses: self.learnt_clauses.saturating_add(more.learnt_clauses),
+            backjumps: self.backjumps.saturating_add(more.backjumps),
         }
     }
 }
@@ -95,6 +108,9 @@ impl From<&Statistics> for Stats {
             engine: statistics.engine,
             restarts: statistics.restarts,
             propagations: statistics.propagations,
+            conflicts: statistics.conflicts,
+            learnt_clauses: statistics.learnt_clauses,
+            backjumps: statistics.backjumps,
         }
     }
 }

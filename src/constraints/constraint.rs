@@ -41,9 +41,7 @@ impl Constraint {
 impl<P: Propagator> From<P> for Constraint {
     fn from(propagator: P) -> Self {
         let kind = short_name(std::any::type_name::<P>());
-        Self::from_rule(CustomRule::new(kind, move |builder| {
-            builder.propagator(propagator.clone())
-        }))
+        Self::from_rule(CustomRule::new(kind, move |builder| builder.custom(propagator.clone())))
     }
 }
 

@@ -8,6 +8,7 @@ use std::sync::Arc;
 
 use super::toolkit::{Alphabet, Column, keep_within};
 use super::{Arguments, Family};
+use crate::fact::Fact;
 use crate::propagation::{Builder, Context, Event, Propagated, Propagator, Remainder, Setup};
 use crate::store::{Conflict, Store, ones};
 use crate::var::IntVar;
@@ -47,6 +48,16 @@ impl Family for InverseRule {
         }
         let vars = || f.iter().chain(g);
         builder.narrow(|context| vars().try_for_each(|&var| keep_within(context, var, length)));
+        if builder.decomposes(4 * length * length) {
+            for (forth, back) in [(f, g), (g, f)] {
+                for (&var, from) in forth.iter().zip(0..) {
+                    for (&other, to) in back.iter().zip(0..) {
+                        builder.clause([Fact::not_equal(var, to), Fact::equal(other, from)]);
+                    }
+                }
+            }
+            return;
+        }
         let columns = vars().map(|&var| Column::new(var, Alphabet::Dense { first: 0, length }));
         builder.propagator(Inverse { columns: columns.collect(), waiting: Vec::new() });
     }

@@ -6,7 +6,9 @@
 //! [`cumulative`](crate::cumulative). No consistency is claimed for the whole.
 
 use super::cumulative::{Task, post_cumulative};
+use super::toolkit::{LITERALS_PER_PROPAGATOR, new_precedence};
 use super::{Arguments, Family};
+use crate::fact::Fact;
 use crate::propagation::{Builder, Context, Event, Priority, Propagated, Propagator, Setup};
 use crate::store::{Conflict, Store};
 use crate::var::IntVar;
@@ -37,13 +39,32 @@ impl Family for NoOverlapRule {
         let rectangles: Vec<_> = self.rectangles.iter().map(sides).collect();
         let mut sides = rectangles.iter().flatten();
         builder.narrow(|context| sides.try_for_each(|side| context.set_min(side.length, 0)));
-        builder.propagator(NoOverlap {
-            rectangles: rectangles.clone(),
-            strict: self.strict,
-            spans: vec![[Span::default(); 2]; rectangles.len()],
-            changed: vec![false; rectangles.len()],
-        });
+        if builder.decomposes(2 * rectangles.len().pow(2) * LITERALS_PER_PROPAGATOR) {
+            post_pairs(builder, &rectangles, self.strict);
+        } else {
+            builder.propagator(NoOverlap {
+                rectangles: rectangles.clone(),
+                strict: self.strict,
+                spans: vec![[Span::default(); 2]; rectangles.len()],
+                changed: vec![false; rectangles.len()],
+            });
+        }
         (0..2).for_each(|axis| post_projection(builder, &rectangles, axis));
+    }
+}
+
+/// For a search that learns: a Boolean for each of the four ways in which two rectangles lie apart.
+fn post_pairs(builder: &mut Builder, rectangles: &[[Side; 2]], strict: bool) {
+    for (at, a) in rectangles.iter().enumerate() {
+        for b in &rectangles[..at] {
+            let ways = [(a[0], b[0]), (b[0], a[0]), (a[1], b[1]), (b[1], a[1])];
+            let apart = ways.map(|(first, next)| {
+                new_precedence(builder, first.start, first.length, next.start)
+            });
+            let flat = ways
+                .map(|(side, _)| if strict { Fact::FALSE } else { Fact::at_most(side.length, 0) });
+            builder.clause(apart.into_iter().chain(flat));
+        }
     }
 }
 

@@ -134,9 +134,12 @@ fn configuration() -> io::Result<String> {
         "version": env!("CARGO_PKG_VERSION"),
         "executable": program,
         "mznlib": LIBRARY_FOLDER,
-        "tags": ["cp", "int", "restart"],
+        "tags": ["cp", "lcg", "int", "restart"],
         "stdFlags": ["-a", "-f", "-i", "-n", "-p", "-r", "-s", "-t", "-v"],
-        "extraFlags": [["--count", "Print only the number of solutions", "bool", "false"]],
+        "extraFlags": [
+            ["--count", "Print only the number of solutions", "bool", "false"],
+            ["--no-learning", "Do not learn clauses from conflicts", "bool", "false"],
+        ],
         "supportsFzn": true,
         "needsSolns2Out": true,
     });

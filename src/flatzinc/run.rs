@@ -67,6 +67,9 @@ pub struct FznArgs {
     /// Take the search annotations only as hints
     #[arg(short = 'f', long)]
     free_search: bool,
+    /// Do not learn clauses from conflicts
+    #[arg(long)]
+    no_learning: bool,
     /// Print statistics after the search
     #[arg(short = 's', long)]
     statistics: bool,
@@ -227,6 +230,7 @@ impl Run<'_> {
             solver.cache_size(0);
         }
         solver.threads(self.args.threads()).cancel_token(stop);
+        solver.learning(!self.args.no_learning);
         if let Some(seed) = self.args.random_seed {
             solver.seed(seed as u64);
         }
@@ -289,6 +293,9 @@ fn statistics(instance: &Instance, outcome: &Outcome, ready: Duration) -> String
     add("nodes", &figures.nodes);
     add("failures", &figures.failures);
     add("restarts", &figures.restarts);
+    add("conflicts", &figures.conflicts);
+    add("nogoods", &figures.learnt_clauses);
+    add("backjumps", &figures.backjumps);
     add("propagations", &figures.propagations);
     add("nSolutions", &outcome.count());
     add("engine", &format_args!("\"{}\"", figures.engine));

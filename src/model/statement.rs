@@ -9,7 +9,9 @@ use super::presolve::{Passes, presolve_keeping_variables};
 use crate::constraints::{Comparison, Linear, Rule, Sum, weighted_sum};
 use crate::error::Error;
 use crate::fact::Fact;
-use crate::propagation::{Builder, COST_RULE, Hook, NO_RULE, RuleId, Space, Stop, check_var};
+use crate::propagation::{
+    Builder, COST_RULE, Hook, NO_RULE, Posting, RuleId, Space, Stop, check_var,
+};
 use crate::store::Ranges;
 use crate::var::{BoolVar, IntVar, ModelId, VarId};
 
@@ -130,6 +132,16 @@ impl Statement {
 
     /// Posts the rules. Returns `None` if it was stopped first.
     pub(crate) fn post<H: Hook>(&self, stop: Stop, hook: &mut H) -> Result<Option<Posted>, Error> {
+        self.post_as(Posting::Plain, stop, hook)
+    }
+
+    /// As [`post`](Self::post), for either kind of search.
+    pub(crate) fn post_as<H: Hook>(
+        &self,
+        posting: Posting,
+        stop: Stop,
+        hook: &mut H,
+    ) -> Result<Option<Posted>, Error> {
         if let Some(error) = &self.error {
             return Err(error.clone());
         }
@@ -146,11 +158,11 @@ impl Statement {
         {
             let mut rules = entries.iter().map(|entry| (&entry.rule, entry.origin));
             // A mistake is reported, or found to be presolve's own, by posting what was stated.
-            if let Ok(posted) = self.post_rules(&domains, &mut rules, stop.clone(), hook) {
+            if let Ok(posted) = self.post_rules(posting, &domains, &mut rules, stop.clone(), hook) {
                 return Ok(posted);
             }
         }
-        self.post_rules(&self.domains, &mut stated.zip(0..), stop, hook)
+        self.post_rules(posting, &self.domains, &mut stated.zip(0..), stop, hook)
     }
 
     /// Whether the branchers reach the solutions in an order that stronger propagation cannot change.
@@ -162,12 +174,13 @@ impl Statement {
     /// Each rule comes with the position of the stated one that is credited with its work.
     fn post_rules(
         &self,
+        posting: Posting,
         domains: &[Ranges],
         rules: &mut dyn Iterator<Item = (&Rule, RuleId)>,
         stop: Stop,
         hook: &mut impl Hook,
     ) -> Result<Option<Posted>, Error> {
-        let mut builder = Builder::new(self.id, stop, true);
+        let mut builder = Builder::new(self.id, stop, posting);
         for values in &domains[1..] {
             builder.int_in(values);
             if builder.stop.after(4) {
@@ -193,6 +206,9 @@ impl Statement {
         }
         let decisions =
             builder.declare(|setup| branchers.iter_mut().for_each(|each| each.prepare(setup)));
+        if posting == Posting::Learning && builder.stop.is_due() {
+            return Ok(None);
+        }
         Ok(Some(Posted { space: builder.finish()?, branchers, decisions, cost }))
     }
 }

@@ -1,10 +1,12 @@
-//! Assembles a [`Space`] from the propagators, clauses and differences that rules post.
+//! Assembles a [`Space`] from the propagators, clauses and disequalities that rules post.
 
+use std::collections::HashMap;
 use std::ops::Deref;
 use std::sync::Arc;
 
 use super::clauses::Clauses;
-use super::differences::{Difference, Differences};
+use super::cycles::Inequalities;
+use super::disequalities::{Disequalities, Disequality};
 use super::propagator::{AnyPropagator, Watch};
 use super::propagators::Propagators;
 use super::queue::{Queue, Watcher};
@@ -12,7 +14,7 @@ use super::space::add_clause;
 use super::wiring::{About, Wiring};
 use super::{Context, Effort, Event, Lists, Priority, Propagator, RuleId, Setup, Space, Stop};
 use crate::error::Error;
-use crate::fact::Fact;
+use crate::fact::{Fact, Relation};
 use crate::store::{Conflict, Events, Ranges, Store};
 use crate::var::{IntVar, ModelId, VarId};
 
@@ -33,6 +35,15 @@ pub(crate) fn check_var(
     if fits(min) && fits(max) { Ok(()) } else { Err(overflow()) }
 }
 
+/// The search for which a model is posted. The two differ in their hidden variables.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Posting {
+    /// For a depth-first search: the fastest propagators, and hidden variables that add no solutions.
+    Plain,
+    /// For a search that learns: propagators that explain themselves, and clauses.
+    Learning,
+}
+
 /// What a rule posts itself to. It reads as the [`Store`] on level 0.
 ///
 /// Its methods return nothing: it remembers a conflict or an error, and reports it at the end.
@@ -50,11 +61,19 @@ pub(crate) struct Builder {
     watchers: Vec<(usize, Watcher)>,
     watches: Vec<Watch>,
     distinct: Lists<IntVar>,
-    /// Which of `distinct` are kept as differences.
+    /// Which of `distinct` are kept as disequalities.
     fused: Vec<u32>,
     distinct_rules: Vec<RuleId>,
     /// Off only to test the propagators that fusing replaces.
-    may_fuse: bool,
+    pub(crate) may_fuse: bool,
+    posting: Posting,
+    spare_literals: usize,
+    allows_learning: bool,
+    inequalities: Inequalities,
+    /// The variables that have been made to stand for facts.
+    indicators: HashMap<Fact, IntVar>,
+    /// In a posting for learning: the guard of each inequality of two terms that has one.
+    guards: HashMap<([(i128, VarId); 2], i128), Fact>,
     kinds: Vec<&'static str>,
     rule: RuleId,
     kind: u16,
@@ -71,15 +90,18 @@ impl Deref for Builder {
 }
 
 impl Builder {
-    /// The largest group kept as differences, whose number is the square of this.
+    /// The largest group kept as disequalities, whose number is the square of this.
     const LARGEST_FUSED: usize = 64;
+    /// All decompositions together stay below this size, which is some 300 MB and a second's work.
+    /// A rule that finds no room keeps its propagator, and has its scope as its reason.
+    const MOST_LITERALS: usize = 1 << 23;
 
-    pub(crate) fn new(model: ModelId, stop: Stop, may_fuse: bool) -> Self {
+    pub(crate) fn new(model: ModelId, stop: Stop, posting: Posting) -> Self {
         Self {
             store: Store::new(),
             model,
             stop,
-            clauses: Clauses::new(),
+            clauses: Clauses::new(posting == Posting::Plain),
             propagators: Vec::new(),
             queue: Queue::default(),
             about: Vec::new(),
@@ -91,13 +113,34 @@ impl Builder {
             distinct: Lists::new(),
             fused: Vec::new(),
             distinct_rules: Vec::new(),
-            may_fuse,
+            may_fuse: true,
+            posting,
+            spare_literals: Self::MOST_LITERALS,
+            allows_learning: true,
+            inequalities: Inequalities::new(),
+            indicators: HashMap::new(),
+            guards: HashMap::new(),
             kinds: vec!["clause", "all_different"],
             rule: 0,
             kind: 0,
             failed: false,
             error: None,
         }
+    }
+
+    /// Whether the posting is for a search that learns. A propagator that gives no reasons then
+    /// gets poor ones, and one that cuts thousands of values from the inside of a domain at once
+    /// ends the learning.
+    pub(crate) fn learns(&self) -> bool {
+        self.posting == Posting::Learning
+    }
+
+    /// Whether a rule is to be decomposed into about so many literals: the search learns, and the
+    /// decompositions so far have left room for them.
+    pub(crate) fn decomposes(&mut self, literals: usize) -> bool {
+        let is_affordable = self.learns() && literals <= self.spare_literals / 2;
+        self.spare_literals -= if is_affordable { literals } else { 0 };
+        is_affordable
     }
 
     /// Credits what is posted from now on to this rule.
@@ -110,8 +153,8 @@ impl Builder {
         }) as u16;
     }
 
-    /// A new variable. One that a rule makes for itself must take exactly one value in each
-    /// solution of the model's own variables, or counts would be wrong.
+    /// A new variable. Unless the search [learns](Self::learns), one that a rule makes for itself
+    /// must take exactly one value in each solution of the model's own, or counts would be wrong.
     pub(crate) fn int_in(&mut self, values: &Ranges) -> IntVar {
         self.failed |= values.bounds().is_none();
         let placeholder = Ranges::of_values([0]);
@@ -122,6 +165,52 @@ impl Builder {
     /// A new variable in `min..=max`, as for [`int_in`](Self::int_in).
     pub(crate) fn int(&mut self, min: i64, max: i64) -> IntVar {
         self.int_in(&Ranges::new([(min, max)]))
+    }
+
+    /// A new Boolean, as the fact that it is true.
+    pub(crate) fn boolean(&mut self) -> Fact {
+        Fact::at_least(self.int(0, 1), 1)
+    }
+
+    /// A view that is 1 where the fact is true and 0 where it is false.
+    pub(crate) fn indicator(&mut self, fact: Fact) -> IntVar {
+        if !self.is_undecided(fact) {
+            return i64::from(self.entails(fact)).into();
+        }
+        let fact = Fact { model: self.model, ..self.as_bound(fact) };
+        let (min, max) = self.bounds(fact.var());
+        if matches!(fact.relation, Relation::NotEqual | Relation::AtMost) {
+            return 1 - self.indicator(!fact);
+        } else if max.abs_diff(min) == 1 {
+            return fact.var() - min;
+        } else if let Some(&known) = self.indicators.get(&fact) {
+            return known;
+        }
+        let boolean = self.boolean();
+        self.clause([!boolean, fact]);
+        self.clause([boolean, !fact]);
+        self.indicators.insert(fact, boolean.var());
+        boolean.var()
+    }
+
+    /// Notes that the posted rules imply `sum of terms <= bound` under the guard, so that a cycle
+    /// of such inequalities can be refuted at once.
+    pub(crate) fn implies_at_most(&mut self, terms: &[(i128, VarId)], bound: i128, guard: Fact) {
+        self.inequalities.add(&self.store, terms, bound, guard);
+        if let (Ok(pair), true) = (terms.try_into(), self.learns() && self.is_undecided(guard)) {
+            self.guards.insert((pair, bound), Fact { model: self.model, ..self.as_bound(guard) });
+        }
+    }
+
+    /// A fact under which an earlier rule has posted this inequality.
+    pub(crate) fn guard_of(&self, terms: &[(i128, VarId)], bound: i128) -> Option<Fact> {
+        self.guards.get(&(terms.try_into().ok()?, bound)).copied()
+    }
+
+    /// As [`implies_at_most`](Self::implies_at_most), for `low <= high`.
+    pub(crate) fn implies_order(&mut self, low: IntVar, high: IntVar, guard: Fact) {
+        let terms = [(low.scale.into(), low.id), (-i128::from(high.scale), high.id)];
+        self.implies_at_most(&terms, i128::from(high.offset) - i128::from(low.offset), guard);
     }
 
     /// Has [`Store::changed`] list every change to the variables made so far.
@@ -162,7 +251,9 @@ impl Builder {
 
     /// Requires at least one of the facts.
     pub(crate) fn clause(&mut self, facts: impl IntoIterator<Item = Fact>) {
-        self.failed |= add_clause(&mut self.clauses, &mut self.store, facts, self.rule).is_err();
+        // A large decomposition is abandoned at a limit, and the caller then drops the builder.
+        self.failed |= (self.learns() && self.stop.after(16))
+            || add_clause(&mut self.clauses, &mut self.store, facts, self.rule).is_err();
     }
 
     /// A new variable that is 1 if all the facts hold, and otherwise 0.
@@ -179,7 +270,7 @@ impl Builder {
     /// propagator that does.
     pub(crate) fn distinct(&mut self, vars: &[IntVar]) -> bool {
         let suits = |(at, &x): (usize, &IntVar)| {
-            vars[..at].iter().all(|&y| Difference::suits(&self.store, x, y))
+            vars[..at].iter().all(|&y| Disequality::suits(&self.store, x, y))
         };
         let fuses = self.may_fuse
             && vars.len() <= Self::LARGEST_FUSED
@@ -194,26 +285,31 @@ impl Builder {
         self.add(propagator, false);
     }
 
+    /// Adds a user's propagator, which may depend on more than its scope unless it says otherwise.
+    pub(crate) fn custom(&mut self, propagator: impl Propagator) {
+        self.allows_learning &= self.add(propagator, false);
+    }
+
     /// Adds a propagator that rules out no solution which the rest of what was posted allows. The
     /// packed kernel may do without it.
     pub(crate) fn implied(&mut self, propagator: impl Propagator) {
         self.add(propagator, true);
     }
 
-    fn add(&mut self, mut propagator: impl Propagator, implied: bool) {
-        self.watches.clear();
-        let mut setup =
-            Setup { store: &mut self.store, watches: &mut self.watches, advises: false };
+    /// Returns whether the propagator has allowed learning.
+    fn add(&mut self, mut propagator: impl Propagator, implied: bool) -> bool {
+        let mut setup = Setup::new(&mut self.store, &mut self.watches);
         propagator.setup(&mut setup);
+        let allows_learning = setup.allows_learning;
         self.advisers.extend(setup.advises.then_some(self.about.len()));
         let priority = propagator.priority();
         self.connect(Box::new(propagator), priority, implied);
+        allows_learning
     }
 
     /// Lets something that is not a propagator make cells, and returns the variables it watches.
     pub(crate) fn declare(&mut self, declare: impl FnOnce(&mut Setup)) -> Vec<VarId> {
-        self.watches.clear();
-        declare(&mut Setup { store: &mut self.store, watches: &mut self.watches, advises: false });
+        declare(&mut Setup::new(&mut self.store, &mut self.watches));
         self.check_watches();
         self.watches.iter().map(|watch| watch.var.id).collect()
     }
@@ -268,9 +364,9 @@ impl Builder {
             return Ok(None);
         }
         let fused = self.fused.iter().map(|&group| &self.distinct[group as usize]);
-        let differences = Differences::new(&self.store, fused);
+        let disequalities = Disequalities::new(&self.store, fused);
         let mut unseen = Vec::new();
-        for id in self.store.ids().filter(|&id| !differences.of(id).is_empty()) {
+        for id in self.store.ids().filter(|&id| !disequalities.of(id).is_empty()) {
             self.store.listen_built_in(id, Events::FIXED);
             unseen.extend(self.store.domain(id).is_fixed().then_some((id, Events::FIXED)));
         }
@@ -281,7 +377,9 @@ impl Builder {
             advisers: self.advisers,
             scopes: self.scopes,
             tags: self.tags,
-            differences,
+            disequalities,
+            inequalities: self.inequalities,
+            allows_learning: self.allows_learning,
             distinct: self.distinct,
             distinct_rules: self.distinct_rules,
             kinds: self.kinds,
@@ -295,6 +393,7 @@ impl Builder {
             propagators: Propagators::new(self.propagators),
             queue: self.queue,
             unseen,
+            stretches: 0,
         }))
     }
 }

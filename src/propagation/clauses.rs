@@ -70,6 +70,8 @@ pub(crate) struct Clauses {
     watches: Vec<Vec<Watch>>,
     /// Where the last search of a long clause ended.
     resume: usize,
+    /// Off in a posting for learning, whose clauses are only listed here and run elsewhere.
+    is_watching: bool,
 }
 
 /// The event without which a fact of this relation cannot become false.
@@ -91,7 +93,7 @@ impl Clauses {
     /// false facts.
     const LONGEST_RESTARTED: usize = 64;
 
-    pub(super) fn new() -> Self {
+    pub(super) fn new(is_watching: bool) -> Self {
         let (rules, index) = Default::default();
         Self {
             literals: Lists::new(),
@@ -100,6 +102,7 @@ impl Clauses {
             by_value: vec![ByValue::default()],
             watches: vec![Vec::new()],
             resume: 0,
+            is_watching,
         }
     }
 
@@ -112,6 +115,9 @@ impl Clauses {
             let Fact { id, relation, value, .. } = store.as_bound(fact);
             Literal { value, id, relation }
         }));
+        if !self.is_watching {
+            return;
+        }
         for at in 0..facts.len() {
             self.make_lists(store, self.literals[clause][at]);
         }

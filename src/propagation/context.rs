@@ -4,7 +4,7 @@ use std::ops::Deref;
 
 use super::Stop;
 use crate::fact::Fact;
-use crate::store::{Cell, Conflict, Ranges, Store};
+use crate::store::{Cause, Cell, Conflict, Ranges, Store};
 use crate::var::IntVar;
 
 /// A running propagator's access to the domains. It reads them as a [`Store`] does.
@@ -101,6 +101,23 @@ impl Context<'_> {
     #[inline]
     pub fn check_limits(&mut self, steps: usize) -> Result<(), Conflict> {
         if self.stop.after(steps) { self.fail() } else { Ok(()) }
+    }
+
+    /// Has [`Propagator::explain`](crate::Propagator::explain) be given this number for the changes
+    /// that follow in this run, or for its conflict. It starts as zero.
+    #[inline]
+    pub fn hint(&mut self, hint: u64) {
+        if self.store.is_recording() {
+            let history = &mut self.store.history;
+            history.cause = Cause::Propagator { index: history.running, hint };
+        }
+    }
+
+    /// Gives the reason of the changes that follow in this run, or of its conflict, where the
+    /// evidence will not last until it is asked for. The facts are read only if the search learns.
+    #[inline]
+    pub(crate) fn because(&mut self, facts: impl IntoIterator<Item = Fact>) {
+        self.store.state_reason(facts);
     }
 
     /// Keeps only the values `base + i` for which bit `i` of `keep` is set.

@@ -24,7 +24,7 @@ pub(crate) trait Hook {
     #[inline(always)]
     fn pruned(&mut self, _store: &Store, _rule: impl FnOnce() -> RuleId) {}
 
-    /// The differences of a fixed variable have run.
+    /// The disequalities of a fixed variable have run.
     #[inline(always)]
     fn spread(&mut self, _store: &Store, _fixed: VarId) {}
 

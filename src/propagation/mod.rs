@@ -2,29 +2,34 @@
 //!
 //! A [`Space`] is a store with its rules attached. Most rules are [`Propagator`]s, woken by events
 //! and run from a priority queue. Two kinds are so common and so cheap that a trip through the
-//! queue would cost more than they do, and the space runs them itself: clauses, and differences
+//! queue would cost more than they do, and the space runs them itself: clauses, and disequalities
 //! between small domains.
 
 mod builder;
 mod clauses;
 mod context;
-mod differences;
+mod cycles;
+mod disequalities;
 mod hook;
+mod lazy;
 mod lists;
 mod propagator;
 mod propagators;
 mod queue;
+mod reason;
 mod remainder;
 mod space;
 mod stop;
 mod tournament;
 mod wiring;
 
-pub(crate) use builder::{Builder, check_var};
+pub(crate) use builder::{Builder, Posting, check_var};
 pub use context::Context;
 pub(crate) use hook::Hook;
+pub(crate) use lazy::{LazyHalt, LazySpace, Lit, Literals, Premises, Truth};
 pub(crate) use lists::Lists;
 pub use propagator::{Event, Priority, Propagated, Propagator, Setup};
+pub use reason::Reason;
 pub use remainder::Remainder;
 pub(crate) use space::{Culprit, Effort, Halt, Space};
 pub use stop::CancelToken;

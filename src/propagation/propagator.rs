@@ -1,8 +1,8 @@
 //! What a propagator is, and how it declares what it needs.
 
-use super::{Context, Remainder};
+use super::{Context, Reason, Remainder};
 use crate::fact::{Fact, Relation};
-use crate::store::{Cell, Cells, Conflict, Store};
+use crate::store::{Cell, Cells, Conflict, Past, Store};
 use crate::var::IntVar;
 
 /// A rule that removes values which cannot be part of a solution.
@@ -68,6 +68,17 @@ pub trait Propagator: Clone + Send + Sync + 'static {
     fn advise(&mut self, _store: &Store) -> Option<Fact> {
         None
     }
+
+    /// Says why it made a fact true or, given `None`, why it failed, if it
+    /// [allows learning](Setup::allow_learning).
+    ///
+    /// It adds facts that were true in the `past` and that imply the fact under this rule, and
+    /// returns true. The fact is one that it enforced, or a weaker bound, and is stated of the
+    /// variable beneath any view; `hint` is the last [`Context::hint`] before the change. Fields may
+    /// have moved on since. If it returns false, the domains of its whole scope are the reason.
+    fn explain(&self, _fact: Option<Fact>, _hint: u64, _past: &Past, _why: &mut Reason) -> bool {
+        false
+    }
 }
 
 /// What a propagator knows after a run without conflict.
@@ -126,6 +137,14 @@ pub struct Setup<'a> {
     pub(super) store: &'a mut Store,
     pub(super) watches: &'a mut Vec<Watch>,
     pub(super) advises: bool,
+    pub(super) allows_learning: bool,
+}
+
+impl<'a> Setup<'a> {
+    pub(super) fn new(store: &'a mut Store, watches: &'a mut Vec<Watch>) -> Self {
+        watches.clear();
+        Self { store, watches, advises: false, allows_learning: false }
+    }
 }
 
 impl Setup<'_> {
@@ -160,6 +179,14 @@ impl Setup<'_> {
         self.advises = true;
     }
 
+    /// Promises that what the propagator removes follows from the domains of the variables that it
+    /// watches, and from nothing else. A model is searched without
+    /// [learning](crate::Solver::learning) unless all its propagators do so. A count's cache
+    /// relies on the same promise.
+    pub fn allow_learning(&mut self) {
+        self.allows_learning = true;
+    }
+
     /// A reversible cell that starts with the value.
     pub fn cell(&mut self, value: u64) -> Cell {
         self.cells([value]).at(0)
@@ -176,6 +203,7 @@ pub(super) trait AnyPropagator: Send + Sync {
     fn run(&mut self, context: &mut Context) -> Result<Propagated, Conflict>;
     fn advice(&mut self, store: &Store) -> Option<Fact>;
     fn write_remainder(&self, store: &Store, remainder: &mut Remainder) -> bool;
+    fn reason(&self, fact: Option<Fact>, hint: u64, past: &Past, why: &mut Reason) -> bool;
     fn boxed_clone(&self) -> Box<dyn AnyPropagator>;
 }
 
@@ -190,6 +218,10 @@ impl<P: Propagator> AnyPropagator for P {
 
     fn write_remainder(&self, store: &Store, remainder: &mut Remainder) -> bool {
         self.remainder(store, remainder)
+    }
+
+    fn reason(&self, fact: Option<Fact>, hint: u64, past: &Past, why: &mut Reason) -> bool {
+        self.explain(fact, hint, past, why)
     }
 
     fn boxed_clone(&self) -> Box<dyn AnyPropagator> {

@@ -26,7 +26,7 @@ pub(crate) enum Halt {
 pub(crate) enum Culprit {
     Propagator(u32),
     Clause(u32),
-    Difference(VarId, VarId),
+    Disequality(VarId, VarId),
     /// A decision, a given or a bound that the domains already ruled out.
     Fact(VarId),
 }
@@ -50,8 +50,10 @@ pub(crate) struct Space {
     pub(crate) efforts: Vec<Effort>,
     pub(super) propagators: Propagators,
     pub(super) queue: Queue,
-    /// Events that clauses and differences have yet to see.
+    /// Events that clauses and disequalities have yet to see.
     pub(super) unseen: Vec<(VarId, Events)>,
+    /// The stretches of work that the current propagation has taken.
+    pub(super) stretches: usize,
 }
 
 impl Space {
@@ -115,6 +117,7 @@ impl Space {
 
     /// Runs the rules until none can remove anything.
     pub(crate) fn propagate(&mut self, hook: &mut impl Hook) -> Result<(), Halt> {
+        self.begin_propagation();
         self.wake();
         loop {
             while let Some((id, events)) = self.unseen.pop() {
@@ -126,9 +129,36 @@ impl Space {
         }
     }
 
+    #[inline]
+    pub(super) fn begin_propagation(&mut self) {
+        self.stretches = 0;
+    }
+
+    /// Looks at the limits and, each time that a long propagation has doubled, for creeping bounds.
+    #[cold]
+    fn end_stretch(&mut self, propagator: usize) -> Result<(), Halt> {
+        /// A search for cycles gets one step for this many of propagation's, so it costs little.
+        const RESTRAINT: usize = 8;
+        if self.stop.is_due() {
+            return Err(Halt::Stopped);
+        }
+        self.stretches += 1;
+        let (inequalities, steps) =
+            (&self.wiring.inequalities, self.stretches * Stop::STRETCH / RESTRAINT);
+        if self.stretches.is_power_of_two()
+            && self.stretches > 2
+            && steps > RESTRAINT * inequalities.len()
+            && let Some(facts) = inequalities.refutation(&self.store, steps)
+        {
+            self.store.state_reason(facts);
+            return Err(Halt::Failed(Culprit::Propagator(propagator as u32)));
+        }
+        Ok(())
+    }
+
     /// Hands the store's events to those who wait for them.
     #[inline(always)]
-    fn wake(&mut self) {
+    pub(super) fn wake(&mut self) {
         let wiring = &*self.wiring;
         while let Some((id, events)) = self.store.take_event() {
             let domain = self.store.domain(id);
@@ -152,12 +182,12 @@ impl Space {
             return Err(Halt::Stopped);
         }
         let store = &mut self.store;
-        if events.meets(Events::FIXED) && !self.wiring.differences.of(id).is_empty() {
+        if events.meets(Events::FIXED) && !self.wiring.disequalities.of(id).is_empty() {
             let before = store.prunings();
-            let result = self.wiring.differences.propagate(store, id);
-            self.efforts[Wiring::DIFFERENCE].note(store.prunings() - before, result.is_err());
+            let result = self.wiring.disequalities.propagate(store, id);
+            self.efforts[Wiring::DISEQUALITY].note(store.prunings() - before, result.is_err());
             hook.spread(store, id);
-            result.map_err(|other| Halt::Failed(Culprit::Difference(id, other)))?;
+            result.map_err(|other| Halt::Failed(Culprit::Disequality(id, other)))?;
         }
         if self.clauses.mention(id) {
             let before = store.prunings();
@@ -178,15 +208,15 @@ impl Space {
     }
 
     #[inline(always)]
-    fn run(&mut self, propagator: usize, hook: &mut impl Hook) -> Result<(), Halt> {
+    pub(super) fn run(&mut self, propagator: usize, hook: &mut impl Hook) -> Result<(), Halt> {
         let (about, before) = (self.wiring.about[propagator], self.store.prunings());
         let result = self.call(propagator);
         let pruned = self.store.prunings() - before;
         self.efforts[usize::from(about.kind)].note(pruned, result.is_err());
         hook.pruned(&self.store, || about.rule);
         self.queue.set_state(propagator, State::Idle);
-        if self.stop.after(about.work as usize) {
-            return Err(Halt::Stopped);
+        if self.stop.ends_stretch(about.work as usize) {
+            self.end_stretch(propagator)?;
         }
         match result {
             Err(_) => return Err(Halt::Failed(Culprit::Propagator(propagator as u32))),
@@ -245,7 +275,7 @@ impl Space {
 
 impl Effort {
     #[inline]
-    fn note(&mut self, prunings: u64, failed: bool) {
+    pub(super) fn note(&mut self, prunings: u64, failed: bool) {
         self.runs += 1;
         if prunings > 0 {
             self.prunings += prunings;

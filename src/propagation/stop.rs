@@ -53,7 +53,7 @@ pub(crate) struct Stop {
 
 impl Stop {
     /// Work between two looks, in steps of a few nanoseconds each.
-    const STRETCH: usize = 4096;
+    pub(super) const STRETCH: usize = 4096;
 
     pub(crate) fn at(deadline: Option<Instant>) -> Self {
         Self { deadline, ..Self::default() }
@@ -68,12 +68,18 @@ impl Stop {
     /// Counts work done, and says whether to stop.
     #[inline]
     pub(crate) fn after(&mut self, work: usize) -> bool {
+        self.ends_stretch(work) && self.is_due()
+    }
+
+    /// Counts work done, and says whether it is time to ask [`is_due`](Self::is_due).
+    #[inline]
+    pub(super) fn ends_stretch(&mut self, work: usize) -> bool {
         match self.credit.checked_sub(work) {
             Some(credit) => {
                 self.credit = credit;
                 false
             }
-            None => self.is_due(),
+            None => true,
         }
     }
 

@@ -2,7 +2,8 @@
 
 use fixedbitset::FixedBitSet;
 
-use super::differences::Differences;
+use super::cycles::Inequalities;
+use super::disequalities::Disequalities;
 use super::queue::{Queue, Watcher};
 use super::{Event, Lists, RuleId};
 use crate::store::Events;
@@ -14,7 +15,7 @@ pub(crate) struct About {
     pub(crate) rule: RuleId,
     /// Its position among the kinds of rule, for statistics.
     pub(crate) kind: u16,
-    /// It removes only what clauses, differences and other propagators would in the end.
+    /// It removes only what clauses, disequalities and other propagators would in the end.
     pub(crate) implied: bool,
     /// Some variable is in its scope twice.
     pub(crate) aliased: bool,
@@ -34,7 +35,11 @@ pub(crate) struct Wiring {
     pub(crate) scopes: Lists<VarId>,
     /// Each propagator's tags.
     pub(super) tags: Lists<u32>,
-    pub(crate) differences: Differences,
+    pub(crate) disequalities: Disequalities,
+    pub(super) inequalities: Inequalities,
+    /// Whether a search may learn here: no propagator has withheld its promise to be a function of
+    /// its scope.
+    pub(crate) allows_learning: bool,
     /// The sets of views that must all differ, however that is propagated.
     pub(crate) distinct: Lists<IntVar>,
     /// The rule behind each of those sets.
@@ -46,7 +51,7 @@ impl Wiring {
     pub(super) const EVENTS: usize = 5;
     /// The kinds that the space runs itself.
     pub(super) const CLAUSE: usize = 0;
-    pub(super) const DIFFERENCE: usize = 1;
+    pub(super) const DISEQUALITY: usize = 1;
     /// A propagator on more variables than this is not taken for a link of a chain.
     const WIDEST_LINK: usize = 16;
 

@@ -7,6 +7,7 @@
 mod branching;
 mod caching;
 mod incumbent;
+mod learning;
 mod member;
 mod members;
 mod neighbourhoods;
@@ -19,10 +20,11 @@ pub use branching::Restarts;
 pub(crate) use branching::{Chooser, Decision, Heuristic};
 pub(crate) use caching::{Cache, Frontier, Subtree};
 pub(crate) use incumbent::{Incumbent, RawSolution};
+pub(crate) use learning::{Answer, Budget, Learner};
 pub(crate) use member::{Member, Readout, Turn};
 pub(crate) use members::{
-    BranchAndBound, Deferred, GuidedSearch, NeighbourhoodSearch, PackedSearch, RestartSearch,
-    StaticOrderSearch, Strategy,
+    BranchAndBound, Deferred, GuidedSearch, LearningSearch, LearningTask, NeighbourhoodSearch,
+    PackedSearch, RestartSearch, StaticOrderSearch, Strategy,
 };
 pub(crate) use portfolio::{Portfolio, Terms};
 pub use statistics::{RuleStatistics, Statistics};

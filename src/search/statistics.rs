@@ -16,6 +16,12 @@ pub struct Statistics {
     pub failures: u64,
     /// The times that the search went back to its root.
     pub restarts: u64,
+    /// The failures that the search analysed in order to learn from them.
+    pub conflicts: u64,
+    /// The clauses that it learnt, those that it later deleted included.
+    pub learnt_clauses: u64,
+    /// The conflicts after which it took back more than one decision at once.
+    pub backjumps: u64,
     /// The times that the general engine ran a rule.
     pub propagations: u64,
     /// The nodes whose counts were found in the [cache](crate::Solver::cache_size).
@@ -45,10 +51,14 @@ pub struct RuleStatistics {
 impl Default for Statistics {
     fn default() -> Self {
         let (nodes, failures, restarts, propagations, elapsed, rules) = Default::default();
+        let (conflicts, learnt_clauses, backjumps) = Default::default();
         Self {
             nodes,
             failures,
             restarts,
+            conflicts,
+            learnt_clauses,
+            backjumps,
             propagations,
             elapsed,
             engine: "general",
@@ -96,6 +106,9 @@ impl Statistics {
         self.failures += other.failures;
         self.restarts += other.restarts;
         self.cache_hits += other.cache_hits;
+        self.conflicts += other.conflicts;
+        self.learnt_clauses += other.learnt_clauses;
+        self.backjumps += other.backjumps;
         if other.engine != Self::default().engine {
             self.engine = other.engine;
         }

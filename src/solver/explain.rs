@@ -1,4 +1,5 @@
-//! Finds out why a model has no solution, by leaving rules and givens out until none can be.
+//! Finds out why a model has no solution: from the givens of the final conflict and all the named
+//! rules, it leaves some out until none can be.
 
 use std::collections::HashSet;
 use std::sync::Arc;
@@ -8,6 +9,8 @@ use super::{Options, Outcome, Solver, Stage, Status};
 use crate::error::Error;
 use crate::fact::Fact;
 use crate::model::Solution;
+use crate::propagation::Stop;
+use crate::search::{Answer, Budget, Learner, Statistics};
 
 /// The answer of [`Solver::explain`].
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -79,7 +82,7 @@ impl Solver {
         match trial.solve(&suspects)? {
             Outcome { solution: Some(solution), .. } => return Ok(Verdict::Solvable(solution)),
             Outcome { status: Status::Stopped, .. } => return Ok(Verdict::Unknown),
-            _ => {}
+            outcome => self.keep_core(&mut suspects, &outcome, trial.limits()),
         }
         let is_minimal = trial.shrink(&mut suspects)?;
         let mut explanation = Explanation { rules: Vec::new(), givens: Vec::new(), is_minimal };
@@ -90,6 +93,29 @@ impl Solver {
             }
         }
         Ok(Verdict::Unsolvable(explanation))
+    }
+
+    /// Drops the givens that play no part in the final conflict of a search that assumes them, if
+    /// that ends within a few times the work of the `refutation`.
+    fn keep_core(&self, suspects: &mut Vec<Suspect>, refutation: &Outcome, stop: Stop) {
+        /// Leaving givens out takes many searches, so one that spares most of them may be dear.
+        const WORK_RATIO: u64 = 16;
+        const LEAST_WORK: u64 = 1 << 16;
+        if !self.options.learning || self.options.givens.len() < 2 {
+            return;
+        }
+        let Ok((mut learner, _)) = Learner::of(&self.statement, self.options.seed, stop) else {
+            return;
+        };
+        learner.restart(self.options.givens.iter().copied());
+        let Statistics { nodes, propagations, .. } = refutation.statistics;
+        let work = learner.work() + LEAST_WORK + WORK_RATIO * (nodes + propagations);
+        let core: HashSet<Fact> = match learner.search(Budget { work, conflicts: u64::MAX }) {
+            Ok(Answer::Refuted(given)) => learner.core(given).into_iter().collect(),
+            Ok(Answer::Exhausted) => HashSet::new(),
+            _ => return,
+        };
+        suspects.retain(|suspect| !matches!(suspect, Suspect::Given(fact) if !core.contains(fact)));
     }
 }
 
@@ -114,6 +140,10 @@ fn names_of(suspects: &[Suspect]) -> HashSet<Arc<str>> {
 impl<'a> Trial<'a> {
     fn new(whole: &'a Solver, suspects: &[Suspect]) -> Self {
         Self { whole, started: Instant::now(), solver: whole.clone(), names: names_of(suspects) }
+    }
+
+    fn limits(&self) -> Stop {
+        self.whole.options.limits(self.started)
     }
 
     fn solve(&mut self, suspects: &[Suspect]) -> Result<Outcome, Error> {

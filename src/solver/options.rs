@@ -1,13 +1,13 @@
 //! A solver's options, and the methods that set them.
 
 use std::sync::Arc;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use super::tuning::Tuning;
 use super::{Progress, Solver};
 use crate::error::Error;
 use crate::fact::Fact;
-use crate::propagation::CancelToken;
+use crate::propagation::{CancelToken, Stop};
 use crate::search::Restarts;
 use crate::var::{IntVar, VarId, int_vars};
 
@@ -36,6 +36,7 @@ pub(super) struct Options {
     pub(super) symmetry: bool,
     pub(super) simd: bool,
     pub(super) cache_bytes: usize,
+    pub(super) learning: bool,
     pub(super) restarts: Option<Restarts>,
     pub(super) free_search: bool,
     pub(super) up_to_symmetry: bool,
@@ -43,6 +44,14 @@ pub(super) struct Options {
     /// In order, without repeats.
     pub(super) projection: Option<Vec<VarId>>,
     pub(super) tuning: &'static Tuning,
+}
+
+impl Options {
+    /// The limits that the user has set on a question that was asked at this time.
+    pub(super) fn limits(&self, started: Instant) -> Stop {
+        let deadline = self.time_limit.and_then(|limit| started.checked_add(limit));
+        self.token.iter().cloned().fold(Stop::at(deadline), Stop::or_on)
+    }
 }
 
 impl Default for Options {
@@ -58,6 +67,7 @@ impl Default for Options {
             symmetry: true,
             simd: true,
             cache_bytes: 1 << 30,
+            learning: true,
             restarts: None,
             free_search: false,
             up_to_symmetry: false,
@@ -125,6 +135,13 @@ impl Solver {
     /// cache off. Counts are the same with any.
     pub fn cache_size(&mut self, bytes: usize) -> &mut Self {
         self.set(|options| options.cache_bytes = bytes)
+    }
+
+    /// Whether [`first`](Self::first), [`unique`](Self::unique), [`explain`](Self::explain) and
+    /// [`optimize`](Self::optimize) learn clauses from their conflicts, as by default. They never
+    /// do if a propagator has not [allowed](crate::Setup::allow_learning) it.
+    pub fn learning(&mut self, is_used: bool) -> &mut Self {
+        self.set(|options| options.learning = is_used)
     }
 
     /// Whether the packed kernel uses the processor's vector instructions, as by default.

@@ -9,7 +9,11 @@ use crate::error::Error;
 use crate::model::{Posted, Solution, Statement};
 use crate::packed::Packing;
 use crate::propagation::{CancelToken, Effort, Halt, Space, Stop};
-use crate::search::{Chooser, PackedSearch, RawSolution, Readout, Stopped, Tree};
+use crate::random::mix;
+use crate::search::{
+    Chooser, LearningSearch, LearningTask, Member, PackedSearch, RawSolution, Readout, Stopped,
+    Strategy, Tree,
+};
 use crate::var::VarId;
 
 /// A model after its first propagation, without givens.
@@ -120,6 +124,37 @@ impl Query {
         }
     }
 
+    /// Whether this question may be searched with learning.
+    pub(super) fn learns(&self) -> bool {
+        let space = self.posted().ok().and_then(|posted| posted.space.as_ref());
+        self.options.learning && space.is_some_and(|space| space.wiring.allows_learning)
+    }
+
+    /// A member that learns, with random choices of its own for each `salt`, unless that is ruled out.
+    pub(super) fn learning_search(
+        &self,
+        strategy: Strategy,
+        is_optimizing: bool,
+        salt: u64,
+    ) -> Option<Box<dyn Member>> {
+        let (Self { statement, options, .. }, delay) = (self, self.options.tuning.learning_delay);
+        let size = (statement.domains.len() + statement.rules.len()) as u64;
+        let task = || LearningTask {
+            statement: statement.clone(),
+            givens: options.givens.clone(),
+            projection: options.projection.clone(),
+            strategy,
+            restarts: options.restarts,
+            is_optimizing,
+            seed: options.seed ^ mix(salt),
+            stop: self.stop(),
+            rival: (Box::new(self.tree_maker()), self.readout()),
+            delay: delay + delay.min(LearningSearch::WORK_OF_POSTING) * size,
+        };
+        (self.learns() && strategy != Strategy::Random)
+            .then(|| Box::new(LearningSearch::new(task())) as _)
+    }
+
     /// One thread's view of the limits.
     pub(super) fn stop(&self) -> Stop {
         self.limits().or_on(self.dismissal.clone())
@@ -127,8 +162,7 @@ impl Query {
 
     /// The limits that the user has set.
     pub(super) fn limits(&self) -> Stop {
-        let deadline = self.options.time_limit.and_then(|limit| self.started.checked_add(limit));
-        self.options.token.iter().cloned().fold(Stop::at(deadline), Stop::or_on)
+        self.options.limits(self.started)
     }
 
     pub(super) fn posted(&self) -> Result<&Posted, Stopped> {

@@ -15,6 +15,9 @@ pub(super) struct Tuning {
     /// The work that the kernel has to itself when finding solutions: at the start, and after each.
     /// Most puzzles end within it, and never pay for building the restart search.
     pub(super) kernel_head_start: u64,
+    /// The work done without learning at the start, besides what posting the model for it takes.
+    /// Easy questions end within it, and never pay for a second posting.
+    pub(super) learning_delay: u64,
     /// A listing finds this many solutions one by one before it cuts the tree into units.
     pub(super) solutions_before_units: u128,
     /// It goes on for longer while the kernel finds them unaided, until it remembers this many values.
@@ -66,6 +69,7 @@ impl Tuning {
         thread_delay: Duration::from_millis(2),
         checks_kernel_strength: true,
         kernel_head_start: 1 << 15,
+        learning_delay: 1 << 15,
         solutions_before_units: 64,
         values_before_units: 1 << 16,
         listing_units: 256,

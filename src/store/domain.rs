@@ -64,7 +64,7 @@ pub(crate) struct Domain {
     pub(super) holes: u32,
     pub(crate) shape: Shape,
     pub(super) events: Events,
-    /// The events that anybody waits for, and those that propagators, and clauses and differences, do.
+    /// The events that anybody waits for, and those that propagators, and clauses and disequalities, do.
     pub(super) awaited: Events,
     pub(crate) watched: Events,
     pub(crate) built_in: Events,
@@ -254,19 +254,38 @@ impl Store {
 
     #[inline]
     pub(crate) fn raise_min(&mut self, id: VarId, min: i64) -> Result<(), Conflict> {
-        if min <= self.domain(id).min { Ok(()) } else { self.cut_below(id, min) }
+        if min <= self.domain(id).min { Ok(()) } else { self.lift_min(id, min) }
     }
 
     #[inline]
     pub(crate) fn lower_max(&mut self, id: VarId, max: i64) -> Result<(), Conflict> {
-        if max >= self.domain(id).max { Ok(()) } else { self.cut_above(id, max) }
+        if max >= self.domain(id).max { Ok(()) } else { self.drop_max(id, max) }
     }
 
-    fn cut_below(&mut self, id: VarId, limit: i64) -> Result<(), Conflict> {
-        let domain = self.domain(id);
-        if limit > domain.max {
+    fn lift_min(&mut self, id: VarId, limit: i64) -> Result<(), Conflict> {
+        if self.is_recording {
+            return self.record(Fact::raw(id, Relation::AtLeast, limit));
+        } else if limit > self.domain(id).max {
             return Err(Conflict(()));
         }
+        self.cut_below(id, limit);
+        Ok(())
+    }
+
+    fn drop_max(&mut self, id: VarId, limit: i64) -> Result<(), Conflict> {
+        if self.is_recording {
+            return self.record(Fact::raw(id, Relation::AtMost, limit));
+        } else if limit < self.domain(id).min {
+            return Err(Conflict(()));
+        }
+        self.cut_above(id, limit);
+        Ok(())
+    }
+
+    /// Removes some values, but not all.
+    #[inline(always)]
+    pub(super) fn cut_below(&mut self, id: VarId, limit: i64) {
+        let domain = self.domain(id);
         let min = self.value_from(domain, limit);
         let word = match domain.word {
             bits if domain.is_small() => bits & (u64::MAX << domain.position(limit)),
@@ -274,14 +293,12 @@ impl Store {
             holes => holes - self.holes_between(domain, domain.min, min),
         };
         self.shrink(id, min, domain.max, word);
-        Ok(())
     }
 
-    fn cut_above(&mut self, id: VarId, limit: i64) -> Result<(), Conflict> {
+    /// Removes some values, but not all.
+    #[inline(always)]
+    pub(super) fn cut_above(&mut self, id: VarId, limit: i64) {
         let domain = self.domain(id);
-        if limit < domain.min {
-            return Err(Conflict(()));
-        }
         let max = self.value_up_to(domain, limit);
         let word = match domain.word {
             bits if domain.is_small() => bits & (u64::MAX >> (63 - domain.position(limit))),
@@ -289,17 +306,23 @@ impl Store {
             holes => holes - self.holes_between(domain, max, domain.max),
         };
         self.shrink(id, domain.min, max, word);
-        Ok(())
+    }
+
+    /// Fixes an open variable to one of its values.
+    #[inline(always)]
+    pub(super) fn cut_to(&mut self, id: VarId, value: i64) {
+        let domain = self.domain(id);
+        let word = if domain.is_small() { 1 << domain.position(value) } else { 0 };
+        self.shrink(id, value, value, word);
     }
 
     pub(crate) fn assign(&mut self, id: VarId, value: i64) -> Result<(), Conflict> {
-        if !self.has(id, value) {
+        if self.is_recording {
+            return self.record(Fact::raw(id, Relation::Equal, value));
+        } else if !self.has(id, value) {
             return Err(Conflict(()));
-        }
-        let domain = self.domain(id);
-        if !domain.is_fixed() {
-            let word = if domain.is_small() { 1 << domain.position(value) } else { 0 };
-            self.shrink(id, value, value, word);
+        } else if !self.domain(id).is_fixed() {
+            self.cut_to(id, value);
         }
         Ok(())
     }
@@ -314,19 +337,18 @@ impl Store {
         let (low, high) = (low.max(domain.min), high.min(domain.max));
         if low > high {
             return Ok(());
-        }
-        if domain.is_small() {
+        } else if self.is_recording {
+            return self.record_range(id, low, high);
+        } else if domain.is_small() {
             return self.keep_word(id, !bit_range(domain.position(low), domain.position(high)));
         }
         match (low == domain.min, high == domain.max) {
-            (true, true) => Err(Conflict(())),
-            (true, false) => self.cut_below(id, high + 1),
-            (false, true) => self.cut_above(id, low - 1),
-            (false, false) => {
-                self.cut_holes(id, low, high);
-                Ok(())
-            }
+            (true, true) => return Err(Conflict(())),
+            (true, false) => return self.lift_min(id, high + 1),
+            (false, true) => return self.drop_max(id, low - 1),
+            (false, false) => self.cut_holes(id, low, high),
         }
+        Ok(())
     }
 
     /// Intersects a small domain with a word of bits.
@@ -334,10 +356,12 @@ impl Store {
     pub(crate) fn keep_word(&mut self, id: VarId, keep: u64) -> Result<(), Conflict> {
         let Domain { word: old, base, .. } = *self.domain(id);
         let word = old & keep;
-        if word == 0 {
-            return Err(Conflict(()));
-        }
         if word != old {
+            if self.is_recording {
+                return self.record_bits(id, old ^ word);
+            } else if word == 0 {
+                return Err(Conflict(()));
+            }
             let (first, last) = (word.trailing_zeros(), word.ilog2());
             self.shrink(id, base + i64::from(first), base + i64::from(last), word);
         }

@@ -166,10 +166,12 @@ impl Store {
     }
 
     /// Removes the values `first + i` for the bits `i` of `lost`, which are all present and include
-    /// `first`. It declines unless the holes are kept as bits and neither bound is among them.
+    /// `first`. It declines unless the holes are kept as bits and neither bound is among them, and
+    /// while the store is recording.
     pub(super) fn cut_hole_bits(&mut self, id: VarId, first: i64, lost: u64) -> bool {
         let (domain, last) = (*self.domain(id), first + i64::from(lost.ilog2()));
-        let is_inside = domain.min < first && last < domain.max && !domain.is_small();
+        let is_inside =
+            domain.min < first && last < domain.max && !domain.is_small() && !self.is_recording;
         let Some(&Holes::Bits(bits)) = self.holes.get(domain.holes as usize).filter(|_| is_inside)
         else {
             return false;

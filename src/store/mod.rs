@@ -7,6 +7,7 @@
 
 mod cells;
 mod domain;
+mod history;
 mod holes;
 mod ranges;
 #[cfg(test)]
@@ -16,10 +17,13 @@ mod words;
 
 pub use cells::{Cell, Cells};
 pub(crate) use domain::{Domain, Events};
-pub(crate) use ranges::{Ranges, ones};
+pub use history::Past;
+pub(crate) use history::{Cause, Position};
+pub(crate) use ranges::{Ranges, bit_range, ones};
 
 use crate::var::VarId;
 use cells::CellStore;
+use history::History;
 use holes::Holes;
 
 #[cfg(test)]
@@ -47,15 +51,18 @@ pub struct Store {
     /// Variables with events that somebody is waiting for.
     changed: Vec<VarId>,
     prunings: u64,
+    /// Whether every change goes into the history, as it does when a search learns.
+    is_recording: bool,
+    pub(crate) history: History,
 }
 
 #[derive(Clone, Copy, Debug)]
-struct SavedDomain {
-    id: VarId,
+pub(crate) struct SavedDomain {
+    pub(crate) id: VarId,
     saved_on: u32,
-    min: i64,
-    max: i64,
-    word: u64,
+    pub(crate) min: i64,
+    pub(crate) max: i64,
+    pub(crate) word: u64,
 }
 
 /// How long each trail was when a level began.
@@ -79,6 +86,8 @@ impl Store {
             level: 0,
             changed: Vec::new(),
             prunings: 0,
+            is_recording: false,
+            history: History::default(),
         }
     }
 
@@ -172,7 +181,7 @@ impl Store {
         self.domains[id.index()].watched |= events;
     }
 
-    /// Listens for a clause or a difference.
+    /// Listens for a clause or a disequality.
     pub(crate) fn listen_built_in(&mut self, id: VarId, events: Events) {
         self.listen(id, events);
         self.domains[id.index()].built_in |= events;

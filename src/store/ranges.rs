@@ -149,7 +149,7 @@ pub(crate) fn ones(mut word: u64) -> impl Iterator<Item = usize> {
 
 /// The bits `low..=high` of a word.
 #[inline]
-pub(super) fn bit_range(low: u64, high: u64) -> u64 {
+pub(crate) fn bit_range(low: u64, high: u64) -> u64 {
     (u64::MAX << low) & (u64::MAX >> (63 - high))
 }
 

@@ -3,6 +3,7 @@
 use std::ops::RangeInclusive;
 
 use super::{Conflict, Store, ones};
+use crate::fact::Fact;
 use crate::var::IntVar;
 
 impl Store {
@@ -95,7 +96,7 @@ impl Store {
 
     fn move_min(&mut self, var: IntVar, min: i128) -> Result<(), Conflict> {
         if min > self.max(var).into() {
-            return Err(Conflict(()));
+            return self.refuse(!Fact::at_most(var, self.max(var)));
         }
         let bound = var.invert_bound(min) as i64;
         if var.scale > 0 { self.raise_min(var.id, bound) } else { self.lower_max(var.id, bound) }
@@ -103,7 +104,7 @@ impl Store {
 
     fn move_max(&mut self, var: IntVar, max: i128) -> Result<(), Conflict> {
         if max < self.min(var).into() {
-            return Err(Conflict(()));
+            return self.refuse(!Fact::at_least(var, self.min(var)));
         }
         let beyond = var.invert_bound(max + 1) as i64;
         if var.scale > 0 {
@@ -115,7 +116,10 @@ impl Store {
 
     #[inline]
     pub(crate) fn fix(&mut self, var: IntVar, value: i128) -> Result<(), Conflict> {
-        self.assign(var.id, var.invert(value).ok_or(Conflict(()))?)
+        match var.invert(value) {
+            Some(raw) => self.assign(var.id, raw),
+            None => self.refuse(Fact::FALSE),
+        }
     }
 
     #[inline]

@@ -3,8 +3,9 @@
 use super::*;
 use crate::constraints::CustomRule;
 use crate::error::Error;
-use crate::propagation::{Context, Event, Propagated, Propagator, Setup};
-use crate::store::Conflict;
+use crate::fact::Fact;
+use crate::propagation::{Context, Event, Propagated, Propagator, Reason, Setup};
+use crate::store::{Conflict, Past};
 use crate::var::IntVar;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -20,6 +21,8 @@ enum Flaw {
     NarrowsOutsideScope,
     WrapsAround,
     Panics,
+    GivesTooWeakAReason,
+    GivesAReasonThatIsNotTrue,
 }
 
 /// `x < y`
@@ -34,6 +37,7 @@ struct Less {
 impl Propagator for Less {
     fn setup(&mut self, setup: &mut Setup) {
         let event = if self.flaw == Flaw::MissesAnEvent { Event::Fixed } else { Event::Bounds };
+        setup.allow_learning();
         setup.watch(self.x, event);
         if self.flaw != Flaw::NarrowsOutsideScope {
             setup.watch(self.y, Event::Bounds);
@@ -62,6 +66,19 @@ impl Propagator for Less {
         self.is_done = context.max(x) < context.min(y);
         let rests = self.is_done && flaw == Flaw::None || flaw == Flaw::ClaimsEntailmentEarly;
         Ok(if rests { Propagated::Entailed } else { Propagated::Fixpoint })
+    }
+
+    fn explain(&self, fact: Option<Fact>, _: u64, past: &Past, why: &mut Reason) -> bool {
+        let Self { x, y, flaw, .. } = *self;
+        let Some(floor) = fact.and_then(|fact| fact.floor_of(y)).filter(|_| x.id != y.id) else {
+            return false;
+        };
+        match flaw {
+            Flaw::GivesTooWeakAReason => why.at_least(x, floor - 2),
+            Flaw::GivesAReasonThatIsNotTrue => why.at_least(x, past.max(x)),
+            _ => why.at_least(x, floor - 1),
+        }
+        true
     }
 }
 
@@ -101,6 +118,8 @@ fn catches_each_flaw() {
         (Flaw::NarrowsOutsideScope, Claim::Checking, "outside its scope"),
         (Flaw::WrapsAround, Claim::Checking, "lost the solution"),
         (Flaw::Panics, Claim::Checking, "it panicked"),
+        (Flaw::GivesTooWeakAReason, Claim::Checking, "is wrong: it rules out the solution"),
+        (Flaw::GivesAReasonThatIsNotTrue, Claim::Checking, "was not true at the time"),
     ] {
         assert_reports(report_on(flaw, claim), expected);
     }

@@ -3,10 +3,10 @@
 use std::time::{Duration, Instant};
 
 use super::oracle::{self, Assignment, Domains};
-use super::{Case, Claim, Rule};
+use super::{Case, Claim, Rule, reasons};
 use crate::error::Error;
 use crate::fact::{Fact, Relation};
-use crate::propagation::{Builder, Halt, Space, Stop, check_var};
+use crate::propagation::{Builder, Halt, Posting, Space, Stop, check_var};
 use crate::random::Random;
 use crate::store::Ranges;
 use crate::var::{IntVar, VarId};
@@ -14,27 +14,40 @@ use crate::var::{IntVar, VarId};
 /// The error says what went wrong.
 type Checked<T = ()> = Result<T, String>;
 
-/// Checks a rule, both with differences fused and with each as a propagator.
+/// Checks a rule, plainly and as it is posted for learning, both with disequalities fused and with each as a propagator.
 pub(super) fn run(case: &Case, rule: &Rule, seed: u64) -> Checked {
     let drawn = case.vars.iter().map(|var| var.values.clone());
     let domains: Domains = [vec![0]].into_iter().chain(drawn).collect();
     let solutions = oracle::solutions(rule, &domains);
     let mut random = Random::new(seed);
-    [true, false].into_iter().try_for_each(|may_fuse| {
+    let postings =
+        [Posting::Plain, Posting::Learning].map(|posting| [(posting, true), (posting, false)]);
+    postings.into_iter().flatten().try_for_each(|(posting, may_fuse)| {
         let random = &mut random;
         let mut trial = Trial { case, rule, solutions: &solutions, random, decisions: Vec::new() };
-        let outcome = match build(case, rule, may_fuse) {
-            Ok(Some(space)) => trial.search(space),
+        let outcome = match build(case, rule, posting, may_fuse) {
+            Ok(Some(space)) if posting == Posting::Plain => trial.search(space),
+            Ok(Some(space)) if !may_fuse && space.wiring.distinct.len() == 0 => Ok(()),
+            Ok(Some(space)) => trial.check_reasons(space),
             Ok(None) => trial.check_failure(),
             Err(Error::Overflow(_)) if case.is_extreme() => Ok(()),
             Err(error) => Err(format!("it was refused: {error}")),
         };
-        outcome.map_err(|fault| format!("{fault}\n  after the decisions {:?}", trial.decisions))
+        outcome.map_err(|fault| match posting {
+            Posting::Plain => format!("{fault}\n  after the decisions {:?}", trial.decisions),
+            Posting::Learning => format!("when learning, {fault}"),
+        })
     })
 }
 
-fn build(case: &Case, rule: &Rule, may_fuse: bool) -> Result<Option<Space>, Error> {
-    let mut builder = Builder::new(Case::MODEL, Stop::default(), may_fuse);
+fn build(
+    case: &Case,
+    rule: &Rule,
+    posting: Posting,
+    may_fuse: bool,
+) -> Result<Option<Space>, Error> {
+    let mut builder = Builder::new(Case::MODEL, Stop::default(), posting);
+    builder.may_fuse = may_fuse;
     for var in &case.vars {
         builder.int_in(&var.declared);
     }
@@ -134,6 +147,16 @@ impl Trial<'_> {
             self.decisions.truncate(level);
         }
         Ok(())
+    }
+
+    fn check_reasons(&mut self, mut space: Space) -> Checked {
+        if !space.wiring.allows_learning {
+            Ok(())
+        } else if self.start(&mut space)? {
+            reasons::run(space, self.case.vars.len() + 1, self.solutions, self.random)
+        } else {
+            self.check_failure()
+        }
     }
 
     /// Propagates the root. Returns whether it holds.

@@ -66,7 +66,7 @@ struct Awkward;
 impl Puzzle for Awkward {
     fn state(&self, model: &mut Model) -> Vec<IntVar> {
         let (pigeons, huge) = (model.ints(6, 0..5), model.int(..));
-        model.require_named(HOSTILE, all_different(&pigeons));
+        model.require_named(HOSTILE, all_different(pigeons.iter().map(|&pigeon| 2 * pigeon)));
         model.require_named(HOSTILE, huge.at_least(pigeons[0]));
         vec![-pigeons[0], pigeons[1] * 3, pigeons[1] + 1, pigeons[2], 7.into(), huge]
     }

@@ -42,7 +42,7 @@ fn stated(state: impl FnOnce(&mut Model)) -> Model {
 fn a_stop_is_noticed_inside_propagation() {
     type Rules = fn(&mut Model, IntVar, IntVar);
     let loops: [(&str, Rules); 5] = [
-        ("inequalities", |model, x, y| model.require(x.below(y) & y.below(x))),
+        ("inequalities", |model, x, y| model.require((x * (1 << 22)).below(y * ((1 << 22) - 1)))),
         ("a product", |model, x, y| model.require(times(x, y, (1 << 61) - 1))),
         ("a maximum", |model, x, y| model.require(maximum([x - 1, y - 1, x - 2], x))),
         ("an order", |model, x, y| {

@@ -5,6 +5,7 @@ mod explaining;
 mod fingerprints;
 mod imports;
 mod layers;
+mod learning;
 mod limits;
 mod modelling;
 mod public_api;

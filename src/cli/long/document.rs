@@ -95,7 +95,7 @@ impl Document {
     fn checksum(&self) -> String {
         let Self { kind, subject, finished, done, count, objective, best, stats, work, .. } = self;
         let Subject { problem, input, optimizes, shard, shards } = subject;
-        let Stats { nodes, failures, seconds, engine, restarts, propagations } = stats;
+        let Stats { nodes, failures, seconds, engine, restarts, propagations, .. } = stats;
         let values = (
             (kind, problem, input, optimizes, shard, shards),
             (finished, millionths(*done), count, objective),

@@ -6,8 +6,11 @@
 //! below its maximum, the full segments there are a Hall interval, which later variables must
 //! start above. The maxima are the same problem in a mirror.
 
-use crate::propagation::{Builder, Context, Event, Priority, Propagated, Propagator, Setup};
-use crate::store::Conflict;
+use crate::fact::Fact;
+use crate::propagation::{
+    Builder, Context, Event, Priority, Propagated, Propagator, Reason, Setup,
+};
+use crate::store::{Conflict, Past};
 use crate::var::IntVar;
 
 /// Strengthens value consistency, which must be posted too.
@@ -141,6 +144,7 @@ impl HallIntervals {
             }
             if segments[low].hall as usize > low {
                 let cut = self.cuts[mirror(climb(segments, low, |segment| &mut segment.hall))];
+                context.hint(2 * u64::from(sorted.1) + u64::from(MIRRORED));
                 if MIRRORED {
                     context.set_max(var, cut - 1)?;
                     overshot |= context.max(var) != cut - 1;
@@ -176,5 +180,37 @@ impl Propagator for HallIntervals {
 
     fn priority(&self) -> Priority {
         Priority::Slow
+    }
+
+    fn explain(&self, fact: Option<Fact>, hint: u64, past: &Past, why: &mut Reason) -> bool {
+        let (own, sign) = (fact.map(|_| hint as usize / 2), if hint % 2 == 1 { -1 } else { 1 });
+        let others =
+            (0..self.vars.len()).filter(|&at| Some(at) != own).map(|at| self.vars[at] * sign);
+        let mut others: Vec<_> = others.map(|var| (past.bounds(var), var)).collect();
+        others.sort_unstable_by_key(|&((_, max), _)| max);
+        // A failure needs an interval that is overfull, and a change a full one from the old bound to the new.
+        let moved = own.map(|at| self.vars[at] * sign);
+        let (latest, excess) = moved.map_or((i64::MAX, 1), |var| (past.min(var), 0));
+        let reach = moved
+            .zip(fact)
+            .and_then(|(var, fact)| fact.floor_of(var))
+            .map_or(i128::MIN, |floor| floor - 1);
+        let mut lows: Vec<i64> =
+            others.iter().map(|other| other.0.0).filter(|&low| low <= latest).collect();
+        lows.sort_unstable();
+        lows.dedup();
+        lows.into_iter().rev().any(|low| {
+            let within = || others.iter().filter(|other| other.0.0 >= low).zip(1..);
+            let is_full = |&(&((_, max), _), count): &(&((i64, i64), IntVar), i128)| {
+                count - excess > i128::from(max).max(reach) - i128::from(low)
+            };
+            let Some((_, count)) = within().find(is_full) else { return false };
+            for (&(_, var), _) in within().take(count as usize) {
+                why.at_least(var, low);
+                why.at_most(var, i128::from(low) + count - excess - 1);
+            }
+            moved.inspect(|&var| why.at_least(var, low));
+            true
+        })
     }
 }

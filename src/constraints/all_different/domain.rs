@@ -2,7 +2,8 @@
 //! linear in the open variables, for each word of values.
 
 use super::bounds::post_hall_intervals;
-use crate::constraints::toolkit::{Alphabet, Bits, Flow, ranges_of, settled, with_width};
+use crate::constraints::toolkit::{Alphabet, Bits, Flow, Throttle, ranges_of, settled, with_width};
+use crate::fact::Fact;
 use crate::propagation::{Builder, Context, Event, Priority, Propagated, Propagator, Setup};
 use crate::store::{Cell, Conflict, Ranges};
 use crate::var::IntVar;
@@ -24,6 +25,7 @@ pub(super) fn post_matching(builder: &mut Builder, vars: &[IntVar]) {
             vars: open,
             alphabet,
             open: Cell::default(),
+            throttle: Throttle::default(),
         }),
         post_hall_intervals(builder, vars)
     );
@@ -38,6 +40,7 @@ struct Matching<const N: usize> {
     flow: Flow<N>,
     /// How many variables, kept at the front, are not known to be fixed.
     open: Cell,
+    throttle: Throttle,
 }
 
 impl<const N: usize> Matching<N> {
@@ -60,6 +63,62 @@ impl<const N: usize> Matching<N> {
         }
         (open, smallest)
     }
+
+    /// Grows some held values into a Hall set, by adding those that their holders could move to. The
+    /// reason of what follows is that the holders, and a row that holds nothing, lie within it.
+    fn blame_hall_set(
+        &mut self,
+        context: &mut Context,
+        open: usize,
+        mut set: Bits<N>,
+        unplaced: Option<usize>,
+    ) -> Bits<N> {
+        self.throttle.reward();
+        let rows = &self.flow.rows[..open];
+        let holders = |set: Bits<N>| {
+            (0..open).filter(move |&row| rows[row].held.is_some_and(|held| set.has(held.into())))
+        };
+        loop {
+            let grown = holders(set).fold(set, |grown, row| grown | rows[row].values);
+            if std::mem::replace(&mut set, grown) == grown {
+                break;
+            }
+        }
+        let (mut low, mut high, mut facts) = (i64::MAX, i64::MIN, Vec::new());
+        set.for_each(|rank| {
+            (low, high) = (low.min(self.alphabet.value(rank)), self.alphabet.value(rank))
+        });
+        for var in holders(set).chain(unplaced).map(|row| self.vars[row]) {
+            facts.extend([Fact::at_least(var, low), Fact::at_most(var, high)]);
+            let (min, max) = var.apply_to_bounds(context.root_bounds(var.id));
+            (self.all - set).for_each(|rank| {
+                let value = self.alphabet.value(rank);
+                facts.extend(
+                    (low.max(min)..=high.min(max))
+                        .contains(&value)
+                        .then(|| Fact::not_equal(var, value)),
+                );
+            });
+        }
+        context.because(facts);
+        set
+    }
+
+    /// Removes the unsupported values a Hall set at a time, so that each set's reason is given once.
+    fn remove_hall_sets(&mut self, context: &mut Context, open: usize) -> Result<(), Conflict> {
+        for row in 0..open {
+            while let Some(value) = self.flow.unsupported(row).first() {
+                let set = self.blame_hall_set(context, open, Bits::only(value), None);
+                for (other, &var) in self.flow.rows[..open].iter_mut().zip(&self.vars) {
+                    if other.held.is_some_and(|held| !set.has(held.into())) {
+                        (other.values & set).remove_from(context, &self.alphabet, var)?;
+                        other.values = other.values - set;
+                    }
+                }
+            }
+        }
+        Ok(())
+    }
 }
 
 impl<const N: usize> Propagator for Matching<N> {
@@ -69,6 +128,9 @@ impl<const N: usize> Propagator for Matching<N> {
     }
 
     fn propagate(&mut self, context: &mut Context) -> Result<Propagated, Conflict> {
+        if self.throttle.skips(context) {
+            return Ok(Propagated::Fixpoint);
+        }
         let (open, smallest) = self.drop_fixed(context);
         // Only a few variables with as few values between them can keep a value from another.
         if smallest >= open as u64 {
@@ -84,10 +146,17 @@ impl<const N: usize> Propagator for Matching<N> {
         }
         for row in 0..open {
             if self.flow.rows[row].held.is_none() {
-                spare.put(self.flow.place(context, open, row, spare)?, false);
+                let placed = self.flow.place(context, open, row, spare);
+                if placed.is_err() && context.is_recording() {
+                    self.blame_hall_set(context, open, self.flow.rows[row].values, Some(row));
+                }
+                spare.put(placed?, false);
             }
         }
         self.flow.find_components(open, spare, self.all - spare);
+        if context.is_recording() {
+            return self.remove_hall_sets(context, open).map(|()| Propagated::Fixpoint);
+        }
         for (row, &var) in self.vars[..open].iter().enumerate() {
             self.flow.unsupported(row).remove_from(context, &self.alphabet, var)?;
         }

@@ -4,6 +4,7 @@
 use std::sync::Arc;
 
 use crate::constraints::toolkit::{Sweep, settled};
+use crate::fact::Fact;
 use crate::propagation::{Context, Event, Priority, Propagated, Propagator, Remainder, Setup};
 use crate::store::{Cell, Conflict, Ranges, Store};
 use crate::var::IntVar;
@@ -58,6 +59,7 @@ impl Propagator for Except {
                 self.vars.swap(done, next);
                 done += 1;
                 if !self.exceptions.contains(value) {
+                    context.because([Fact::equal(var, value)]);
                     self.vars[done..].iter().try_for_each(|&var| context.remove(var, value))?;
                     context.check_limits(self.vars.len())?;
                     next = done;

@@ -7,9 +7,11 @@ mod value;
 
 pub(crate) use value::post_distinct;
 
+use super::toolkit::ranges_of;
 use super::{Arguments, Family};
+use crate::fact::Fact;
 use crate::propagation::Builder;
-use crate::store::Ranges;
+use crate::store::{Ranges, Store};
 use crate::var::IntVar;
 use bounds::post_hall_intervals;
 use domain::post_matching;
@@ -51,11 +53,37 @@ impl Family for AllDifferentRule {
     }
 
     fn post(&self, builder: &mut Builder) {
+        if builder.learns() {
+            return post_learning(builder, &self.vars);
+        }
         post_distinct(builder, &self.vars);
         match self.consistency {
+            Consistency::Value if has_too_few_values(builder, &self.vars) => builder.fail(),
             Consistency::Value => {}
             Consistency::Bounds => post_hall_intervals(builder, &self.vars),
             Consistency::Domain => post_matching(builder, &self.vars),
+        }
+    }
+}
+
+fn has_too_few_values(store: &Store, vars: &[IntVar]) -> bool {
+    let bounds = vars.iter().map(|&var| store.bounds(var));
+    let hull = bounds.reduce(|(low, high), (min, max)| (low.min(min), high.max(max)));
+    hull.is_some_and(|(low, high)| high.abs_diff(low) < vars.len() as u64 - 1)
+}
+
+/// All-different for a search that learns, whatever strength was asked for: the dearer propagators
+/// run for as long as they pay. In a permutation, clauses also say that each value is taken.
+pub(super) fn post_learning(builder: &mut Builder, vars: &[IntVar]) {
+    post_distinct(builder, vars);
+    post_matching(builder, vars);
+    let count = vars.len();
+    if count > 2 && vars.iter().all(|&var| builder.size(var) <= count as u64) {
+        let union = Ranges::new(vars.iter().flat_map(|&var| ranges_of(builder, var)));
+        let values = || union.as_slice().iter().flat_map(|&(low, high)| low..=high);
+        if values().nth(count).is_none() && builder.decomposes(count * count) {
+            values()
+                .for_each(|value| builder.clause(vars.iter().map(|&var| Fact::equal(var, value))));
         }
     }
 }

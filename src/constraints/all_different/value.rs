@@ -2,6 +2,7 @@
 
 use smallvec::SmallVec;
 
+use crate::fact::Fact;
 use crate::propagation::{Builder, Context, Event, Priority, Propagated, Propagator, Setup};
 use crate::store::{Cell, Conflict};
 use crate::var::IntVar;
@@ -53,6 +54,7 @@ impl Propagator for Distinct {
         while let Some(at) = self.vars[spread..].iter().position(|&var| context.is_fixed(var)) {
             self.vars.swap(spread, spread + at);
             let value = context.min(self.vars[spread]);
+            context.because([Fact::equal(self.vars[spread], value)]);
             spread += 1;
             self.vars[spread..].iter().try_for_each(|&var| context.remove(var, value))?;
             context.check_limits(self.vars.len())?;

@@ -1,13 +1,19 @@
 //! Absolute values, in constant time: domain consistent if the magnitudes fit in a word, and
 //! bounds consistent otherwise.
 
+use super::extremum::post_maximum;
 use crate::constraints::toolkit::{settled, until_stable};
 use crate::propagation::{Builder, Context, Event, Priority, Propagated, Propagator, Setup};
 use crate::store::Conflict;
 use crate::var::IntVar;
 
 pub(super) fn post_absolute(builder: &mut Builder, x: IntVar, magnitude: IntVar) {
-    if builder.prepare(|context| narrow_bounds(context, x, magnitude)).is_some() {
+    if builder.prepare(|context| narrow_bounds(context, x, magnitude)).is_none() {
+        return;
+    }
+    if builder.learns() {
+        post_maximum(builder, vec![x, -x], magnitude);
+    } else {
         let by_values = builder.max(magnitude) < 64;
         builder.propagator(Absolute { x, magnitude, by_values });
     }

@@ -3,10 +3,11 @@
 //! the maximum of negated views.
 
 use crate::constraints::toolkit::settled;
+use crate::fact::Fact;
 use crate::propagation::{
-    Builder, Context, Event, Priority, Propagated, Propagator, Remainder, Setup,
+    Builder, Context, Event, Priority, Propagated, Propagator, Reason, Remainder, Setup,
 };
-use crate::store::{Cell, Conflict, Store};
+use crate::store::{Cell, Conflict, Past, Store};
 use crate::var::IntVar;
 
 /// A list up to this long is one rule. A tree would cost it more in wakings than it saves in reading.
@@ -29,6 +30,7 @@ pub(super) fn post_maximum(builder: &mut Builder, mut vars: Vec<IntVar>, largest
         };
         vars = vars.chunks(BRANCHING).map(largest_of).collect();
     }
+    vars.iter().for_each(|&var| builder.implies_order(var, largest, Fact::TRUE));
     builder.propagator(Maximum { vars, largest, candidates: Cell::default() });
 }
 
@@ -99,5 +101,38 @@ impl Propagator for Maximum {
             .into_iter()
             .for_each(|highest| remainder.push(highest));
         true
+    }
+
+    fn explain(&self, fact: Option<Fact>, _: u64, past: &Past, why: &mut Reason) -> bool {
+        let (Some(fact), largest) = (fact, self.largest) else { return false };
+        let (least, most) = past.bounds(largest);
+        let (floor, ceiling) = (|var| i128::from(past.min(var)), |var| i128::from(past.max(var)));
+        if let Some(bound) = fact.floor_of(largest)
+            && let Some(&var) = self.vars.iter().find(|&&var| floor(var) >= bound)
+        {
+            why.at_least(var, bound);
+            return true;
+        } else if let Some(bound) = fact.ceiling_of(largest)
+            && self.vars.iter().all(|&var| ceiling(var) <= bound)
+        {
+            self.vars.iter().for_each(|&var| why.at_most(var, bound));
+            return true;
+        }
+        self.vars.iter().filter(|var| var.id == fact.id).any(|&own| {
+            if let Some(bound) = fact.ceiling_of(own).filter(|&bound| bound >= most.into()) {
+                why.at_most(largest, bound);
+                return true;
+            }
+            // It alone can reach the largest.
+            let others = || self.vars.iter().filter(move |&&var| var != own);
+            let beyond = |bound: i128| others().map(|&var| ceiling(var) + 1).fold(bound, i128::max);
+            let Some(bound) = fact.floor_of(own).map(beyond).filter(|&bound| bound <= least.into())
+            else {
+                return false;
+            };
+            why.at_least(largest, bound);
+            others().for_each(|&var| why.at_most(var, bound - 1));
+            true
+        })
     }
 }

@@ -12,9 +12,11 @@ mod signs;
 mod tests;
 
 use super::element::post_function;
+use super::toolkit::post_sum;
 use super::{Arguments, Comparison, Family, Linear, Sum};
 use crate::fact::Fact;
 use crate::propagation::Builder;
+use crate::store::Ranges;
 use crate::var::IntVar;
 use absolute::post_absolute;
 use distance::Distance;
@@ -66,6 +68,7 @@ impl Family for ArithmeticRule {
         let vars = self.vars;
         match self.operator {
             Operator::Times => post_times(builder, vars),
+            Operator::Div | Operator::Modulo if post_division(builder, self.operator, vars) => {}
             Operator::Div => {
                 if !post_listed(builder, vars, i64::checked_div) {
                     builder.propagator(Operation::<Quotient>::new(vars));
@@ -100,6 +103,29 @@ fn post_times(builder: &mut Builder, [x, y, z]: [IntVar; 3]) {
     }
 }
 
+/// For a search that learns, states division by a positive constant as `x = y * quotient + rest`,
+/// unless `x` can be negative. Returns whether it did.
+fn post_division(builder: &mut Builder, operator: Operator, [x, y, z]: [IntVar; 3]) -> bool {
+    let Some(divisor @ 1..) = builder.value(y).filter(|_| builder.learns() && builder.min(x) >= 0)
+    else {
+        return false;
+    };
+    let (quotient, rest) = (builder.min(x) / divisor..=builder.max(x) / divisor, 0..=divisor - 1);
+    let (own, other) = if operator == Operator::Div { (quotient, rest) } else { (rest, quotient) };
+    builder.narrow(|context| context.keep_ranges(z, &Ranges::new([own.into_inner()])));
+    let other = builder.int(*other.start(), *other.end());
+    let (quotient, rest) = if operator == Operator::Div { (z, other) } else { (other, z) };
+    if !builder.has_failed() {
+        post_sum(
+            builder,
+            &(Sum::from(quotient) * divisor + rest - x),
+            Comparison::Equal,
+            Fact::TRUE,
+        );
+    }
+    true
+}
+
 /// Posts an operation as a list of results, if one operand is fixed and the other has few values.
 fn post_listed(
     builder: &mut Builder,
@@ -117,14 +143,11 @@ fn post_listed(
 
 fn post_distance(builder: &mut Builder, [x, y, gap]: [IntVar; 3]) {
     let base = builder.min(x).min(builder.min(y));
-    if builder.max(x).max(builder.max(y)).abs_diff(base) < 64 {
+    if builder.max(x).max(builder.max(y)).abs_diff(base) < 64 && !builder.learns() {
         return builder.propagator(Distance { x, y, gap, base });
     }
     let difference = builder.int(-builder.max(gap), builder.max(gap));
-    match Linear::new(builder, &(x - y - difference), Comparison::Equal) {
-        Ok(linear) => linear.post(builder, Fact::TRUE),
-        Err(error) => builder.refuse(error),
-    }
+    post_sum(builder, &(x - y - difference), Comparison::Equal, Fact::TRUE);
     post_absolute(builder, difference, gap);
 }
 

@@ -5,8 +5,9 @@ use std::marker::PhantomData;
 
 use super::signs::{Span, Support};
 use crate::constraints::toolkit::{settled, until_stable};
-use crate::propagation::{Context, Event, Priority, Propagated, Propagator, Setup};
-use crate::store::Conflict;
+use crate::fact::Fact;
+use crate::propagation::{Context, Event, Priority, Propagated, Propagator, Reason, Setup};
+use crate::store::{Conflict, Past};
 use crate::var::IntVar;
 
 /// An operation `x . y = z`, as it acts on magnitudes.
@@ -16,6 +17,11 @@ pub(super) trait Magnitudes: Clone + Send + Sync + 'static {
 
     /// Narrows `x`, `y` and `z`. It is exact where `x` and `y` are single values.
     fn narrow(spans: [Span; 3]) -> Option<[Span; 3]>;
+
+    /// As [`Propagator::explain`], where no operand is negative at the root.
+    fn explain(_vars: [IntVar; 3], _fact: Option<Fact>, _past: &Past, _why: &mut Reason) -> bool {
+        false
+    }
 }
 
 #[derive(Clone)]
@@ -27,6 +33,36 @@ impl Magnitudes for Product {
         let x = factor(x, y, z)?;
         let y = factor(y, x, z)?;
         Some([x, y, z.within(x.low.saturating_mul(y.low), x.high.saturating_mul(y.high))?])
+    }
+
+    /// With the fact taken to be false, the bounds of the factors miss those of the product.
+    fn explain(vars: [IntVar; 3], fact: Option<Fact>, past: &Past, why: &mut Reason) -> bool {
+        // Negating the views turns "the product is too small" into "too large".
+        [1, -1].into_iter().any(|sign: i64| {
+            let sides = [vars[0] * sign, vars[1] * sign, vars[2] * -sign];
+            let supposed = |side: IntVar| {
+                fact.and_then(|fact| fact.ceiling_of(side)).map(|ceiling| ceiling + 1)
+            };
+            let [x, y, z] = sides.map(|side| supposed(side).unwrap_or(past.min(side).into()));
+            let product = x.saturating_mul(y).saturating_mul(sign.into());
+            if product.saturating_add(z) <= 0
+                || [x, y].iter().any(|&factor| factor * i128::from(sign) < 0)
+            {
+                return false;
+            }
+            // A factor of zero needs no bound on the other.
+            let bounds = [
+                (y != 0 || x == 0).then_some(x),
+                (x != 0).then_some(y),
+                Some(1_i128.saturating_sub(product)),
+            ];
+            for (side, bound) in
+                sides.into_iter().zip(bounds).filter(|&(side, _)| supposed(side).is_none())
+            {
+                bound.inspect(|&bound| why.at_least(side, bound));
+            }
+            true
+        })
     }
 }
 
@@ -127,5 +163,10 @@ impl<M: Magnitudes> Propagator for Operation<M> {
 
     fn priority(&self) -> Priority {
         Priority::Fast
+    }
+
+    fn explain(&self, fact: Option<Fact>, _: u64, past: &Past, why: &mut Reason) -> bool {
+        self.vars[..2].iter().all(|&var| past.root_bounds(var).0 >= 0)
+            && M::explain(self.vars, fact, past, why)
     }
 }

@@ -11,8 +11,10 @@ mod bounds;
 use std::cmp::Reverse;
 
 use super::circuit::{Members, indices};
-use super::{Arguments, Family};
+use super::toolkit::post_sum;
+use super::{Arguments, Comparison, Family, sum, weighted_sum};
 use crate::error::Error;
+use crate::fact::Fact;
 use crate::propagation::{
     Builder, Context, Event, Priority, Propagated, Propagator, Remainder, Setup,
 };
@@ -64,6 +66,14 @@ fn post(builder: &mut Builder, loads: &[IntVar], bins: &[IntVar], weights: &[i64
     }
     let items = bins.iter().zip(weights).map(|(&bin, &weight)| Item { bin, weight });
     let mut items: Vec<_> = items.filter(|item| item.weight > 0).collect();
+    if builder.decomposes(6 * items.len() * loads.len()) {
+        for (&load, bin) in loads.iter().zip(0..) {
+            let inside = |item: &Item| (item.weight, builder.indicator(Fact::equal(item.bin, bin)));
+            let packed = weighted_sum(items.iter().map(inside).collect::<Vec<_>>());
+            post_sum(builder, &(packed - load), Comparison::Equal, Fact::TRUE);
+        }
+        return post_sum(builder, &(sum(loads) - total), Comparison::Equal, Fact::TRUE);
+    }
     items.sort_by_key(|item| Reverse(item.weight));
     let bin = |&load| Bin { load, packed: 0, offered: 0, items: Vec::new(), weights: Vec::new() };
     builder.propagator(BinPacking {

@@ -7,9 +7,11 @@
 
 mod graph;
 mod members;
+mod subtours;
 
 pub(super) use members::{Members, indices};
 
+use super::all_different::post_learning;
 use super::{Arguments, Family};
 use crate::constraints::toolkit::Workspace;
 use crate::propagation::{Builder, Context, Event, Propagated, Propagator, Remainder, Setup};
@@ -53,6 +55,10 @@ pub(super) fn post_circuit(builder: &mut Builder, successors: &[IntVar], spans: 
             context.set_max(successor, count as i64 - 1)?;
             if spans { context.remove(successor, node as i64) } else { Ok(()) }
         });
+    }
+    if builder.learns() {
+        post_learning(builder, successors);
+        return subtours::post_subtours(builder, successors, spans);
     }
     builder.propagator(Circuit {
         successors: successors.to_vec(),

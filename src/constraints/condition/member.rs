@@ -9,9 +9,33 @@ use crate::var::IntVar;
 pub(super) fn post_member(builder: &mut Builder, var: IntVar, values: Ranges, guard: Fact) {
     if builder.entails(guard) {
         builder.narrow(|context| context.keep_ranges(var, &values));
+    } else if builder.learns() {
+        post_clauses(builder, var, &values, guard);
     } else {
         let guard = Guard::new(builder, guard);
         builder.propagator(Member { var, values, guard });
+    }
+}
+
+/// Rules out each gap of the set or, in a domain that fits a word, each value outside it.
+fn post_clauses(builder: &mut Builder, var: IntVar, values: &Ranges, guard: Fact) {
+    let Some((min, max)) = values.bounds() else { return builder.clause([!guard]) };
+    builder.clause([!guard, Fact::at_least(var, min)]);
+    builder.clause([!guard, Fact::at_most(var, max)]);
+    if builder.size(var) > 64 {
+        for (low, high) in values.gaps() {
+            match low == high {
+                true => builder.clause([!guard, Fact::not_equal(var, low)]),
+                false => {
+                    builder.clause([!guard, !Fact::at_least(var, low), !Fact::at_most(var, high)])
+                }
+            }
+        }
+    } else if values.gaps().next().is_some() {
+        let within = builder.values(var).filter(|value| (min..=max).contains(value));
+        let (inside, outside): (Vec<_>, Vec<_>) = within.partition(|&value| values.contains(value));
+        outside.into_iter().for_each(|value| builder.clause([!guard, Fact::not_equal(var, value)]));
+        builder.clause(inside.into_iter().map(|value| Fact::equal(var, value)).chain([!guard]));
     }
 }
 

@@ -9,7 +9,15 @@ use crate::propagation::{Builder, Context, Propagated, Propagator, Remainder, Se
 use crate::store::{Conflict, Store};
 
 pub(super) fn post_parity(builder: &mut Builder, facts: &[Fact], odd: bool, guard: Fact) {
-    if facts.len() > 3 {
+    if facts.len() > 3 && builder.learns() {
+        let add = |sum: Fact, &fact: &Fact| {
+            let next = builder.boolean();
+            post_parity(builder, &[sum, fact, next], false, Fact::TRUE);
+            next
+        };
+        let rest = facts[3..].iter().fold(facts[2], add);
+        return post_parity(builder, &[facts[0], facts[1], rest], odd, guard);
+    } else if facts.len() > 3 {
         let guard = Guard::new(builder, guard);
         return builder.propagator(Parity {
             facts: facts.to_vec(),

@@ -6,9 +6,9 @@
 
 use std::sync::Arc;
 
-use super::count::Count;
-use crate::constraints::toolkit::{Alphabet, Bits, Flow, ranges_of, settled, with_width};
-use crate::constraints::{Comparison, Linear, Sum, sum};
+use super::count::post_count;
+use crate::constraints::toolkit::{Alphabet, Bits, Flow, post_sum, ranges_of, settled, with_width};
+use crate::constraints::{Comparison, Sum, sum};
 use crate::fact::Fact;
 use crate::propagation::{
     Builder, Context, Event, Priority, Propagated, Propagator, Remainder, Setup,
@@ -23,11 +23,8 @@ const FEW_VALUES: usize = 64;
 
 /// `counted` holds each value with its count, in order of value.
 pub(super) fn post_cardinality(builder: &mut Builder, vars: &[IntVar], counted: &[(i64, IntVar)]) {
-    let relate = |builder: &mut Builder, sum: Sum, comparison| match Linear::new(
-        builder, &sum, comparison,
-    ) {
-        Ok(linear) => linear.post(builder, Fact::TRUE),
-        Err(error) => builder.refuse(error),
+    let relate = |builder: &mut Builder, sum: Sum, comparison| {
+        post_sum(builder, &sum, comparison, Fact::TRUE);
     };
     for &(_, count) in counted {
         builder.narrow(|context| {
@@ -60,10 +57,10 @@ pub(super) fn post_cardinality(builder: &mut Builder, vars: &[IntVar], counted: 
             if builder.stop.after(vars.len()) {
                 return;
             }
-            builder.propagator(Count::new(vars, value.into(), count));
+            post_count(builder, vars, value.into(), count);
         }
     };
-    if vars.len() > MOST_ROWS && counted.len() <= FEW_VALUES {
+    if builder.learns() || (vars.len() > MOST_ROWS && counted.len() <= FEW_VALUES) {
         return post_counts(builder);
     }
     with_width!(

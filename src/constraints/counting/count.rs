@@ -3,16 +3,40 @@
 
 use std::sync::Arc;
 
-use crate::constraints::toolkit::settled;
-use crate::propagation::{Context, Event, Priority, Propagated, Propagator, Remainder, Setup};
+use crate::constraints::Comparison;
+use crate::constraints::toolkit::{LITERALS_PER_PROPAGATOR, number_of, post_sum, settled};
+use crate::fact::Fact;
+use crate::propagation::{
+    Builder, Context, Event, Priority, Propagated, Propagator, Remainder, Setup,
+};
 use crate::store::{Cell, Conflict, Store};
 use crate::var::IntVar;
 
 /// The most pairs of a variable and a value that a run tries.
 const MOST_TRIED: u64 = 1 << 16;
 
+/// Posts a count: for a search that learns as a sum of Booleans, one for each variable.
+pub(super) fn post_count(builder: &mut Builder, vars: &[IntVar], value: IntVar, total: IntVar) {
+    let size = if builder.is_fixed(value) { 6 } else { 2 * LITERALS_PER_PROPAGATOR };
+    if !builder.decomposes(size * vars.len()) {
+        return builder.propagator(Count::new(vars, value, total));
+    }
+    let matches = |&var: &IntVar| {
+        if let Some(value) = builder.value(value) {
+            return Fact::equal(var, value);
+        }
+        let is_equal = builder.boolean();
+        post_sum(builder, &(var - value), Comparison::Equal, is_equal);
+        post_sum(builder, &(var - value), Comparison::NotEqual, !is_equal);
+        is_equal
+    };
+    let facts: Vec<_> = vars.iter().map(matches).collect();
+    let number = number_of(builder, facts);
+    post_sum(builder, &(number - total), Comparison::Equal, Fact::TRUE);
+}
+
 #[derive(Clone)]
-pub(super) struct Count {
+struct Count {
     vars: Arc<[IntVar]>,
     value: IntVar,
     total: IntVar,
@@ -26,7 +50,7 @@ pub(super) struct Count {
 }
 
 impl Count {
-    pub(super) fn new(vars: &[IntVar], value: IntVar, total: IntVar) -> Self {
+    fn new(vars: &[IntVar], value: IntVar, total: IntVar) -> Self {
         let (order, cell) = (Vec::from_iter(0..vars.len() as u32), Cell::default());
         let places = order.clone();
         Self { vars: vars.into(), value, total, order, places, undecided: cell, found: cell }

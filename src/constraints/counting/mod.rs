@@ -7,7 +7,7 @@ use super::{Arguments, Family};
 use crate::propagation::Builder;
 use crate::var::IntVar;
 use cardinality::post_cardinality;
-use count::Count;
+use count::post_count;
 
 /// Exactly `total` of the variables equal `value`.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -31,7 +31,7 @@ impl Family for CountRule {
     }
 
     fn post(&self, builder: &mut Builder) {
-        builder.propagator(Count::new(&self.vars, self.value, self.total));
+        post_count(builder, &self.vars, self.value, self.total);
     }
 }
 

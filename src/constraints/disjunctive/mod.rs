@@ -4,11 +4,13 @@
 //! also cuts out of each start the times that another task surely takes, and caps durations. A run
 //! takes quadratic time at worst. The problem is NP-complete, so no consistency is claimed.
 
+mod edge_finding;
 mod rules;
 mod time;
 
 pub(super) use time::{Time, magnitude, select};
 
+use super::toolkit::LITERALS_PER_PROPAGATOR;
 use super::{Arguments, Family};
 use crate::propagation::{Builder, Context, Event, Priority, Propagated, Propagator, Setup};
 use crate::store::{Conflict, Store};
@@ -54,6 +56,10 @@ pub(super) fn post_disjunctive(
     let work: i128 = tasks.iter().map(|task| magnitude(builder.bounds(task.duration))).sum();
     match tasks.iter().map(|task| magnitude(builder.bounds(task.start)) + work).max() {
         _ if tasks.len() < 2 => {}
+        span if builder.decomposes(tasks.len().pow(2) * LITERALS_PER_PROPAGATOR) => {
+            let tasks = tasks.iter().map(|task| [task.start, task.duration]).collect();
+            edge_finding::post_ordered(builder, tasks, strict, span <= Some(i64::LIMIT));
+        }
         Some(..=i64::LIMIT) => builder.propagator(Disjunctive::<i64>::new(builder, tasks, strict)),
         _ => builder.propagator(Disjunctive::<i128>::new(builder, tasks, strict)),
     }

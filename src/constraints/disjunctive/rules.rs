@@ -55,12 +55,19 @@ impl<'a, T: Time> Machine<'a, T> {
     /// windows. Returns false on an overload.
     pub(super) fn narrow(&self, index: usize, narrowed: &mut [Window<T>]) -> bool {
         let window = &self.windows[index];
+        if window.latest_start() < self.completion {
+            narrowed[index].deadline = narrowed[index].deadline.min(self.unless_last(index));
+        }
+        self.delay(index, narrowed)
+    }
+
+    /// The same with only the rules that raise releases, which leaves out not-last.
+    #[inline]
+    pub(super) fn delay(&self, index: usize, narrowed: &mut [Window<T>]) -> bool {
+        let window = &self.windows[index];
         // With time to spare these tests fail, and a run takes linear time.
         if window.earliest_end() > self.first_latest_start {
             narrowed[index].release = narrowed[index].release.max(self.after_predecessors(index));
-        }
-        if window.latest_start() < self.completion {
-            narrowed[index].deadline = narrowed[index].deadline.min(self.unless_last(index));
         }
         window.deadline >= self.completion || self.find_edges(window.deadline, narrowed)
     }

@@ -4,7 +4,10 @@
 use std::sync::Arc;
 
 use crate::constraints::table::Pairs;
-use crate::constraints::toolkit::{Alphabet, Column, distinct, has_bit, set_bit, settled};
+use crate::constraints::toolkit::{
+    Alphabet, Column, distinct, has_bit, post_channel, set_bit, settled,
+};
+use crate::fact::Fact;
 use crate::propagation::{Builder, Context, Event, Priority, Propagated, Propagator, Setup};
 use crate::store::{Conflict, Ranges, Store};
 use crate::var::IntVar;
@@ -21,7 +24,10 @@ pub(crate) fn post_function(
     else {
         return;
     };
-    if results.len() <= 64 && values.len() <= 64 {
+    if builder.decomposes(3 * values.len()) {
+        let arguments = (first..=i64::MAX).map(|at| Fact::equal(argument, at));
+        return post_channel(builder, result, values.into_iter().zip(arguments).collect());
+    } else if results.len() <= 64 && values.len() <= 64 {
         let arguments = Alphabet::Dense { first, length: values.len() };
         let pairs = values.into_iter().zip(first..=i64::MAX);
         return builder.propagator(Pairs::new([result, argument], [results, arguments], pairs));

@@ -1,6 +1,7 @@
 //! Indexing an array by a variable.
 
 mod constants;
+mod selection;
 mod variables;
 
 pub(super) use constants::post_function;
@@ -11,6 +12,7 @@ use super::toolkit::keep_within;
 use super::{Arguments, Family};
 use crate::propagation::Builder;
 use crate::var::IntVar;
+use selection::Selection;
 use variables::Element;
 
 /// `array[index] = result`, counting from zero.
@@ -53,6 +55,8 @@ impl Family for ElementRule {
         let reachable = &array[first as usize..=last as usize];
         if builder.values(index).all(|at| builder.is_fixed(array[at as usize])) {
             post_function(builder, index, result, |store, at| store.value(array[at as usize]));
+        } else if builder.learns() {
+            builder.propagator(Selection { index, array: array.clone(), result });
         } else {
             builder.propagator(Element::new(index, first, reachable, result));
         }

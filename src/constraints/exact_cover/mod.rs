@@ -11,6 +11,7 @@ mod lookahead;
 use std::sync::Arc;
 
 use super::circuit::Members;
+use super::toolkit::post_at_most_one;
 use super::{Arguments, Family};
 use crate::fact::Fact;
 use crate::propagation::{
@@ -61,6 +62,17 @@ impl Family for ExactCoverRule {
         let matrix = Arc::new(Matrix::new(primary, self.chosen.clone(), &self.entries));
         if matrix.sizes.len() < primary {
             return builder.fail();
+        }
+        if builder.decomposes(8 * self.entries.len()) {
+            for item in self.entries.chunk_by(|a, b| a.0 == b.0) {
+                let options: Vec<_> =
+                    item.iter().map(|entry| Fact::at_least(self.chosen[entry.1], 1)).collect();
+                post_at_most_one(builder, &options);
+                if item[0].0 < primary {
+                    builder.clause(options);
+                }
+            }
+            return;
         }
         builder.propagator(ExactCover {
             matrix: matrix.clone(),

@@ -39,7 +39,7 @@ impl Family for DomainEquationRule {
             Err(error) => return builder.refuse(error),
         };
         linear.post(builder, Fact::TRUE);
-        if linear.terms.len() > 2 && linear.is_narrow() {
+        if linear.terms.len() > 2 && linear.is_narrow() && !builder.learns() {
             let view = |&(factor, id)| IntVar::new(id, ModelId::ANY) * factor as i64;
             let mut terms: Vec<IntVar> = linear.terms.iter().map(view).collect();
             terms.sort_by_key(|&term| span(builder, term));

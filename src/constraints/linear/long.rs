@@ -6,9 +6,12 @@ use std::cmp::Reverse;
 use std::sync::Arc;
 
 use super::Guard;
-use super::short::{Term, write_rest};
-use crate::propagation::{Context, Event, Propagated, Propagator, Remainder, Setup};
-use crate::store::{Cell, Cells, Conflict, Store};
+use super::reasons::explain_sum;
+use super::short::write_rest;
+use super::term::Term;
+use crate::fact::Fact;
+use crate::propagation::{Context, Event, Propagated, Propagator, Reason, Remainder, Setup};
+use crate::store::{Cell, Cells, Conflict, Past, Store};
 
 /// Up to this many terms, looking at them again costs less than remembering how wide they are.
 const LONGEST_RESCANNED: usize = 256;
@@ -154,5 +157,15 @@ impl<const EQUAL: bool> Propagator for Long<EQUAL> {
     fn remainder(&self, store: &Store, remainder: &mut Remainder) -> bool {
         let terms = self.terms.iter().map(|&(term, _)| term);
         write_rest(store, terms, self.bound, self.guard, !EQUAL, remainder)
+    }
+
+    fn explain(&self, fact: Option<Fact>, hint: u64, past: &Past, why: &mut Reason) -> bool {
+        explain_sum(
+            self.terms.iter().map(|entry| entry.0),
+            (self.bound, EQUAL, self.guard),
+            (fact, hint),
+            past,
+            why,
+        )
     }
 }

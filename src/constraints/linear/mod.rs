@@ -5,20 +5,25 @@
 
 mod domain;
 mod equal;
+mod index;
 mod long;
+mod mirror;
 mod normal;
 mod not_equal;
+mod reasons;
 mod short;
 mod sum;
+mod term;
 #[cfg(test)]
 mod tests;
 
 pub(crate) use domain::DomainEquationRule;
+pub(super) use mirror::{are_apart, explain_apart, explain_mirrored, mirror};
 pub(crate) use normal::{Comparison, Linear};
 pub use sum::{Sum, sum, weighted_sum};
 
 use crate::fact::Fact;
-use crate::propagation::{Context, Propagated, Setup};
+use crate::propagation::{Context, Propagated, Reason, Setup};
 use crate::store::{Conflict, Store};
 
 /// The fact under which a rule applies, if it does not always.
@@ -26,6 +31,9 @@ use crate::store::{Conflict, Store};
 pub(super) struct Guard(Option<Fact>);
 
 impl Guard {
+    /// The hint of turning the guard off.
+    const TURNED_OFF: u64 = u64::MAX;
+
     pub(super) fn new(store: &Store, fact: Fact) -> Self {
         Self((!store.entails(fact)).then(|| store.as_bound(fact)))
     }
@@ -48,7 +56,19 @@ impl Guard {
     #[inline]
     pub(super) fn turn_off(self, context: &mut Context) -> Result<Propagated, Conflict> {
         let Some(fact) = self.0 else { return context.fail() };
+        context.hint(Self::TURNED_OFF);
         context.enforce(!fact)?;
         Ok(Propagated::Entailed)
+    }
+
+    /// Adds the guard to a reason, unless it is turning it off that is to be explained. Returns
+    /// what is left to explain: a change, or else that the rule cannot hold.
+    #[inline]
+    pub(super) fn explain(self, fact: Option<Fact>, hint: u64, why: &mut Reason) -> Option<Fact> {
+        if hint == Self::TURNED_OFF {
+            return None;
+        }
+        why.facts.extend(self.0);
+        fact
     }
 }

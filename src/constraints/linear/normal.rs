@@ -3,9 +3,12 @@
 use smallvec::SmallVec;
 
 use super::equal::Equal;
+use super::index::post_numbering;
 use super::long::Long;
+use super::mirror::Mirror;
 use super::not_equal::NotEqual;
-use super::short::{Number, Short, Term};
+use super::short::Short;
+use super::term::{Number, Term};
 use super::{Guard, Sum};
 use crate::constraints::post_distinct;
 use crate::error::Error;
@@ -130,8 +133,22 @@ impl Linear {
             return builder.clause(facts.into_iter().chain([!guard]));
         }
         let always = builder.entails(guard);
+        if self.comparison != Comparison::NotEqual {
+            builder.implies_at_most(&self.terms, self.bound, guard);
+        }
+        if self.comparison == Comparison::Equal {
+            let negated: SmallVec<[_; 4]> =
+                self.terms.iter().map(|&(factor, id)| (-factor, id)).collect();
+            builder.implies_at_most(&negated, -self.bound, guard);
+            if always && builder.learns() && self.is_narrow() {
+                post_numbering(builder, &self.terms, self.bound);
+            }
+        }
         let guard = Guard::new(builder, guard);
         match (self.comparison, self.sides()) {
+            (Comparison::Equal, Some(sides)) if builder.learns() => {
+                builder.propagator(Mirror { sides, guard })
+            }
             (Comparison::Equal, Some([x, y])) => builder.propagator(Equal { x, y, guard }),
             (Comparison::NotEqual, Some(sides)) if always => post_distinct(builder, &sides),
             (Comparison::NotEqual, _) if self.is_narrow() => {

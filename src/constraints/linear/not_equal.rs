@@ -2,10 +2,14 @@
 //! consistent, in linear time.
 
 use super::Guard;
-use super::short::{Number, Term, write_rest};
+use super::short::write_rest;
+use super::term::{Number, Term};
 use crate::constraints::toolkit::Sweep;
-use crate::propagation::{Context, Event, Priority, Propagated, Propagator, Remainder, Setup};
-use crate::store::{Conflict, Store};
+use crate::fact::Fact;
+use crate::propagation::{
+    Context, Event, Priority, Propagated, Propagator, Reason, Remainder, Setup,
+};
+use crate::store::{Conflict, Past, Store};
 
 #[derive(Clone)]
 pub(super) struct NotEqual<N> {
@@ -64,5 +68,12 @@ impl<N: Number> Propagator for NotEqual<N> {
 
     fn remainder(&self, store: &Store, remainder: &mut Remainder) -> bool {
         write_rest(store, self.terms.iter().copied(), self.bound, self.guard, false, remainder)
+    }
+
+    fn explain(&self, fact: Option<Fact>, hint: u64, past: &Past, why: &mut Reason) -> bool {
+        let open = self.guard.explain(fact, hint, why).map(|fact| fact.id);
+        let others = self.terms.iter().filter(|term| Some(term.id) != open);
+        others.for_each(|term| why.add_domain(past, term.direction()));
+        true
     }
 }

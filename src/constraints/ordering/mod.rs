@@ -1,5 +1,6 @@
 //! Orders on arrays and on values, which are mostly used to break symmetries.
 
+mod chains;
 mod lexicographic;
 mod precedence;
 
@@ -34,6 +35,9 @@ impl Family for LexRule {
         let Self { xs, ys, or_equal } = self;
         // Whether the arrays must differ somewhere in the length that they share.
         let strict = xs.len() >= ys.len() + usize::from(*or_equal);
+        if builder.learns() {
+            return chains::post_lex_chain(builder, xs, ys, strict);
+        }
         let pairs = xs.iter().copied().zip(ys.iter().copied());
         builder.propagator(Lexicographic::new(pairs, strict));
     }

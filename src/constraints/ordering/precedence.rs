@@ -9,6 +9,7 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
+use super::chains::post_precedence_chain;
 use crate::constraints::toolkit::{push_values, settled};
 use crate::propagation::{Builder, Context, Event, Propagated, Propagator, Remainder, Setup};
 use crate::store::{Cell, Cells, Conflict, Store};
@@ -24,6 +25,8 @@ pub(super) fn post_precedence(builder: &mut Builder, values: &[i64], vars: &[Int
     }
     if chain.len() < 2 {
         return;
+    } else if builder.decomposes(9 * chain.len() * vars.len()) {
+        return post_precedence_chain(builder, chain, vars);
     }
     builder.propagator(Precedence {
         vars: vars.into(),

@@ -1,6 +1,7 @@
 //! Sequences that a finite automaton accepts.
 
 mod automaton;
+mod clauses;
 mod layers;
 
 use std::sync::Arc;
@@ -49,6 +50,12 @@ impl Family for RegularRule {
 
     fn post(&self, builder: &mut Builder) {
         let automaton = Automaton::new(self.start, self.transitions.to_vec(), &self.accepting);
+        if builder.learns()
+            && !self.vars.is_empty()
+            && builder.decomposes(clauses::size(self.vars.len(), &automaton))
+        {
+            return clauses::post_clauses(builder, &self.vars, &automaton);
+        }
         post_layers(builder, &self.vars, &Arc::new(automaton));
     }
 }

@@ -1,5 +1,6 @@
 //! Rules given as lists of allowed or forbidden rows.
 
+mod clauses;
 mod compact;
 mod pairs;
 mod rows;
@@ -68,6 +69,10 @@ pub(super) fn post_table(builder: &mut Builder, vars: &[IntVar], values: &[i64],
     else {
         return;
     };
+    if columns.first().is_some_and(|column| builder.decomposes(3 * column.1.len() * columns.len()))
+    {
+        return clauses::post_clauses(builder, &columns, allows);
+    }
     let is_small = |var| builder.max(var).abs_diff(builder.min(var)) < 64;
     match &columns[..] {
         [] => {}

@@ -3,15 +3,23 @@
 mod alphabet;
 mod bits;
 mod column;
+mod encoding;
 mod flow;
+mod supports;
 mod sweep;
+mod throttle;
 mod workspace;
 
 pub(super) use alphabet::Alphabet;
 pub(super) use bits::{Bits, has_bit, set_bit, with_width};
 pub(super) use column::Column;
+pub(super) use encoding::{
+    LITERALS_PER_PROPAGATOR, new_precedence, number_of, post_at_most_one, post_sum,
+};
 pub(super) use flow::Flow;
+pub(super) use supports::{post_channel, post_supports};
 pub(super) use sweep::Sweep;
+pub(super) use throttle::Throttle;
 pub(super) use workspace::Workspace;
 
 use crate::propagation::{Context, Propagated, Remainder};

@@ -12,9 +12,12 @@ mod held_karp;
 mod one_tree;
 
 use super::circuit::{indices, post_circuit};
-use super::{Arguments, Family};
+use super::element::post_function;
+use super::toolkit::post_sum;
+use super::{Arguments, Comparison, Family, sum};
+use crate::fact::Fact;
 use crate::propagation::{Builder, Context, Event, Propagated, Propagator, Setup};
-use crate::store::Conflict;
+use crate::store::{Conflict, Ranges};
 use crate::var::IntVar;
 use guide::Costs;
 
@@ -52,9 +55,24 @@ impl Family for TourRule {
     fn post(&self, builder: &mut Builder) {
         let Self { successors, costs, total } = self.clone();
         post_circuit(builder, &successors, true);
+        if !builder.has_failed() && builder.decomposes(3 * successors.len().pow(2)) {
+            return post_arc_costs(builder, &successors, &costs, total);
+        }
         held_karp::post(builder, &successors, &costs, total);
         builder.propagator(ArcSum { successors, costs, total, ranges: Vec::new() });
     }
+}
+
+/// The total as the sum of a variable for each node: the cost of the arc that leaves it.
+fn post_arc_costs(builder: &mut Builder, successors: &[IntVar], costs: &Costs, total: IntVar) {
+    let leaving = |(&successor, row): (&IntVar, &Vec<i64>)| {
+        let cost =
+            builder.int_in(&Ranges::of_values(indices(builder, successor).map(|head| row[head])));
+        post_function(builder, successor, cost, |_, head| Some(row[head as usize]));
+        cost
+    };
+    let arcs: Vec<_> = successors.iter().zip(costs.iter()).map(leaving).collect();
+    post_sum(builder, &(sum(arcs) - total), Comparison::Equal, Fact::TRUE);
 }
 
 /// The total is the sum of one cost from each row.

@@ -7,5 +7,6 @@ mod restarts;
 mod weights;
 
 pub(crate) use chooser::{Chooser, Decision, Heuristic};
-pub(crate) use phase::{Phase, is_range};
+pub(crate) use phase::{Phase, default_value, is_range};
 pub use restarts::Restarts;
+pub(crate) use weights::initial_weights;

@@ -36,11 +36,11 @@ impl Phase {
     ) -> Fact {
         let domain = *space.store.domain(id);
         let value = match self {
-            Self::Min | Self::Random if is_unbounded(&domain) => {
-                let reach = if matches!(self, Self::Random) { 1 << random.below(12) } else { 0 };
+            Self::Random if is_unbounded(&domain) => {
+                let reach = 1 << random.below(12);
                 nearest(&space.store, id, random.between(-reach, reach))
             }
-            Self::Min => domain.min,
+            Self::Min => default_value(&space.store, id),
             Self::Random => space.store.nth_value(id, random.below(domain.size())),
             Self::Guide(guide) => {
                 nearest(&space.store, id, guide.get(id.index()).copied().unwrap_or(domain.min))
@@ -59,6 +59,13 @@ impl Phase {
             _ => Fact::raw(id, Relation::AtMost, value),
         }
     }
+}
+
+/// The value to try first when nothing better is known.
+#[inline]
+pub(crate) fn default_value(store: &Store, id: VarId) -> i64 {
+    let domain = store.domain(id);
+    if is_unbounded(domain) { nearest(store, id, 0) } else { domain.min }
 }
 
 /// Whether a domain is a stretch of numbers, such as times, and not a set of choices.

@@ -11,6 +11,18 @@ pub(super) struct Weights {
     increment: f32,
 }
 
+/// For each variable, about the number of its rules.
+pub(crate) fn initial_weights(space: &Space) -> Vec<f32> {
+    let wiring = &space.wiring;
+    let disequalities = |id| wiring.disequalities.of(id).len() as f32;
+    let mut of: Vec<f32> = space.store.ids().map(|id| 0.5 + disequalities(id)).collect();
+    let in_clauses = space.clauses.literals.iter().flatten().map(|literal| literal.id);
+    for id in wiring.scopes.iter().flatten().copied().chain(in_clauses) {
+        of[id.index()] += 1.0;
+    }
+    of
+}
+
 impl Weights {
     /// The failure of a wider rule says next to nothing about any one of its variables.
     const WIDEST: usize = 64;
@@ -19,21 +31,14 @@ impl Weights {
     const RESCALE_AT: f32 = 1e20;
 
     pub(super) fn new(space: &Space) -> Self {
-        let wiring = &space.wiring;
-        let differences = |id| wiring.differences.of(id).len() as f32;
-        let mut of: Vec<f32> = space.store.ids().map(|id| 0.5 + differences(id)).collect();
-        let in_clauses = space.clauses.literals.iter().flatten().map(|literal| literal.id);
-        for id in wiring.scopes.iter().flatten().copied().chain(in_clauses) {
-            of[id.index()] += 1.0;
-        }
-        Self { of, increment: 1.0 }
+        Self { of: initial_weights(space), increment: 1.0 }
     }
 
     /// Blames the variables of a rule that failed after a decision on `decided`.
     #[inline]
     pub(super) fn blame(&mut self, space: &Space, culprit: Culprit, decided: VarId) {
         match culprit {
-            Culprit::Difference(x, y) => self.raise([x, y].into_iter(), decided),
+            Culprit::Disequality(x, y) => self.raise([x, y].into_iter(), decided),
             Culprit::Fact(id) => self.raise([id].into_iter(), decided),
             Culprit::Propagator(at) => {
                 self.raise(space.wiring.scopes[at as usize].iter().copied(), decided)

@@ -39,11 +39,12 @@ enum Spanning {
 
 impl Frontier {
     /// Whether every rule is known to depend on nothing but the variables that it watches. A user's
-    /// propagator promises that by giving a remainder at the root.
+    /// propagator promises that by giving a remainder at the root, or by allowing learning.
     pub(crate) fn suits(statement: &Statement, space: &Space) -> bool {
         space.wiring.about.iter().enumerate().all(|(at, about)| {
             let rule = statement.rules.get(about.rule as usize).map(|required| &required.rule);
             !matches!(rule, Some(Rule::Custom(_)))
+                || space.wiring.allows_learning
                 || space.write_remainder(at, &mut Remainder::default())
         })
     }
@@ -69,7 +70,7 @@ impl Frontier {
             let (first, last) = (places.clone().min()?, places.max()?);
             (first < last).then_some((Span { first, last, rule }, scope))
         };
-        // At a fixpoint the domains say all that is left of a difference, of a clause of two facts,
+        // At a fixpoint the domains say all that is left of a disequality, of a clause of two facts,
         // and of a propagator that is implied.
         let propagators = (0..wiring.about.len())
             .filter(|&at| !wiring.about[at].implied && !space.is_entailed(at))

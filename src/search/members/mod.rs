@@ -21,6 +21,7 @@ mod branch_and_bound;
 mod deferred;
 mod guided;
 mod large_neighbourhood;
+mod learning;
 mod packed;
 mod restart;
 
@@ -28,5 +29,6 @@ pub(crate) use branch_and_bound::{BranchAndBound, StaticOrderSearch};
 pub(crate) use deferred::Deferred;
 pub(crate) use guided::GuidedSearch;
 pub(crate) use large_neighbourhood::NeighbourhoodSearch;
+pub(crate) use learning::{LearningSearch, LearningTask};
 pub(crate) use packed::PackedSearch;
 pub(crate) use restart::{RestartSearch, Strategy};

@@ -68,7 +68,7 @@ impl Components {
                     let is_new = match link {
                         Link::Propagator(at) => !self.crossed.put(at),
                         Link::Clause(at) => !self.crossed.put(space.wiring.about.len() + at),
-                        Link::Difference(_) => true,
+                        Link::Disequality(_) => true,
                     };
                     if is_new && !link.is_satisfied(space) {
                         link.follow(space, |id| {

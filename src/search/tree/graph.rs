@@ -9,7 +9,7 @@ use crate::var::VarId;
 pub(crate) enum Link {
     Propagator(usize),
     Clause(usize),
-    Difference(VarId),
+    Disequality(VarId),
 }
 
 /// The constraint graph of a space to which no more clauses are added.
@@ -35,12 +35,12 @@ impl Graph {
         let propagators = space.wiring.watching(id).filter(|&at| !space.is_entailed(at));
         let clauses = self.clauses_of[id.index()].iter().map(|&at| Link::Clause(at as usize));
         let word = space.store.domain(id).word;
-        let differences = space.wiring.differences.of(id).iter().filter(move |difference| {
-            let other = space.store.domain(difference.other).word;
-            ones(word).any(|position| difference.forbidden(position as u64) & other != 0)
+        let disequalities = space.wiring.disequalities.of(id).iter().filter(move |disequality| {
+            let other = space.store.domain(disequality.other).word;
+            ones(word).any(|position| disequality.forbidden(position as u64) & other != 0)
         });
-        let differences = differences.map(|difference| Link::Difference(difference.other));
-        propagators.map(Link::Propagator).chain(clauses).chain(differences)
+        let disequalities = disequalities.map(|disequality| Link::Disequality(disequality.other));
+        propagators.map(Link::Propagator).chain(clauses).chain(disequalities)
     }
 }
 
@@ -62,7 +62,7 @@ impl Link {
             Self::Clause(at) => {
                 space.clauses.literals[at].iter().for_each(|literal| if_open(literal.id))
             }
-            Self::Difference(other) => if_open(other),
+            Self::Disequality(other) => if_open(other),
         }
     }
 }

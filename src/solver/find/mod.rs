@@ -19,15 +19,20 @@ use crate::search::{
 pub(super) const FEW: u128 = 64;
 /// The work that may be spent on finding nothing, where there is another way to go on.
 pub(super) const PATIENCE: u64 = 1 << 17;
+/// A search for more solutions than this is a listing, and does not learn.
+const MOST_LEARNT_FOR: u128 = 2;
 /// The work in a turn of the general engine.
 const TURN: u64 = 2048;
 
 /// The searches that look for solutions.
-fn portfolio(query: &Query, strategy: Strategy) -> Result<Portfolio, Stopped> {
+fn portfolio(query: &Query, strategy: Strategy, learns: bool) -> Result<Portfolio, Stopped> {
     let (tree, readout, restarts) = (query.tree_maker(), query.readout(), query.options.restarts);
     let build =
         move || Ok(tree()?.map(|tree| RestartSearch::new(tree, readout, strategy, restarts)));
     let mut portfolio: Portfolio = Portfolio::new(Box::new(Deferred::new(build)), TURN);
+    if learns && let Some(learner) = query.learning_search(strategy, false, 0) {
+        portfolio.add(learner, Terms::turns_of(TURN));
+    }
     if strategy == Strategy::Free
         && let Some(packing) = query.packing()?
     {
@@ -52,7 +57,11 @@ pub(super) struct Finder {
 impl Finder {
     pub(super) fn new(query: &Query, strategy: Strategy, wanted: u128) -> Result<Self, Stopped> {
         let seen = (wanted > 1).then(Seen::default);
-        Ok(Self { portfolio: portfolio(query, strategy)?, seen, reported_nodes: 0 })
+        Ok(Self {
+            portfolio: portfolio(query, strategy, wanted <= MOST_LEARNT_FOR)?,
+            seen,
+            reported_nodes: 0,
+        })
     }
 
     pub(super) fn work(&self) -> u64 {

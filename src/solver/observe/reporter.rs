@@ -58,7 +58,7 @@ impl<'a> Reporter<'a> {
         }
     }
 
-    /// Learns which rules the fused differences came from.
+    /// Learns which rules the fused disequalities came from.
     pub(super) fn connect(&mut self, space: &Space) {
         let Wiring { distinct, distinct_rules, .. } = &*space.wiring;
         self.memberships = vec![Vec::new(); space.store.len()];
@@ -180,7 +180,7 @@ impl Hook for Reporter<'_> {
         let (rule, mut emptied): (_, Vec<_>) = match culprit {
             Culprit::Propagator(at) => (label(space.wiring.about[at as usize].rule), Vec::new()),
             Culprit::Clause(at) => (label(space.clauses.rule(at as usize)), Vec::new()),
-            Culprit::Difference(fixed, other) => {
+            Culprit::Disequality(fixed, other) => {
                 let clashes =
                     store.runs(other).flat_map(|run| self.clashes(store, fixed, other, run));
                 let emptied: Vec<_> = clashes.collect();

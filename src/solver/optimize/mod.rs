@@ -44,6 +44,10 @@ impl Method {
             others.push(Box::new(StaticOrderSearch::new(tree.clone(), readout)));
             others.push(Box::new(NeighbourhoodSearch::new(tree.clone(), readout, thread % 2 == 1)));
         }
+        if let Some(learner) = query.learning_search(self.strategy, true, thread as u64) {
+            // It takes its share from both plain trees, and the neighbourhoods take theirs from all three.
+            others.insert(others.len().min(1), learner);
+        }
         let leader =
             GuidedSearch::new(RestartSearch::new(tree, readout, self.strategy, self.restarts));
         let mut portfolio: Portfolio = Portfolio::new(Box::new(leader), turn);
@@ -70,8 +74,11 @@ pub(super) fn optimize(
     let (is_proved, statistics) = match query.whole_tree() {
         _ if query.options.limit == 0 => (false, Statistics::default()),
         Ok(Some(tree)) if method.is_one_tree() => {
-            let pool = Pool::new(query, |_| UnitOptimizer::new(query, tree.clone(), &incumbent));
-            (pool.run(&mut VecDeque::from([Unit::whole()]), None, between), pool.statistics())
+            let pool = Pool::new(query, |thread| {
+                UnitOptimizer::new(query, tree.clone(), &incumbent).in_stated_order(query, thread)
+            });
+            let is_exhausted = pool.run(&mut VecDeque::from([Unit::whole()]), None, between);
+            (is_exhausted || incumbent.is_proved(), pool.statistics())
         }
         Ok(Some(tree)) => {
             let statistics = race(query, &tree, method, &incumbent, between);

@@ -1,7 +1,8 @@
 //! One thread's optimisation within units.
 
 use crate::search::{
-    BranchAndBound, Heuristic, Incumbent, Member, Portfolio, Statistics, Stopped, Tree, Unit,
+    BranchAndBound, Heuristic, Incumbent, Member, Portfolio, Statistics, Stopped, Strategy, Terms,
+    Tree, Unit,
 };
 use crate::solver::Query;
 use crate::solver::pool::{Stretch, Worker};
@@ -20,6 +21,16 @@ impl<'a> UnitOptimizer<'a> {
             portfolio: Portfolio::new(leader.into(), query.options.tuning.optimizing_turn),
             incumbent,
         }
+    }
+
+    /// Has the first thread also search the whole model in its stated order, with learning.
+    pub(in crate::solver) fn in_stated_order(mut self, query: &Query, thread: usize) -> Self {
+        if let Some(learner) =
+            query.learning_search(Strategy::Stated, true, 0).filter(|_| thread == 0)
+        {
+            self.portfolio.add(learner, Terms::turns_of(query.options.tuning.optimizing_turn));
+        }
+        self
     }
 }
 

@@ -24,6 +24,7 @@ const EAGER: Tuning = Tuning {
     thread_delay: std::time::Duration::ZERO,
     checks_kernel_strength: false,
     kernel_head_start: 0,
+    learning_delay: 0,
     solutions_before_units: 2,
     values_before_units: 0,
     listing_units: 9,

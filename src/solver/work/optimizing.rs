@@ -92,7 +92,9 @@ pub(super) fn resume(
     let salt = fingerprint::of_units(session.work.units.make_contiguous());
     let pool = Pool::new(query, |thread| {
         let mut worker = UnitOptimizer::new(query, storable(&tree), &incumbent);
-        if !method.is_one_tree() {
+        if method.is_one_tree() {
+            worker = worker.in_stated_order(query, thread);
+        } else {
             let others =
                 method.portfolio(query, reseeded(query, &tree, salt ^ thread as u64), thread);
             let terms = Terms::turns_of(query.options.tuning.optimizing_turn);

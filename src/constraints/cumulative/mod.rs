@@ -5,8 +5,15 @@
 //! some interval need more than it holds. A run takes `n log n` time, plus a step for each stretch
 //! of the profile that an open task could meet. No consistency is claimed.
 
+mod task;
+mod time_table;
+
+pub(super) use task::Task;
+use time_table::TimeTable;
+
 use super::disjunctive::{Time, magnitude, post_disjunctive, select};
 use super::{Arguments, Family};
+use crate::fact::Fact;
 use crate::propagation::{Builder, Context, Event, Priority, Propagated, Propagator, Setup};
 use crate::store::{Conflict, Store};
 use crate::var::IntVar;
@@ -51,6 +58,14 @@ pub(super) fn post_cumulative(builder: &mut Builder, mut tasks: Vec<Task>, capac
     let largest = |var| magnitude(builder.bounds(var));
     let span = tasks.iter().map(|task| largest(task.start) + largest(task.duration)).max();
     let height = most + largest(capacity);
+    if builder.learns() && TimeTable::suits(tasks.len(), span.unwrap_or(0), height) {
+        for task in &tasks {
+            let is_empty = Fact::at_most(task.duration, 0);
+            builder.clause([is_empty, Fact::at_most(task.demand, builder.max(capacity))]);
+            builder.clause([is_empty, Fact::at_least(capacity, builder.min(task.demand))]);
+        }
+        return builder.propagator(TimeTable::new(tasks, capacity));
+    }
     match span.unwrap_or(0).saturating_mul(height) {
         ..=i64::LIMIT => builder.propagator(Cumulative::<i64>::new(builder, tasks, capacity, true)),
         area => builder.propagator(Cumulative::<i128>::new(
@@ -69,18 +84,7 @@ fn take_turns(store: &Store, tasks: &[Task], capacity: IntVar) -> bool {
     matches!(demands[..], [least, next, ..] if least + next > store.max(capacity).into())
 }
 
-#[derive(Clone, Copy)]
-pub(super) struct Task {
-    pub(super) start: IntVar,
-    pub(super) duration: IntVar,
-    pub(super) demand: IntVar,
-}
-
 impl Task {
-    fn may_use(&self, store: &Store) -> bool {
-        store.max(self.duration) > 0 && store.max(self.demand) > 0
-    }
-
     #[inline]
     fn block<T: Time>(&self, store: &Store, task: usize) -> Block<T> {
         let (release, latest_start) = store.bounds(self.start);

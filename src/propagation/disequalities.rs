@@ -8,13 +8,13 @@ use crate::var::{IntVar, VarId};
 
 /// What fixing a variable forbids to one neighbour.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Difference {
+pub(crate) struct Disequality {
     pub(crate) other: VarId,
     /// Bit `d`, modulo 64, is set if taking bit `i` forbids the neighbour's bit `i + d`.
     pattern: u64,
 }
 
-impl Difference {
+impl Disequality {
     /// Whether `x != y` can be kept here.
     pub(super) fn suits(store: &Store, x: IntVar, y: IntVar) -> bool {
         let [from, to] = [x, y].map(|var| store.domain(var.id));
@@ -52,11 +52,11 @@ impl Difference {
     }
 }
 
-/// Each variable's differences.
+/// Each variable's disequalities.
 #[derive(Debug)]
-pub(crate) struct Differences(Lists<Difference>);
+pub(crate) struct Disequalities(Lists<Disequality>);
 
-impl Differences {
+impl Disequalities {
     /// Fuses groups of views that must all differ, and of which every pair suits.
     pub(super) fn new<'a>(
         store: &Store,
@@ -69,9 +69,9 @@ impl Differences {
         for memberships in Lists::grouped(store.len(), members).iter() {
             for &(&x, group) in memberships {
                 let others = group.iter().filter(|y| y.id != x.id);
-                list.extend(others.filter_map(|&y| Difference::new(store, x, y)));
+                list.extend(others.filter_map(|&y| Disequality::new(store, x, y)));
             }
-            list.sort_unstable_by_key(|difference| difference.other);
+            list.sort_unstable_by_key(|disequality| disequality.other);
             list.dedup_by(|next, kept| {
                 let same = next.other == kept.other;
                 kept.pattern |= if same { next.pattern } else { 0 };
@@ -83,7 +83,7 @@ impl Differences {
     }
 
     #[inline]
-    pub(crate) fn of(&self, id: VarId) -> &[Difference] {
+    pub(crate) fn of(&self, id: VarId) -> &[Disequality] {
         &self.0[id.index()]
     }
 
@@ -94,13 +94,15 @@ impl Differences {
         let position = domain.position(domain.min);
         for batch in self.of(id).chunks(64) {
             // Whether a neighbour is hit cannot be predicted, so find them all without a branch.
-            let hit = batch.iter().rev().fold(0, |hit: u64, difference| {
-                let lost = store.domain(difference.other).word & difference.forbidden(position);
+            let hit = batch.iter().rev().fold(0, |hit: u64, disequality| {
+                let lost = store.domain(disequality.other).word & disequality.forbidden(position);
                 hit << 1 | u64::from(lost != 0)
             });
-            for difference in ones(hit).map(|index| &batch[index]) {
-                let keep = !difference.forbidden(position);
-                store.keep_word(difference.other, keep).map_err(|Conflict(())| difference.other)?;
+            for disequality in ones(hit).map(|index| &batch[index]) {
+                let keep = !disequality.forbidden(position);
+                store
+                    .keep_word(disequality.other, keep)
+                    .map_err(|Conflict(())| disequality.other)?;
             }
         }
         Ok(())

@@ -1,0 +1,120 @@
+//! Chooses the decisions of a conflict-driven search.
+
+use std::sync::Arc;
+
+use super::activity::Activity;
+use crate::fact::{Fact, Relation};
+use crate::model::{AnyBrancher, Node};
+use crate::propagation::LazySpace;
+use crate::random::Random;
+use crate::search::branching::{default_value, is_range};
+use crate::store::{Cell, Store};
+use crate::var::VarId;
+
+/// Where decisions come from first. Whatever one source leaves open goes to the other, and what
+/// both leave is decided in the order of the variables.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Guidance {
+    Branchers,
+    Activity,
+}
+
+#[derive(Clone)]
+pub(crate) struct Decisions {
+    pub(crate) guidance: Guidance,
+    /// The values to try first, for as many variables as it has: those of a good solution. Without
+    /// one an atom takes its saved phase, and a variable its smallest value.
+    pub(crate) target: Option<Arc<[i64]>>,
+    pub(crate) random: Random,
+    branchers: Vec<Box<dyn AnyBrancher>>,
+    order: Arc<[VarId]>,
+    /// Every variable of the order before this place is fixed.
+    first_open: Cell,
+    /// The variable that the order gave last, unless another decision has been made since.
+    last_in_order: Option<VarId>,
+}
+
+impl Decisions {
+    /// The cost comes last, since it follows from the rest.
+    pub(super) fn new(
+        store: &mut Store,
+        branchers: Vec<Box<dyn AnyBrancher>>,
+        cost: VarId,
+        seed: u64,
+    ) -> Self {
+        let others = store.ids().filter(|&id| id != cost && !store.domain(id).is_fixed());
+        Self {
+            guidance: Guidance::Branchers,
+            target: None,
+            random: Random::new(seed),
+            branchers,
+            order: others.chain([cost]).collect(),
+            first_open: store.add_cells([0]).at(0),
+            last_in_order: None,
+        }
+    }
+
+    pub(crate) fn has_branchers(&self) -> bool {
+        !self.branchers.is_empty()
+    }
+
+    /// An undecided fact, or `None` if every variable is fixed.
+    pub(super) fn next(&mut self, lazy: &mut LazySpace, activity: &mut Activity) -> Option<Fact> {
+        let chosen = match self.guidance {
+            Guidance::Branchers => {
+                self.stated(lazy, activity).or_else(|| self.active(lazy, activity))
+            }
+            Guidance::Activity if self.target.is_some() => self.active(lazy, activity),
+            Guidance::Activity => {
+                self.active(lazy, activity).or_else(|| self.stated(lazy, activity))
+            }
+        };
+        let last = self.last_in_order.take();
+        chosen.or_else(|| self.in_order(&mut lazy.space.store, last))
+    }
+
+    fn stated(&mut self, lazy: &mut LazySpace, activity: &Activity) -> Option<Fact> {
+        let (store, weights) = (&mut lazy.space.store, &activity.variables[..]);
+        self.branchers.iter_mut().find_map(|brancher| {
+            let fact = brancher.decide(&mut Node { store, weights, random: &mut self.random });
+            fact.filter(|&fact| store.is_undecided(fact))
+        })
+    }
+
+    fn target_of(&self, id: VarId) -> Option<i64> {
+        self.target.as_ref()?.get(id.index()).copied()
+    }
+
+    fn active(&self, lazy: &LazySpace, activity: &mut Activity) -> Option<Fact> {
+        let fact = lazy.literals.fact(activity.best(&lazy.literals)?);
+        Some(if self.target_of(fact.id).is_none_or(|value| fact.admits(value)) {
+            fact
+        } else {
+            !fact
+        })
+    }
+
+    fn in_order(&mut self, store: &mut Store, last: Option<VarId>) -> Option<Fact> {
+        let start = store.get(self.first_open) as usize;
+        let skipped = self.order[start..].iter().position(|&id| !store.domain(id).is_fixed())?;
+        store.set(self.first_open, (start + skipped) as u64);
+        let id = self.order[start + skipped];
+        let domain = store.domain(id);
+        let value = self.target_of(id).unwrap_or_else(|| default_value(store, id));
+        let value = value.clamp(domain.min, domain.max);
+        self.last_in_order = Some(id);
+        let middle = domain.min.wrapping_add_unsigned(domain.max.abs_diff(domain.min) / 2);
+        let lower_half = Fact::raw(id, Relation::AtMost, middle);
+        Some(
+            if last == Some(id) && is_range(domain) && (value == domain.min || value == domain.max)
+            {
+                // The last value has been refuted, and a long range is not to be crossed one by one.
+                if value <= middle { lower_half } else { !lower_half }
+            } else if store.has(id, value) {
+                store.as_bound(Fact::raw(id, Relation::Equal, value))
+            } else {
+                Fact::raw(id, Relation::AtMost, value)
+            },
+        )
+    }
+}

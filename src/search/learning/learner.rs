@@ -1,0 +1,238 @@
+//! The conflict-driven loop.
+
+use std::collections::HashSet;
+
+use super::activity::Activity;
+use super::analysis::Analysis;
+use super::decisions::Decisions;
+use crate::fact::Fact;
+use crate::model::{AnyBrancher, Posted, Statement};
+use crate::propagation::{LazyHalt, LazySpace, Posting, Space, Stop};
+use crate::search::Statistics;
+use crate::search::branching::initial_weights;
+use crate::store::Cell;
+use crate::var::{IntVar, VarId};
+
+/// Why a search has returned.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Answer {
+    Solution,
+    /// It has used its budget, and can go on.
+    Paused,
+    /// No solution keeps the assumptions. This is the first that those before it rule out.
+    Refuted(usize),
+    /// There is no solution under any assumptions.
+    Exhausted,
+}
+
+/// The totals of work and of conflicts at which a search is to pause.
+#[derive(Clone, Copy)]
+pub(crate) struct Budget {
+    pub(crate) work: u64,
+    pub(crate) conflicts: u64,
+}
+
+/// A conflict-driven search in progress. What it has learnt holds under any assumptions.
+#[derive(Clone)]
+pub(crate) struct Learner {
+    pub(crate) lazy: LazySpace,
+    pub(crate) decisions: Decisions,
+    activity: Activity,
+    analysis: Analysis,
+    /// Decided first and in order, each on a level of its own.
+    assumptions: Vec<Fact>,
+    /// How many of them are known to be true.
+    assumed: Cell,
+    is_exhausted: bool,
+    pub(crate) nodes: u64,
+    pub(crate) conflicts: u64,
+    pub(crate) restarts: u64,
+    /// The conflicts after which more than one level was taken back.
+    backjumps: u64,
+    /// The conflicts when the learnt clauses were last reduced, and how often they have been.
+    reductions: (u64, u64),
+    /// The conflicts between two reductions at first. More keep clauses that prune, and slow
+    /// propagation down.
+    pub(crate) reduction_interval: u64,
+}
+
+impl Learner {
+    const REDUCTION_INTERVAL: u64 = 2000;
+
+    /// Posts a model for learning, and returns its cost as well. A conflict means that it has no solution.
+    pub(crate) fn of(
+        statement: &Statement,
+        seed: u64,
+        stop: Stop,
+    ) -> Result<(Self, Option<IntVar>), LazyHalt> {
+        // A decomposition that overflows is no mistake of the model's, which has been posted before.
+        let posted = statement
+            .post_as(Posting::Learning, stop, &mut ())
+            .map_err(|_| LazyHalt::Unrecorded)?;
+        let Posted { space, branchers, cost, .. } = posted.ok_or(LazyHalt::Stopped)?;
+        let mut space = space.ok_or(LazyHalt::Conflict)?;
+        if !space.wiring.allows_learning {
+            return Err(LazyHalt::Unrecorded);
+        }
+        space.start(&mut ())?;
+        Ok((Self::new(space, branchers, cost.map_or(VarId::ZERO, |cost| cost.id), seed)?, cost))
+    }
+
+    fn new(
+        space: Space,
+        branchers: Vec<Box<dyn AnyBrancher>>,
+        cost: VarId,
+        seed: u64,
+    ) -> Result<Self, LazyHalt> {
+        let activity = Activity::new(initial_weights(&space));
+        let mut lazy = LazySpace::new(space)?;
+        let store = &mut lazy.space.store;
+        let (nodes, conflicts, restarts, backjumps, reductions) = Default::default();
+        Ok(Self {
+            decisions: Decisions::new(store, branchers, cost, seed),
+            assumed: store.add_cells([0]).at(0),
+            lazy,
+            activity,
+            analysis: Analysis::default(),
+            assumptions: Vec::new(),
+            is_exhausted: false,
+            nodes,
+            conflicts,
+            restarts,
+            backjumps,
+            reductions,
+            reduction_interval: Self::REDUCTION_INTERVAL,
+        })
+    }
+
+    /// Searches on, from where it was, to the next solution or the end of its budget.
+    pub(crate) fn search(&mut self, budget: Budget) -> Result<Answer, LazyHalt> {
+        while !self.is_exhausted {
+            match self.lazy.propagate() {
+                Err(LazyHalt::Conflict) => {
+                    self.learn();
+                    if self.conflicts >= budget.conflicts && !self.is_exhausted {
+                        return Ok(Answer::Paused);
+                    }
+                    continue;
+                }
+                result => result?,
+            }
+            self.reduce_if_due();
+            if self.work() >= budget.work {
+                return Ok(Answer::Paused);
+            } else if self.lazy.space.stop.after(64 + self.lazy.store().len() / 32) {
+                return Err(LazyHalt::Stopped);
+            }
+            let decision = match self.next_assumption() {
+                Some(at) if self.lazy.store().refutes(self.assumptions[at]) => {
+                    return Ok(Answer::Refuted(at));
+                }
+                Some(at) => Some(self.assumptions[at]),
+                None => self.decisions.next(&mut self.lazy, &mut self.activity),
+            };
+            let Some(fact) = decision else { return Ok(Answer::Solution) };
+            self.nodes += 1;
+            self.lazy.decide(fact);
+        }
+        Ok(Answer::Exhausted)
+    }
+
+    /// Learns a clause from a conflict, and jumps back to where it forces a fact.
+    fn learn(&mut self) {
+        self.conflicts += 1;
+        if !self.analysis.analyze(&mut self.lazy, &mut self.activity, self.conflicts as u32) {
+            self.is_exhausted = true;
+            return;
+        }
+        let lesson = &self.analysis.lesson;
+        self.backjumps += u64::from(lesson.backjump_level + 1 < self.lazy.level());
+        self.lazy.undo_to(lesson.backjump_level, |lit| self.activity.reopen(lit));
+        self.lazy.learn(&lesson.lits, lesson.lbd, self.conflicts as u32);
+        self.activity.decay();
+    }
+
+    /// The intervals grow with the square root of the conflicts, and so does the store of clauses.
+    fn reduce_if_due(&mut self) {
+        let (last, count) = self.reductions;
+        let interval = self.reduction_interval + self.reduction_interval * count / 8;
+        if self.conflicts >= last + interval
+            || (self.lazy.database.is_full() && self.conflicts > last)
+        {
+            self.lazy.reduce(self.conflicts as u32);
+            self.reductions = (self.conflicts, count + 1);
+        }
+    }
+
+    /// The first assumption that is not true.
+    fn next_assumption(&mut self) -> Option<usize> {
+        let store = &mut self.lazy.space.store;
+        let start = store.get(self.assumed) as usize;
+        let held =
+            self.assumptions[start..].iter().take_while(|&&fact| store.entails(fact)).count();
+        if held > 0 {
+            store.set(self.assumed, (start + held) as u64);
+        }
+        Some(start + held).filter(|&next| next < self.assumptions.len())
+    }
+
+    /// Goes back to the root, and begins a search under these assumptions.
+    pub(crate) fn restart(&mut self, assumptions: impl IntoIterator<Item = Fact>) {
+        self.restarts += u64::from(self.lazy.level() > 0);
+        self.lazy.undo_to(0, |lit| self.activity.reopen(lit));
+        self.lazy.space.store.set(self.assumed, 0);
+        self.assumptions.clear();
+        self.assumptions.extend(assumptions);
+    }
+
+    /// Goes back to the root, and from now on looks only for solutions with one of these facts.
+    pub(crate) fn require_any(&mut self, facts: &[Fact]) -> Result<(), LazyHalt> {
+        self.restart([]);
+        if !self.is_exhausted {
+            match self.lazy.require_any(facts) {
+                Err(LazyHalt::Conflict) => self.is_exhausted = true,
+                result => result?,
+            }
+        }
+        Ok(())
+    }
+
+    /// After [`Answer::Refuted`]: assumptions that cannot all hold, among them the refuted one.
+    pub(crate) fn core(&mut self, refuted: usize) -> Vec<Fact> {
+        let (store, refuted) = (self.lazy.store(), self.assumptions[refuted]);
+        let behind = self.analysis.decisions_behind(&self.lazy, !refuted);
+        let decided: HashSet<Fact> =
+            behind.iter().map(|&position| store.enforced(position)).collect();
+        let is_decided =
+            |fact: &Fact| decided.contains(&Fact::raw(fact.id, fact.relation, fact.value));
+        self.assumptions.iter().copied().filter(is_decided).chain([refuted]).collect()
+    }
+
+    /// At a solution, the value of every variable.
+    pub(crate) fn values(&self) -> Vec<i64> {
+        self.lazy.store().ids().map(|id| self.lazy.store().domain(id).min).collect()
+    }
+
+    /// The clause that was learnt last.
+    #[cfg(test)]
+    pub(crate) fn last_lesson(&self) -> impl Iterator<Item = Fact> {
+        self.analysis.lesson.lits.iter().map(|&lit| self.lazy.literals.fact(lit))
+    }
+
+    /// A measure of the work done so far, in units that take about as long as a plain search's.
+    pub(crate) fn work(&self) -> u64 {
+        let runs: u64 = self.lazy.space.efforts.iter().map(|effort| effort.runs).sum();
+        let recorded = self.lazy.store().prunings() + self.analysis.steps / 2;
+        4 * self.nodes + runs + recorded + self.lazy.watches_seen / 4
+    }
+
+    pub(crate) fn add_statistics(&self, total: &mut Statistics) {
+        total.nodes += self.nodes;
+        total.failures += self.conflicts;
+        total.restarts += self.restarts;
+        total.conflicts += self.conflicts;
+        total.learnt_clauses += self.conflicts - u64::from(self.is_exhausted).min(self.conflicts);
+        total.backjumps += self.backjumps;
+        total.add_space(&self.lazy.space);
+    }
+}

@@ -1,0 +1,89 @@
+//! Shortens a nogood by leaving out the facts that follow from its others.
+//!
+//! *Recursive* minimisation drops a fact whose reasons lead back to facts of the nogood alone.
+//! *Semantic* minimisation drops one that a later fact about the same variable implies.
+
+use super::analysis::{Analysis, Mark, State};
+use crate::fact::Fact;
+use crate::propagation::{LazySpace, Lit};
+use crate::store::{Cause, Position};
+
+/// How far back reasons are followed. It also bounds the recursion.
+const MOST_DEPTH: u32 = 24;
+
+/// A propagator with a wider scope is not asked for a reason that may well come to nothing.
+const MOST_REASON_COST: usize = 24;
+
+impl Analysis {
+    /// Shortens the nogood whose last fact is at `uip`.
+    pub(super) fn minimize(&mut self, lazy: &LazySpace, uip: Position) {
+        let mut nogood = std::mem::take(&mut self.nogood);
+        self.levels.fill(nogood.iter().map(|&position| lazy.store().change(position).level));
+        nogood.retain(|&position| {
+            !self.follows(lazy, self.marks[position as usize].fact, position, 0)
+        });
+        // A fact that was dropped leans only on earlier ones, and these on later ones that stay.
+        let fact = |position: Position| self.marks[position as usize].fact;
+        nogood.push(uip);
+        nogood.sort_unstable_by_key(|&position| (fact(position).id, !position));
+        for group in nogood.chunk_by(|&a, &b| fact(a).id == fact(b).id) {
+            let start = self.nogood.len();
+            for &position in group {
+                if !self.nogood[start..]
+                    .iter()
+                    .take(3)
+                    .any(|&later| fact(later).subsumes(fact(position)))
+                {
+                    self.nogood.push(position);
+                }
+            }
+        }
+        self.nogood.retain(|&position| position != uip);
+    }
+
+    /// Whether the reason of a fact consists of facts that are covered.
+    fn follows(&mut self, lazy: &LazySpace, fact: Fact, position: Position, depth: u32) -> bool {
+        if lazy.store().change(position).cause == Cause::Decision
+            || depth > MOST_DEPTH
+            || lazy.cost_of_reason(position) > MOST_REASON_COST
+        {
+            return false;
+        }
+        // The premises of deeper calls are stacked on these.
+        let start = (self.premises.lits.len(), self.premises.reason.facts.len());
+        lazy.explain(fact, position, &mut self.premises);
+        let mut lits = start.0..self.premises.lits.len();
+        let mut facts = start.1..self.premises.reason.facts.len();
+        self.steps += 1 + facts.len() as u64;
+        let follows = lits.all(|at| {
+            let lit = self.premises.lits[at];
+            self.covers(lazy, lazy.literals.fact(lit), lazy.literals.position(lit), depth)
+        }) && facts.all(|at| {
+            let fact = self.premises.reason.facts[at];
+            self.covers(lazy, fact, lazy.store().position_of(fact), depth)
+        });
+        self.premises.lits.truncate(start.0);
+        self.premises.reason.facts.truncate(start.1);
+        follows
+    }
+
+    /// Whether a fact is true at the root, is implied by one of the nogood, or follows from those.
+    #[inline]
+    fn covers(&mut self, lazy: &LazySpace, fact: Fact, position: Position, depth: u32) -> bool {
+        let mark = &self.marks[position as usize];
+        match mark.state {
+            _ if position == 0 => true,
+            State::Needed | State::Redundant => mark.fact.subsumes(fact),
+            State::Essential => false,
+            // A fact of another level goes back to that level's decision, which the nogood lacks.
+            State::Unseen if !self.levels.contains(lazy.store().change(position).level) => false,
+            State::Unseen => {
+                let follows = self.follows(lazy, fact, position, depth + 1);
+                let state = if follows { State::Redundant } else { State::Essential };
+                self.marks[position as usize] = Mark { fact, lit: Lit::NONE, state };
+                self.touched.push(position);
+                follows
+            }
+        }
+    }
+}

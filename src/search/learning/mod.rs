@@ -1,0 +1,17 @@
+//! Conflict-driven search: decide, propagate, and at a conflict learn a clause and jump back.
+//!
+//! docs/learning.md explains the method. [`Learner`] is the loop; when to restart it and what to
+//! assume is up to the members of a portfolio that use it.
+
+mod activity;
+mod analysis;
+mod decisions;
+mod learner;
+mod minimization;
+#[cfg(test)]
+mod tests;
+mod trial;
+
+pub(crate) use decisions::Guidance;
+pub(crate) use learner::{Answer, Budget, Learner};
+pub(crate) use trial::Form;

@@ -1,0 +1,129 @@
+//! Measures whether learning pays on a model, by a race with the plain search.
+//!
+//! A random dive picks a leaf that neither has been near. Each then refutes ever larger subtrees
+//! around that leaf, with the same work to spend, and the one that climbs higher wins.
+
+use super::learner::{Answer, Budget, Learner};
+use crate::fact::Fact;
+use crate::propagation::LazyHalt;
+use crate::search::tree::{Reached, Tree};
+
+/// A tie is decided by the work spent, if that is at least this part of the budget. Smaller
+/// subtrees show only that a plain node is the cheaper.
+const TELLING_PART: u64 = 8;
+
+/// How learning has done in its races, and so how much of the work it deserves.
+pub(crate) struct Form {
+    /// From 1, if it has won the recent races, to -1 if it has lost them.
+    score: f64,
+    /// The work of the whole portfolio when the last race was called.
+    called_at: u64,
+    is_race_due: bool,
+}
+
+impl Form {
+    /// It starts ahead, since learning gains orders of magnitude where it gains, and loses a few times.
+    const FIRST_SCORE: f64 = 0.5;
+    /// How far one race moves the score towards its result.
+    const RATE: f64 = 0.4;
+    /// A race is called each time that the work has grown by a factor, and each side gets a part of
+    /// that work. Larger races judge better; these take up to a fifth of the whole.
+    const FIRST_CALL: u64 = 150_000;
+    const GROWTH: f64 = 1.5;
+    const PART: u64 = 32;
+    /// The claim at a score of zero, and how far the score sways it: from 0.12 to 18. The loser
+    /// keeps some work, since the races see only small subtrees.
+    const EVEN_CLAIM: f64 = 1.5;
+    const SWAY: f64 = 0.85;
+
+    pub(crate) fn new() -> Self {
+        Self { score: Self::FIRST_SCORE, called_at: Self::FIRST_CALL, is_race_due: false }
+    }
+
+    /// The work that learning deserves for each unit of the plain searches', given the total so far.
+    pub(crate) fn claim(&mut self, total_work: u64) -> f64 {
+        if total_work as f64 > Self::GROWTH * self.called_at as f64 {
+            (self.called_at, self.is_race_due) = (total_work, true);
+        }
+        // A ratio of two straight lines, unlike a power, is the same on every processor.
+        Self::EVEN_CLAIM * (1.0 + Self::SWAY * self.score) / (1.0 - Self::SWAY * self.score)
+    }
+
+    pub(crate) fn is_race_due(&self) -> bool {
+        self.is_race_due
+    }
+
+    /// Runs the race that is due. The tree must have the learner's bound, and the first `variables`
+    /// of the two are the model's own.
+    pub(crate) fn race(
+        &mut self,
+        learner: &mut Learner,
+        tree: &mut Tree,
+        variables: usize,
+    ) -> Result<(), LazyHalt> {
+        self.is_race_due = false;
+        if let Some(has_won) = race(learner, tree, variables, self.called_at / Self::PART)? {
+            self.score += Self::RATE * (if has_won { 1.0 } else { -1.0 } - self.score);
+        }
+        Ok(())
+    }
+}
+
+/// Whether learning won, or `None` for a draw.
+fn race(
+    learner: &mut Learner,
+    tree: &mut Tree,
+    variables: usize,
+    budget: u64,
+) -> Result<Option<bool>, LazyHalt> {
+    let path = dive(tree, variables)?;
+    let plain = climb(&path, budget, &mut |facts, work| {
+        let start = tree.work();
+        tree.begin(facts);
+        let mut reached = Reached::Paused;
+        while reached == Reached::Paused && tree.work() - start < work {
+            reached = tree.advance(facts.len(), Tree::WORK_PER_NODE, u64::MAX)?;
+        }
+        Ok((reached == Reached::Exhausted).then(|| tree.work() - start))
+    })?;
+    let learning = climb(&path, budget, &mut |facts, work| {
+        let start = learner.work();
+        learner.restart(facts.iter().copied());
+        let answer = learner.search(Budget { work: start + work, conflicts: u64::MAX })?;
+        Ok(matches!(answer, Answer::Refuted(_) | Answer::Exhausted).then(|| learner.work() - start))
+    })?;
+    learner.restart([]);
+    let is_telling = plain.0 != learning.0 || plain.1.max(learning.1) > budget / TELLING_PART;
+    Ok(is_telling.then_some(learning < plain))
+}
+
+/// The facts on the way to a random leaf, for as long as they are about the model's own variables.
+fn dive(tree: &mut Tree, variables: usize) -> Result<Vec<Fact>, LazyHalt> {
+    let mut path = Vec::new();
+    tree.begin(&[]);
+    while tree.visit(&mut ())?
+        && let Some(decision) =
+            tree.choose().filter(|decision| decision.fact.id.index() < variables)
+    {
+        let fact = if tree.chooser.random.one_in(2) { decision.fact } else { !decision.fact };
+        path.push(fact);
+        tree.impose([fact]);
+    }
+    Ok(path)
+}
+
+/// Refutes the facts with some work to spend, and says how much it took if that was enough.
+type Refute<'a> = dyn FnMut(&[Fact], u64) -> Result<Option<u64>, LazyHalt> + 'a;
+
+/// Refutes ever shorter starts of the path. Returns the last one's length, and the work until then.
+fn climb(path: &[Fact], budget: u64, refute: &mut Refute) -> Result<(usize, u64), LazyHalt> {
+    /// Each step drops this part of the path, so that a long one does not take long to replay.
+    const STEP: usize = 16;
+    let (mut length, mut spent) = (path.len(), 0);
+    while length > 0 && spent < budget {
+        let shorter = length - length.div_ceil(STEP);
+        let Some(work) = refute(&path[..shorter], budget - spent)? else { break };
+        (length, spent) = (shorter, spent + work);
+    }
+    Ok((length, spent))
+}
