@@ -20,6 +20,9 @@ const RECORDED: u32 = 1 << 31;
 /// bounds that creep towards each other make so many.
 const SPARE_CHANGES: usize = 1 << 21;
 
+/// The most facts in the reasons that one branch has written at once, at 24 bytes each.
+const MOST_STATED: usize = 1 << 23;
+
 /// The most values that one removal from the inside of a domain may be recorded as.
 const MOST_REMOVED: usize = 1 << 12;
 
@@ -190,6 +193,7 @@ impl Store {
             let start = stated.len() as u32;
             stated.extend(facts);
             (*cause, *refused) = (Cause::Stated { start, end: stated.len() as u32 }, None);
+            self.is_recording = stated.len() < MOST_STATED;
         }
     }
 

@@ -183,6 +183,11 @@ impl Propagator for HallIntervals {
     }
 
     fn explain(&self, fact: Option<Fact>, hint: u64, past: &Past, why: &mut Reason) -> bool {
+        /// The search for an interval is quadratic, so a longer list has its scope as its reason.
+        const LONGEST_EXPLAINED: usize = 2048;
+        if self.vars.len() > LONGEST_EXPLAINED {
+            return false;
+        }
         let (own, sign) = (fact.map(|_| hint as usize / 2), if hint % 2 == 1 { -1 } else { 1 });
         let others =
             (0..self.vars.len()).filter(|&at| Some(at) != own).map(|at| self.vars[at] * sign);

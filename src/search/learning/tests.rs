@@ -1,6 +1,6 @@
 //! Learning against the plain search, on random models that take hundreds of conflicts.
 //!
-//! `LEARNING_SEEDS=100000 cargo test --release learning` runs the comparison for longer.
+//! `LEARNING_SEEDS=100000 cargo test --release learnt_clauses` runs the comparison for longer.
 
 use super::{Answer, Budget, Guidance, Learner};
 use crate::fact::{Fact, Relation};
