@@ -1,6 +1,6 @@
 //! Learning against the plain search, on random models that take hundreds of conflicts.
 //!
-//! `LEARNING_SEEDS=100000 cargo test --release learnt_clauses` runs the comparison for longer.
+//! `LEARNING_SEEDS=0..10000 cargo test --release learnt_clauses` runs the comparison for longer.
 
 use super::{Answer, Budget, Guidance, Learner};
 use crate::fact::{Fact, Relation};
@@ -157,8 +157,10 @@ fn compare(seed: u64) -> u64 {
 
 #[test]
 fn learnt_clauses_keep_the_optimum_of_the_plain_search() {
-    let seeds = std::env::var("LEARNING_SEEDS").map_or(30, |seeds| seeds.parse().unwrap());
-    let conflicts: Vec<u64> = (0..seeds).map(compare).collect();
+    let seeds = std::env::var("LEARNING_SEEDS").unwrap_or("0..30".into());
+    let (first, end) = seeds.split_once("..").expect("a range of seeds");
+    let conflicts: Vec<u64> = (first.parse().unwrap()..end.parse().unwrap()).map(compare).collect();
+    println!("{} conflicts", conflicts.iter().sum::<u64>());
     let hard = conflicts.iter().filter(|&&conflicts| conflicts >= 200).count();
     assert!(hard * 5 >= conflicts.len(), "the models are too easy: {conflicts:?}");
 }
