@@ -1,4 +1,4 @@
-//! Job shops against CP-SAT, which learns clauses as csp does not.
+//! Job shops against CP-SAT, on one worker.
 //!
 //! The instances are random ones of 10 jobs and 10 machines, or the OR-Library files that
 //! `JOBSHOPS` lists, with spaces between.

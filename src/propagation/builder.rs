@@ -20,6 +20,7 @@ use crate::var::{IntVar, ModelId, VarId};
 
 /// Checks that a view is of one of the model's variables, whose `bounds` are given, and that all
 /// its values fit.
+#[inline]
 pub(crate) fn check_var(
     var: IntVar,
     model: ModelId,
@@ -32,7 +33,8 @@ pub(crate) fn check_var(
     let ours = var.model == model || var.model == ModelId::ANY;
     let (min, max) = bounds(var.id).filter(|_| ours).ok_or(Error::ForeignVariable)?;
     let fits = |raw| var.apply_wide(raw).abs() <= i64::MAX.into();
-    if fits(min) && fits(max) { Ok(()) } else { Err(overflow()) }
+    let is_plain = (var.scale, var.offset) == (1, 0) && min != i64::MIN;
+    if is_plain || (fits(min) && fits(max)) { Ok(()) } else { Err(overflow()) }
 }
 
 /// The search for which a model is posted. The two differ in their hidden variables.

@@ -89,7 +89,11 @@ impl Disequalities {
 
     /// Narrows the neighbours of a fixed variable. The error names one that has no value left.
     #[inline]
-    pub(super) fn propagate(&self, store: &mut Store, id: VarId) -> Result<(), VarId> {
+    pub(super) fn propagate<const RECORDS: bool>(
+        &self,
+        store: &mut Store,
+        id: VarId,
+    ) -> Result<(), VarId> {
         let domain = store.domain(id);
         let position = domain.position(domain.min);
         for batch in self.of(id).chunks(64) {
@@ -100,9 +104,13 @@ impl Disequalities {
             });
             for disequality in ones(hit).map(|index| &batch[index]) {
                 let keep = !disequality.forbidden(position);
-                store
-                    .keep_word(disequality.other, keep)
-                    .map_err(|Conflict(())| disequality.other)?;
+                let other = disequality.other;
+                let kept = if RECORDS {
+                    store.keep_word(other, keep)
+                } else {
+                    store.cut_word(other, keep)
+                };
+                kept.map_err(|Conflict(())| other)?;
             }
         }
         Ok(())

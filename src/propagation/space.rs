@@ -184,7 +184,7 @@ impl Space {
         let store = &mut self.store;
         if events.meets(Events::FIXED) && !self.wiring.disequalities.of(id).is_empty() {
             let before = store.prunings();
-            let result = self.wiring.disequalities.propagate(store, id);
+            let result = self.wiring.disequalities.propagate::<false>(store, id);
             self.efforts[Wiring::DISEQUALITY].note(store.prunings() - before, result.is_err());
             hook.spread(store, id);
             result.map_err(|other| Halt::Failed(Culprit::Disequality(id, other)))?;

@@ -354,17 +354,20 @@ impl Store {
     /// Intersects a small domain with a word of bits.
     #[inline(always)]
     pub(crate) fn keep_word(&mut self, id: VarId, keep: u64) -> Result<(), Conflict> {
-        let Domain { word: old, base, .. } = *self.domain(id);
-        let word = old & keep;
-        if word != old {
-            if self.is_recording {
-                return self.record_bits(id, old ^ word);
-            } else if word == 0 {
-                return Err(Conflict(()));
-            }
-            let (first, last) = (word.trailing_zeros(), word.ilog2());
-            self.shrink(id, base + i64::from(first), base + i64::from(last), word);
+        match self.domain(id).word & !keep {
+            0 => Ok(()),
+            lost if self.is_recording => self.record_bits(id, lost),
+            _ => self.cut_word(id, keep),
         }
+    }
+
+    /// As [`keep_word`](Self::keep_word), where that removes a value and nothing is being recorded.
+    #[inline(always)]
+    pub(crate) fn cut_word(&mut self, id: VarId, keep: u64) -> Result<(), Conflict> {
+        let Domain { word, base, .. } = *self.domain(id);
+        let word = word & keep;
+        let (first, last) = (word.trailing_zeros(), word.checked_ilog2().ok_or(Conflict(()))?);
+        self.shrink(id, base + i64::from(first), base + i64::from(last), word);
         Ok(())
     }
 

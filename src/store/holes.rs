@@ -151,6 +151,10 @@ impl Store {
         }
         let domain = *self.domain(id);
         let removed = match &mut self.holes[domain.holes as usize] {
+            &mut Holes::Bits(bits) if low == high => {
+                let position = domain.position(low);
+                self.set_bits(bits, position as usize / 64, 1 << (position % 64))
+            }
             &mut Holes::Bits(bits) => {
                 words(&domain, low, high).map(|(word, mask)| self.set_bits(bits, word, mask)).sum()
             }

@@ -223,7 +223,7 @@ impl LazySpace {
     fn run_disequalities(&mut self, fixed: VarId) -> Result<(), LazyHalt> {
         let (before, store) = (self.space.store.prunings(), &mut self.space.store);
         store.state_reason([Fact::raw(fixed, Relation::Equal, store.domain(fixed).min)]);
-        let result = self.space.wiring.disequalities.propagate(store, fixed);
+        let result = self.space.wiring.disequalities.propagate::<true>(store, fixed);
         self.space.efforts[Wiring::DISEQUALITY].note(store.prunings() - before, result.is_err());
         result.map_err(|_| LazyHalt::Conflict)
     }
