@@ -57,11 +57,15 @@ pub(crate) struct Space {
 }
 
 impl Space {
+    /// Takes back every level above `level`. If there is none, changes that have yet to be
+    /// propagated stay, and so must their events.
     #[inline]
     pub(crate) fn undo_to(&mut self, level: usize) {
-        self.store.undo_to(level);
-        self.queue.undo_to(level);
-        self.unseen.clear();
+        if level < self.store.level() {
+            self.store.undo_to(level);
+            self.queue.undo_to(level);
+            self.unseen.clear();
+        }
     }
 
     /// Makes a fact true, without propagating it.

@@ -188,3 +188,19 @@ fn a_core_is_some_of_the_assumptions_and_has_no_solution() {
     }
     assert!(cores >= 10, "only {cores} cores");
 }
+
+/// On these models the plain search restarts twice in a row, with a nogood of one fact in between.
+#[test]
+fn a_restart_keeps_the_events_that_wait_at_the_root() {
+    for seed in [11_552, 13_218] {
+        let model = Sample::new(seed).model;
+        let terms = model.statement.cost().unwrap().terms;
+        let check = |better: &Solution| {
+            let cost: i128 =
+                terms.iter().map(|&(factor, var)| factor * i128::from(better.value(var))).sum();
+            assert_eq!(better.objective().map(i128::from), Some(cost), "seed {seed}");
+        };
+        model.solver().unwrap().learning(false).optimize_with(check).unwrap();
+        compare(seed);
+    }
+}
