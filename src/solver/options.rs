@@ -180,7 +180,11 @@ impl Solver {
     /// Sets the givens: facts that hold for the questions that follow. They replace the earlier ones.
     pub fn assume(&mut self, givens: impl IntoIterator<Item = Fact>) -> Result<&mut Self, Error> {
         let givens: Vec<_> = givens.into_iter().collect();
-        givens.iter().try_for_each(|given| self.statement.check(given.var()))?;
+        // A generator assumes at every question, and a fact of this model has no view to overflow.
+        let (model, variables) = (self.statement.id, self.statement.domains.len());
+        let mut others =
+            givens.iter().filter(|given| given.model != model || given.id.index() >= variables);
+        others.try_for_each(|given| self.statement.check(given.var()))?;
         Ok(self.set(|options| options.givens = givens))
     }
 
