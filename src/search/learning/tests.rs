@@ -200,7 +200,8 @@ fn a_restart_keeps_the_events_that_wait_at_the_root() {
                 terms.iter().map(|&(factor, var)| factor * i128::from(better.value(var))).sum();
             assert_eq!(better.objective().map(i128::from), Some(cost), "seed {seed}");
         };
-        model.solver().unwrap().learning(false).optimize_with(check).unwrap();
+        let outcome = model.solver().unwrap().learning(false).optimize_with(check).unwrap();
+        assert_eq!(outcome.status(), Status::Optimal);
         compare(seed);
     }
 }
