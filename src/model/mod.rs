@@ -5,6 +5,8 @@
 
 mod brancher;
 mod codes;
+mod names;
+mod naming;
 mod order;
 mod presolve;
 mod ranking;

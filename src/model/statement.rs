@@ -4,6 +4,7 @@ use std::any::Any;
 use std::sync::Arc;
 
 use super::brancher::AnyBrancher;
+use super::names::Names;
 use super::order::{Order, ValueOrder};
 use super::presolve::{Passes, presolve_keeping_variables};
 use crate::constraints::{Comparison, Linear, Rule, Sum, weighted_sum};
@@ -51,6 +52,7 @@ pub(crate) struct Statement {
     /// What the search tries first, all at once.
     pub(crate) hint: Vec<Fact>,
     pub(crate) symmetries: Vec<Symmetry>,
+    pub(super) names: Names,
     pub(super) error: Option<Error>,
     /// How it is presolved each time that it is posted.
     pub(crate) passes: Passes,
@@ -79,6 +81,7 @@ impl Statement {
             branchers: Vec::new(),
             hint: Vec::new(),
             symmetries: Vec::new(),
+            names: Names::default(),
             error: None,
             passes: Passes::KEEPING_VARIABLES,
         }

@@ -2,6 +2,7 @@
 //! rules, it leaves some out until none can be.
 
 use std::collections::HashSet;
+use std::fmt;
 use std::sync::Arc;
 use std::time::Instant;
 
@@ -25,10 +26,15 @@ pub enum Verdict {
 }
 
 /// Named rules and givens that cannot all hold, along with the domains and the unnamed rules.
+///
+/// It displays as a line for each given, in the words of its variable's
+/// [name](crate::Model::name), and then a line for each rule.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Explanation {
     rules: Vec<String>,
     givens: Vec<Fact>,
+    /// The givens in words.
+    descriptions: Vec<String>,
     is_minimal: bool,
 }
 
@@ -46,6 +52,12 @@ impl Explanation {
     /// Whether it is proved that leaving out any one allows a solution. Only a limit prevents that.
     pub fn is_minimal(&self) -> bool {
         self.is_minimal
+    }
+}
+
+impl fmt::Display for Explanation {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&[&self.descriptions[..], &self.rules].concat().join("\n"))
     }
 }
 
@@ -85,14 +97,15 @@ impl Solver {
             outcome => self.keep_core(&mut suspects, &outcome, trial.limits()),
         }
         let is_minimal = trial.shrink(&mut suspects)?;
-        let mut explanation = Explanation { rules: Vec::new(), givens: Vec::new(), is_minimal };
+        let (mut rules, mut givens) = (Vec::new(), Vec::new());
         for suspect in suspects {
             match suspect {
-                Suspect::Rule(name) => explanation.rules.push(name.to_string()),
-                Suspect::Given(fact) => explanation.givens.push(fact),
+                Suspect::Rule(name) => rules.push(name.to_string()),
+                Suspect::Given(fact) => givens.push(fact),
             }
         }
-        Ok(Verdict::Unsolvable(explanation))
+        let descriptions = givens.iter().map(|&given| self.statement.describe(given)).collect();
+        Ok(Verdict::Unsolvable(Explanation { rules, givens, descriptions, is_minimal }))
     }
 
     /// Drops the givens that play no part in the final conflict of a search that assumes them, if

@@ -8,6 +8,7 @@ mod layers;
 mod learning;
 mod limits;
 mod modelling;
+mod names;
 mod public_api;
 mod questions;
 mod scale;

@@ -1,0 +1,65 @@
+//! The methods that name variables, and that put facts and values into words.
+
+use std::fmt::Debug;
+
+use super::names::Name;
+use super::{Model, Statement};
+use crate::fact::Fact;
+use crate::typed::Variable;
+use crate::var::{IntVar, VarId};
+
+impl Model {
+    /// Names a variable for explanations and traces, which then show its values as `Debug` does.
+    ///
+    /// It replaces any earlier name of the variable, or of a view of it. A constant takes no name.
+    ///
+    /// ```
+    /// #[derive(Clone, Debug, PartialEq, Eq)]
+    /// enum Engine { Petrol, Diesel }
+    ///
+    /// let mut model = csp::Model::new();
+    /// let engine = model.var([Engine::Petrol, Engine::Diesel]);
+    /// model.name("engine", &engine);
+    /// assert_eq!(model.describe(engine.is(Engine::Diesel)), "engine = Diesel");
+    /// ```
+    pub fn name<V>(&mut self, name: impl Into<String>, var: &V)
+    where
+        V: Variable<Value: Debug> + Clone + Send + Sync + 'static,
+    {
+        let (view, var, statement) = (var.int(), var.clone(), self.edit());
+        statement.admit(view);
+        if view.id != VarId::ZERO && statement.check(view).is_ok() {
+            let spell = Box::new(move |code| format!("{:?}", var.decode(code)));
+            statement.names.insert(Name { text: name.into(), view, spell });
+        }
+    }
+
+    /// The [name](Self::name) of a variable, if it has one.
+    pub fn name_of(&self, var: impl Into<IntVar>) -> Option<&str> {
+        Some(&self.statement.names.of(var.into())?.text)
+    }
+
+    /// A fact in the words of its variable's [name](Self::name), such as `engine = Diesel`.
+    /// Without a name it reads as `x1 = 1`.
+    pub fn describe(&self, fact: Fact) -> String {
+        self.statement.describe(fact)
+    }
+
+    /// What an integer of a [named](Self::name) variable stands for, such as `Diesel`. It is the
+    /// number itself if the variable has no name, or no such value.
+    pub fn describe_value(&self, var: impl Into<IntVar>, value: i64) -> String {
+        let (view, Statement { names, domains, .. }) = (var.into(), &*self.statement);
+        let is_declared = |raw| domains[view.id.index()].contains(raw);
+        let name = names.of(view).filter(|_| view.invert(value.into()).is_some_and(is_declared));
+        name.map_or_else(|| value.to_string(), |name| (name.spell)(value))
+    }
+}
+
+impl Statement {
+    pub(crate) fn describe(&self, fact: Fact) -> String {
+        match self.check(fact.var()) {
+            Ok(()) => self.names.describe(fact, &self.domains[fact.id.index()]),
+            Err(_) => format!("{fact:?}"),
+        }
+    }
+}
