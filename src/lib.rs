@@ -152,8 +152,9 @@ pub use propagation::{
 };
 pub use search::Restarts;
 pub use solver::{
-    Action, Engine, Estimate, Explanation, Goal, Guess, Observation, Outcome, Progress, Removal,
-    RuleLabel, RuleStatistics, Solutions, Solver, Statistics, Status, Uniqueness, Verdict, Work,
+    Action, Engine, Estimate, Explanation, Goal, Guess, Objective, Observation, Outcome, Progress,
+    Removal, RuleLabel, RuleStatistics, Solutions, Solver, Statistics, Status, Uniqueness, Verdict,
+    Work,
 };
 pub use store::{Cell, Cells, Conflict, Past, Store};
 pub use typed::{Var, Variable};

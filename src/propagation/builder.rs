@@ -70,6 +70,8 @@ pub(crate) struct Builder {
     pub(crate) may_fuse: bool,
     posting: Posting,
     spare_literals: usize,
+    /// The rules that are not to be decomposed, in order.
+    pub(crate) whole_rules: Vec<RuleId>,
     allows_learning: bool,
     inequalities: Inequalities,
     /// The variables that have been made to stand for facts.
@@ -118,6 +120,7 @@ impl Builder {
             may_fuse: true,
             posting,
             spare_literals: Self::MOST_LITERALS,
+            whole_rules: Vec::new(),
             allows_learning: true,
             inequalities: Inequalities::new(),
             indicators: HashMap::new(),
@@ -140,7 +143,9 @@ impl Builder {
     /// Whether a rule is to be decomposed into about so many literals: the search learns, and the
     /// decompositions so far have left room for them.
     pub(crate) fn decomposes(&mut self, literals: usize) -> bool {
-        let is_affordable = self.learns() && literals <= self.spare_literals / 2;
+        let is_affordable = self.learns()
+            && literals <= self.spare_literals / 2
+            && self.whole_rules.binary_search(&self.rule).is_err();
         self.spare_literals -= if is_affordable { literals } else { 0 };
         is_affordable
     }

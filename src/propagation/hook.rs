@@ -1,6 +1,6 @@
 //! Where an observer sees what the rules do.
 
-use super::{Builder, Culprit, RuleId, Space};
+use super::{Builder, Culprit, LazySpace, RuleId, Space};
 use crate::store::Store;
 use crate::var::VarId;
 
@@ -27,6 +27,10 @@ pub(crate) trait Hook {
     /// The disequalities of a fixed variable have run.
     #[inline(always)]
     fn spread(&mut self, _store: &Store, _fixed: VarId) {}
+
+    /// In a search that learns, a clause has made the latest change.
+    #[inline(always)]
+    fn forced(&mut self, _lazy: &LazySpace) {}
 
     /// A node has failed.
     #[inline(always)]

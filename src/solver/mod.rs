@@ -28,7 +28,7 @@ use std::sync::Arc;
 pub use enumerate::Solutions;
 pub use estimate::{Estimate, Guess};
 pub use explain::{Explanation, Verdict};
-pub use observe::{Action, Observation, Removal, RuleLabel};
+pub use observe::{Action, Objective, Observation, Removal, RuleLabel};
 pub use options::Engine;
 pub use outcome::{Outcome, Status, Uniqueness};
 pub use progress::Progress;

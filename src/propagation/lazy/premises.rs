@@ -101,6 +101,17 @@ impl LazySpace {
         self.space.wiring.scopes[scope as usize].iter().for_each(|&id| reason.describe(&past, id));
     }
 
+    /// The facts of the clause that is the `cause` of one of them.
+    pub(crate) fn clause_behind(&self, fact: Fact, cause: Cause) -> Vec<Fact> {
+        match cause {
+            Cause::Binary(other) => vec![fact, self.literals.fact(Lit(other))],
+            Cause::Clause(clause) => {
+                self.database.lits(clause).iter().map(|&lit| self.literals.fact(lit)).collect()
+            }
+            _ => vec![fact],
+        }
+    }
+
     /// Roughly how many steps it takes to explain the change at a position.
     #[inline]
     pub(crate) fn cost_of_reason(&self, position: Position) -> usize {

@@ -5,7 +5,7 @@ use smallvec::SmallVec;
 use super::database::{BINARY, Database, Visit, Watch};
 use super::literals::{Lit, Literals, Truth};
 use crate::fact::{Fact, Relation};
-use crate::propagation::{Halt, Lists, Space, Stopped, Wiring};
+use crate::propagation::{Culprit, Halt, Hook, Lists, Space, Stopped, Wiring};
 use crate::store::{Cause, Position, Store};
 use crate::var::VarId;
 
@@ -89,7 +89,11 @@ impl LazySpace {
         self.propagate()
     }
 
-    fn add_clause(&mut self, facts: &mut dyn Iterator<Item = Fact>) -> Result<(), LazyHalt> {
+    /// As [`require_any`](Self::require_any), without propagating.
+    pub(crate) fn add_clause(
+        &mut self,
+        facts: &mut dyn Iterator<Item = Fact>,
+    ) -> Result<(), LazyHalt> {
         self.follow_changes();
         let store = &mut self.space.store;
         let open: SmallVec<[Fact; 8]> = facts.filter(|&fact| !store.refutes(fact)).collect();
@@ -172,8 +176,13 @@ impl LazySpace {
     /// Runs the rules until none can remove anything. Clauses go first, since they are the cheapest
     /// to run and to explain.
     pub(crate) fn propagate(&mut self) -> Result<(), LazyHalt> {
+        self.propagate_with(&mut ())
+    }
+
+    /// As [`propagate`](Self::propagate), in sight of a hook.
+    pub(crate) fn propagate_with(&mut self, hook: &mut impl Hook) -> Result<(), LazyHalt> {
         self.space.begin_propagation();
-        let result = self.run_rules();
+        let result = self.run_rules(hook);
         if !self.store().is_recording() {
             return Err(LazyHalt::Unrecorded);
         }
@@ -187,15 +196,15 @@ impl LazySpace {
         result
     }
 
-    fn run_rules(&mut self) -> Result<(), LazyHalt> {
+    fn run_rules(&mut self, hook: &mut impl Hook) -> Result<(), LazyHalt> {
         while self.store().is_recording() {
             self.follow_changes();
             if self.visited < self.literals.assignment.trail.len() {
-                self.run_clauses()?;
+                self.run_clauses(hook)?;
             }
             self.space.wake();
             if let Some((fixed, _)) = self.space.unseen.pop() {
-                self.run_disequalities(fixed)?;
+                self.run_disequalities(fixed, hook)?;
                 continue;
             }
             loop {
@@ -203,7 +212,7 @@ impl LazySpace {
                 let (history, index) = (&mut self.space.store.history, propagator as u32);
                 (history.running, history.refused) = (index, None);
                 history.cause = Cause::Propagator { index, hint: 0 };
-                self.space.run(propagator, &mut ())?;
+                self.space.run(propagator, hook)?;
                 if self.followed != self.store().now() {
                     break;
                 }
@@ -220,15 +229,18 @@ impl LazySpace {
         }
     }
 
-    fn run_disequalities(&mut self, fixed: VarId) -> Result<(), LazyHalt> {
+    fn run_disequalities(&mut self, fixed: VarId, hook: &mut impl Hook) -> Result<(), LazyHalt> {
         let (before, store) = (self.space.store.prunings(), &mut self.space.store);
         store.state_reason([Fact::raw(fixed, Relation::Equal, store.domain(fixed).min)]);
         let result = self.space.wiring.disequalities.propagate::<true>(store, fixed);
         self.space.efforts[Wiring::DISEQUALITY].note(store.prunings() - before, result.is_err());
-        result.map_err(|_| LazyHalt::Conflict)
+        hook.spread(self.store(), fixed);
+        result
+            .inspect_err(|&other| hook.failed(&self.space, Culprit::Disequality(fixed, other)))
+            .map_err(|_| LazyHalt::Conflict)
     }
 
-    fn run_clauses(&mut self) -> Result<(), LazyHalt> {
+    fn run_clauses(&mut self, hook: &mut impl Hook) -> Result<(), LazyHalt> {
         let (before, seen, mut result) = (self.store().prunings(), self.watches_seen, Ok(()));
         while let Some(&lit) =
             self.literals.assignment.trail.get(self.visited).filter(|_| result.is_ok())
@@ -237,7 +249,7 @@ impl LazySpace {
             if !self.database.watches[lit.index()].is_empty() {
                 let mut watches = std::mem::take(&mut self.database.watches[lit.index()]);
                 self.watches_seen += watches.len() as u64;
-                result = self.visit_watches(!lit, &mut watches);
+                result = self.visit_watches(!lit, &mut watches, hook);
                 self.database.watches[lit.index()] = watches;
             }
         }
@@ -249,7 +261,12 @@ impl LazySpace {
 
     /// Visits the clauses that watch a literal which has become false.
     #[inline(always)]
-    fn visit_watches(&mut self, fallen: Lit, watches: &mut Vec<Watch>) -> Result<(), LazyHalt> {
+    fn visit_watches(
+        &mut self,
+        fallen: Lit,
+        watches: &mut Vec<Watch>,
+        hook: &mut impl Hook,
+    ) -> Result<(), LazyHalt> {
         let mut kept = 0;
         for next in 0..watches.len() {
             let mut watch = watches[next];
@@ -279,6 +296,7 @@ impl LazySpace {
             self.space.store.record_undecided(fact, cause);
             self.literals.follow(&self.space.store, self.followed);
             self.followed += 1;
+            hook.forced(self);
         }
         watches.truncate(kept);
         Ok(())

@@ -5,6 +5,7 @@ use std::collections::HashSet;
 use super::activity::Activity;
 use super::analysis::Analysis;
 use super::decisions::Decisions;
+use super::hook::LearnerHook;
 use crate::fact::Fact;
 use crate::model::{AnyBrancher, Posted, Statement};
 use crate::propagation::{LazyHalt, LazySpace, Posting, Space, Stop};
@@ -78,7 +79,8 @@ impl Learner {
         Ok((Self::new(space, branchers, cost.map_or(VarId::ZERO, |cost| cost.id), seed)?, cost))
     }
 
-    fn new(
+    /// A search of a space that was posted for learning, and has been started.
+    pub(crate) fn new(
         space: Space,
         branchers: Vec<Box<dyn AnyBrancher>>,
         cost: VarId,
@@ -107,10 +109,19 @@ impl Learner {
 
     /// Searches on, from where it was, to the next solution or the end of its budget.
     pub(crate) fn search(&mut self, budget: Budget) -> Result<Answer, LazyHalt> {
+        self.search_with(budget, &mut ())
+    }
+
+    /// As [`search`](Self::search), in sight of a hook.
+    pub(crate) fn search_with(
+        &mut self,
+        budget: Budget,
+        hook: &mut impl LearnerHook,
+    ) -> Result<Answer, LazyHalt> {
         while !self.is_exhausted {
-            match self.lazy.propagate() {
+            match self.lazy.propagate_with(hook) {
                 Err(LazyHalt::Conflict) => {
-                    self.learn();
+                    self.learn(hook);
                     if self.conflicts >= budget.conflicts && !self.is_exhausted {
                         return Ok(Answer::Paused);
                     }
@@ -134,12 +145,14 @@ impl Learner {
             let Some(fact) = decision else { return Ok(Answer::Solution) };
             self.nodes += 1;
             self.lazy.decide(fact);
+            hook.decided(&self.lazy, fact);
         }
         Ok(Answer::Exhausted)
     }
 
     /// Learns a clause from a conflict, and jumps back to where it forces a fact.
-    fn learn(&mut self) {
+    fn learn(&mut self, hook: &mut impl LearnerHook) {
+        hook.conflicted(&self.lazy);
         self.conflicts += 1;
         if !self.analysis.analyze(&mut self.lazy, &mut self.activity, self.conflicts as u32) {
             self.is_exhausted = true;
@@ -147,8 +160,11 @@ impl Learner {
         }
         let lesson = &self.analysis.lesson;
         self.backjumps += u64::from(lesson.backjump_level + 1 < self.lazy.level());
+        hook.learnt(&self.lazy, &lesson.lits, lesson.backjump_level);
         self.lazy.undo_to(lesson.backjump_level, |lit| self.activity.reopen(lit));
+        hook.jumped(&self.lazy);
         self.lazy.learn(&lesson.lits, lesson.lbd, self.conflicts as u32);
+        hook.forced(&self.lazy);
         self.activity.decay();
     }
 

@@ -6,6 +6,7 @@
 mod activity;
 mod analysis;
 mod decisions;
+mod hook;
 mod learner;
 mod minimization;
 #[cfg(test)]
@@ -13,5 +14,6 @@ mod tests;
 mod trial;
 
 pub(crate) use decisions::Guidance;
+pub(crate) use hook::LearnerHook;
 pub(crate) use learner::{Answer, Budget, Learner};
 pub(crate) use trial::Form;

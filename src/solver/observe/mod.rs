@@ -1,26 +1,26 @@
 //! A search that tells an observer all that it does.
 //!
-//! It is the ordinary restart search, with a [`Reporter`] as its hook. Other searches have the empty
-//! hook, which compiles away.
+//! It is the ordinary restart search, or the ordinary learner, with a [`Reporter`] as its hook.
+//! Other searches have the empty hook, which compiles away.
 
+mod differences;
+mod lessons;
 mod observation;
+mod removal;
 mod reporter;
+mod search;
 
 use std::ops::ControlFlow;
 
-pub use observation::{Action, Observation, Removal, RuleLabel};
+pub use observation::{Action, Objective, Observation};
+pub use removal::{Removal, RuleLabel};
 
 use super::query::Interruption;
-use super::{Outcome, Query, Solver, Statistics, Status, symmetry};
+use super::{Outcome, Query, Solver, Status};
 use crate::error::Error;
-use crate::model::Solution;
-use crate::propagation::{Halt, Hook, Space};
-use crate::search::{
-    Chooser, Heuristic, Readout, RestartSearch, Restarts, Sieve, Stopped, Strategy, Tree, Turn,
-    Unit,
-};
-use crate::solver::find::{FEW, Seen};
-use reporter::Reporter;
+use crate::propagation::Posting;
+use reporter::{Observer, Reporter};
+use search::ObservedSearch;
 
 impl Solver {
     /// Searches, and tells `observer` of each decision, pruning, failure, undo, solution and
@@ -51,11 +51,45 @@ impl Solver {
         &mut self,
         mut observer: impl FnMut(&Observation) -> ControlFlow<()>,
     ) -> Result<Outcome, Error> {
+        self.observe_as(Posting::Plain, &mut observer)
+    }
+
+    /// As [`observe`](Self::observe), for a search that learns from its failures. It reports each
+    /// failure's causes, the [lesson](Action::Lesson) and the [jump back](Action::Backjump), and no
+    /// undo or refutation. It restarts after each solution.
+    ///
+    /// Rules that other questions would decompose with variables of their own are kept whole, so
+    /// that lessons are about the model's variables. It is an error if a propagator does not
+    /// [allow learning](crate::Setup::allow_learning), or if one branch makes millions of changes.
+    ///
+    /// ```
+    /// use std::ops::ControlFlow;
+    ///
+    /// let mut model = csp::Model::new();
+    /// let (x, y) = (model.int(0..2), model.int(0..2));
+    /// model.require(x.equals(1) | y.equals(1));
+    /// model.require(x.equals(1) | y.equals(0));
+    /// let mut lessons = Vec::new();
+    /// model.solver()?.limit(1).observe_learning(|seen| {
+    ///     if let csp::Action::Lesson { facts, .. } = seen.action {
+    ///         lessons.push(facts.to_vec());
+    ///     }
+    ///     ControlFlow::Continue(())
+    /// })?;
+    /// assert_eq!(lessons, [[csp::Fact::at_most(x, 0)]]);
+    /// # Ok::<(), csp::Error>(())
+    /// ```
+    pub fn observe_learning(
+        &mut self,
+        mut observer: impl FnMut(&Observation) -> ControlFlow<()>,
+    ) -> Result<Outcome, Error> {
+        self.observe_as(Posting::Learning, &mut observer)
+    }
+
+    fn observe_as(&mut self, posting: Posting, observer: Observer) -> Result<Outcome, Error> {
         let query = Query::new(self.statement.clone(), self.options.clone(), &self.kernel);
-        let reporter = Reporter::new(&query, &mut observer);
-        let (count, last, statistics) = Default::default();
-        let mut search = ObservedSearch { query: &query, reporter, count, last, statistics };
-        let is_stopped = match search.run(self) {
+        let mut search = ObservedSearch::new(&query, Reporter::new(&query, observer));
+        let is_stopped = match search.run(self, posting) {
             Ok(()) => search.reporter.is_dismissed(),
             Err(Interruption::Stopped) => true,
             Err(Interruption::Error(error)) => return Err(error),
@@ -68,104 +102,5 @@ impl Solver {
             solution: search.last,
             ..query.outcome(status, search.count, search.statistics)
         })
-    }
-}
-
-struct ObservedSearch<'a> {
-    query: &'a Query,
-    reporter: Reporter<'a>,
-    count: u128,
-    last: Option<Solution>,
-    statistics: Statistics,
-}
-
-impl ObservedSearch<'_> {
-    fn run(&mut self, solver: &mut Solver) -> Result<(), Interruption> {
-        let (query, options) = (self.query, &self.query.options);
-        let is_listing = options.limit > 1 && !query.statement.has_cost();
-        let mut sieve = None;
-        if is_listing && options.up_to_symmetry {
-            let group = symmetry::checked_group(&solver.query()?, &mut Statistics::default())?;
-            sieve = group.map(|group| Sieve::new(&group, &Unit::whole()));
-        }
-        let Some((tree, readout)) = self.tree()? else { return Ok(()) };
-        let strategy = solver.strategy();
-        // As in other questions, a search for many solutions is not worth restarting.
-        let is_thorough = is_listing && options.limit > FEW;
-        let restarts = options.restarts.or(is_thorough.then_some(Restarts::Never));
-        let may_repeat = restarts != Some(Restarts::Never) || options.projection.is_some();
-        let mut seen = (is_listing && may_repeat).then(Seen::default);
-        let mut search = RestartSearch::new(tree, readout, strategy, restarts);
-        if is_thorough && strategy == Strategy::Free {
-            search.tree.chooser.heuristic = Heuristic::SmallestDomain;
-        }
-        if query.statement.has_cost() {
-            search.prefer_cheap_values();
-        }
-        let result = self.take_solutions(&mut search, readout, |values| {
-            sieve.as_mut().is_none_or(|sieve| sieve.passes(values))
-                && seen.as_mut().is_none_or(|seen| seen.insert(query, values))
-        });
-        self.statistics.add_tree(&search.tree);
-        Ok(result?)
-    }
-
-    /// Posts and propagates the model afresh, so that this is seen too. `None` if it fails.
-    fn tree(&mut self) -> Result<Option<(Tree, Readout)>, Interruption> {
-        let Query { statement, options, .. } = self.query;
-        let mut posted = statement.post(self.query.stop(), &mut self.reporter)?.ok_or(Stopped)?;
-        let Some(mut space) = posted.space.take() else { return Ok(None) };
-        self.reporter.connect(&space);
-        match self.settle_root(&mut space) {
-            Ok(()) => {}
-            Err(Halt::Stopped) => return Err(Interruption::Stopped),
-            Err(Halt::Failed(culprit)) => {
-                self.reporter.failed(&space, culprit);
-                self.statistics.add_space(&space);
-                return Ok(None);
-            }
-        }
-        let projection = options.projection.as_deref().filter(|_| posted.cost.is_none());
-        let variables = statement.domains.len();
-        let chooser = Chooser::new(&mut space, &posted, variables, projection, options.seed);
-        Ok(Some((Tree::new(space, chooser), Readout::new(variables, posted.cost))))
-    }
-
-    fn settle_root(&mut self, space: &mut Space) -> Result<(), Halt> {
-        space.start(&mut self.reporter)?;
-        for &given in &self.query.options.givens {
-            let assumed = space.assume(given);
-            self.reporter.report(Action::Given(given), &space.store);
-            assumed?;
-        }
-        space.propagate(&mut self.reporter)
-    }
-
-    fn take_solutions(
-        &mut self,
-        search: &mut RestartSearch,
-        readout: Readout,
-        mut is_new: impl FnMut(&[i64]) -> bool,
-    ) -> Result<(), Stopped> {
-        while self.count < self.query.options.limit && !self.reporter.is_dismissed() {
-            match search.advance(u64::MAX, &mut self.reporter)? {
-                Turn::Solution(_) if self.reporter.is_dismissed() => {}
-                Turn::Solution(found) if is_new(&found.values) => {
-                    if self.query.statement.has_cost() {
-                        search.tree.bound = readout.gain_on(&found, 1);
-                    }
-                    self.count += 1;
-                    let solution = self.last.insert(self.query.solution(found));
-                    self.reporter.best = solution.objective();
-                    self.reporter.report(Action::Solution(solution), &search.tree.space.store);
-                }
-                Turn::Solution(_) => {
-                    self.reporter.report(Action::Duplicate, &search.tree.space.store)
-                }
-                Turn::Paused => {}
-                Turn::Exhausted | Turn::PathExhausted => break,
-            }
-        }
-        Ok(())
     }
 }

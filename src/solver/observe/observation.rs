@@ -1,19 +1,17 @@
 //! What an observer is told.
 
-use std::fmt;
-use std::ops::RangeInclusive;
-
+use super::differences::Differences;
+use super::removal::{Removal, RuleLabel};
 use crate::fact::Fact;
-use crate::model::{Solution, Statement};
-use crate::propagation::{COST_RULE, RuleId};
+use crate::model::Solution;
 use crate::store::Store;
 use crate::var::IntVar;
 
 /// One thing that an [observed](crate::Solver::observe) search has just done.
 ///
 /// To follow the domains, save them before each [`Action::Decision`], go back to the copy saved
-/// at [`depth`](Self::depth) on an [`Action::Undo`] or an [`Action::Restart`], and then take out
-/// what is [`removed`](Self::removed).
+/// at [`depth`](Self::depth) on an [`Action::Undo`], an [`Action::Backjump`] or an
+/// [`Action::Restart`], and then take out what is [`removed`](Self::removed).
 #[derive(Clone, Copy, Debug)]
 #[non_exhaustive]
 pub struct Observation<'a> {
@@ -25,6 +23,27 @@ pub struct Observation<'a> {
     pub depth: usize,
     /// The domains as they now are.
     pub domains: &'a Store,
+    /// What is being optimised. One that is not a single variable is there once the rules are posted.
+    pub objective: Option<Objective>,
+    pub(super) differences: &'a Differences<'a>,
+}
+
+impl<'a> Observation<'a> {
+    /// The values that other variables still have, though an all-different rule forbids them now
+    /// that `var` is fixed. Propagation has yet to come to them, or has stopped at a failure.
+    pub fn clashes(&self, var: IntVar) -> Vec<Removal<'a>> {
+        self.differences.clashes(self.domains, var.id)
+    }
+}
+
+/// What an observed search optimises.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct Objective {
+    /// Its value, with the soft rules. The [domains](Observation::domains) give its bounds.
+    pub var: IntVar,
+    /// Whether more is better.
+    pub is_maximized: bool,
 }
 
 /// What a search does.
@@ -56,6 +75,9 @@ pub enum Action<'a> {
         /// The last values of the variable that is left with none, where that is known. The
         /// domains still show them.
         emptied: &'a [Removal<'a>],
+        /// In a search that [learns](crate::Solver::observe_learning): facts that are true here,
+        /// and that the rule does not allow together. Those that hold at depth 0 are left out.
+        causes: &'a [Fact],
     },
     /// It takes back one decision or more, with all that followed from them.
     Undo,
@@ -65,66 +87,18 @@ pub enum Action<'a> {
     Duplicate,
     /// It takes back every decision, and removes the values that it has refuted for good.
     Restart,
-}
-
-/// A run of consecutive values that a variable has lost.
-#[derive(Clone, Copy, Debug)]
-pub struct Removal<'a> {
-    pub(super) var: IntVar,
-    pub(super) run: (i64, i64),
-    pub(super) rule: Option<RuleLabel<'a>>,
-}
-
-impl<'a> Removal<'a> {
-    /// The variable, with no view on it.
-    pub fn var(&self) -> IntVar {
-        self.var
-    }
-
-    /// The values that a variable or a view has lost by this, as increasing ranges. There are none
-    /// unless it is [`var`](Self::var) or a view of it.
-    pub fn ranges(&self, view: IntVar) -> Vec<RangeInclusive<i64>> {
-        let is_same = (view.id, view.model) == (self.var.id, self.var.model);
-        view.apply_to_ranges(is_same.then_some(self.run))
-    }
-
-    /// The rule that removed them, unless the search itself did.
-    pub fn rule(&self) -> Option<RuleLabel<'a>> {
-        self.rule
-    }
-}
-
-/// Says which rule. It displays as the rule's name, or else as its kind and position.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub struct RuleLabel<'a> {
-    /// How many rules the model had before this one. The solver's own rules have none.
-    pub position: Option<usize>,
-    /// The name that was [given](crate::Model::require_named) to it.
-    pub name: Option<&'a str>,
-    /// The name of the constraint or the propagator. The solver's own are `"objective"`, and
-    /// `"nogood"` for what it remembers at a restart.
-    pub kind: &'static str,
-}
-
-impl<'a> RuleLabel<'a> {
-    pub(super) fn new(statement: &'a Statement, id: RuleId) -> Self {
-        let rule = statement.rules.get(id as usize);
-        let own = if id == COST_RULE { "objective" } else { "nogood" };
-        Self {
-            position: rule.map(|_| id as usize),
-            name: rule.and_then(|rule| rule.name.as_deref()),
-            kind: rule.map_or(own, |required| required.rule.kind()),
-        }
-    }
-}
-
-impl fmt::Display for RuleLabel<'_> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match (self.name, self.position) {
-            (Some(name), _) => f.write_str(name),
-            (None, Some(position)) => write!(f, "{} #{position}", self.kind),
-            (None, None) => f.write_str(self.kind),
-        }
-    }
+    /// It has learnt a nogood from the last failure. Wherever it uses this, it reports a pruning
+    /// or a failure whose rule has the [lesson's number](RuleLabel::lesson).
+    #[non_exhaustive]
+    Lesson {
+        /// It counts from 1.
+        number: usize,
+        /// They are all true here, and are not all true in any solution that is still to be found.
+        /// The latest comes first.
+        facts: &'a [Fact],
+        /// The depth to which it will jump back: the least at which all but the first are true.
+        backjump: usize,
+    },
+    /// It takes back every decision that the last lesson does not need, which it uses next.
+    Backjump,
 }

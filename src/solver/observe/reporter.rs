@@ -5,10 +5,11 @@
 
 use std::ops::ControlFlow;
 
-use super::{Action, Observation, Removal, RuleLabel};
+use super::differences::Differences;
+use super::{Action, Objective, Observation, Removal, RuleLabel};
 use crate::fact::Fact;
 use crate::model::Statement;
-use crate::propagation::{Builder, Culprit, Hook, RuleId, Space, Wiring};
+use crate::propagation::{Builder, Culprit, Hook, RuleId, Space};
 use crate::search::{Step, Stopped, TreeHook};
 use crate::solver::Query;
 use crate::store::{Ranges, Store};
@@ -34,8 +35,10 @@ pub(super) struct Reporter<'a> {
     trail: Vec<Change>,
     /// [`Store::prunings`] at the last comparison.
     prunings: u64,
-    /// For each variable, its views in sets that must all differ: the set, the view and the rule.
-    memberships: Vec<Vec<(usize, IntVar, RuleId)>>,
+    differences: Differences<'a>,
+    objective: Option<Objective>,
+    /// The rules that are not to be decomposed for learning.
+    pub(super) whole_rules: Vec<RuleId>,
     has_failed_to_post: bool,
     /// The objective of the best solution so far.
     pub(super) best: Option<i64>,
@@ -43,30 +46,46 @@ pub(super) struct Reporter<'a> {
 
 impl<'a> Reporter<'a> {
     pub(super) fn new(query: &'a Query, observer: Observer<'a>) -> Self {
-        let (known, trail, prunings, memberships, has_failed_to_post, best) = Default::default();
-        let (statement, observer) = (&*query.statement, Some(observer));
-        Self {
+        let statement = &*query.statement;
+        let mut reporter = Self {
             query,
             statement,
-            observer,
-            known,
-            trail,
-            prunings,
-            memberships,
-            has_failed_to_post,
-            best,
+            observer: Some(observer),
+            known: Vec::new(),
+            trail: Vec::new(),
+            prunings: 0,
+            differences: Differences::stated(statement),
+            objective: None,
+            whole_rules: Vec::new(),
+            has_failed_to_post: false,
+            best: None,
+        };
+        if let Some([(sign @ (1 | -1), var)]) =
+            statement.cost().as_ref().map(|cost| &cost.terms[..])
+        {
+            reporter.set_cost(*var * *sign as i64);
         }
+        reporter
     }
 
-    /// Learns which rules the fused disequalities came from.
-    pub(super) fn connect(&mut self, space: &Space) {
-        let Wiring { distinct, distinct_rules, .. } = &*space.wiring;
-        self.memberships = vec![Vec::new(); space.store.len()];
-        for (set, (views, &rule)) in distinct.iter().zip(distinct_rules).enumerate() {
-            views
-                .iter()
-                .for_each(|&view| self.memberships[view.id.index()].push((set, view, rule)));
-        }
+    fn set_cost(&mut self, cost: IntVar) {
+        let sign = self.statement.objective_for(1);
+        self.objective = Some(Objective { var: cost * sign, is_maximized: sign < 0 });
+    }
+
+    /// Learns what posting has made of the rules and of the objective.
+    pub(super) fn connect(&mut self, space: &Space, cost: Option<IntVar>) {
+        self.differences = Differences::posted(self.statement, &space.wiring);
+        cost.into_iter().for_each(|cost| self.set_cost(cost));
+    }
+
+    pub(super) fn label(&self, rule: RuleId) -> RuleLabel<'a> {
+        RuleLabel::new(self.statement, rule)
+    }
+
+    /// One of the engine's facts, as the user's.
+    pub(super) fn fact(&self, fact: Fact) -> Fact {
+        Fact { model: self.statement.id, ..fact }
     }
 
     /// Reports something that the search itself has done, and what that removed.
@@ -81,7 +100,8 @@ impl<'a> Reporter<'a> {
     }
 
     fn tell(&mut self, action: Action, removed: &[Removal], domains: &Store) {
-        let observation = Observation { action, removed, depth: domains.level(), domains };
+        let (depth, objective, differences) = (domains.level(), self.objective, &self.differences);
+        let observation = Observation { action, removed, depth, domains, objective, differences };
         if self.observer.take_if(|observer| observer(&observation).is_break()).is_some() {
             self.query.dismissal.cancel();
         }
@@ -116,35 +136,55 @@ impl<'a> Reporter<'a> {
         removed
     }
 
-    /// Each value of a run, with the rule by which it clashes with a fixed variable.
-    fn clashes(
-        &self,
+    /// Reports what a rule has removed, if anything.
+    pub(super) fn report_pruning(&mut self, store: &Store, rule: RuleLabel<'a>) {
+        let removed = self.compare(store, Some(rule));
+        if !removed.is_empty() {
+            self.tell(Action::Pruning, &removed, store);
+        }
+    }
+
+    /// Reports that a rule cannot hold.
+    pub(super) fn report_failure(
+        &mut self,
         store: &Store,
-        fixed: VarId,
-        other: VarId,
-        (low, high): (i64, i64),
-    ) -> impl Iterator<Item = Removal<'a>> {
-        let (taken, var) = (store.domain(fixed).min, self.var(other));
-        (low..=high).map(move |value| {
-            let mut clashing = self.memberships[fixed.index()].iter().filter(|(set, x, _)| {
-                let mut others = self.memberships[other.index()].iter();
-                others.any(|(its_set, y, _)| its_set == set && x.apply(taken) == y.apply(value))
-            });
-            let rule = clashing.next().map(|&(.., rule)| RuleLabel::new(self.statement, rule));
-            Removal { var, run: (value, value), rule }
-        })
+        rule: Option<RuleLabel>,
+        causes: &[Fact],
+    ) {
+        self.tell(Action::Failure { rule, emptied: &[], causes }, &[], store);
+    }
+
+    /// As [`Hook::failed`], with the facts that are to blame.
+    pub(super) fn report_culprit(&mut self, space: &Space, culprit: Culprit, causes: &[Fact]) {
+        let (store, label) = (&space.store, |rule| Some(self.label(rule)));
+        let (rule, mut emptied): (_, Vec<_>) = match culprit {
+            Culprit::Propagator(at) => (label(space.wiring.about[at as usize].rule), Vec::new()),
+            Culprit::Clause(at) => (label(space.clauses.rule(at as usize)), Vec::new()),
+            Culprit::Disequality(fixed, other) => {
+                let blame = |run| self.differences.blame(store, fixed, other, run);
+                let emptied: Vec<_> = store.runs(other).flat_map(blame).collect();
+                (emptied.last().and_then(Removal::rule), emptied)
+            }
+            Culprit::Fact(id) => {
+                let removal = |run| Removal { var: self.var(id), run, rule: None };
+                (None, store.runs(id).map(removal).collect())
+            }
+        };
+        emptied.retain(|removal| (1..self.known.len()).contains(&removal.var.id.index()));
+        self.tell(Action::Failure { rule, emptied: &emptied, causes }, &[], store);
     }
 }
 
 impl Hook for Reporter<'_> {
     fn declared(&mut self, builder: &mut Builder) {
         builder.listen_to_all();
+        builder.whole_rules = std::mem::take(&mut self.whole_rules);
         let domain = |id| (Ranges::new(builder.runs(id)), builder.domain(id).size());
         self.known = builder.ids().map(domain).collect();
         self.report(Action::Start, builder);
         self.has_failed_to_post = builder.has_failed();
         if self.has_failed_to_post {
-            self.tell(Action::Failure { rule: None, emptied: &[] }, &[], builder);
+            self.report_failure(builder, None, &[]);
         }
     }
 
@@ -154,45 +194,25 @@ impl Hook for Reporter<'_> {
         }
         self.pruned(builder, || rule);
         if self.has_failed_to_post {
-            let rule = Some(RuleLabel::new(self.statement, rule));
-            self.tell(Action::Failure { rule, emptied: &[] }, &[], builder);
+            self.report_failure(builder, Some(self.label(rule)), &[]);
         }
     }
 
     fn pruned(&mut self, store: &Store, rule: impl FnOnce() -> RuleId) {
-        let removed = self.compare(store, Some(RuleLabel::new(self.statement, rule())));
-        if !removed.is_empty() {
-            self.tell(Action::Pruning, &removed, store);
-        }
+        self.report_pruning(store, self.label(rule()));
     }
 
     fn spread(&mut self, store: &Store, fixed: VarId) {
         let runs = self.compare(store, None);
-        let clashes =
-            runs.iter().flat_map(|lost| self.clashes(store, fixed, lost.var.id, lost.run));
+        let clashes = runs
+            .iter()
+            .flat_map(|lost| self.differences.blame(store, fixed, lost.var.id, lost.run));
         let removed: Vec<_> = clashes.collect();
         self.tell(Action::Fixed(self.var(fixed)), &removed, store);
     }
 
     fn failed(&mut self, space: &Space, culprit: Culprit) {
-        let (store, statement) = (&space.store, self.statement);
-        let label = |rule| Some(RuleLabel::new(statement, rule));
-        let (rule, mut emptied): (_, Vec<_>) = match culprit {
-            Culprit::Propagator(at) => (label(space.wiring.about[at as usize].rule), Vec::new()),
-            Culprit::Clause(at) => (label(space.clauses.rule(at as usize)), Vec::new()),
-            Culprit::Disequality(fixed, other) => {
-                let clashes =
-                    store.runs(other).flat_map(|run| self.clashes(store, fixed, other, run));
-                let emptied: Vec<_> = clashes.collect();
-                (emptied.last().and_then(Removal::rule), emptied)
-            }
-            Culprit::Fact(id) => {
-                let removal = |run| Removal { var: self.var(id), run, rule: None };
-                (None, store.runs(id).map(removal).collect())
-            }
-        };
-        emptied.retain(|removal| (1..self.known.len()).contains(&removal.var.id.index()));
-        self.tell(Action::Failure { rule, emptied: &emptied }, &[], store);
+        self.report_culprit(space, culprit, &[]);
     }
 }
 
@@ -207,7 +227,7 @@ impl TreeHook for Reporter<'_> {
         if let Some(step) = step {
             let _ = space.assume(step.fact);
             let action = if step.is_open { Action::Decision } else { Action::Refutation };
-            self.report(action(Fact { model: self.statement.id, ..step.fact }), &space.store);
+            self.report(action(self.fact(step.fact)), &space.store);
         }
         if self.is_dismissed() {
             return Err(Stopped);

@@ -19,6 +19,10 @@ struct Replay {
     solutions: Vec<Vec<i64>>,
     failures: u64,
     restarts: u64,
+    /// Each lesson's facts, and how many solutions came before it.
+    lessons: Vec<(Vec<Fact>, usize)>,
+    backjump: usize,
+    uses_of_lessons: usize,
 }
 
 impl Replay {
@@ -31,13 +35,54 @@ impl Replay {
         (replay, outcome.unwrap())
     }
 
+    fn of_learning(solver: &mut Solver, views: &[IntVar]) -> (Self, Outcome) {
+        let mut replay = Self { views: views.to_vec(), ..Self::default() };
+        let outcome = solver.observe_learning(|seen| {
+            replay.follow(seen);
+            replay.check_lessons(seen);
+            ControlFlow::Continue(())
+        });
+        (replay, outcome.unwrap())
+    }
+
+    /// Causes and lessons are true when they are told, and a lesson is used only where it bites.
+    fn check_lessons(&mut self, seen: &Observation) {
+        let true_among =
+            |facts: &[Fact]| facts.iter().filter(|&&fact| seen.domains.entails(fact)).count();
+        let used = match seen.action {
+            Action::Lesson { number, facts, backjump } => {
+                self.lessons.push((facts.to_vec(), self.solutions.len()));
+                assert_eq!((number, true_among(facts)), (self.lessons.len(), facts.len()));
+                self.backjump = backjump;
+                None
+            }
+            Action::Backjump => {
+                assert_eq!(seen.depth, self.backjump);
+                None
+            }
+            Action::Failure { rule, causes, .. } => {
+                assert_eq!(true_among(causes), causes.len());
+                rule
+            }
+            _ => seen.removed.first().and_then(Removal::rule),
+        };
+        if let Some(number) = used.and_then(|rule| rule.lesson) {
+            let facts = &self.lessons[number - 1].0;
+            let has_failed = matches!(seen.action, Action::Failure { .. });
+            assert_eq!(true_among(facts) + usize::from(!has_failed), facts.len());
+            self.uses_of_lessons += 1;
+        }
+        // Only a solution that must not be found again makes a clause that has no rule or lesson.
+        assert!(used.is_none_or(|rule| rule.kind != "nogood") || !self.solutions.is_empty());
+    }
+
     fn follow(&mut self, seen: &Observation) {
         let domain = |&view| seen.domains.ranges(view).into_iter().flatten().collect();
         let actual: Domains = self.views.iter().map(domain).collect();
         match seen.action {
             Action::Start => self.domains = actual.clone(),
             Action::Decision(_) => self.saved.push(self.domains.clone()),
-            Action::Undo | Action::Restart => {
+            Action::Undo | Action::Backjump | Action::Restart => {
                 self.restarts += u64::from(matches!(seen.action, Action::Restart));
                 self.saved.push(self.domains.clone());
                 self.domains = self.saved.split_off(seen.depth).swap_remove(0);
@@ -113,6 +158,70 @@ fn an_observed_optimisation_finds_the_optimum() {
         assert_eq!(outcome.status() == Status::Optimal, best.is_some(), "seed {seed}");
         assert!(replay.solutions.iter().map(worth).is_sorted_by(|a, b| a < b), "seed {seed}");
     }
+}
+
+#[test]
+fn a_search_that_learns_is_replayed_and_its_lessons_hold() {
+    let (mut lessons, mut uses) = (0, 0);
+    for seed in 0..2 * SEEDS {
+        let mut sample = Sample::new(seed + 10_000);
+        if seed % 2 == 0 {
+            add_order(&mut sample);
+        }
+        let weights: Vec<_> = sample.vars.iter().map(|_| sample.random.between(-3, 3)).collect();
+        let worth = |values: &Vec<i64>| values.iter().zip(&weights).map(|(a, b)| a * b).sum();
+        let is_optimizing = seed % 5 < 2;
+        if is_optimizing {
+            sample.model.maximize(weighted_sum(weights.iter().copied().zip(&sample.vars)));
+        }
+        let givens = sample.givens();
+        let all = sample.solutions(&givens);
+        // Each solution adds a clause, so a long listing takes quadratic time.
+        if all.len() > 100 && !is_optimizing {
+            continue;
+        }
+        let mut solver = sample.model.solver().unwrap();
+        solver.assume(givens.clone()).unwrap();
+        if seed % 3 == 0 {
+            solver.restarts(Restarts::Constant(1));
+        }
+        let (mut replay, outcome) = Replay::of_learning(&mut solver, &sample.vars);
+        for (facts, found) in &replay.lessons {
+            let breaks = |values: &Vec<i64>| {
+                let value = |id| Some(values[sample.vars.iter().position(|var| var.id == id)?]);
+                facts.iter().all(|fact| value(fact.id).is_some_and(|value| fact.admits(value)))
+            };
+            assert!(!replay.solutions[*found..].iter().any(breaks), "seed {seed}");
+        }
+        if is_optimizing {
+            let best: Option<i64> = all.iter().map(worth).max();
+            assert_eq!(outcome.objective(), best, "seed {seed}");
+            assert_eq!(outcome.status() == Status::Optimal, best.is_some(), "seed {seed}");
+        } else {
+            replay.solutions.sort();
+            assert_eq!(replay.solutions, Vec::from_iter(all), "seed {seed}");
+        }
+        (lessons, uses) = (lessons + replay.lessons.len(), uses + replay.uses_of_lessons);
+    }
+    assert!(0 < lessons && lessons < uses, "{lessons} lessons, {uses} uses");
+}
+
+#[test]
+fn the_clashes_that_are_yet_to_be_removed_are_told() {
+    let mut model = Model::new();
+    let [x, y, z] = [model.int(0..1), model.int(0..1), model.int(0..4)];
+    model.require_named("apart", all_different([x, y]));
+    model.require_named("not next", all_different([x + 1, z]));
+    let mut clashes = Vec::new();
+    let outcome = model.solver().unwrap().observe(|seen| {
+        if matches!(seen.action, Action::Start) {
+            let told = |lost: Removal| (lost.ranges(z), lost.rule().unwrap().to_string());
+            clashes.extend(seen.clashes(x).into_iter().map(told));
+        }
+        ControlFlow::Continue(())
+    });
+    assert_eq!(outcome.unwrap().status(), Status::Unsatisfiable);
+    assert_eq!(clashes, [(vec![], "apart".to_owned()), (vec![1..=1], "not next".to_owned())]);
 }
 
 #[test]

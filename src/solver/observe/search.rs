@@ -1,0 +1,259 @@
+//! The two searches that can be observed: backtracking, and learning.
+
+use super::Action;
+use super::lessons::{LessonReporter, Origins, VariableMakers};
+use super::reporter::Reporter;
+use crate::error::Error;
+use crate::fact::{Fact, Relation};
+use crate::model::{Posted, Solution};
+use crate::propagation::{Culprit, Halt, Hook, LazyHalt, LazySpace, NO_RULE, Posting, Space};
+use crate::search::{
+    Answer, Budget, Chooser, Heuristic, Learner, RawSolution, Readout, RestartSearch, Restarts,
+    Sieve, Stopped, Strategy, Tree, Turn, Unit,
+};
+use crate::solver::find::{FEW, Seen};
+use crate::solver::query::Interruption;
+use crate::solver::{Query, Solver, Statistics, symmetry};
+use crate::store::Store;
+use crate::var::VarId;
+
+/// The restarts of a free search that learns, as in other questions.
+const LEARNING_RESTARTS: Restarts = Restarts::Luby(100);
+
+pub(super) struct ObservedSearch<'a> {
+    query: &'a Query,
+    pub(super) reporter: Reporter<'a>,
+    /// Passes one solution of each class, if they are wanted up to symmetry.
+    sieve: Option<Sieve>,
+    /// The solutions so far, if one can be found again.
+    seen: Option<Seen>,
+    pub(super) count: u128,
+    pub(super) last: Option<Solution>,
+    pub(super) statistics: Statistics,
+}
+
+impl<'a> ObservedSearch<'a> {
+    pub(super) fn new(query: &'a Query, reporter: Reporter<'a>) -> Self {
+        let (sieve, seen, count, last, statistics) = Default::default();
+        Self { query, reporter, sieve, seen, count, last, statistics }
+    }
+
+    pub(super) fn run(
+        &mut self,
+        solver: &mut Solver,
+        posting: Posting,
+    ) -> Result<(), Interruption> {
+        let Query { statement, options, .. } = self.query;
+        if self.is_listing() && options.up_to_symmetry {
+            let group = symmetry::checked_group(&solver.query()?, &mut Statistics::default())?;
+            self.sieve = group.map(|group| Sieve::new(&group, &Unit::whole()));
+        }
+        if posting == Posting::Learning {
+            let mut makers = VariableMakers::default();
+            statement.post_as(posting, self.query.stop(), &mut makers)?.ok_or(Stopped)?;
+            makers.rules.sort_unstable();
+            self.reporter.whole_rules = makers.rules;
+        }
+        // The model is posted and propagated afresh, so that this is seen too.
+        let mut posted =
+            statement.post_as(posting, self.query.stop(), &mut self.reporter)?.ok_or(Stopped)?;
+        let Some(mut space) = posted.space.take() else { return Ok(()) };
+        if posting == Posting::Learning && !space.wiring.allows_learning {
+            return Err(refusal("a propagator of the model does not allow it"));
+        }
+        self.reporter.connect(&space, posted.cost);
+        match (self.settle_root(&mut space, posting), posting) {
+            (Ok(()), Posting::Plain) => Ok(self.backtrack(space, &posted, solver.strategy())?),
+            (Ok(()), Posting::Learning) => match self.learn(space, posted, solver.strategy()) {
+                Ok(()) | Err(LazyHalt::Conflict) => Ok(()),
+                Err(LazyHalt::Stopped) => Err(Interruption::Stopped),
+                Err(LazyHalt::Unrecorded) => Err(refusal("one branch makes too many changes")),
+            },
+            (Err(Halt::Stopped), _) => Err(Interruption::Stopped),
+            (Err(Halt::Failed(culprit)), _) => {
+                self.reporter.failed(&space, culprit);
+                self.statistics.add_space(&space);
+                Ok(())
+            }
+        }
+    }
+
+    fn is_listing(&self) -> bool {
+        self.query.options.limit > 1 && !self.query.statement.has_cost()
+    }
+
+    fn wants_more(&self) -> bool {
+        self.count < self.query.options.limit && !self.reporter.is_dismissed()
+    }
+
+    fn settle_root(&mut self, space: &mut Space, posting: Posting) -> Result<(), Halt> {
+        space.start(&mut self.reporter)?;
+        for &given in &self.query.options.givens {
+            let assumed = space.assume(given);
+            self.reporter.report(Action::Given(given), &space.store);
+            assumed?;
+        }
+        space.propagate(&mut self.reporter)?;
+        while posting == Posting::Learning && self.run_listed_clauses(space)? {
+            space.propagate(&mut self.reporter)?;
+        }
+        Ok(())
+    }
+
+    /// A posting for learning only lists its clauses, and a new learner would run them unseen.
+    /// Returns whether they have removed anything.
+    fn run_listed_clauses(&mut self, space: &mut Space) -> Result<bool, Halt> {
+        let before = space.store.prunings();
+        for at in 0..space.clauses.literals.len() {
+            let facts = space.clauses.literals[at].iter().map(|literal| literal.fact());
+            let mut open = facts.filter(|&fact| !space.store.refutes(fact));
+            match (open.next(), open.next()) {
+                (None, _) => return Err(Halt::Failed(Culprit::Clause(at as u32))),
+                (Some(only), None) => space.assume(only)?,
+                _ => continue,
+            }
+            self.reporter.pruned(&space.store, || space.clauses.rule(at));
+        }
+        Ok(space.store.prunings() > before)
+    }
+
+    /// Reports a solution, which may not count.
+    fn take(&mut self, found: RawSolution, store: &Store) {
+        if self.reporter.is_dismissed() {
+            return;
+        }
+        let is_new = self.sieve.as_mut().is_none_or(|sieve| sieve.passes(&found.values))
+            && self.seen.as_mut().is_none_or(|seen| seen.insert(self.query, &found.values));
+        if !is_new {
+            return self.reporter.report(Action::Duplicate, store);
+        }
+        self.count += 1;
+        let solution = self.last.insert(self.query.solution(found));
+        self.reporter.best = solution.objective();
+        self.reporter.report(Action::Solution(solution), store);
+    }
+
+    fn backtrack(
+        &mut self,
+        mut space: Space,
+        posted: &Posted,
+        strategy: Strategy,
+    ) -> Result<(), Stopped> {
+        let Query { statement, options, .. } = self.query;
+        let projection = options.projection.as_deref().filter(|_| posted.cost.is_none());
+        let variables = statement.domains.len();
+        let chooser = Chooser::new(&mut space, posted, variables, projection, options.seed);
+        let readout = Readout::new(variables, posted.cost);
+        // As in other questions, a search for many solutions is not worth restarting.
+        let is_thorough = self.is_listing() && options.limit > FEW;
+        let restarts = options.restarts.or(is_thorough.then_some(Restarts::Never));
+        let may_repeat = restarts != Some(Restarts::Never) || options.projection.is_some();
+        self.seen = (self.is_listing() && may_repeat).then(Seen::default);
+        let mut search = RestartSearch::new(Tree::new(space, chooser), readout, strategy, restarts);
+        if is_thorough && strategy == Strategy::Free {
+            search.tree.chooser.heuristic = Heuristic::SmallestDomain;
+        }
+        if statement.has_cost() {
+            search.prefer_cheap_values();
+        }
+        let result = self.follow_tree(&mut search, readout);
+        self.statistics.add_tree(&search.tree);
+        result
+    }
+
+    fn follow_tree(&mut self, search: &mut RestartSearch, readout: Readout) -> Result<(), Stopped> {
+        while self.wants_more() {
+            match search.advance(u64::MAX, &mut self.reporter)? {
+                Turn::Solution(found) => {
+                    if self.query.statement.has_cost() {
+                        search.tree.bound = readout.gain_on(&found, 1);
+                    }
+                    self.take(found, &search.tree.space.store);
+                }
+                Turn::Paused => {}
+                Turn::Exhausted | Turn::PathExhausted => break,
+            }
+        }
+        Ok(())
+    }
+
+    fn learn(&mut self, space: Space, posted: Posted, strategy: Strategy) -> Result<(), LazyHalt> {
+        let Query { statement, options, .. } = self.query;
+        let readout = Readout::new(statement.domains.len(), posted.cost);
+        let origins = Origins::new(&space);
+        let cost = posted.cost.map_or(VarId::ZERO, |cost| cost.id);
+        let mut learner = Learner::new(space, posted.branchers, cost, options.seed)?;
+        let usual = if strategy == Strategy::Stated { Restarts::Never } else { LEARNING_RESTARTS };
+        let result =
+            self.follow_learner(&mut learner, origins, readout, options.restarts.unwrap_or(usual));
+        learner.add_statistics(&mut self.statistics);
+        result
+    }
+
+    fn follow_learner(
+        &mut self,
+        learner: &mut Learner,
+        mut origins: Origins,
+        readout: Readout,
+        restarts: Restarts,
+    ) -> Result<(), LazyHalt> {
+        let mut run = 0;
+        while self.wants_more() {
+            let conflicts = learner.conflicts.saturating_add(restarts.allowance(run));
+            let hook = &mut LessonReporter::new(&mut self.reporter, &mut origins);
+            match learner.search_with(Budget { work: u64::MAX, conflicts }, hook)? {
+                Answer::Solution => {
+                    let found = readout.solution(learner.values());
+                    let escapes = self.escapes_from(&found, readout);
+                    self.take(found, learner.lazy.store());
+                    if self.wants_more() {
+                        self.restart(learner);
+                        self.require_any(&mut learner.lazy, &escapes)?;
+                    }
+                }
+                Answer::Paused => {
+                    run += 1;
+                    self.restart(learner);
+                }
+                Answer::Exhausted | Answer::Refuted(_) => break,
+            }
+        }
+        Ok(())
+    }
+
+    fn restart(&mut self, learner: &mut Learner) {
+        if learner.lazy.level() > 0 {
+            learner.restart([]);
+            self.reporter.report(Action::Restart, learner.lazy.store());
+        }
+    }
+
+    /// Facts of which every later solution has one: it is better, or else it is different.
+    fn escapes_from(&self, found: &RawSolution, readout: Readout) -> Vec<Fact> {
+        let differs = |id: VarId| Fact::raw(id, Relation::NotEqual, found.values[id.index()]);
+        match &self.query.options.projection {
+            _ if self.query.statement.has_cost() => vec![readout.gain_on(found, 1)],
+            Some(vars) => vars.iter().copied().map(differs).collect(),
+            None => (0..found.values.len() as u32).map(VarId).map(differs).collect(),
+        }
+    }
+
+    fn require_any(&mut self, lazy: &mut LazySpace, escapes: &[Fact]) -> Result<(), LazyHalt> {
+        let added = lazy.add_clause(&mut escapes.iter().copied());
+        let (store, nogood) = (lazy.store(), self.reporter.label(NO_RULE));
+        match self.reporter.best {
+            Some(best) => self.reporter.report(Action::Bound(best), store),
+            None => self.reporter.report_pruning(store, nogood),
+        }
+        match self.reporter.best {
+            _ if added.is_ok() => {}
+            Some(_) => self.reporter.failed(&lazy.space, Culprit::Fact(escapes[0].id)),
+            None => self.reporter.report_failure(store, Some(nogood), &[]),
+        }
+        added
+    }
+}
+
+fn refusal(why: &str) -> Interruption {
+    Error::InvalidRequest(format!("the search cannot learn: {why}")).into()
+}
