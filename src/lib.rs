@@ -146,7 +146,7 @@ mod var;
 pub use constraints::*;
 pub use error::Error;
 pub use fact::{Fact, Relation};
-pub use model::{Brancher, Model, Node, Order, Solution, ValueOrder, VariableOrder};
+pub use model::{Brancher, Length, Model, Node, Order, Solution, ValueOrder, VariableOrder};
 pub use propagation::{
     CancelToken, Context, Event, Priority, Propagated, Propagator, Reason, Remainder, Setup,
 };

@@ -56,6 +56,21 @@ impl<'a> Arguments<'a> {
         self.numbers(vars.iter().flat_map(|var| [var.id.0.into(), var.scale, var.offset]))
     }
 
+    /// Tasks, each with a presence after the start and the length of each axis. The presences are
+    /// listed last, and only if some task is optional.
+    pub(crate) fn tasks<const SIZE: usize>(&mut self, tasks: &[[IntVar; SIZE]]) -> &mut Self {
+        let listed = |presences: bool| -> Vec<IntVar> {
+            let numbered = tasks.iter().flat_map(|task| task.iter().enumerate());
+            numbered.filter(|(at, _)| (at % 3 == 2) == presences).map(|(_, &var)| var).collect()
+        };
+        let presences = listed(true);
+        self.vars(&listed(false));
+        if presences.iter().any(|presence| presence.constant() != Some(1)) {
+            self.vars(&presences);
+        }
+        self
+    }
+
     /// A term of a sum. Sums are worked out in 128 bits, so the view's own values need not fit.
     pub(crate) fn term(&mut self, factor: i128, var: IntVar) {
         match &mut self.visit {

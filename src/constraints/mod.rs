@@ -3,6 +3,7 @@
 //! `rule.rs` lists the families, and `constructors/` holds the public functions that make them.
 
 mod all_different;
+mod alternative;
 mod arithmetic;
 mod bin_packing;
 mod circuit;
@@ -20,6 +21,7 @@ mod element;
 mod exact_cover;
 mod family;
 mod guarded;
+mod interval;
 mod inverse;
 mod linear;
 mod no_overlap;
@@ -31,6 +33,7 @@ mod toolkit;
 mod tour_cost;
 
 pub(crate) use all_different::*;
+pub(crate) use alternative::*;
 pub(crate) use arithmetic::*;
 pub(crate) use bin_packing::*;
 pub(crate) use circuit::*;
@@ -46,6 +49,7 @@ pub(crate) use element::*;
 pub(crate) use exact_cover::*;
 pub(crate) use family::{Arguments, Family, Opaque};
 pub(crate) use guarded::{GuardedRule, Row, Test};
+pub use interval::{Interval, IntoTask};
 pub(crate) use inverse::*;
 pub use linear::*;
 pub(crate) use no_overlap::*;

@@ -3,10 +3,12 @@
 //! Two rectangles that must overlap along one axis are kept apart along the other. That is the
 //! constructive disjunction of their four ways to lie apart, on bounds. A run takes linear time for
 //! each rectangle that has changed. Along each axis the rectangles are also the tasks of a
-//! [`cumulative`](crate::cumulative). No consistency is claimed for the whole.
+//! [`cumulative`](crate::cumulative). An optional rectangle that must overlap a present one is
+//! absent. No consistency is claimed for the whole.
 
-use super::cumulative::{Task, post_cumulative};
-use super::toolkit::{LITERALS_PER_PROPAGATOR, new_precedence};
+use super::cumulative::post_cumulative;
+use super::interval::is_present;
+use super::toolkit::{LITERALS_PER_PROPAGATOR, both, new_precedence};
 use super::{Arguments, Family};
 use crate::fact::Fact;
 use crate::propagation::{Builder, Context, Event, Priority, Propagated, Propagator, Setup};
@@ -16,8 +18,8 @@ use crate::var::IntVar;
 /// No two rectangles share any area.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct NoOverlapRule {
-    /// Each is `[x, width, y, height]`.
-    pub(crate) rectangles: Vec<[IntVar; 4]>,
+    /// Each is `[x, width, presence, y, height, presence]`, and counts if both sides are present.
+    pub(crate) rectangles: Vec<[IntVar; 6]>,
     /// Whether a rectangle without area must keep out of the others too.
     pub(crate) strict: bool,
 }
@@ -28,7 +30,7 @@ impl Family for NoOverlapRule {
     }
 
     fn describe(&self, arguments: &mut Arguments) {
-        arguments.vars(self.rectangles.as_flattened());
+        arguments.tasks(&self.rectangles);
     }
 
     fn for_each_view_mut(&mut self, visit: &mut dyn FnMut(&mut IntVar)) {
@@ -36,7 +38,7 @@ impl Family for NoOverlapRule {
     }
 
     fn post(&self, builder: &mut Builder) {
-        let rectangles: Vec<_> = self.rectangles.iter().map(sides).collect();
+        let rectangles: Vec<_> = self.rectangles.iter().map(|it| sides(builder, it)).collect();
         let mut sides = rectangles.iter().flatten();
         builder.narrow(|context| sides.try_for_each(|side| context.set_min(side.length, 0)));
         if builder.decomposes(2 * rectangles.len().pow(2) * LITERALS_PER_PROPAGATOR) {
@@ -63,7 +65,7 @@ fn post_pairs(builder: &mut Builder, rectangles: &[[Side; 2]], strict: bool) {
             });
             let flat = ways
                 .map(|(side, _)| if strict { Fact::FALSE } else { Fact::at_most(side.length, 0) });
-            builder.clause(apart.into_iter().chain(flat));
+            builder.clause(apart.into_iter().chain(flat).chain([!a[0].present, !b[0].present]));
         }
     }
 }
@@ -73,10 +75,13 @@ fn post_pairs(builder: &mut Builder, rectangles: &[[Side; 2]], strict: bool) {
 struct Side {
     start: IntVar,
     length: IntVar,
+    /// That the whole rectangle is present.
+    present: Fact,
 }
 
-fn sides(&[x, width, y, height]: &[IntVar; 4]) -> [Side; 2] {
-    [Side { start: x, length: width }, Side { start: y, length: height }]
+fn sides(builder: &mut Builder, &[x, width, across, y, height, up]: &[IntVar; 6]) -> [Side; 2] {
+    let present = both(builder, is_present(across), is_present(up));
+    [Side { start: x, length: width, present }, Side { start: y, length: height, present }]
 }
 
 /// The rectangles that cross any one line fit into the room that there is along it.
@@ -86,10 +91,9 @@ fn post_projection(builder: &mut Builder, rectangles: &[[Side; 2]], axis: usize)
         |side: Side| i128::from(builder.max(side.start)) + i128::from(builder.max(side.length));
     let low = across().map(|side| i128::from(builder.min(side.start))).min().unwrap_or(0);
     if let Ok(room @ 0..) = i64::try_from(across().map(end).max().unwrap_or(0) - low) {
-        let task = |sides: &[Side; 2]| Task {
-            start: sides[axis].start,
-            duration: sides[axis].length,
-            demand: sides[1 - axis].length,
+        let task = |sides: &[Side; 2]| {
+            let (along, across) = (sides[axis], sides[1 - axis]);
+            ([along.start, along.length, across.length], along.present)
         };
         post_cumulative(builder, rectangles.iter().map(task).collect(), room.into());
     }
@@ -129,6 +133,7 @@ struct NoOverlap {
 impl Propagator for NoOverlap {
     fn setup(&mut self, setup: &mut Setup) {
         for (sides, tag) in self.rectangles.iter().zip(0..) {
+            setup.watch_tagged(sides[0].present.var(), Event::Bounds, tag);
             for side in sides {
                 setup.watch_tagged(side.start, Event::Bounds, tag);
                 setup.watch_tagged(side.length, Event::Min, tag);
@@ -169,8 +174,14 @@ impl NoOverlap {
             let is_done = other == this || other < this && self.changed[other];
             if overlaps == [false; 2] || is_done || !self.is_solid(other) {
                 continue;
-            } else if overlaps == [true; 2] {
-                return context.fail();
+            }
+            let present = [this, other].map(|rectangle| self.rectangles[rectangle][0].present);
+            let is_sure = present.map(|fact| context.entails(fact));
+            if overlaps == [true; 2] && is_sure != [false; 2] {
+                context.enforce(!present[usize::from(is_sure[0])])?;
+            }
+            if is_sure != [true; 2] {
+                continue;
             }
             let axis = usize::from(overlaps[0]);
             self.keep_clear(context, axis, this, other)?;
@@ -205,32 +216,37 @@ impl NoOverlap {
 
 #[cfg(test)]
 mod tests {
-    use super::*;
+    use crate::constraints::interval::tests::{intervals, presences};
     use crate::testing::{Claim, Rule, check_seeds};
-    use crate::{no_overlap_2d, no_overlap_2d_strict};
+    use crate::{Interval, no_overlap_2d, no_overlap_2d_strict};
 
     #[test]
     fn agrees_with_brute_force() {
         check_seeds(0..1500, |case| {
             let (count, strict) = (case.length(3), case.length(2) < 2);
+            let present = presences(case, 2 * count);
             let starts = case.ints(2 * count);
             let lengths = match case.length(3) {
                 0 | 1 => case.ints(2 * count),
                 2 => case.ints_near(2 * count, 0..=4),
                 _ => (0..2 * count).map(|_| case.number_in(0..=4).into()).collect(),
             };
-            let side = |index: usize| Side { start: starts[index], length: lengths[index] };
+            let sides = intervals(&present, &starts, &lengths);
+            let side = |index: usize| sides[index];
             let rectangles: Vec<_> =
                 (0..count).map(|index| [side(index), side(count + index)]).collect();
-            let listed = rectangles.iter().map(|[x, y]| (x.start, y.start, x.length, y.length));
+            let listed = rectangles.iter().map(|&[x, y]| (x, y));
             Rule::new(
                 if strict { no_overlap_2d_strict(listed) } else { no_overlap_2d(listed) },
                 Claim::Checking,
                 move |at| {
-                    let before =
-                        |a: Side, b: Side| at.wide(a.start) + at.wide(a.length) <= at.wide(b.start);
-                    let apart = |a: Side, b: Side| {
-                        before(a, b)
+                    let before = |a: Interval, b: Interval| {
+                        at.wide(a.start) + at.wide(a.length) <= at.wide(b.start)
+                    };
+                    let apart = |a: Interval, b: Interval| {
+                        !at.bool(a.present)
+                            || !at.bool(b.present)
+                            || before(a, b)
                             || before(b, a)
                             || !strict && at.int(a.length).min(at.int(b.length)) == 0
                     };

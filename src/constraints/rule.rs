@@ -3,11 +3,11 @@
 use std::ops::{Deref, DerefMut};
 
 use super::{
-    AbsoluteRule, AllDifferentExceptRule, AllDifferentRule, Arguments, ArithmeticRule,
-    BinPackingRule, CardinalityRule, CircuitRule, ClosureRule, Condition, CountRule,
-    CumulativeRule, CustomRule, DisjunctiveRule, DomainEquationRule, ElementRule, ExactCoverRule,
-    ExtremumRule, Family, GuardedRule, InverseRule, LexRule, NoOverlapRule, PrecedenceRule,
-    RegularRule, TableRule, TourRule,
+    AbsoluteRule, AllDifferentExceptRule, AllDifferentRule, AlternativeRule, Arguments,
+    ArithmeticRule, BinPackingRule, CardinalityRule, CircuitRule, ClosureRule, Condition,
+    CountRule, CumulativeRule, CustomRule, DisjunctiveRule, DomainEquationRule, ElementRule,
+    ExactCoverRule, ExtremumRule, Family, GuardedRule, InverseRule, LexRule, NoOverlapRule,
+    PrecedenceRule, RegularRule, SpanRule, TableRule, TourRule,
 };
 use crate::var::IntVar;
 
@@ -49,6 +49,7 @@ families! {
     Absolute(AbsoluteRule),
     AllDifferent(AllDifferentRule),
     AllDifferentExcept(AllDifferentExceptRule),
+    Alternative(AlternativeRule),
     Arithmetic(ArithmeticRule),
     BinPacking(BinPackingRule),
     Cardinality(CardinalityRule),
@@ -69,6 +70,7 @@ families! {
     NoOverlap(NoOverlapRule),
     Precedence(PrecedenceRule),
     Regular(RegularRule),
+    Span(SpanRule),
     Table(TableRule),
     Tour(TourRule),
 }

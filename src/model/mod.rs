@@ -5,6 +5,7 @@
 
 mod brancher;
 mod codes;
+mod intervals;
 mod names;
 mod naming;
 mod order;
@@ -19,6 +20,7 @@ use std::sync::atomic::{AtomicU32, Ordering};
 
 pub(crate) use brancher::AnyBrancher;
 pub use brancher::{Brancher, Node};
+pub use intervals::Length;
 pub use order::{Order, ValueOrder, VariableOrder};
 #[cfg(feature = "flatzinc")]
 pub(crate) use presolve::{Entry, Passes, Problem, Renaming};

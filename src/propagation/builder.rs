@@ -78,6 +78,8 @@ pub(crate) struct Builder {
     indicators: HashMap<Fact, IntVar>,
     /// In a posting for learning: the guard of each inequality of two terms that has one.
     guards: HashMap<([(i128, VarId); 2], i128), Fact>,
+    /// In a posting for learning: the literals that order two tasks, by their starts.
+    orders: HashMap<(IntVar, IntVar), Fact>,
     kinds: Vec<&'static str>,
     rule: RuleId,
     kind: u16,
@@ -125,6 +127,7 @@ impl Builder {
             inequalities: Inequalities::new(),
             indicators: HashMap::new(),
             guards: HashMap::new(),
+            orders: HashMap::new(),
             kinds: vec!["clause", "all_different"],
             rule: 0,
             kind: 0,
@@ -198,6 +201,16 @@ impl Builder {
         self.clause([boolean, !fact]);
         self.indicators.insert(fact, boolean.var());
         boolean.var()
+    }
+
+    /// A literal that any rule may take to mean `first < second`, where the two differ.
+    pub(crate) fn order(&mut self, first: IntVar, second: IntVar) -> Fact {
+        let reverse = || self.orders.get(&(second, first)).map(|&order| !order);
+        self.orders.get(&(first, second)).copied().or_else(reverse).unwrap_or_else(|| {
+            let order = self.boolean();
+            self.orders.insert((first, second), order);
+            order
+        })
     }
 
     /// Notes that the posted rules imply `sum of terms <= bound` under the guard, so that a cycle

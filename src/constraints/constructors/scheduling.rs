@@ -1,7 +1,11 @@
 //! Rules for scheduling and packing.
 
+use std::borrow::Borrow;
+use std::sync::Arc;
+
 use crate::constraints::{
-    BinPackingRule, Constraint, CumulativeRule, DisjunctiveRule, NoOverlapRule,
+    BinPackingRule, Constraint, CumulativeRule, DisjunctiveRule, Interval, IntoTask, NoOverlapRule,
+    SpanRule,
 };
 use crate::var::{IntVar, int_vars};
 
@@ -25,8 +29,9 @@ pub fn bin_packing(
     Constraint::from_rule(BinPackingRule { loads, bins, weights })
 }
 
-/// At no time do the running tasks, each a `(start, duration, demand)`, demand more than `capacity`.
+/// At no time do the running tasks demand more than `capacity`.
 ///
+/// A task is an `(interval, demand)` or a `(start, duration, demand)`.
 /// Durations, demands and the capacity are at least 0. A task without duration demands nothing.
 ///
 /// ```
@@ -38,16 +43,14 @@ pub fn bin_packing(
 /// # Ok::<(), csp::Error>(())
 /// ```
 pub fn cumulative(
-    tasks: impl IntoIterator<Item = (impl Into<IntVar>, impl Into<IntVar>, impl Into<IntVar>)>,
+    tasks: impl IntoIterator<Item = impl IntoTask<4>>,
     capacity: impl Into<IntVar>,
 ) -> Constraint {
-    let tasks = tasks
-        .into_iter()
-        .map(|(start, length, demand)| [start.into(), length.into(), demand.into()]);
+    let tasks = tasks.into_iter().map(IntoTask::into_task);
     Constraint::from_rule(CumulativeRule { tasks: tasks.collect(), capacity: capacity.into() })
 }
 
-/// No two tasks, each a `(start, duration)`, run at the same time.
+/// No two tasks, each an [`Interval`] or a `(start, duration)`, run at the same time.
 ///
 /// Durations are at least 0, and a task without duration may stand anywhere.
 ///
@@ -58,23 +61,60 @@ pub fn cumulative(
 /// assert_eq!(model.solver()?.count()?.exact(), Some(2));
 /// # Ok::<(), csp::Error>(())
 /// ```
-pub fn disjunctive(
-    tasks: impl IntoIterator<Item = (impl Into<IntVar>, impl Into<IntVar>)>,
-) -> Constraint {
-    let tasks = tasks.into_iter().map(|(start, duration)| [start.into(), duration.into()]);
-    Constraint::from_rule(DisjunctiveRule { tasks: tasks.collect(), strict: false })
+pub fn disjunctive(tasks: impl IntoIterator<Item = impl IntoTask<3>>) -> Constraint {
+    let tasks = tasks.into_iter().map(IntoTask::into_task);
+    Constraint::from_rule(DisjunctiveRule { tasks: tasks.collect(), strict: false, setups: None })
 }
 
 /// As [`disjunctive`], but a task without duration may not stand in the midst of another.
-pub fn disjunctive_strict(
-    tasks: impl IntoIterator<Item = (impl Into<IntVar>, impl Into<IntVar>)>,
-) -> Constraint {
-    let tasks = tasks.into_iter().map(|(start, duration)| [start.into(), duration.into()]);
-    Constraint::from_rule(DisjunctiveRule { tasks: tasks.collect(), strict: true })
+pub fn disjunctive_strict(tasks: impl IntoIterator<Item = impl IntoTask<3>>) -> Constraint {
+    let tasks = tasks.into_iter().map(IntoTask::into_task);
+    Constraint::from_rule(DisjunctiveRule { tasks: tasks.collect(), strict: true, setups: None })
 }
 
-/// No two rectangles, each an `(x, y, width, height)` from its lowest corner, share any area.
+/// As [`disjunctive_strict`], with at least `setups[a][b]` between the end of task `a` and the start
+/// of task `b` if that is later, whether or not it is the next.
 ///
+/// `setups` has a row for each task, and no time in it is negative.
+///
+/// ```
+/// let mut model = csp::Model::new();
+/// let (white, black) = (model.interval(0..=6, 2), model.interval(0..=6, 3));
+/// model.require(csp::disjunctive_with_setups([white, black], [[0, 1], [4, 0]]));
+/// assert_eq!(model.solver()?.count()?.exact(), Some(1));
+/// # Ok::<(), csp::Error>(())
+/// ```
+pub fn disjunctive_with_setups(
+    tasks: impl IntoIterator<Item = impl IntoTask<3>>,
+    setups: impl IntoIterator<Item = impl IntoIterator<Item = i64>>,
+) -> Constraint {
+    let tasks = tasks.into_iter().map(IntoTask::into_task).collect();
+    let setups = Some(Arc::new(setups.into_iter().map(Vec::from_iter).collect()));
+    Constraint::from_rule(DisjunctiveRule { tasks, strict: true, setups })
+}
+
+/// `whole` is present if any part is, and then lasts from the first start among the present parts
+/// to their last end.
+///
+/// ```
+/// let mut model = csp::Model::new();
+/// let (hire, lifts) = (model.interval(0..=9, 0..), [2, 3].map(|time| model.interval(0..=9, time)));
+/// model.require(lifts[0].before_by(lifts[1], 1));
+/// model.require(csp::span(hire, lifts));
+/// model.minimize(hire.length());
+/// assert_eq!(model.solver()?.optimize()?.objective(), Some(6));
+/// # Ok::<(), csp::Error>(())
+/// ```
+pub fn span(whole: Interval, parts: impl IntoIterator<Item = impl Borrow<Interval>>) -> Constraint {
+    let times = |task: &Interval| [task.start, task.end, task.present.into()];
+    let parts = parts.into_iter().map(|part| times(part.borrow())).collect();
+    Constraint::from_rule(SpanRule { whole: times(&whole), parts })
+}
+
+/// No two rectangles share any area.
+///
+/// A rectangle is an `(x, y, width, height)` from its lowest corner, or a pair of [`Interval`]s,
+/// which counts only if both are present.
 /// Widths and heights are at least 0, and a rectangle without area may stand anywhere.
 ///
 /// ```
@@ -84,36 +124,17 @@ pub fn disjunctive_strict(
 /// assert_eq!(model.solver()?.count()?.exact(), Some(4 * 3));
 /// # Ok::<(), csp::Error>(())
 /// ```
-pub fn no_overlap_2d(
-    rectangles: impl IntoIterator<
-        Item = (impl Into<IntVar>, impl Into<IntVar>, impl Into<IntVar>, impl Into<IntVar>),
-    >,
-) -> Constraint {
+pub fn no_overlap_2d(rectangles: impl IntoIterator<Item = impl IntoTask<6>>) -> Constraint {
     Constraint::from_rule(NoOverlapRule {
-        rectangles: rectangles.into_iter().map(sides).collect(),
+        rectangles: rectangles.into_iter().map(IntoTask::into_task).collect(),
         strict: false,
     })
 }
 
 /// As [`no_overlap_2d`], but a rectangle without area may not cut into another.
-pub fn no_overlap_2d_strict(
-    rectangles: impl IntoIterator<
-        Item = (impl Into<IntVar>, impl Into<IntVar>, impl Into<IntVar>, impl Into<IntVar>),
-    >,
-) -> Constraint {
+pub fn no_overlap_2d_strict(rectangles: impl IntoIterator<Item = impl IntoTask<6>>) -> Constraint {
     Constraint::from_rule(NoOverlapRule {
-        rectangles: rectangles.into_iter().map(sides).collect(),
+        rectangles: rectangles.into_iter().map(IntoTask::into_task).collect(),
         strict: true,
     })
-}
-
-fn sides(
-    (x, y, width, height): (
-        impl Into<IntVar>,
-        impl Into<IntVar>,
-        impl Into<IntVar>,
-        impl Into<IntVar>,
-    ),
-) -> [IntVar; 4] {
-    [x.into(), width.into(), y.into(), height.into()]
 }

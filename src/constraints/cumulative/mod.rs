@@ -4,14 +4,19 @@
 //! and demand that does not fit on top of it. The overload check fails when the tasks due within
 //! some interval need more than it holds. A run takes `n log n` time, plus a step for each stretch
 //! of the profile that an open task could meet. No consistency is claimed.
+//!
+//! An absent task is one whose demand is zero. A demand that may be zero becomes so once its least
+//! other value fits nowhere in the task's window.
 
 mod task;
 mod time_table;
 
-pub(super) use task::Task;
+use task::Task;
 use time_table::TimeTable;
 
-use super::disjunctive::{Time, magnitude, post_disjunctive, select};
+use super::disjunctive::{MachineTask, Time, magnitude, post_disjunctive, select};
+use super::interval::is_present;
+use super::toolkit::or_else;
 use super::{Arguments, Family};
 use crate::fact::Fact;
 use crate::propagation::{Builder, Context, Event, Priority, Propagated, Propagator, Setup};
@@ -21,8 +26,8 @@ use crate::var::IntVar;
 /// At no time do the running tasks demand more than the capacity.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct CumulativeRule {
-    /// Each is `[start, duration, demand]`.
-    pub(crate) tasks: Vec<[IntVar; 3]>,
+    /// Each is `[start, duration, presence, demand]`.
+    pub(crate) tasks: Vec<[IntVar; 4]>,
     pub(crate) capacity: IntVar,
 }
 
@@ -32,7 +37,7 @@ impl Family for CumulativeRule {
     }
 
     fn describe(&self, arguments: &mut Arguments) {
-        arguments.vars(self.tasks.as_flattened()).vars(&[self.capacity]);
+        arguments.tasks(&self.tasks).vars(&[self.capacity]);
     }
 
     fn for_each_view_mut(&mut self, visit: &mut dyn FnMut(&mut IntVar)) {
@@ -40,20 +45,37 @@ impl Family for CumulativeRule {
     }
 
     fn post(&self, builder: &mut Builder) {
-        let task = |&[start, duration, demand]: &[IntVar; 3]| Task { start, duration, demand };
+        let task = |&[start, duration, presence, demand]: &[IntVar; 4]| {
+            ([start, duration, demand], is_present(presence))
+        };
         post_cumulative(builder, self.tasks.iter().map(task).collect(), self.capacity);
     }
 }
 
-pub(super) fn post_cumulative(builder: &mut Builder, mut tasks: Vec<Task>, capacity: IntVar) {
-    let mut amounts = tasks.iter().flat_map(|task| [task.duration, task.demand]).chain([capacity]);
+/// Posts tasks, each a `[start, duration, demand]` with the fact that it is present.
+pub(super) fn post_cumulative(
+    builder: &mut Builder,
+    tasks: Vec<([IntVar; 3], Fact)>,
+    capacity: IntVar,
+) {
+    let mut amounts = tasks.iter().flat_map(|(task, _)| [task[1], task[2]]).chain([capacity]);
     builder.narrow(|context| amounts.try_for_each(|amount| context.set_min(amount, 0)));
+    let task = |([start, duration, demand], present): ([IntVar; 3], Fact)| {
+        let demand = or_else(builder, demand, present, 0);
+        Task { start, duration, demand, least_use: builder.next_value(demand, 1).unwrap_or(0) }
+    };
+    let mut tasks: Vec<_> = tasks.into_iter().map(task).collect();
     tasks.retain(|task| task.may_use(builder));
     let most: i128 = tasks.iter().map(|task| i128::from(builder.max(task.demand))).sum();
     if builder.has_failed() || most <= builder.min(capacity).into() {
         return;
     } else if take_turns(builder, &tasks, capacity) {
-        post_disjunctive(builder, tasks.iter().map(|task| [task.start, task.duration]), false);
+        let taking_turns = |&Task { start, duration, demand, .. }: &Task| MachineTask {
+            start,
+            duration,
+            present: Fact::at_least(demand, 1),
+        };
+        post_disjunctive(builder, tasks.iter().map(taking_turns).collect(), false);
     }
     let largest = |var| magnitude(builder.bounds(var));
     let span = tasks.iter().map(|task| largest(task.start) + largest(task.duration)).max();
@@ -79,7 +101,7 @@ pub(super) fn post_cumulative(builder: &mut Builder, mut tasks: Vec<Task>, capac
 
 /// Whether no two of the tasks can ever run together.
 fn take_turns(store: &Store, tasks: &[Task], capacity: IntVar) -> bool {
-    let mut demands: Vec<i128> = tasks.iter().map(|task| store.min(task.demand).into()).collect();
+    let mut demands: Vec<i128> = tasks.iter().map(|task| task.least_use.into()).collect();
     demands.sort_unstable();
     matches!(demands[..], [least, next, ..] if least + next > store.max(capacity).into())
 }
@@ -180,6 +202,7 @@ impl<T: Time> Propagator for Cumulative<T> {
                 continue;
             } else if block.is_elastic {
                 self.cap_size(context, block, capacity)?;
+                self.drop_if_crowded_out(context, block, capacity)?;
             } else if block.demand > capacity {
                 return context.fail();
             }
@@ -306,6 +329,27 @@ impl<T: Time> Cumulative<T> {
         context.check_limits(self.profile.len())
     }
 
+    /// Has a task that may demand nothing do so, if it has no start at which it could demand more.
+    fn drop_if_crowded_out(
+        &self,
+        context: &mut Context,
+        block: &Block<T>,
+        capacity: T,
+    ) -> Result<(), Conflict> {
+        if block.demand > T::ZERO || block.duration == T::ZERO {
+            return Ok(());
+        }
+        let (task, mut start) = (self.tasks[block.task], block.release);
+        for stretch in self.others_after(block, block.release) {
+            if stretch.from >= start + block.duration || start > block.latest_start {
+                break;
+            } else if stretch.height + task.least_use.into() > capacity {
+                start = stretch.to;
+            }
+        }
+        if start > block.latest_start { context.set_max(task.demand, 0) } else { Ok(()) }
+    }
+
     /// Lay the energy of the tasks due by some deadline end to end, each no sooner than its release.
     /// If that ends in time, it does for every deadline down to that end, so those are skipped.
     fn check_overload(&mut self, context: &mut Context, capacity: T) -> Result<(), Conflict> {
@@ -336,6 +380,7 @@ impl<T: Time> Cumulative<T> {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::constraints::interval::tests::{intervals, presences};
     use crate::cumulative;
     use crate::testing::{Case, Claim, Rule, check_seeds};
 
@@ -351,22 +396,22 @@ mod tests {
     fn agrees_with_brute_force() {
         check_seeds(0..2000, |case| {
             let count = case.length(4);
+            let present = presences(case, count);
             let (starts, durations) = (case.ints(count), amounts(case, count));
             let demands = amounts(case, count);
             let capacity = if case.length(1) == 0 { case.int() } else { case.int_near(1..=4) };
-            let tasks: Vec<_> = (0..count).map(|i| (starts[i], durations[i], demands[i])).collect();
-            Rule::new(cumulative(tasks.clone(), capacity), Claim::Checking, move |at| {
-                let tasks =
-                    || tasks.iter().map(|task| (at.wide(task.0), at.wide(task.1), at.wide(task.2)));
-                let used = |time: i128| -> i128 {
-                    tasks()
-                        .filter(|task| task.0 <= time && time < task.0 + task.1)
-                        .map(|task| task.2)
-                        .sum()
+            let tasks = intervals(&present, &starts, &durations).into_iter().zip(&demands);
+            Rule::new(cumulative(tasks, capacity), Claim::Checking, move |at| {
+                let runs = |task: usize, time: i128| {
+                    let start = at.wide(starts[task]);
+                    at.bool(present[task])
+                        && (start..start + at.wide(durations[task])).contains(&time)
                 };
-                at.int(capacity) >= 0
-                    && tasks()
-                        .all(|task| task.1.min(task.2) >= 0 && used(task.0) <= at.wide(capacity))
+                let used = |time: i128| -> i128 {
+                    (0..count).filter(|&it| runs(it, time)).map(|it| at.wide(demands[it])).sum()
+                };
+                durations.iter().chain(&demands).chain([&capacity]).all(|&it| at.int(it) >= 0)
+                    && starts.iter().all(|&start| used(at.wide(start)) <= at.wide(capacity))
             })
         });
     }

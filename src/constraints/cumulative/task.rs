@@ -8,6 +8,8 @@ pub(crate) struct Task {
     pub(crate) start: IntVar,
     pub(crate) duration: IntVar,
     pub(crate) demand: IntVar,
+    /// The least demand above zero that it was posted with.
+    pub(crate) least_use: i64,
 }
 
 impl Task {

@@ -97,7 +97,7 @@ impl TimeTable {
         self.steps.clear();
         self.blocks.clear();
         self.elastic.clear();
-        for (task, &Task { start, duration, demand }) in self.tasks.iter().enumerate() {
+        for (task, &Task { start, duration, demand, .. }) in self.tasks.iter().enumerate() {
             let ((duration, longest), (demand, most)) =
                 (context.bounds(duration), context.bounds(demand));
             if longest == 0 || most == 0 {
@@ -176,6 +176,44 @@ impl TimeTable {
         Ok(())
     }
 
+    /// Has a task that may demand nothing do so, if it has no start at which it could demand more.
+    fn drop_if_crowded_out(
+        &self,
+        context: &mut Context,
+        block: &Block,
+        capacity: i64,
+    ) -> Result<(), Conflict> {
+        let (task, mut start) = (self.tasks[block.task], block.earliest);
+        // Wherever it started, it would meet one of these spans.
+        let mut spans = smallvec::SmallVec::<[(i64, i64); 8]>::new();
+        for stretch in &self.profile[self.profile.partition_point(|stretch| stretch.to <= start)..]
+        {
+            if stretch.from >= start + block.duration || start > block.latest {
+                break;
+            } else if stretch.height + task.least_use > capacity {
+                let first = stretch.to.min(start + block.duration) - 1;
+                spans.push((first, first.max(block.latest).min(stretch.to - 1)));
+                start = stretch.to;
+            }
+        }
+        let is_idle = Fact::at_most(task.demand, task.least_use - 1);
+        if start <= block.latest || context.entails(is_idle) {
+            return context.check_limits(self.profile.len());
+        }
+        if context.is_recording() {
+            let (past, mut why) = (context.past(context.now()), Reason::default());
+            for &span in &spans {
+                self.explain_use(block.task, span, capacity + 1 - task.least_use, &past, &mut why);
+            }
+            why.at_least(task.start, block.earliest);
+            why.at_most(task.start, spans[spans.len() - 1].1);
+            why.at_least(task.duration, block.duration);
+            why.at_most(self.capacity, capacity);
+            context.because(why.facts);
+        }
+        context.enforce(is_idle)
+    }
+
     /// Gives tasks but `skipped` that surely run throughout `from..=to` and use at least `needed`,
     /// and returns what they use.
     fn explain_use(
@@ -233,9 +271,13 @@ impl Propagator for TimeTable {
                 context.check_limits(self.profile.len())?;
             }
         }
-        self.elastic
-            .iter()
-            .try_for_each(|&at| self.cap_size(context, &self.blocks[at], capacity))?;
+        for block in self.elastic.iter().map(|&at| &self.blocks[at]) {
+            self.cap_size(context, block, capacity)?;
+            let least_use = self.tasks[block.task].least_use;
+            if block.demand == 0 && block.duration > 0 && peak.height + least_use > capacity {
+                self.drop_if_crowded_out(context, block, capacity)?;
+            }
+        }
         Ok(Propagated::Partly)
     }
 
@@ -245,7 +287,7 @@ impl Propagator for TimeTable {
 
     fn explain(&self, fact: Option<Fact>, hint: u64, past: &Past, why: &mut Reason) -> bool {
         let ((deduction, index, time), Some(fact)) = (read_hint(hint), fact) else { return false };
-        let Task { start, duration, demand } = self.tasks[index];
+        let Task { start, duration, demand, .. } = self.tasks[index];
         let bound = match deduction {
             Deduction::Capacity => fact.floor_of(self.capacity),
             Deduction::Later => fact.floor_of(start),

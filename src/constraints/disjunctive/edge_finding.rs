@@ -7,6 +7,7 @@
 use std::sync::Arc;
 
 use super::rules::{Machine, Window};
+use super::task::Task;
 use crate::constraints::toolkit::{Throttle, new_precedence, post_sum};
 use crate::constraints::{Comparison, Linear, Sum};
 use crate::fact::Fact;
@@ -16,15 +17,10 @@ use crate::propagation::{
 use crate::store::{Conflict, Past};
 use crate::var::IntVar;
 
-/// Posts tasks, each a start and a duration. Edge finding is left out unless times `fit` 64 bits.
-pub(super) fn post_ordered(
-    builder: &mut Builder,
-    tasks: Vec<[IntVar; 2]>,
-    strict: bool,
-    fit: bool,
-) {
-    for (at, &[a, a_lasts]) in tasks.iter().enumerate() {
-        for &[b, b_lasts] in &tasks[..at] {
+/// Posts the order literals of tasks that are all present.
+pub(super) fn post_orders(builder: &mut Builder, tasks: &[Task], strict: bool) {
+    for (at, &Task { start: a, duration: a_lasts, .. }) in tasks.iter().enumerate() {
+        for &Task { start: b, duration: b_lasts, .. } in &tasks[..at] {
             if are_ordered(builder, [a + a_lasts - b, b + b_lasts - a]) {
                 continue;
             }
@@ -39,18 +35,6 @@ pub(super) fn post_ordered(
             }
         }
     }
-    if fit && tasks.len() > 2 {
-        let window = |task| Window { task, release: 0, deadline: 0, duration: 0 };
-        let order: Vec<_> = (0..tasks.len()).map(window).collect();
-        let (windows, narrowed, throttle) = Default::default();
-        builder.implied(EdgeFinding {
-            tasks: tasks.into(),
-            orders: [order.clone(), order],
-            windows,
-            narrowed,
-            throttle,
-        });
-    }
 }
 
 /// Whether the model has its own order literal: one that makes one of two sums at most zero if it is
@@ -63,9 +47,10 @@ fn are_ordered(builder: &Builder, excesses: [Sum; 2]) -> bool {
     first.is_some_and(|first| second == Some(!first))
 }
 
+/// Its times must fit 64 bits.
 #[derive(Clone)]
-struct EdgeFinding {
-    tasks: Arc<[[IntVar; 2]]>,
+pub(super) struct EdgeFinding {
+    tasks: Arc<[Task]>,
     /// The windows by release, forwards and in the mirror. They stay nearly sorted between runs.
     orders: [Vec<Window<i64>>; 2],
     windows: Vec<Window<i64>>,
@@ -73,23 +58,30 @@ struct EdgeFinding {
     throttle: Throttle,
 }
 
-/// A task's window, given the bounds of its start and its least duration.
-fn window(
-    task: usize,
-    (earliest, latest): (i64, i64),
-    duration: i64,
-    is_mirrored: bool,
-) -> Window<i64> {
-    let window = Window { task, release: earliest, deadline: latest + duration, duration };
+/// A hint has a bit for each of these, and then the task.
+const MIRRORED: u64 = 1;
+const ABSENT: u64 = 2;
+
+fn facing(window: Window<i64>, is_mirrored: bool) -> Window<i64> {
     if is_mirrored { window.mirrored() } else { window }
 }
 
 impl EdgeFinding {
+    pub(super) fn new(tasks: Vec<Task>) -> Self {
+        let order: Vec<_> = (0..tasks.len()).map(|at| Window::new(at, (0, 0), 0, true)).collect();
+        let (windows, narrowed, throttle) = Default::default();
+        Self { tasks: tasks.into(), orders: [order.clone(), order], windows, narrowed, throttle }
+    }
+
     fn narrow(&mut self, context: &mut Context, is_mirrored: bool) -> Result<(), Conflict> {
         let order = &mut self.orders[usize::from(is_mirrored)];
         for known in order.iter_mut() {
-            let [start, duration] = self.tasks[known.task];
-            *known = window(known.task, context.bounds(start), context.min(duration), is_mirrored);
+            let Task { start, duration, present } = self.tasks[known.task];
+            let is_present = context.entails(present);
+            let is_absent = !is_present && context.refutes(present);
+            let duration = if is_absent { 0 } else { context.min(duration) };
+            let window = Window::new(known.task, context.bounds(start), duration, is_present);
+            *known = facing(window, is_mirrored);
         }
         order.sort_by_key(|window| window.release);
         self.windows.clear();
@@ -102,12 +94,17 @@ impl EdgeFinding {
             context.hint(is_mirrored.into());
             return context.fail();
         }
-        for (old, new) in
-            self.windows.iter().zip(&self.narrowed).filter(|(old, new)| new.release > old.release)
-        {
-            self.throttle.reward();
-            context.hint(2 * old.task as u64 + u64::from(is_mirrored));
-            context.enforce(self.facts(is_mirrored).released(old, new.release))?;
+        for (old, new) in self.windows.iter().zip(&self.narrowed) {
+            let hint = (old.task as u64) << 2 | u64::from(is_mirrored);
+            if old.is_present && new.release > old.release {
+                self.throttle.reward();
+                context.hint(hint);
+                context.enforce(self.facts(is_mirrored).released(old, new.release))?;
+            } else if !new.has_room() {
+                self.throttle.reward();
+                context.hint(hint | ABSENT);
+                context.enforce(!self.tasks[old.task].present)?;
+            }
         }
         Ok(())
     }
@@ -119,14 +116,14 @@ impl EdgeFinding {
 
 /// Says things about windows as facts about their tasks, in one direction of time.
 struct Facts<'a> {
-    tasks: &'a [[IntVar; 2]],
+    tasks: &'a [Task],
     is_mirrored: bool,
 }
 
 impl Facts<'_> {
     /// When a window's task begins, if it lasts no longer than the window says.
     fn start(&self, window: &Window<i64>) -> IntVar {
-        let start = self.tasks[window.task][0];
+        let start = self.tasks[window.task].start;
         if self.is_mirrored { -start - window.duration } else { start }
     }
 
@@ -143,8 +140,15 @@ impl Facts<'_> {
         let work: i64 = block.iter().map(|window| window.duration).sum();
         for window in block {
             why.add(self.released(window, end - work));
-            why.at_least(self.tasks[window.task][1], window.duration);
+            self.explain_work(window, why);
         }
+    }
+
+    /// Gives that a task takes as long as its window says, and is present if that says so.
+    fn explain_work(&self, window: &Window<i64>, why: &mut Reason) {
+        let Task { duration, present, .. } = self.tasks[window.task];
+        why.at_least(duration, window.duration);
+        why.facts.extend((window.is_present && present != Fact::TRUE).then_some(present));
     }
 }
 
@@ -201,7 +205,7 @@ fn explain_delay(
     let (before, crowd, deadline) = edges.min_by_key(|edge| edge.0.len().max(edge.1.len()))?;
     facts.explain_block(&before, time, why);
     facts.explain_block(&crowd, deadline + 1, why);
-    why.at_least(facts.tasks[own.task][1], own.duration);
+    facts.explain_work(own, why);
     let due = before.iter().chain(&crowd).filter(|window| window.task != own.task);
     why.facts.extend(due.map(|window| facts.due(window, deadline)));
     Some(())
@@ -209,9 +213,10 @@ fn explain_delay(
 
 impl Propagator for EdgeFinding {
     fn setup(&mut self, setup: &mut Setup) {
-        for &[start, duration] in self.tasks.iter() {
+        for &Task { start, duration, present } in self.tasks.iter() {
             setup.watch(start, Event::Bounds);
             setup.watch(duration, Event::Min);
+            setup.watch_fact(present);
         }
     }
 
@@ -228,17 +233,28 @@ impl Propagator for EdgeFinding {
     }
 
     fn explain(&self, fact: Option<Fact>, hint: u64, past: &Past, why: &mut Reason) -> bool {
-        let (task, facts) = (hint as usize / 2, self.facts(hint % 2 == 1));
+        let (task, facts) = (hint as usize >> 2, self.facts(hint & MIRRORED != 0));
         let of_task = |task: usize| {
-            let [start, duration] = self.tasks[task];
-            window(task, past.bounds(start), past.min(duration), facts.is_mirrored)
+            let Task { start, duration, present } = self.tasks[task];
+            let (starts, is_present) = (past.bounds(start), past.entails(present));
+            facing(Window::new(task, starts, past.min(duration), is_present), facts.is_mirrored)
         };
+        let is_absent = hint & ABSENT != 0;
+        let own = Window { is_present: !is_absent, ..of_task(task) };
+        let others =
+            (0..self.tasks.len()).filter(|&other| !is_absent || other != task).map(of_task);
         let mut windows: Vec<_> =
-            (0..self.tasks.len()).map(of_task).filter(|window| window.duration > 0).collect();
+            others.filter(|window| window.is_present && window.duration > 0).collect();
+        windows.extend(is_absent.then_some(own));
         windows.sort_unstable_by_key(|window| window.release);
         let Some(fact) = fact else { return explain_overload(&facts, &windows, why).is_some() };
-        let own = of_task(task);
-        let time = fact.floor_of(facts.start(&own));
-        time.and_then(|time| explain_delay(&facts, &windows, &own, time as i64, why)).is_some()
+        let time = match is_absent {
+            true => Some(own.latest_start() + 1),
+            false => fact.floor_of(facts.start(&own)).map(|time| time as i64),
+        };
+        let is_explained =
+            time.and_then(|time| explain_delay(&facts, &windows, &own, time, why)).is_some();
+        why.facts.extend(is_absent.then(|| facts.due(&own, own.deadline)));
+        is_explained
     }
 }

@@ -14,9 +14,23 @@ pub(super) struct Window<T> {
     pub(super) release: T,
     pub(super) deadline: T,
     pub(super) duration: T,
+    /// If not, the task may yet be absent. It then narrows no other, and its own window is narrowed
+    /// to where it could run.
+    pub(super) is_present: bool,
 }
 
 impl<T: Time> Window<T> {
+    /// Takes the bounds of a task's start, and its least duration.
+    #[inline]
+    pub(super) fn new(task: usize, starts: (i64, i64), duration: i64, is_present: bool) -> Self {
+        let (release, duration) = (T::from(starts.0), T::from(duration));
+        Self { task, release, deadline: T::from(starts.1) + duration, duration, is_present }
+    }
+
+    pub(super) fn has_room(&self) -> bool {
+        self.release <= self.latest_start()
+    }
+
     pub(super) fn earliest_end(&self) -> T {
         self.release + self.duration
     }
@@ -39,16 +53,26 @@ impl<T: Time> Window<T> {
 /// Tasks in order of release, and what is known of them all.
 pub(super) struct Machine<'a, T> {
     windows: &'a [Window<T>],
-    /// When all can be done, at the earliest.
+    /// When all that are present can be done, at the earliest.
     completion: T,
+    /// The longest duration among the others.
+    longest_optional: T,
     first_latest_start: T,
 }
 
 impl<'a, T: Time> Machine<'a, T> {
     pub(super) fn new(windows: &'a [Window<T>]) -> Self {
-        let completion = windows.iter().fold(T::DAWN, |time, window| window.after(time));
-        let first_latest_start = windows.iter().map(Window::latest_start).min().unwrap_or(T::DAWN);
-        Self { windows, completion, first_latest_start }
+        let (mut completion, mut first_latest_start) = (T::DAWN, -T::DAWN);
+        let mut longest_optional = T::ZERO;
+        for window in windows {
+            if window.is_present {
+                completion = window.after(completion);
+                first_latest_start = first_latest_start.min(window.latest_start());
+            } else {
+                longest_optional = longest_optional.max(window.duration);
+            }
+        }
+        Self { windows, completion, longest_optional, first_latest_start }
     }
 
     /// Applies every rule to the task at `index`, narrowing `narrowed`, which starts as a copy of the
@@ -69,7 +93,9 @@ impl<'a, T: Time> Machine<'a, T> {
         if window.earliest_end() > self.first_latest_start {
             narrowed[index].release = narrowed[index].release.max(self.after_predecessors(index));
         }
-        window.deadline >= self.completion || self.find_edges(window.deadline, narrowed)
+        window.deadline >= self.completion + self.longest_optional
+            || !window.is_present
+            || self.find_edges(window.deadline, narrowed)
     }
 
     fn others(&self, index: usize) -> impl Iterator<Item = &Window<T>> {
@@ -80,7 +106,7 @@ impl<'a, T: Time> Machine<'a, T> {
     fn after_predecessors(&self, index: usize) -> T {
         let end = self.windows[index].earliest_end();
         self.others(index).fold(T::DAWN, |time, other| {
-            select(other.latest_start() < end, other.after(time), time)
+            select(other.is_present & (other.latest_start() < end), other.after(time), time)
         })
     }
 
@@ -90,7 +116,7 @@ impl<'a, T: Time> Machine<'a, T> {
         let (done, last_start) =
             self.others(index).fold((T::DAWN, T::DAWN), |(time, last), other| {
                 let start = other.latest_start();
-                let counts = start < window.deadline;
+                let counts = other.is_present & (start < window.deadline);
                 (select(counts, other.after(time), time), select(counts, last.max(start), last))
             });
         if done > window.latest_start() { last_start } else { window.deadline }
@@ -100,12 +126,13 @@ impl<'a, T: Time> Machine<'a, T> {
     fn find_edges(&self, deadline: T, narrowed: &mut [Window<T>]) -> bool {
         let (completion, mut work) =
             self.windows.iter().fold((T::DAWN, T::ZERO), |(time, work), window| {
-                let due = window.deadline <= deadline;
+                let due = window.is_present & (window.deadline <= deadline);
                 (select(due, window.after(time), time), select(due, work + window.duration, work))
             });
         let mut time = T::DAWN;
         for (window, narrowed) in self.windows.iter().zip(narrowed) {
-            let (due, end) = (window.deadline <= deadline, window.after(time));
+            let (due, end) =
+                (window.is_present & (window.deadline <= deadline), window.after(time));
             if !due & (end + work > deadline) & (completion > narrowed.release) {
                 narrowed.release = completion;
             }

@@ -1,9 +1,10 @@
-//! The sums into which rules are decomposed for a search that learns.
+//! The sums and clauses into which rules are decomposed, mostly for a search that learns.
 
 use crate::constraints::{Comparison, Linear, Sum, sum};
 use crate::fact::Fact;
 use crate::propagation::Builder;
-use crate::var::IntVar;
+use crate::store::Ranges;
+use crate::var::{IntVar, ModelId};
 
 /// A propagator takes about the memory of this many literals, for [`Builder::decomposes`].
 pub(crate) const LITERALS_PER_PROPAGATOR: usize = 16;
@@ -48,4 +49,34 @@ pub(crate) fn new_precedence(
         post_sum(builder, &excess, Comparison::AtMost, holds);
         holds
     })
+}
+
+/// A view that is `var` where the fact is true, and elsewhere `floor`, which is at most `var`.
+pub(crate) fn or_else(builder: &mut Builder, var: IntVar, fact: Fact, floor: i64) -> IntVar {
+    let (min, max) = builder.bounds(var);
+    if builder.entails(fact) {
+        return var;
+    } else if builder.refutes(fact) || max <= floor {
+        return floor.into();
+    } else if min == max && floor == 0 {
+        let scaled = builder.indicator(fact) * max;
+        if scaled.model != ModelId::OVERFLOWED {
+            return scaled;
+        }
+    }
+    let either = builder.int_in(&Ranges::new([(floor, floor), (min, max)]));
+    post_sum(builder, &(either - var), Comparison::AtMost, Fact::TRUE);
+    post_sum(builder, &(var - either), Comparison::AtMost, fact);
+    builder.clause([fact, Fact::at_most(either, floor)]);
+    either
+}
+
+/// A fact that is true exactly where both are.
+pub(crate) fn both(builder: &mut Builder, a: Fact, b: Fact) -> Fact {
+    match (builder.entails(a), builder.entails(b)) {
+        (true, true) => Fact::TRUE,
+        (true, false) => b,
+        (false, holds) if holds || a == b => a,
+        _ => Fact::at_least(builder.conjunction(&[a, b]), 1),
+    }
 }

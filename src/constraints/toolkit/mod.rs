@@ -14,7 +14,7 @@ pub(super) use alphabet::Alphabet;
 pub(super) use bits::{Bits, has_bit, set_bit, with_width};
 pub(super) use column::Column;
 pub(super) use encoding::{
-    LITERALS_PER_PROPAGATOR, new_precedence, number_of, post_at_most_one, post_sum,
+    LITERALS_PER_PROPAGATOR, both, new_precedence, number_of, or_else, post_at_most_one, post_sum,
 };
 pub(super) use flow::Flow;
 pub(super) use supports::{post_channel, post_supports};
