@@ -152,6 +152,12 @@ impl From<i64> for IntVar {
     }
 }
 
+impl From<&i64> for IntVar {
+    fn from(constant: &i64) -> Self {
+        (*constant).into()
+    }
+}
+
 impl From<VarId> for IntVar {
     /// The variable itself, as a handle that suits any model.
     #[inline]

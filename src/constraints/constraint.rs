@@ -2,20 +2,84 @@
 
 use std::fmt;
 
-use super::{Condition, CustomRule, Rule};
+use super::{Condition, CustomRule, Rule, Sum};
 use crate::error::Error;
 use crate::fact::Fact;
 use crate::propagation::Propagator;
-use crate::var::BoolVar;
+use crate::var::{BoolVar, IntVar, VarId};
 
 /// A rule that can be [required](crate::Model::require) of a model.
 ///
-/// [`Condition`]s and [`Propagator`]s convert into it. Unlike a condition, it cannot be negated or
-/// put under an "or".
+/// [`Condition`]s and [`Propagator`]s convert into it, and it converts into a condition, so any
+/// constraint can be conditional, [soft](crate::Model::prefer) or negated. Where it has to hold, it
+/// prunes as it always does. Where it has to be broken, that is checked once its variables are fixed.
+///
+/// ```
+/// let mut model = csp::Model::new();
+/// let (is_strict, seats) = (model.bool(), model.ints(3, 0..3));
+/// model.require(is_strict.implies(csp::all_different(&seats)));
+/// assert_eq!(model.solver()?.count()?.exact(), Some(27 + 6));
+/// # Ok::<(), csp::Error>(())
+/// ```
 #[derive(Clone)]
 #[must_use = "a constraint does nothing until it is given to `Model::require`"]
 pub struct Constraint {
     pub(crate) rule: Rule,
+    /// The expressions for which the rule has placeholders.
+    pub(crate) operands: Vec<Sum>,
+}
+
+/// Lets a constructor take expressions where its rule has views, by giving it placeholders.
+#[derive(Default)]
+pub(crate) struct Operands(Vec<Sum>);
+
+impl Operands {
+    /// Placeholders are numbered from here, which is beyond the variables of any model.
+    const FIRST: u32 = 1 << 31;
+
+    #[inline]
+    pub(crate) fn var(&mut self, operand: impl Into<Sum>) -> IntVar {
+        let operand = operand.into();
+        operand.as_var().unwrap_or_else(|| self.placeholder(operand))
+    }
+
+    pub(crate) fn vars(
+        &mut self,
+        operands: impl IntoIterator<Item = impl Into<Sum>>,
+    ) -> Vec<IntVar> {
+        operands.into_iter().map(|operand| self.var(operand)).collect()
+    }
+
+    pub(crate) fn array<const N: usize>(&mut self, operands: [Sum; N]) -> [IntVar; N] {
+        operands.map(|operand| self.var(operand))
+    }
+
+    /// The same sum, with a placeholder for each term that is not linear.
+    pub(crate) fn linear(&mut self, mut sum: Sum) -> Sum {
+        for (factor, term) in std::mem::take(&mut sum.nested) {
+            let term = Sum { nested: vec![(1, term)], ..Sum::default() };
+            sum.terms.push((factor, self.placeholder(term)));
+        }
+        sum
+    }
+
+    fn placeholder(&mut self, operand: Sum) -> IntVar {
+        self.0.push(operand);
+        VarId(Self::FIRST + (self.0.len() - 1) as u32).into()
+    }
+
+    pub(crate) fn is_placeholder(var: IntVar) -> bool {
+        var.id.0 >= Self::FIRST
+    }
+
+    /// Puts the view of each operand in its place.
+    pub(crate) fn replace(rule: &mut Rule, views: &[IntVar]) {
+        rule.for_each_view_mut(&mut |view| {
+            if let Some(at) = view.id.0.checked_sub(Self::FIRST) {
+                *view = views[at as usize] * view.scale + view.offset;
+            }
+        });
+    }
 }
 
 impl Constraint {
@@ -24,17 +88,25 @@ impl Constraint {
         Self::checked(rule.into())
     }
 
+    /// The constraint of a rule whose views may stand for expressions.
+    #[inline]
+    pub(crate) fn over<R: Into<Rule>>(rule: impl FnOnce(&mut Operands) -> R) -> Self {
+        let mut operands = Operands::default();
+        let rule = rule(&mut operands);
+        Self { operands: operands.0, ..Self::from_rule(rule) }
+    }
+
     fn checked(rule: Rule) -> Self {
         match rule.fault() {
             Some(why) => Self::invalid(rule.kind(), why),
-            None => Self { rule },
+            None => Self { rule, operands: Vec::new() },
         }
     }
 
     /// A constraint whose arguments make no sense; building a solver reports why.
     pub(crate) fn invalid(kind: &'static str, why: String) -> Self {
         let error = Error::InvalidRule(format!("{kind}: {why}"));
-        Self { rule: CustomRule::new(kind, move |builder| builder.refuse(error.clone())).into() }
+        Self::from_rule(CustomRule::new(kind, move |builder| builder.refuse(error.clone())))
     }
 }
 

@@ -1,6 +1,6 @@
 //! Intervals, and what else the scheduling rules take as a task.
 
-use super::{Condition, any_of};
+use super::{Condition, Sum, any_of};
 use crate::fact::Fact;
 use crate::var::{BoolVar, IntVar};
 
@@ -44,7 +44,7 @@ impl Interval {
     }
 
     /// As [`before`](Self::before), with at least `gap` between them. A negative gap lets them overlap.
-    pub fn before_by(self, next: Self, gap: impl Into<IntVar>) -> Condition {
+    pub fn before_by(self, next: Self, gap: impl Into<Sum>) -> Condition {
         let in_order = (self.end + gap.into()).at_most(next.start);
         let optional = [self.present, next.present].into_iter().filter(|&it| it != true.into());
         let absences: Vec<_> = optional.map(|present| !present).collect();
@@ -62,42 +62,42 @@ impl Interval {
 pub trait IntoTask<const SIZE: usize> {
     /// A start, a length and a presence for each axis, and then any demand.
     #[doc(hidden)]
-    fn into_task(self) -> [IntVar; SIZE];
+    fn into_task(self) -> [Sum; SIZE];
 }
 
 impl IntoTask<3> for Interval {
-    fn into_task(self) -> [IntVar; 3] {
-        [self.start, self.length, self.present.into()]
+    fn into_task(self) -> [Sum; 3] {
+        [self.start.into(), self.length.into(), self.present.into()]
     }
 }
 
 impl IntoTask<3> for &Interval {
-    fn into_task(self) -> [IntVar; 3] {
+    fn into_task(self) -> [Sum; 3] {
         (*self).into_task()
     }
 }
 
-impl<S: Into<IntVar>, L: Into<IntVar>> IntoTask<3> for (S, L) {
-    fn into_task(self) -> [IntVar; 3] {
+impl<S: Into<Sum>, L: Into<Sum>> IntoTask<3> for (S, L) {
+    fn into_task(self) -> [Sum; 3] {
         [self.0.into(), self.1.into(), 1.into()]
     }
 }
 
-impl<T: IntoTask<3>, D: Into<IntVar>> IntoTask<4> for (T, D) {
-    fn into_task(self) -> [IntVar; 4] {
+impl<T: IntoTask<3>, D: Into<Sum>> IntoTask<4> for (T, D) {
+    fn into_task(self) -> [Sum; 4] {
         let [start, length, present] = self.0.into_task();
         [start, length, present, self.1.into()]
     }
 }
 
-impl<S: Into<IntVar>, L: Into<IntVar>, D: Into<IntVar>> IntoTask<4> for (S, L, D) {
-    fn into_task(self) -> [IntVar; 4] {
+impl<S: Into<Sum>, L: Into<Sum>, D: Into<Sum>> IntoTask<4> for (S, L, D) {
+    fn into_task(self) -> [Sum; 4] {
         [self.0.into(), self.1.into(), 1.into(), self.2.into()]
     }
 }
 
 impl<X: IntoTask<3>, Y: IntoTask<3>> IntoTask<6> for (X, Y) {
-    fn into_task(self) -> [IntVar; 6] {
+    fn into_task(self) -> [Sum; 6] {
         let ([x, width, across], [y, height, up]) = (self.0.into_task(), self.1.into_task());
         [x, width, across, y, height, up]
     }
@@ -105,12 +105,12 @@ impl<X: IntoTask<3>, Y: IntoTask<3>> IntoTask<6> for (X, Y) {
 
 impl<X, Y, W, H> IntoTask<6> for (X, Y, W, H)
 where
-    X: Into<IntVar>,
-    Y: Into<IntVar>,
-    W: Into<IntVar>,
-    H: Into<IntVar>,
+    X: Into<Sum>,
+    Y: Into<Sum>,
+    W: Into<Sum>,
+    H: Into<Sum>,
 {
-    fn into_task(self) -> [IntVar; 6] {
+    fn into_task(self) -> [Sum; 6] {
         [self.0.into(), self.2.into(), 1.into(), self.1.into(), self.3.into(), 1.into()]
     }
 }

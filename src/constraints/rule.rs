@@ -7,7 +7,7 @@ use super::{
     ArithmeticRule, BinPackingRule, CardinalityRule, CircuitRule, ClosureRule, Condition,
     CountRule, CumulativeRule, CustomRule, DisjunctiveRule, DomainEquationRule, ElementRule,
     ExactCoverRule, ExtremumRule, Family, GuardedRule, InverseRule, LexRule, NoOverlapRule,
-    PrecedenceRule, RegularRule, SpanRule, TableRule, TourRule,
+    PrecedenceRule, RegularRule, ReifiedRule, SpanRule, TableRule, TourRule,
 };
 use crate::var::IntVar;
 
@@ -70,6 +70,7 @@ families! {
     NoOverlap(NoOverlapRule),
     Precedence(PrecedenceRule),
     Regular(RegularRule),
+    Reified(ReifiedRule<Rule>),
     Span(SpanRule),
     Table(TableRule),
     Tour(TourRule),

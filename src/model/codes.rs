@@ -5,13 +5,8 @@
 //! telling it from others and for nothing else, so a rule that computes with it is refused.
 
 use std::any::{Any, TypeId};
-use std::borrow::Cow;
 use std::collections::{HashMap, HashSet};
-use std::ffi::{OsStr, OsString};
-use std::hash::{BuildHasher, RandomState};
-use std::num::NonZero;
 use std::ops::RangeInclusive;
-use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use smallvec::SmallVec;
@@ -19,14 +14,12 @@ use smallvec::SmallVec;
 use crate::constraints::{Comparison, Condition, Form, Rule};
 use crate::fact::Relation;
 use crate::store::Ranges;
+use crate::typed::{Integer, hash_of, integer_of};
 use crate::var::{IntVar, VarId};
 
 /// The codes of stand-ins: a stretch far from every round number, so that hardly any real value
 /// lies in it. One that does gets a stand-in itself.
 const STAND_INS: RangeInclusive<i64> = -0x6a09_e668_0000_0000..=-0x6a09_e667_0000_0001;
-
-/// Any integer, as whether it is negative and its bits.
-type Integer = (bool, u128);
 
 #[derive(Clone, Default)]
 pub(super) struct Codes {
@@ -109,6 +102,10 @@ impl Codes {
         match rule {
             _ if self.oversized.is_empty() => false,
             Rule::Closure(_) => false,
+            Rule::Reified(reified) => {
+                self.is_misread_in(&reified.guard.into(), domains)
+                    || self.is_misread_by(&reified.rule, domains)
+            }
             Rule::Condition(condition) => self.is_misread_in(condition, domains),
             Rule::AllDifferent(_) | Rule::Count(_) | Rule::Element(_) => {
                 !self.can_compare(&rule.vars(), domains)
@@ -147,38 +144,4 @@ impl Codes {
 fn meets_stand_ins(view: IntVar, domain: &Ranges) -> bool {
     let codes = Ranges::between(*STAND_INS.start(), *STAND_INS.end());
     !domain.intersection(&codes.preimage(view.scale, view.offset)).is_empty()
-}
-
-/// The value, if it is a `T` or a reference to one.
-fn downcast<T: 'static>(value: &dyn Any) -> Option<&T> {
-    value.downcast_ref().or_else(|| value.downcast_ref::<&T>().copied())
-}
-
-/// The number that a value of a primitive integer type is. A `bool` is 0 or 1, as a Boolean is.
-fn integer_of(value: &dyn Any) -> Option<Integer> {
-    macro_rules! integers {
-        ($($integer:ty),*) => {$(
-            let nonzero = || downcast::<NonZero<$integer>>(value).map(|number| number.get());
-            if let Some(number) = downcast::<$integer>(value).copied().or_else(nonzero) {
-                return Some((u128::try_from(number).is_err(), number as u128));
-            }
-        )*};
-    }
-    integers!(i8, i16, i32, i64, i128, isize, u8, u16, u32, u64, u128, usize);
-    downcast::<bool>(value).map(|&truth| (false, truth.into()))
-}
-
-/// A hash, if the value is text of a standard type. [`Model::var`](super::Model::var) does not ask
-/// for `Hash`, so other values have none that can be reached.
-fn hash_of(value: &dyn Any, hasher: &RandomState) -> Option<u64> {
-    macro_rules! texts {
-        ($($text:ty),*) => {$(
-            if let Some(text) = downcast::<$text>(value) {
-                return Some(hasher.hash_one(text));
-            }
-        )*};
-    }
-    texts!(char, &str, String, Box<str>, Arc<str>, Cow<str>, Vec<char>, &[u8], Vec<u8>);
-    texts!(&OsStr, OsString, &Path, PathBuf);
-    None
 }

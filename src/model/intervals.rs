@@ -92,9 +92,9 @@ impl Model {
             present: self.bool(),
         };
         let options: Vec<_> = lengths.into_iter().map(option).collect();
-        self.require(Constraint::from_rule(AlternativeRule {
-            task: task.into_task(),
-            options: options.iter().map(IntoTask::into_task).collect(),
+        self.require(Constraint::over(|operands| AlternativeRule {
+            task: operands.array(task.into_task()),
+            options: options.iter().map(|option| operands.array(option.into_task())).collect(),
         }));
         options
     }

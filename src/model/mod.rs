@@ -6,6 +6,8 @@
 mod brancher;
 mod codes;
 mod intervals;
+mod linear_form;
+mod lowering;
 mod names;
 mod naming;
 mod order;
@@ -32,8 +34,7 @@ use crate::error::Error;
 use crate::fact::Fact;
 use crate::store::Ranges;
 use crate::typed::Var;
-use crate::var::{BoolVar, IntVar, ModelId, VarId, int_vars};
-use codes::Codes;
+use crate::var::{BoolVar, IntVar, ModelId, int_vars};
 use statement::{Preference, Required};
 
 /// A problem: variables, and the rules that their values must keep.
@@ -46,7 +47,6 @@ use statement::{Preference, Required};
 #[derive(Clone)]
 pub struct Model {
     pub(crate) statement: Arc<Statement>,
-    codes: Codes,
 }
 
 impl Default for Model {
@@ -67,7 +67,7 @@ impl Model {
     pub fn new() -> Self {
         static MODELS_MADE: AtomicU32 = AtomicU32::new(0);
         let id = ModelId(MODELS_MADE.fetch_add(1, Ordering::Relaxed) % (u32::MAX - 1) + 1);
-        Self { statement: Arc::new(Statement::new(id)), codes: Codes::default() }
+        Self { statement: Arc::new(Statement::new(id)) }
     }
 
     /// A variable over a range, such as `0..8` or `1..=9`. An open end is `-i64::MAX` or `i64::MAX`.
@@ -138,7 +138,8 @@ impl Model {
     where
         T: Clone + Eq + Send + Sync + 'static,
     {
-        let code = |value| (self.codes.code(&value), value);
+        let codes = &mut self.edit().codes;
+        let code = |value| (codes.code(&value), value);
         let mut coded: Vec<_> = values.into_iter().map(code).collect();
         coded.sort_by_key(|&(code, _)| code);
         let int = self.add_typed_var(Ranges::of_values(coded.iter().map(|&(code, _)| code)));
@@ -170,23 +171,40 @@ impl Model {
 
     /// Adds a rule: a constraint, a [`Condition`], a Boolean, a fact or a propagator.
     pub fn require(&mut self, rule: impl Into<Constraint>) {
-        self.add_rule(None, rule.into());
+        self.edit().require(None, rule.into());
     }
 
     /// Adds a rule that [`explain`](crate::Solver::explain) may name. Rules that share a name are
     /// explained as one.
     pub fn require_named(&mut self, name: impl Into<String>, rule: impl Into<Constraint>) {
-        self.add_rule(Some(name.into().into()), rule.into());
+        self.edit().require(Some(name.into().into()), rule.into());
     }
 
-    /// A Boolean that is true exactly where the condition is.
+    /// A variable that equals an expression, to be read from solutions, named, assumed or branched on.
+    /// Equal expressions get the same one, and values for which it is
+    /// [undefined](Sum#undefined-values) are ruled out.
+    ///
+    /// ```
+    /// let mut model = csp::Model::new();
+    /// let (width, height) = (model.int(1..10), model.int(1..10));
+    /// model.require((width + height).equals(10));
+    /// let area = model.define(width * height);
+    /// model.maximize(area);
+    /// assert_eq!(model.solver()?.optimize()?.solution().map(|best| best.value(area)), Some(25));
+    /// # Ok::<(), csp::Error>(())
+    /// ```
+    pub fn define(&mut self, expression: impl Into<Sum>) -> IntVar {
+        self.edit().view(expression.into())
+    }
+
+    /// A Boolean that is true exactly where the condition or the constraint is.
     pub fn reify(&mut self, condition: impl Into<Condition>) -> BoolVar {
         let var = self.bool();
         self.require(var.iff(condition));
         var
     }
 
-    /// Adds a soft rule, which a solution may break at the cost of its weight.
+    /// Adds a soft rule: a condition or a constraint that a solution may break at the cost of its weight.
     ///
     /// [`optimize`](crate::Solver::optimize) minimises the total cost. If the model has an
     /// objective too, the cost counts against it. [`broken`](Self::broken) names what was broken.
@@ -211,7 +229,8 @@ impl Model {
 
     /// Sets the objective: [`optimize`](crate::Solver::optimize) makes this as small as it can be.
     ///
-    /// It replaces any earlier objective. By its variables' bounds it must fit an `i64`.
+    /// It replaces any earlier objective. By its variables' bounds it must fit an `i64`. Values for
+    /// which it is [undefined](Sum#undefined-values) are ruled out for good.
     pub fn minimize(&mut self, objective: impl Into<Sum>) {
         self.set_objective(objective.into(), 1);
     }
@@ -302,18 +321,12 @@ impl Model {
     }
 
     fn add_var(&mut self, values: Ranges) -> IntVar {
-        let statement = self.edit();
-        if values.contains(i64::MIN) {
-            let what = format!("a domain that holds {}, whose negation", i64::MIN);
-            statement.error.get_or_insert(Error::Overflow(what));
-        }
-        statement.domains.push(values);
-        IntVar::new(VarId(statement.domains.len() as u32 - 1), statement.id)
+        self.edit().add_var(values)
     }
 
     fn add_typed_var(&mut self, codes: Ranges) -> IntVar {
-        let var = self.add_var(codes);
-        self.codes.declare(var.id, &self.statement.domains[var.id.index()]);
+        let (var, Statement { codes, domains, .. }) = (self.add_var(codes), self.edit());
+        codes.declare(var.id, &domains[var.id.index()]);
         var
     }
 
@@ -321,17 +334,9 @@ impl Model {
         self.edit().error.get_or_insert(Error::Overflow("a value of a typed variable".into()));
     }
 
-    fn add_rule(&mut self, name: Option<Arc<str>>, Constraint { rule }: Constraint) {
-        let statement = self.edit();
-        rule.for_each_var(|var| statement.admit(var));
-        if statement.error.is_none() && self.codes.is_misread_by(&rule, &self.statement.domains) {
-            self.refuse_oversized();
-        }
-        self.edit().rules.push(Required { name, rule });
-    }
-
     fn set_objective(&mut self, objective: Sum, sign: i64) {
-        if objective.terms.iter().any(|&(_, var)| self.codes.is_oversized(var)) {
+        let objective = self.edit().linear(objective);
+        if objective.terms.iter().any(|&(_, var)| self.statement.codes.is_oversized(var)) {
             self.refuse_oversized();
         }
         let statement = self.edit();

@@ -12,6 +12,8 @@ pub struct Solution {
     /// Indexed by variable.
     pub(crate) values: Vec<i64>,
     model: ModelId,
+    /// How many of the variables a user may read.
+    visible: usize,
     objective: Option<i64>,
 }
 
@@ -19,7 +21,7 @@ impl Solution {
     /// The solution with these values of the model's own variables, and this cost if it has one.
     pub(crate) fn new(statement: &Statement, values: Vec<i64>, cost: i64) -> Self {
         let objective = statement.has_cost().then(|| statement.objective_for(cost));
-        Self { values, model: statement.id, objective }
+        Self { values, model: statement.id, visible: statement.visible(), objective }
     }
 
     /// The value of a variable or a view.
@@ -44,7 +46,8 @@ impl Solution {
     #[inline]
     pub fn try_value<V: Variable>(&self, var: &V) -> Result<V::Value, Error> {
         let int = var.int();
-        let raw = self.values.get(int.id.index()).copied();
+        let raw =
+            self.values.get(int.id.index()).copied().filter(|_| int.id.index() < self.visible);
         if int.model != self.model || int.scale != 1 || int.offset != 0 {
             check_var(int, self.model, |_| raw.zip(raw))?;
         }

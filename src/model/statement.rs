@@ -1,9 +1,11 @@
 //! A model's contents, and how they become a space.
 
 use std::any::Any;
+use std::collections::HashMap;
 use std::sync::Arc;
 
 use super::brancher::AnyBrancher;
+use super::codes::Codes;
 use super::names::Names;
 use super::order::{Order, ValueOrder};
 use super::presolve::{Passes, presolve_keeping_variables};
@@ -53,7 +55,13 @@ pub(crate) struct Statement {
     pub(crate) hint: Vec<Fact>,
     pub(crate) symmetries: Vec<Symmetry>,
     pub(super) names: Names,
-    pub(super) error: Option<Error>,
+    pub(super) codes: Codes,
+    /// The variable that each rule defines, with a zero in that variable's place.
+    pub(super) definitions: Arc<HashMap<Rule, IntVar>>,
+    /// Once a solver has added rules: how many variables are the model's. The model may have given
+    /// the later numbers to variables of its own.
+    pub(crate) inherited: Option<usize>,
+    pub(crate) error: Option<Error>,
     /// How it is presolved each time that it is posted.
     pub(crate) passes: Passes,
 }
@@ -71,7 +79,7 @@ pub(crate) struct Posted {
 }
 
 impl Statement {
-    pub(super) fn new(id: ModelId) -> Self {
+    pub(crate) fn new(id: ModelId) -> Self {
         Self {
             id,
             domains: vec![Ranges::of_values([0])],
@@ -82,12 +90,36 @@ impl Statement {
             hint: Vec::new(),
             symmetries: Vec::new(),
             names: Names::default(),
+            codes: Codes::default(),
+            definitions: Arc::default(),
+            inherited: None,
             error: None,
             passes: Passes::KEEPING_VARIABLES,
         }
     }
 
+    /// How many variables a user may name.
+    #[inline]
+    pub(crate) fn visible(&self) -> usize {
+        self.inherited.unwrap_or(self.domains.len())
+    }
+
+    pub(super) fn add_var(&mut self, values: Ranges) -> IntVar {
+        if values.contains(i64::MIN) {
+            let what = format!("a domain that holds {}, whose negation", i64::MIN);
+            self.error.get_or_insert(Error::Overflow(what));
+        }
+        self.domains.push(values);
+        IntVar::new(VarId(self.domains.len() as u32 - 1), self.id)
+    }
+
+    /// Checks a view that comes from the user.
     pub(crate) fn check(&self, var: IntVar) -> Result<(), Error> {
+        self.check_any(var)?;
+        if var.id.index() < self.visible() { Ok(()) } else { Err(Error::ForeignVariable) }
+    }
+
+    pub(super) fn check_any(&self, var: IntVar) -> Result<(), Error> {
         check_var(var, self.id, |id| Some(self.domains.get(id.index())?.bounds().unwrap_or((0, 0))))
     }
 

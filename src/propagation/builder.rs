@@ -327,6 +327,29 @@ impl Builder {
         allows_learning
     }
 
+    /// Posts a rule to a space of its own, on copies of some variables that are numbered by their
+    /// positions. It is `None` if that fails. Mistakes and the budget for decompositions are shared.
+    pub(super) fn post_apart(
+        &mut self,
+        ids: &[VarId],
+        posting: Posting,
+        post: &dyn Fn(&mut Self),
+    ) -> Option<Space> {
+        let mut apart = Self::new(self.model, self.stop.clone(), posting);
+        (apart.may_fuse, apart.spare_literals) = (self.may_fuse, self.spare_literals);
+        for &id in &ids[1..] {
+            apart.int_in(&Ranges::new(self.store.runs(id)));
+        }
+        post(&mut apart);
+        self.spare_literals = apart.spare_literals;
+        self.allows_learning &= apart.allows_learning;
+        // A posting that was stopped looks like one that failed, and whoever posts this must see why.
+        self.stop = apart.stop.clone();
+        // A decomposition that overflows is no mistake of the model's.
+        let refuse = |error| (posting == Posting::Plain).then(|| self.refuse(error));
+        apart.finish().map_err(refuse).ok().flatten()
+    }
+
     /// Lets something that is not a propagator make cells, and returns the variables it watches.
     pub(crate) fn declare(&mut self, declare: impl FnOnce(&mut Setup)) -> Vec<VarId> {
         declare(&mut Setup::new(&mut self.store, &mut self.watches));

@@ -20,6 +20,7 @@ mod reason;
 mod remainder;
 mod space;
 mod stop;
+mod subspace;
 mod tournament;
 mod wiring;
 
@@ -34,6 +35,7 @@ pub use remainder::Remainder;
 pub(crate) use space::{Culprit, Effort, Halt, Space};
 pub use stop::CancelToken;
 pub(crate) use stop::{Stop, Stopped};
+pub(crate) use subspace::Subspace;
 pub(crate) use tournament::Tournament;
 pub(crate) use wiring::Wiring;
 

@@ -181,7 +181,7 @@ impl Solver {
     pub fn assume(&mut self, givens: impl IntoIterator<Item = Fact>) -> Result<&mut Self, Error> {
         let givens: Vec<_> = givens.into_iter().collect();
         // A generator assumes at every question, and a fact of this model has no view to overflow.
-        let (model, variables) = (self.statement.id, self.statement.domains.len());
+        let (model, variables) = (self.statement.id, self.statement.visible());
         let mut others =
             givens.iter().filter(|given| given.model != model || given.id.index() >= variables);
         others.try_for_each(|given| self.statement.check(given.var()))?;

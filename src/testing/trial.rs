@@ -6,7 +6,8 @@ use super::oracle::{self, Assignment, Domains};
 use super::{Case, Claim, Rule, reasons};
 use crate::error::Error;
 use crate::fact::{Fact, Relation};
-use crate::propagation::{Builder, Halt, Posting, Space, Stop, check_var};
+use crate::model::Statement;
+use crate::propagation::{Builder, Halt, Posting, Space, Stop};
 use crate::random::Random;
 use crate::store::Ranges;
 use crate::var::{IntVar, VarId};
@@ -46,16 +47,19 @@ fn build(
     posting: Posting,
     may_fuse: bool,
 ) -> Result<Option<Space>, Error> {
+    let mut statement = Statement::new(Case::MODEL);
+    statement.domains.extend(case.vars.iter().map(|var| var.declared.clone()));
+    statement.require(None, rule.constraint.clone());
+    statement.error.map_or(Ok(()), Err)?;
     let mut builder = Builder::new(Case::MODEL, Stop::default(), posting);
     builder.may_fuse = may_fuse;
-    for var in &case.vars {
-        builder.int_in(&var.declared);
+    for values in &statement.domains[1..] {
+        builder.int_in(values);
     }
-    let bounds = |id| (id < VarId(builder.len() as u32)).then(|| builder.bounds(plain(id)));
-    let arguments = &rule.constraint.rule.vars();
-    arguments.iter().try_for_each(|&var| check_var(var, Case::MODEL, bounds))?;
-    builder.begin_rule(0, rule.constraint.rule.kind());
-    rule.constraint.rule.post(&mut builder);
+    for required in &statement.rules {
+        builder.begin_rule(0, required.rule.kind());
+        required.rule.post(&mut builder);
+    }
     builder.finish()
 }
 

@@ -2,6 +2,7 @@
 
 mod constraints;
 mod explaining;
+mod expressions;
 mod fingerprints;
 mod imports;
 mod layers;

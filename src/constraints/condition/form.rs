@@ -5,14 +5,15 @@ use crate::fact::Fact;
 use crate::store::Ranges;
 use crate::var::IntVar;
 
-/// Conditions are posted and dropped by recursion, so their depth is limited.
-pub(super) const DEEPEST: u16 = 200;
+/// Conditions and expressions are posted and dropped by recursion, so their depth is limited.
+pub(crate) const DEEPEST: u16 = 200;
 
 /// A statement that is true or false once its variables have values.
 ///
 /// Conditions combine with `&`, `|`, `^`, `!`, [`implies`](Self::implies) and [`iff`](Self::iff),
-/// up to 200 deep; a run of one operator counts as one level. Booleans and [`Fact`]s convert into
-/// them, so `b.iff(c)` reifies `c`, and `b.implies(c)` half-reifies it.
+/// up to 200 deep; a run of one operator counts as one level. Booleans, [`Fact`]s and
+/// [`Constraint`](crate::Constraint)s convert into them, so `b.iff(c)` reifies `c`, and
+/// `b.implies(c)` half-reifies it. In a [`Sum`] a condition is 0 or 1.
 ///
 /// ```
 /// let mut model = csp::Model::new();

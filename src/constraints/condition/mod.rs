@@ -10,5 +10,5 @@ mod tabulate;
 mod tests;
 
 pub use form::Condition;
-pub(crate) use form::Form;
+pub(crate) use form::{DEEPEST, Form};
 pub use operators::{all_of, any_of};

@@ -3,10 +3,10 @@
 use std::ops::{BitAnd, BitOr, BitXor, Not, RangeInclusive};
 
 use super::form::{Condition, Form};
-use crate::constraints::{Comparison, Sum};
+use crate::constraints::{Comparison, Constraint, Sum};
 use crate::fact::Fact;
 use crate::store::Ranges;
-use crate::typed::Var;
+use crate::typed::{Column, Var};
 use crate::var::{BoolVar, IntVar};
 
 /// True where at least one of the conditions is. Over Booleans and facts, this is a clause.
@@ -34,6 +34,17 @@ impl Condition {
 impl Sum {
     fn compared(self, comparison: Comparison) -> Condition {
         Condition::new(Form::Linear(Box::new(self), comparison))
+    }
+
+    /// The opposite comparison with zero. Where a term is undefined both are false, so it is the
+    /// negation only for a linear sum.
+    fn compared_oppositely(self, comparison: Comparison) -> Condition {
+        match comparison {
+            _ if self.nested.is_empty() => !self.compared(comparison),
+            Comparison::Equal => self.compared(Comparison::NotEqual),
+            Comparison::NotEqual => self.compared(Comparison::Equal),
+            Comparison::AtMost => (1 - self).compared(Comparison::AtMost),
+        }
     }
 }
 
@@ -93,11 +104,11 @@ macro_rules! logic {
     )*};
 }
 
-logic!(Condition, BoolVar, Fact);
+logic!(Condition, BoolVar, Fact, Constraint);
 
-macro_rules! literals {
-    ($($literal:ty),*) => {$(
-        impl $literal {
+macro_rules! implications {
+    ($($premise:ty),*) => {$(
+        impl $premise {
             /// True unless this is true and the condition is false.
             pub fn implies(self, condition: impl Into<Condition>) -> Condition {
                 Condition::from(self).implies(condition)
@@ -111,7 +122,7 @@ macro_rules! literals {
     )*};
 }
 
-literals!(BoolVar, Fact);
+implications!(BoolVar, Fact, Constraint);
 
 macro_rules! comparisons {
     ($($side:ty),*) => {$(
@@ -123,7 +134,7 @@ macro_rules! comparisons {
 
             /// `self != other`
             pub fn differs_from(self, other: impl Into<Sum>) -> Condition {
-                !self.equals(other)
+                (self - other.into()).compared_oppositely(Comparison::Equal)
             }
 
             /// `self <= other`
@@ -138,12 +149,12 @@ macro_rules! comparisons {
 
             /// `self < other`
             pub fn below(self, other: impl Into<Sum>) -> Condition {
-                !self.at_least(other)
+                (other.into() - self).compared_oppositely(Comparison::AtMost)
             }
 
             /// `self > other`
             pub fn above(self, other: impl Into<Sum>) -> Condition {
-                !self.at_most(other)
+                (self - other.into()).compared_oppositely(Comparison::AtMost)
             }
         }
     )*};
@@ -164,6 +175,14 @@ impl IntVar {
 
     pub(crate) fn within_set(self, values: Ranges) -> Condition {
         Condition::new(Form::Within(Box::new((self, values))))
+    }
+}
+
+impl<T: Clone + Eq + 'static> Var<T> {
+    /// True where the variable takes one of the values.
+    pub fn within(&self, values: impl IntoIterator<Item = T>) -> Condition {
+        let values = Vec::from_iter(values);
+        self.int.within(self.codes(&Vec::from_iter(&values)).into_iter().flatten())
     }
 }
 

@@ -2,23 +2,32 @@
 
 use std::sync::Arc;
 
-use crate::constraints::{Constraint, ElementRule, InverseRule, LexRule, RegularRule, TableRule};
-use crate::var::{IntVar, int_vars};
+use crate::constraints::{
+    Constraint, ElementRule, InverseRule, LexRule, RegularRule, Sum, TableRule,
+};
 
 /// `xs` comes before `ys` in dictionary order, in which an array comes after its own beginnings.
 pub fn lex_less(
-    xs: impl IntoIterator<Item = impl Into<IntVar>>,
-    ys: impl IntoIterator<Item = impl Into<IntVar>>,
+    xs: impl IntoIterator<Item = impl Into<Sum>>,
+    ys: impl IntoIterator<Item = impl Into<Sum>>,
 ) -> Constraint {
-    Constraint::from_rule(LexRule { xs: int_vars(xs), ys: int_vars(ys), or_equal: false })
+    Constraint::over(|operands| LexRule {
+        xs: operands.vars(xs),
+        ys: operands.vars(ys),
+        or_equal: false,
+    })
 }
 
 /// `xs` equals `ys`, or comes before it as for [`lex_less`].
 pub fn lex_less_equal(
-    xs: impl IntoIterator<Item = impl Into<IntVar>>,
-    ys: impl IntoIterator<Item = impl Into<IntVar>>,
+    xs: impl IntoIterator<Item = impl Into<Sum>>,
+    ys: impl IntoIterator<Item = impl Into<Sum>>,
 ) -> Constraint {
-    Constraint::from_rule(LexRule { xs: int_vars(xs), ys: int_vars(ys), or_equal: true })
+    Constraint::over(|operands| LexRule {
+        xs: operands.vars(xs),
+        ys: operands.vars(ys),
+        or_equal: true,
+    })
 }
 
 /// `array[index] = result`, counting from zero. The array holds constants, variables or both.
@@ -33,22 +42,25 @@ pub fn lex_less_equal(
 /// # Ok::<(), csp::Error>(())
 /// ```
 pub fn element(
-    index: impl Into<IntVar>,
-    array: impl IntoIterator<Item = impl Into<IntVar>>,
-    result: impl Into<IntVar>,
+    index: impl Into<Sum>,
+    array: impl IntoIterator<Item = impl Into<Sum>>,
+    result: impl Into<Sum>,
 ) -> Constraint {
-    let (index, array, result) = (index.into(), int_vars(array).into(), result.into());
-    Constraint::from_rule(ElementRule { index, array, result })
+    Constraint::over(|operands| ElementRule {
+        index: operands.var(index),
+        array: operands.vars(array).into(),
+        result: operands.var(result),
+    })
 }
 
 /// `f[i] = j` exactly where `g[j] = i`, counting from zero, so that each array is a permutation.
 ///
 /// Arrays of different lengths have no solution. They may hold up to 20,000 variables each.
 pub fn inverse(
-    f: impl IntoIterator<Item = impl Into<IntVar>>,
-    g: impl IntoIterator<Item = impl Into<IntVar>>,
+    f: impl IntoIterator<Item = impl Into<Sum>>,
+    g: impl IntoIterator<Item = impl Into<Sum>>,
 ) -> Constraint {
-    Constraint::from_rule(InverseRule { f: int_vars(f), g: int_vars(g) })
+    Constraint::over(|operands| InverseRule { f: operands.vars(f), g: operands.vars(g) })
 }
 
 /// The variables spell a word that leads from the state `start` to an accepting one.
@@ -66,16 +78,20 @@ pub fn inverse(
 /// # Ok::<(), csp::Error>(())
 /// ```
 pub fn regular(
-    vars: impl IntoIterator<Item = impl Into<IntVar>>,
+    vars: impl IntoIterator<Item = impl Into<Sum>>,
     start: usize,
     transitions: impl IntoIterator<Item = (usize, i64, usize)>,
     accepting: impl IntoIterator<Item = usize>,
 ) -> Constraint {
-    let vars = int_vars(vars);
     let numbered = transitions.into_iter().map(|(from, value, to)| [from as i64, value, to as i64]);
     let transitions = Arc::new(numbered.collect());
     let accepting = accepting.into_iter().map(|state| state as i64).collect();
-    Constraint::from_rule(RegularRule { vars, start: start as i64, transitions, accepting })
+    Constraint::over(|operands| RegularRule {
+        vars: operands.vars(vars),
+        start: start as i64,
+        transitions,
+        accepting,
+    })
 }
 
 /// The variables take the values of one of the rows.
@@ -88,25 +104,26 @@ pub fn regular(
 /// # Ok::<(), csp::Error>(())
 /// ```
 pub fn table(
-    vars: impl IntoIterator<Item = impl Into<IntVar>>,
+    vars: impl IntoIterator<Item = impl Into<Sum>>,
     rows: impl IntoIterator<Item = impl AsRef<[i64]>>,
 ) -> Constraint {
-    listed(int_vars(vars), rows, true)
+    listed(vars, rows, true)
 }
 
 /// The variables take the values of none of the rows.
 pub fn forbidden_table(
-    vars: impl IntoIterator<Item = impl Into<IntVar>>,
+    vars: impl IntoIterator<Item = impl Into<Sum>>,
     rows: impl IntoIterator<Item = impl AsRef<[i64]>>,
 ) -> Constraint {
-    listed(int_vars(vars), rows, false)
+    listed(vars, rows, false)
 }
 
-fn listed(
-    mut vars: Vec<IntVar>,
+pub(super) fn listed(
+    vars: impl IntoIterator<Item = impl Into<Sum>>,
     rows: impl IntoIterator<Item = impl AsRef<[i64]>>,
     allows: bool,
 ) -> Constraint {
+    let mut vars: Vec<Sum> = vars.into_iter().map(Into::into).collect();
     let (mut values, width) = (Vec::new(), vars.len());
     for (number, row) in rows.into_iter().enumerate() {
         let row = row.as_ref();
@@ -117,6 +134,6 @@ fn listed(
         values.extend_from_slice(if width == 0 { &[0] } else { row });
     }
     // Rows of no values could not be counted, so they are given a column of zeros.
-    vars.extend((width == 0).then(|| IntVar::from(0)));
-    Constraint::from_rule(TableRule::new(vars, values, allows))
+    vars.extend((width == 0).then(|| Sum::from(0)));
+    Constraint::over(|operands| TableRule::new(operands.vars(vars), values, allows))
 }

@@ -33,20 +33,6 @@ where
 /// assert_eq!(model.solver()?.count()?.exact(), Some(2));
 /// # Ok::<(), csp::Error>(())
 /// ```
-///
-/// A closure is a [`Constraint`], so it cannot be put under "or" or "not". Write those inside it.
-///
-/// ```compile_fail,E0600
-/// let mut model = csp::Model::new();
-/// let (x, y) = (model.int(0..3), model.int(0..3));
-/// model.require(!csp::binary(&x, &y, |x, y| x < y));
-/// ```
-///
-/// ```compile_fail,E0277
-/// let mut model = csp::Model::new();
-/// let (x, y) = (model.int(0..3), model.int(0..3));
-/// model.require(x.equals(0) | csp::binary(&x, &y, |x, y| x < y));
-/// ```
 pub fn binary<X, Y>(
     x: &X,
     y: &Y,

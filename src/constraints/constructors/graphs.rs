@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
-use crate::constraints::{CircuitRule, Constraint, ExactCoverRule, TourRule};
-use crate::var::{BoolVar, IntVar, int_vars};
+use crate::constraints::{CircuitRule, Constraint, ExactCoverRule, Sum, TourRule};
+use crate::var::{BoolVar, IntVar};
 
 /// Going from each node `i` to `successors[i]` visits all the nodes in one cycle.
 ///
@@ -16,15 +16,15 @@ use crate::var::{BoolVar, IntVar, int_vars};
 /// assert_eq!(model.solver()?.count()?.exact(), Some(4 * 3 * 2));
 /// # Ok::<(), csp::Error>(())
 /// ```
-pub fn circuit(successors: impl IntoIterator<Item = impl Into<IntVar>>) -> Constraint {
-    Constraint::from_rule(CircuitRule { successors: int_vars(successors), spans: true })
+pub fn circuit(successors: impl IntoIterator<Item = impl Into<Sum>>) -> Constraint {
+    Constraint::over(|operands| CircuitRule { successors: operands.vars(successors), spans: true })
 }
 
 /// The nodes that are not their own successors form one cycle, or there are none.
 ///
 /// Nodes count from 0.
-pub fn subcircuit(successors: impl IntoIterator<Item = impl Into<IntVar>>) -> Constraint {
-    Constraint::from_rule(CircuitRule { successors: int_vars(successors), spans: false })
+pub fn subcircuit(successors: impl IntoIterator<Item = impl Into<Sum>>) -> Constraint {
+    Constraint::over(|operands| CircuitRule { successors: operands.vars(successors), spans: false })
 }
 
 /// The `successors` form a [`circuit`](crate::circuit), and `total` is the sum of its arcs' costs.
@@ -43,13 +43,16 @@ pub fn subcircuit(successors: impl IntoIterator<Item = impl Into<IntVar>>) -> Co
 /// # Ok::<(), csp::Error>(())
 /// ```
 pub fn circuit_with_costs(
-    successors: impl IntoIterator<Item = impl Into<IntVar>>,
+    successors: impl IntoIterator<Item = impl Into<Sum>>,
     costs: impl IntoIterator<Item = impl IntoIterator<Item = i64>>,
-    total: impl Into<IntVar>,
+    total: impl Into<Sum>,
 ) -> Constraint {
-    let (successors, total) = (int_vars(successors), total.into());
     let costs = Arc::new(costs.into_iter().map(Vec::from_iter).collect());
-    Constraint::from_rule(TourRule { successors, costs, total })
+    Constraint::over(|operands| TourRule {
+        successors: operands.vars(successors),
+        costs,
+        total: operands.var(total),
+    })
 }
 
 /// Of the chosen options, exactly one holds each primary item and at most one holds any other.

@@ -8,6 +8,7 @@ mod arrays;
 mod closures;
 mod graphs;
 mod scheduling;
+mod typed;
 mod values;
 
 pub use arithmetic::*;
@@ -15,4 +16,5 @@ pub use arrays::*;
 pub use closures::*;
 pub use graphs::*;
 pub use scheduling::*;
+pub use typed::*;
 pub use values::*;

@@ -5,9 +5,9 @@ use std::sync::Arc;
 
 use crate::constraints::{
     BinPackingRule, Constraint, CumulativeRule, DisjunctiveRule, Interval, IntoTask, NoOverlapRule,
-    SpanRule,
+    Operands, SpanRule, Sum,
 };
-use crate::var::{IntVar, int_vars};
+use crate::var::IntVar;
 
 /// Each item, a `(bin, weight)`, goes into a bin, and `loads[b]` is the weight in bin `b`.
 ///
@@ -21,12 +21,14 @@ use crate::var::{IntVar, int_vars};
 /// # Ok::<(), csp::Error>(())
 /// ```
 pub fn bin_packing(
-    loads: impl IntoIterator<Item = impl Into<IntVar>>,
-    items: impl IntoIterator<Item = (impl Into<IntVar>, i64)>,
+    loads: impl IntoIterator<Item = impl Into<Sum>>,
+    items: impl IntoIterator<Item = (impl Into<Sum>, i64)>,
 ) -> Constraint {
-    let loads = int_vars(loads);
-    let (bins, weights) = items.into_iter().map(|(bin, weight)| (bin.into(), weight)).unzip();
-    Constraint::from_rule(BinPackingRule { loads, bins, weights })
+    Constraint::over(|operands| {
+        let item = |(bin, weight)| (operands.var(bin), weight);
+        let (bins, weights) = items.into_iter().map(item).unzip();
+        BinPackingRule { loads: operands.vars(loads), bins, weights }
+    })
 }
 
 /// At no time do the running tasks demand more than `capacity`.
@@ -44,10 +46,12 @@ pub fn bin_packing(
 /// ```
 pub fn cumulative(
     tasks: impl IntoIterator<Item = impl IntoTask<4>>,
-    capacity: impl Into<IntVar>,
+    capacity: impl Into<Sum>,
 ) -> Constraint {
-    let tasks = tasks.into_iter().map(IntoTask::into_task);
-    Constraint::from_rule(CumulativeRule { tasks: tasks.collect(), capacity: capacity.into() })
+    Constraint::over(|operands| CumulativeRule {
+        tasks: views(operands, tasks),
+        capacity: operands.var(capacity),
+    })
 }
 
 /// No two tasks, each an [`Interval`] or a `(start, duration)`, run at the same time.
@@ -62,14 +66,20 @@ pub fn cumulative(
 /// # Ok::<(), csp::Error>(())
 /// ```
 pub fn disjunctive(tasks: impl IntoIterator<Item = impl IntoTask<3>>) -> Constraint {
-    let tasks = tasks.into_iter().map(IntoTask::into_task);
-    Constraint::from_rule(DisjunctiveRule { tasks: tasks.collect(), strict: false, setups: None })
+    Constraint::over(|operands| DisjunctiveRule {
+        tasks: views(operands, tasks),
+        strict: false,
+        setups: None,
+    })
 }
 
 /// As [`disjunctive`], but a task without duration may not stand in the midst of another.
 pub fn disjunctive_strict(tasks: impl IntoIterator<Item = impl IntoTask<3>>) -> Constraint {
-    let tasks = tasks.into_iter().map(IntoTask::into_task);
-    Constraint::from_rule(DisjunctiveRule { tasks: tasks.collect(), strict: true, setups: None })
+    Constraint::over(|operands| DisjunctiveRule {
+        tasks: views(operands, tasks),
+        strict: true,
+        setups: None,
+    })
 }
 
 /// As [`disjunctive_strict`], with at least `setups[a][b]` between the end of task `a` and the start
@@ -88,9 +98,12 @@ pub fn disjunctive_with_setups(
     tasks: impl IntoIterator<Item = impl IntoTask<3>>,
     setups: impl IntoIterator<Item = impl IntoIterator<Item = i64>>,
 ) -> Constraint {
-    let tasks = tasks.into_iter().map(IntoTask::into_task).collect();
     let setups = Some(Arc::new(setups.into_iter().map(Vec::from_iter).collect()));
-    Constraint::from_rule(DisjunctiveRule { tasks, strict: true, setups })
+    Constraint::over(|operands| DisjunctiveRule {
+        tasks: views(operands, tasks),
+        strict: true,
+        setups,
+    })
 }
 
 /// `whole` is present if any part is, and then lasts from the first start among the present parts
@@ -125,16 +138,23 @@ pub fn span(whole: Interval, parts: impl IntoIterator<Item = impl Borrow<Interva
 /// # Ok::<(), csp::Error>(())
 /// ```
 pub fn no_overlap_2d(rectangles: impl IntoIterator<Item = impl IntoTask<6>>) -> Constraint {
-    Constraint::from_rule(NoOverlapRule {
-        rectangles: rectangles.into_iter().map(IntoTask::into_task).collect(),
+    Constraint::over(|operands| NoOverlapRule {
+        rectangles: views(operands, rectangles),
         strict: false,
     })
 }
 
 /// As [`no_overlap_2d`], but a rectangle without area may not cut into another.
 pub fn no_overlap_2d_strict(rectangles: impl IntoIterator<Item = impl IntoTask<6>>) -> Constraint {
-    Constraint::from_rule(NoOverlapRule {
-        rectangles: rectangles.into_iter().map(IntoTask::into_task).collect(),
+    Constraint::over(|operands| NoOverlapRule {
+        rectangles: views(operands, rectangles),
         strict: true,
     })
+}
+
+fn views<const SIZE: usize>(
+    operands: &mut Operands,
+    tasks: impl IntoIterator<Item = impl IntoTask<SIZE>>,
+) -> Vec<[IntVar; SIZE]> {
+    tasks.into_iter().map(|task| operands.array(task.into_task())).collect()
 }

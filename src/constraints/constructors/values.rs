@@ -2,18 +2,17 @@
 
 use crate::constraints::{
     AllDifferentExceptRule, AllDifferentRule, CardinalityRule, Consistency, Constraint, CountRule,
-    PrecedenceRule,
+    PrecedenceRule, Sum,
 };
 use crate::store::Ranges;
-use crate::var::{IntVar, int_vars};
 
 /// No two of the variables take the same value.
 ///
 /// A fixed variable's value is removed from the others. [`all_different_bounds`] and
 /// [`all_different_domain`] mean the same, and spend more time at each node to search fewer.
-pub fn all_different(vars: impl IntoIterator<Item = impl Into<IntVar>>) -> Constraint {
-    Constraint::from_rule(AllDifferentRule {
-        vars: int_vars(vars),
+pub fn all_different(vars: impl IntoIterator<Item = impl Into<Sum>>) -> Constraint {
+    Constraint::over(|operands| AllDifferentRule {
+        vars: operands.vars(vars),
         consistency: Consistency::Value,
     })
 }
@@ -21,9 +20,9 @@ pub fn all_different(vars: impl IntoIterator<Item = impl Into<IntVar>>) -> Const
 /// [`all_different`], which also moves bounds out of any range that other variables fill.
 ///
 /// It suits variables that stand in sums and comparisons too.
-pub fn all_different_bounds(vars: impl IntoIterator<Item = impl Into<IntVar>>) -> Constraint {
-    Constraint::from_rule(AllDifferentRule {
-        vars: int_vars(vars),
+pub fn all_different_bounds(vars: impl IntoIterator<Item = impl Into<Sum>>) -> Constraint {
+    Constraint::over(|operands| AllDifferentRule {
+        vars: operands.vars(vars),
         consistency: Consistency::Bounds,
     })
 }
@@ -32,25 +31,25 @@ pub fn all_different_bounds(vars: impl IntoIterator<Item = impl Into<IntVar>>) -
 ///
 /// It suits permutations and domains with holes. If the variables have more than 4,096 values
 /// between them, it may act as [`all_different_bounds`] instead.
-pub fn all_different_domain(vars: impl IntoIterator<Item = impl Into<IntVar>>) -> Constraint {
-    Constraint::from_rule(AllDifferentRule {
-        vars: int_vars(vars),
+pub fn all_different_domain(vars: impl IntoIterator<Item = impl Into<Sum>>) -> Constraint {
+    Constraint::over(|operands| AllDifferentRule {
+        vars: operands.vars(vars),
         consistency: Consistency::Domain,
     })
 }
 
 /// No two of the variables take the same value, unless it is one of the exceptions.
 pub fn all_different_except(
-    vars: impl IntoIterator<Item = impl Into<IntVar>>,
+    vars: impl IntoIterator<Item = impl Into<Sum>>,
     exceptions: impl IntoIterator<Item = i64>,
 ) -> Constraint {
-    let (vars, exceptions) = (int_vars(vars), Ranges::of_values(exceptions));
-    Constraint::from_rule(AllDifferentExceptRule { vars, exceptions })
+    let exceptions = Ranges::of_values(exceptions);
+    Constraint::over(|operands| AllDifferentExceptRule { vars: operands.vars(vars), exceptions })
 }
 
 /// Exactly `total` of the variables equal `value`.
 ///
-/// For "at most" or "at least", let the total be a variable over that range.
+/// For "at most" or "at least", compare [`count_of`](crate::count_of).
 ///
 /// ```
 /// let mut model = csp::Model::new();
@@ -60,25 +59,28 @@ pub fn all_different_except(
 /// # Ok::<(), csp::Error>(())
 /// ```
 pub fn count(
-    vars: impl IntoIterator<Item = impl Into<IntVar>>,
-    value: impl Into<IntVar>,
-    total: impl Into<IntVar>,
+    vars: impl IntoIterator<Item = impl Into<Sum>>,
+    value: impl Into<Sum>,
+    total: impl Into<Sum>,
 ) -> Constraint {
-    Constraint::from_rule(CountRule {
-        vars: int_vars(vars),
-        value: value.into(),
-        total: total.into(),
+    Constraint::over(|operands| CountRule {
+        vars: operands.vars(vars),
+        value: operands.var(value),
+        total: operands.var(total),
     })
 }
 
 /// Exactly `counts[i]` of the variables take `values[i]`. They may take other values too.
 pub fn global_cardinality(
-    vars: impl IntoIterator<Item = impl Into<IntVar>>,
+    vars: impl IntoIterator<Item = impl Into<Sum>>,
     values: impl IntoIterator<Item = i64>,
-    counts: impl IntoIterator<Item = impl Into<IntVar>>,
+    counts: impl IntoIterator<Item = impl Into<Sum>>,
 ) -> Constraint {
-    let (vars, values, counts) = (int_vars(vars), Vec::from_iter(values), int_vars(counts));
-    Constraint::from_rule(CardinalityRule { vars, values, counts })
+    Constraint::over(|operands| CardinalityRule {
+        vars: operands.vars(vars),
+        values: Vec::from_iter(values),
+        counts: operands.vars(counts),
+    })
 }
 
 /// Each of the values may be taken only after an earlier variable has taken the value before it.
@@ -94,7 +96,10 @@ pub fn global_cardinality(
 /// ```
 pub fn value_precedence(
     values: impl IntoIterator<Item = i64>,
-    vars: impl IntoIterator<Item = impl Into<IntVar>>,
+    vars: impl IntoIterator<Item = impl Into<Sum>>,
 ) -> Constraint {
-    Constraint::from_rule(PrecedenceRule { values: Vec::from_iter(values), vars: int_vars(vars) })
+    Constraint::over(|operands| PrecedenceRule {
+        values: Vec::from_iter(values),
+        vars: operands.vars(vars),
+    })
 }

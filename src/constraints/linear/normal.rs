@@ -41,6 +41,7 @@ pub(crate) struct Linear {
 impl Linear {
     /// The normal form of `sum ~ 0`.
     pub(crate) fn new(store: &Store, sum: &Sum, comparison: Comparison) -> Result<Self, Error> {
+        assert!(sum.nested.is_empty(), "a model lowers every expression that it is given");
         let mut linear = Self::gather(store, sum, comparison)
             .filter(|linear| linear.magnitude <= 1 << 125)
             .ok_or_else(|| Error::Overflow(format!("a sum of {} terms", sum.terms.len())))?;

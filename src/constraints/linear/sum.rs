@@ -1,48 +1,107 @@
 //! Sums, as ordinary operators on variables build them.
 
+use std::any::Any;
 use std::ops::{Add, AddAssign, Mul, Neg, Sub, SubAssign};
+use std::panic::{RefUnwindSafe, UnwindSafe};
 
 use smallvec::SmallVec;
 
-use crate::constraints::Arguments;
+use crate::constraints::{Arguments, Opaque};
 use crate::var::{BoolVar, IntVar};
 
-/// A linear expression, such as `2 * x - y + 3`.
+/// An integer expression, such as `2 * x - y + 3` or `(x * y).max(z) / 2`.
 ///
-/// Comparing one gives a [`Condition`](crate::Condition). A sum is computed in 128 bits where 64
-/// are too few; building a solver refuses one that could pass 2<sup>125</sup>.
+/// Its terms are variables, conditions as 0 or 1, products, quotients and remainders, and what
+/// [`abs`](Self::abs), [`max_of`](crate::max_of), [`min_of`](crate::min_of),
+/// [`lookup`](crate::lookup), [`if_then_else`](crate::if_then_else) and
+/// [`count_of`](crate::count_of) make. `/` rounds towards zero, and `%` has the sign of the
+/// dividend. It can stand in a comparison, which gives a [`Condition`](crate::Condition), in a
+/// constraint and in an objective. [`Model::define`](crate::Model::define) makes a variable of it.
+///
+/// A sum is computed in 128 bits where 64 are too few; building a solver refuses one that could pass
+/// 2<sup>125</sup>. The operands and the result of any other operation must fit an `i64`, by the
+/// declared bounds of their variables. Operations nest up to 200 deep.
+///
+/// # Undefined values
+///
+/// A division by zero and a lookup outside the array are undefined. As in MiniZinc, the nearest
+/// comparison or constraint around them is then false, and the logic above that goes on as usual.
+///
+/// ```
+/// let mut model = csp::Model::new();
+/// let y = model.int(0..=2);
+/// let mut other = model.clone();
+/// model.require((6 / y).differs_from(3)); // y = 1
+/// other.require(!(6 / y).equals(3)); // y = 0 too
+/// assert_eq!(model.solver()?.count()?.exact(), Some(1));
+/// assert_eq!(other.solver()?.count()?.exact(), Some(2));
+/// # Ok::<(), csp::Error>(())
+/// ```
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 #[must_use]
 pub struct Sum {
     /// A coefficient of `i128::MAX` has overflowed.
     pub(crate) terms: SmallVec<[(i128, IntVar); 2]>,
+    /// The terms that are not linear. A model lowers them, so the rules that it holds have none.
+    pub(crate) nested: Vec<(i128, Subexpression)>,
 }
 
+/// An `Operation`. That is made of sums, conditions and rules, so its type is not named here.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Subexpression {
+    pub(crate) operation: Opaque<dyn Any + Send + Sync>,
+    pub(crate) depth: u16,
+}
+
+// Nothing changes an operation that can be seen from two places.
+impl UnwindSafe for Subexpression {}
+impl RefUnwindSafe for Subexpression {}
+
 impl Sum {
+    /// The view, if that is all there is to it.
+    #[inline]
+    pub(crate) fn as_var(&self) -> Option<IntVar> {
+        if let ([(1, var)], []) = (&self.terms[..], &self.nested[..]) { Some(*var) } else { None }
+    }
+
     pub(crate) fn describe(&self, arguments: &mut Arguments) {
         self.terms.iter().for_each(|&(factor, var)| arguments.term(factor, var));
     }
 }
 
-/// The sum of variables, Booleans or other sums.
+/// The sum of variables, Booleans, conditions or other expressions.
 pub fn sum(terms: impl IntoIterator<Item = impl Into<Sum>>) -> Sum {
     terms.into_iter().fold(Sum::default(), Add::add)
 }
 
-/// The sum of each coefficient times its variable.
-pub fn weighted_sum(terms: impl IntoIterator<Item = (i64, impl Into<IntVar>)>) -> Sum {
-    Sum { terms: terms.into_iter().map(|(factor, var)| (factor.into(), var.into())).collect() }
+/// The sum of each coefficient times its variable, condition or expression.
+pub fn weighted_sum(terms: impl IntoIterator<Item = (i64, impl Into<Sum>)>) -> Sum {
+    let (terms, mut total) = (terms.into_iter(), Sum::default());
+    total.terms.reserve_exact(terms.size_hint().0);
+    terms.for_each(|(factor, term)| total += term.into() * factor);
+    total
 }
 
 impl<T: Into<IntVar>> From<T> for Sum {
+    #[inline]
     fn from(var: T) -> Self {
-        weighted_sum([(1, var)])
+        let mut sum = Self::default();
+        sum.terms.push((1, var.into()));
+        sum
+    }
+}
+
+impl From<&Sum> for Sum {
+    fn from(sum: &Sum) -> Self {
+        sum.clone()
     }
 }
 
 impl<T: Into<Sum>> AddAssign<T> for Sum {
     fn add_assign(&mut self, other: T) {
-        self.terms.extend(other.into().terms);
+        let other = other.into();
+        self.terms.extend(other.terms);
+        self.nested.extend(other.nested);
     }
 }
 
@@ -70,7 +129,9 @@ impl<T: Into<Sum>> Sub<T> for Sum {
 impl Mul<i64> for Sum {
     type Output = Self;
     fn mul(mut self, factor: i64) -> Self {
-        for (coefficient, _) in self.terms.iter_mut().filter(|term| term.0 != i128::MAX) {
+        let nested = self.nested.iter_mut().map(|term| &mut term.0);
+        let coefficients = self.terms.iter_mut().map(|term| &mut term.0).chain(nested);
+        for coefficient in coefficients.filter(|coefficient| **coefficient != i128::MAX) {
             *coefficient = coefficient.checked_mul(factor.into()).unwrap_or(i128::MAX);
         }
         self

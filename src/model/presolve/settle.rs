@@ -36,7 +36,7 @@ pub(super) fn settle(problem: &mut Problem, simplifies: bool, merges_tests: bool
     if problem.variables.is_contradicted() {
         // A rule that cannot be read may be a mistake in the model, which is still to be reported.
         let origin = problem.variables.cause;
-        problem.entries.retain(|entry| matches!(entry.rule, Rule::Custom(_)));
+        problem.entries.retain(|entry| matches!(entry.rule, Rule::Custom(_) | Rule::Reified(_)));
         let rule = GuardedRule::always(Test::constant(false)).into();
         problem.entries.push(Entry { rule, origin });
     }

@@ -43,7 +43,7 @@ impl Frontier {
     pub(crate) fn suits(statement: &Statement, space: &Space) -> bool {
         space.wiring.about.iter().enumerate().all(|(at, about)| {
             let rule = statement.rules.get(about.rule as usize).map(|required| &required.rule);
-            !matches!(rule, Some(Rule::Custom(_)))
+            !matches!(rule, Some(Rule::Custom(_) | Rule::Reified(_)))
                 || space.wiring.allows_learning
                 || space.write_remainder(at, &mut Remainder::default())
         })

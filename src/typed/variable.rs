@@ -1,4 +1,4 @@
-//! Variables over values of any type, which the engine sees as integers.
+//! From integers to values: typed variables, and how any variable is read.
 
 use std::fmt;
 use std::sync::Arc;
