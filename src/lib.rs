@@ -37,7 +37,22 @@
 //! conditions combine with `&`, `|`, `^` and `!`. The [functions](#functions) of this crate, such as
 //! [`all_different`], [`table`] and [`cumulative`], make rules that reason on many variables at once.
 //!
-//! Values may be of any type, and where no constraint fits, a closure is a rule:
+//! [Expressions](Sum) nest, a condition counts as 0 or 1, and any rule can depend on another:
+//!
+//! ```
+//! use csp::{Model, all_different, sum};
+//!
+//! let mut model = Model::new();
+//! let (dice, is_strict) = (model.ints(3, 1..=6), model.bool());
+//! model.require((dice[0] * dice[1]).equals(dice[2].max(4)));
+//! model.require(sum(dice.iter().map(|die| die.equals(2))).at_most(1));
+//! model.require(is_strict.implies(all_different(&dice)));
+//! assert_eq!(model.solver()?.assume([is_strict.into()])?.count()?.exact(), Some(6));
+//! # Ok::<(), csp::Error>(())
+//! ```
+//!
+//! Values may be of any type, in [tables](table_of), [counts](count_of) and [automata](regular_of)
+//! too. Where no constraint fits, a closure is a rule:
 //!
 //! ```
 //! use csp::{Model, all_different, binary};
@@ -66,7 +81,9 @@
 //! | Is there exactly one? | [`unique`](Solver::unique) |
 //! | Which is the best? | [`optimize`](Solver::optimize) |
 //! | Why is there none? | [`explain`](Solver::explain) |
+//! | What is still possible? | [`possible`](Solver::possible) |
 //! | What if these facts hold? | [`assume`](Solver::assume), and then any of the above |
+//! | What if this rule holds too? | [`require`](Solver::require), and then any of the above |
 //!
 //! ```
 //! use csp::{Fact, Model, Uniqueness, Verdict};
@@ -108,6 +125,7 @@
 //!
 //! # Going further
 //!
+//! - [`Model::name`] has explanations and traces say `engine = Diesel`.
 //! - [`Model::symmetry`] makes counts several times faster, and lists solutions up to symmetry.
 //! - [`Propagator`] and [`Brancher`] add your own reasoning and your own decisions, and [`testing`]
 //!   checks a propagator against brute force.
@@ -152,9 +170,9 @@ pub use propagation::{
 };
 pub use search::Restarts;
 pub use solver::{
-    Action, Engine, Estimate, Explanation, Goal, Guess, Objective, Observation, Outcome, Progress,
-    Removal, RuleLabel, RuleStatistics, Solutions, Solver, Statistics, Status, Uniqueness, Verdict,
-    Work,
+    Action, Engine, Estimate, Explanation, Goal, Guess, Objective, Observation, Outcome,
+    Possibilities, Progress, Removal, RuleLabel, RuleStatistics, Solutions, Solver, Statistics,
+    Status, Uniqueness, Verdict, Work,
 };
 pub use store::{Cell, Cells, Conflict, Past, Store};
 pub use typed::{Var, Variable};
@@ -168,3 +186,8 @@ mod problems;
 #[cfg(doctest)]
 #[doc = include_str!("../README.md")]
 struct Readme;
+
+#[cfg(doctest)]
+#[doc = include_str!("../docs/expressions.md")]
+#[doc = include_str!("../docs/interactive.md")]
+struct Docs;

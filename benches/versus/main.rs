@@ -10,6 +10,7 @@
 //! missed target is only printed, since a busy machine can cause one.
 
 mod build;
+mod configurator;
 mod counting;
 mod cover;
 mod flatzinc;
@@ -39,6 +40,7 @@ const SUITES: &[Suite] = &[
     ("counting", counting::run),
     ("flatzinc", flatzinc::run),
     ("search", search::run),
+    ("configurator", configurator::run),
     ("long", long::run),
     ("jobshop", jobshop::run),
     ("instructions", instructions::run),

@@ -20,7 +20,7 @@ pub use branching::Restarts;
 pub(crate) use branching::{Chooser, Decision, Heuristic};
 pub(crate) use caching::{Cache, Frontier, Subtree};
 pub(crate) use incumbent::{Incumbent, RawSolution};
-pub(crate) use learning::{Answer, Budget, Learner, LearnerHook};
+pub(crate) use learning::{Answer, Budget, Guidance, Learner, LearnerHook};
 pub(crate) use member::{Member, Readout, Turn};
 pub(crate) use members::{
     BranchAndBound, Deferred, GuidedSearch, LearningSearch, LearningTask, NeighbourhoodSearch,

@@ -14,8 +14,10 @@ mod optimize;
 mod options;
 mod outcome;
 mod pool;
+mod possible;
 mod progress;
 mod query;
+mod require;
 mod sample;
 mod symmetry;
 #[cfg(test)]
@@ -31,6 +33,7 @@ pub use explain::{Explanation, Verdict};
 pub use observe::{Action, Objective, Observation, Removal, RuleLabel};
 pub use options::Engine;
 pub use outcome::{Outcome, Status, Uniqueness};
+pub use possible::Possibilities;
 pub use progress::Progress;
 pub use work::{Goal, Work};
 

@@ -5,6 +5,7 @@ mod explaining;
 mod expressions;
 mod fingerprints;
 mod imports;
+mod interactive;
 mod layers;
 mod learning;
 mod limits;

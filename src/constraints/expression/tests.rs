@@ -133,6 +133,41 @@ fn nested_expressions_and_logic() {
     });
 }
 
+/// Presolve, sharing between rules, the cache and the objective are beyond the harness.
+#[test]
+fn whole_models_have_the_counts_optima_and_possible_values_of_brute_force() {
+    for seed in 0..150 {
+        let mut model = Model::new();
+        let vars = [model.int(-2..=2), model.int(0..=3), model.int_from([-1, 0, 3])];
+        let mut generator = Generator::new(seed, &vars);
+        let [first, second, soft] = [2, 1, 1].map(|depth| generator.condition(depth));
+        let (objective, value) = generator.number(2);
+        model.require_named("first", first.0);
+        model.prefer("soft", 3, soft.0);
+        model.minimize(objective);
+        let mut solver = model.solver().unwrap();
+        solver.require(second.0).unwrap();
+
+        let all = (-2..=2).flat_map(|x| (0..=3).flat_map(move |y| [-1, 0, 3].map(|z| [x, y, z])));
+        let cost = |values: [i64; 3]| {
+            let at = &|var: IntVar| var.constant().unwrap_or_else(|| values[var.id.index() - 1]);
+            let cost = value(at)? + if soft.1(at) { 0 } else { 3 };
+            (first.1(at) && second.1(at)).then_some((cost as i64, values))
+        };
+        let solutions: Vec<_> = all.filter_map(cost).collect();
+        assert_eq!(solver.count().unwrap().exact(), Some(solutions.len() as u128), "seed {seed}");
+        let best = solutions.iter().map(|solution| solution.0).min();
+        assert_eq!(solver.optimize().unwrap().objective(), best, "seed {seed}");
+        let possible = solver.possible(vars).unwrap();
+        for (at, var) in vars.into_iter().enumerate() {
+            let mut values: Vec<_> = solutions.iter().map(|solution| solution.1[at]).collect();
+            values.sort_unstable();
+            values.dedup();
+            assert_eq!(possible.values(var), values, "seed {seed}");
+        }
+    }
+}
+
 #[test]
 fn equal_subexpressions_are_one_variable() {
     let mut model = Model::new();

@@ -1,0 +1,91 @@
+//! What is still possible, and rules that are added between questions.
+
+use std::collections::BTreeSet;
+use std::time::Duration;
+
+use csp::*;
+
+fn queens(size: i64) -> (Model, Vec<IntVar>) {
+    let mut model = Model::new();
+    let queens = model.ints(size as usize, 0..size);
+    for slope in [0, 1, -1] {
+        model.require(all_different(queens.iter().zip(0..).map(|(&q, row)| q + slope * row)));
+    }
+    (model, queens)
+}
+
+#[test]
+fn the_possible_values_are_those_of_the_listed_solutions() {
+    let (model, queens) = queens(9);
+    let mut solver = model.solver().unwrap();
+    for (learning, column) in [true, false].into_iter().cycle().zip(0..9) {
+        let givens = [Fact::equal(queens[0], column), Fact::at_most(queens[4], 1)];
+        solver.learning(learning).assume(givens).unwrap();
+        let (all, possible) =
+            (Vec::from_iter(solver.solutions()), solver.possible(&queens).unwrap());
+        assert!(possible.is_complete());
+        for &queen in &queens {
+            let taken: BTreeSet<_> = all.iter().map(|solution| solution.value(-queen)).collect();
+            assert_eq!(possible.allows(Fact::equal(queen, 3)), Some(taken.contains(&-3)));
+            assert_eq!(possible.values(-queen), Vec::from_iter(taken));
+        }
+    }
+}
+
+#[test]
+fn a_huge_domain_costs_only_its_possible_values() {
+    let mut model = Model::new();
+    let (bits, total) = (model.bools(2), model.int(..));
+    model.require(((1 << 50) * bits[0] - (1 << 40) * bits[1]).equals(total));
+    let possible = model.solver().unwrap().possible([total]).unwrap();
+    assert_eq!(possible.values(total), [-1 << 40, 0, (1 << 50) - (1 << 40), 1 << 50]);
+    assert_eq!(possible.allows(bits[0]), None);
+}
+
+#[test]
+fn a_time_limit_leaves_only_the_hard_values_undecided() {
+    let mut model = Model::new();
+    let (is_crowded, is_easy, pigeons) = (model.bool(), model.bool(), model.ints(16, 0..15));
+    for (at, &pigeon) in pigeons.iter().enumerate() {
+        let apart = pigeons[..at].iter().map(|&other| pigeon.differs_from(other));
+        model.require(is_crowded.implies(all_of(apart)));
+    }
+    let mut solver = model.solver().unwrap();
+    let possible =
+        solver.time_limit(Duration::from_millis(400)).possible([is_crowded, is_easy]).unwrap();
+    assert!(!possible.is_complete());
+    assert_eq!([is_crowded, !is_crowded].map(|flag| possible.allows(flag)), [None, Some(true)]);
+    assert_eq!(possible.values(is_easy), [false, true]);
+
+    let possible = solver.time_limit(Duration::ZERO).possible([is_easy]).unwrap();
+    assert_eq!((possible.is_complete(), possible.allows(is_easy)), (false, None));
+}
+
+#[test]
+fn added_rules_keep_the_givens_and_leave_clones_alone() {
+    let (mut model, queens) = queens(6);
+    model.symmetry(&queens, |row, column| (row, 5 - column));
+    let mut solver = model.solver().unwrap();
+    let mut before = solver.clone();
+    solver.require_named("left", (queens[0] * queens[1]).below(4)).unwrap();
+    assert_eq!(solver.count().unwrap().exact(), Some(2));
+    assert_eq!(before.count().unwrap().exact(), Some(4));
+
+    solver.assume([Fact::at_least(queens[0], 2)]).unwrap().require(queens[1].above(0)).unwrap();
+    let Verdict::Unsolvable(why) = solver.explain().unwrap() else { panic!() };
+    assert_eq!(why.to_string(), "x1 >= 2\nleft");
+    let refused = before.up_to_symmetry(true).unwrap().require(queens[0].below(3));
+    assert!(matches!(refused, Err(Error::InvalidRequest(_))));
+}
+
+#[test]
+fn a_later_variable_of_the_model_is_not_taken_for_one_that_a_rule_made() {
+    let (mut model, queens) = queens(4);
+    let mut solver = model.solver().unwrap();
+    solver.require((queens[0] * queens[1]).at_least(1)).unwrap();
+    let (later, foreign) = (model.int(0..10), Some(Error::ForeignVariable));
+    assert_eq!(solver.require(later.equals(3)).err(), foreign);
+    assert_eq!(solver.assume([Fact::equal(later, 3)]).err(), foreign);
+    assert_eq!(solver.first().unwrap().solution().unwrap().try_value(&later).err(), foreign);
+    assert_eq!(solver.count().unwrap().exact(), Some(1));
+}
