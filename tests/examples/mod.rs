@@ -46,6 +46,31 @@ fn roster() {
 }
 
 #[test]
+fn timetable() {
+    let output = run("timetable");
+    let (plans, why) = output.split_once("impossible:\n").expect("two talks need the large room");
+    let hours = |line: &str| -> Vec<u32> {
+        line.split(|c: char| !c.is_ascii_digit()).filter_map(|word| word.parse().ok()).collect()
+    };
+    let [before, after] = &plans.lines().map(hours).collect::<Vec<_>>()[..] else {
+        panic!("{plans}")
+    };
+    assert_eq!((before[0], after[0], after[2].min(after[3])), (9, 9, 11), "{plans}");
+    let expected = "hour of Kernels = 9\none talk at a time in a room\nKeynote has seats\n\
+                    Kernels has seats\nthe keynote opens\n";
+    assert_eq!(why, expected);
+}
+
+#[test]
+fn configurator() {
+    let expected = "engine: [\"petrol\", \"diesel\"], sunroof: [false, true]\n\
+                    engine: [\"diesel\"], sunroof: [false]\nengine: [], sunroof: []\n\
+                    impossible:\nhitch = true\nsunroof = true\nthe drives that we build\n\
+                    petrol cannot tow\nextras of at most 4000\n";
+    assert_eq!(run("configurator"), expected);
+}
+
+#[test]
 fn versions() {
     let expected = "web 2, json 4, tls 2\nweb 3 cannot be installed:\n  web 3 needs json 4\n  \
                     web 3 needs tls 3\n  json 4 needs tls 1 or 2\n";
