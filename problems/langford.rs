@@ -1,7 +1,7 @@
 //! Langford pairs: arrange 1, 1, 2, 2, ... N, N in a row with k numbers between the two k's.
 
 use clap::Args;
-use csp::puzzle::{Input, InputError, Job, Problem, Puzzle, Source, Task, joined};
+use csp::puzzle::{Given, Input, InputError, Job, Problem, Puzzle, Source, Task, joined};
 use csp::{IntVar, Model, all_different};
 
 #[derive(Args)]
@@ -60,6 +60,11 @@ impl Puzzle for Pairs {
 
     fn json_values(&self, starts: Vec<i64>) -> Vec<i64> {
         row(&starts)
+    }
+
+    fn hint(&self, row: &[Option<i64>]) -> Vec<Given> {
+        let start = |pair: usize| row.iter().position(|&number| number == Some(pair as i64 + 1));
+        (0..self.count).filter_map(|pair| Some((pair, start(pair)? as i64))).collect()
     }
 
     fn job(&self) -> Job {

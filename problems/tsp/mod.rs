@@ -3,7 +3,9 @@
 mod tsplib;
 
 use clap::Args;
-use csp::puzzle::{Anchor, Input, InputError, Job, Problem, Puzzle, Source, Svg, Task, joined};
+use csp::puzzle::{
+    Anchor, Given, Input, InputError, Job, Problem, Puzzle, Source, Svg, Task, joined,
+};
 use csp::{IntVar, Model, circuit_with_costs};
 
 use self::tsplib::Cities;
@@ -76,6 +78,13 @@ impl Puzzle for Cities {
 
     fn json_values(&self, successors: Vec<i64>) -> Vec<i64> {
         tour(&successors).map(|city| city as i64 + 1).collect()
+    }
+
+    fn hint(&self, tour: &[Option<i64>]) -> Vec<Given> {
+        let city =
+            |number: &Option<i64>| number.filter(|&number| number > 0).map(|number| number - 1);
+        let legs = tour.iter().zip(tour.iter().cycle().skip(1));
+        legs.filter_map(|(from, to)| Some((city(from)? as usize, city(to)?))).collect()
     }
 
     fn picture(&self, successors: &[i64]) -> Option<Svg> {

@@ -4,6 +4,7 @@ use csp::{Engine, Fact, IntVar, Model, Solution, Solver};
 
 use super::failure::Failure;
 use super::flags::{EngineChoice, RunFlags};
+use super::hint;
 use super::stop::Stop;
 use crate::puzzle::{Given, Puzzle};
 
@@ -38,9 +39,22 @@ impl Compiled {
 
     /// The solver for `puzzle` under its givens, and for the job that `flags` ask for.
     pub fn of(puzzle: &dyn Puzzle, flags: &RunFlags, stop: &Stop) -> Result<Self, Failure> {
-        let mut compiled = Self::new(|model| puzzle.state(model), flags, stop)?;
+        let hint = flags.hint.as_deref().map(hint::read).transpose()?;
+        let state = |model: &mut Model| {
+            let variables = puzzle.state(model);
+            if let Some(values) = hint {
+                // The puzzle may have changed since, so what names no variable is passed over.
+                let known = |(index, value): Given| Some((*variables.get(index)?, value));
+                model.hint(puzzle.hint(&values).into_iter().filter_map(known));
+            }
+            variables
+        };
+        let mut compiled = Self::new(state, flags, stop)?;
         compiled.key = puzzle.model_key();
-        compiled.solver.limit(flags.job.most_solutions().map(u128::from));
+        compiled
+            .solver
+            .limit(flags.job.most_solutions().map(u128::from))
+            .gap(flags.gap.unwrap_or(0.0));
         if flags.job.up_to_symmetry {
             let refusal = |error| Failure::Usage(format!("--up-to-symmetry: {error}"));
             compiled.solver.up_to_symmetry(true).map_err(refusal)?;

@@ -8,6 +8,7 @@ use clap::{Args, ValueEnum};
 use csp::{Solver, Work};
 
 use super::failure::Failure;
+use crate::flatzinc::gap;
 use crate::puzzle::Job;
 
 /// More threads than this are taken for a slip of the hand.
@@ -86,6 +87,9 @@ pub struct RunFlags {
     #[arg(help_heading = "What to do (each problem has a default)")]
     pub sample: Option<usize>,
 
+    /// Show every optimal solution
+    #[arg(long, help_heading = "What to do (each problem has a default)")]
+    pub all_optimal: bool,
     /// When there is no solution, name rules and givens that conflict
     #[arg(long, help_heading = "Output")]
     pub explain: bool,
@@ -110,6 +114,13 @@ pub struct RunFlags {
     #[arg(long, value_name = "TIME", value_parser = duration, allow_hyphen_values = true)]
     #[arg(help_heading = "Search")]
     pub time_limit: Option<Duration>,
+    /// Stop optimising when the best solution is proved to be this close: 1%, 0.01
+    #[arg(long, value_name = "GAP", value_parser = gap, allow_hyphen_values = true)]
+    #[arg(help_heading = "Search")]
+    pub gap: Option<f64>,
+    /// Start from the last solution in FILE, the --json output of an earlier run
+    #[arg(long, value_name = "FILE", help_heading = "Search")]
+    pub hint: Option<PathBuf>,
     /// The seed of every random choice
     #[arg(long, value_name = "N", default_value_t = 0, help_heading = "Search")]
     pub seed: u64,
@@ -136,7 +147,10 @@ impl RunFlags {
     /// The job for a puzzle whose own is `default`.
     pub fn job(&self, default: Job) -> Result<Job, Failure> {
         let JobFlags { count, first, all, limit, .. } = self.job;
+        self.check_optimizing_flags(default)
+            .map_err(|refusal| Failure::Usage(refusal.to_owned()))?;
         let refusal = match self.sample {
+            None if self.all_optimal => return Ok(Job::All),
             None => return self.job.job(default),
             Some(_) if default == Job::Optimize => {
                 "does not apply here: this problem asks for its best solution"
@@ -147,6 +161,24 @@ impl RunFlags {
             Some(_) => return Ok(Job::All),
         };
         Err(Failure::Usage(format!("--sample {refusal}")))
+    }
+
+    fn check_optimizing_flags(&self, default: Job) -> Result<(), &'static str> {
+        let JobFlags { count, first, all, .. } = self.job;
+        let is_long = self.long.checkpoint.is_some() || self.long.shard.is_some();
+        match (self.gap.is_some(), self.all_optimal) {
+            (true, _) if default != Job::Optimize => {
+                Err("--gap does not apply here: this problem has nothing to optimise")
+            }
+            (_, true) if default != Job::Optimize => {
+                Err("--all-optimal does not apply here: this problem has nothing to optimise")
+            }
+            (true, _) if self.long.shard.is_some() => Err("--gap does not go with --shard"),
+            (has_gap, true) if has_gap || count || first || all || is_long || self.estimate => Err(
+                "--all-optimal does not go with --count, --first, --all, --gap, --estimate, --checkpoint or --shard",
+            ),
+            _ => Ok(()),
+        }
     }
 
     /// How many threads to use.

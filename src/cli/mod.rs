@@ -12,6 +12,7 @@ mod files;
 mod flags;
 mod generate;
 mod help;
+mod hint;
 mod invocation;
 mod long;
 mod output;

@@ -6,6 +6,7 @@ use std::time::{Duration, Instant};
 use csp::{Progress, Solver};
 
 use super::output;
+use super::record::standing;
 use crate::puzzle::plural;
 
 /// How long a run goes on before its progress is shown.
@@ -30,7 +31,7 @@ pub fn attach_after(solver: &mut Solver, seconds: f64) {
         solver.on_progress(move |progress: &Progress| {
             if progress.elapsed >= QUIET_START {
                 let found = match progress.objective {
-                    Some(best) => format!("best {best}"),
+                    Some(best) => standing(best, progress.bound.zip(progress.gap())),
                     None => plural(progress.nodes, "node"),
                 };
                 show(&status(progress.fraction, progress.elapsed.saturating_add(earlier), &found));

@@ -51,6 +51,12 @@ pub struct Summary {
     /// The best value found.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub objective: Option<i64>,
+    /// A value that no solution beats.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub bound: Option<i64>,
+    /// How far that is from the best, as a part of it. A reader of JSON can work it out.
+    #[serde(skip)]
+    pub gap: Option<f64>,
     /// What it took.
     pub stats: Stats,
 }
@@ -119,8 +125,26 @@ impl Summary {
     /// The summary of a search that was stopped before it began.
     pub fn not_started() -> Self {
         let stats = Stats { engine: "general", ..Stats::default() };
-        Self { status: Status::Stopped, count: 0, objective: None, stats }
+        Self { status: Status::Stopped, count: 0, objective: None, bound: None, gap: None, stats }
     }
+
+    /// How an optimisation with a solution stands.
+    pub fn standing(&self) -> String {
+        standing(self.objective.unwrap_or_default(), self.bound.zip(self.gap))
+    }
+}
+
+/// The best value, with its bound and gap: "best 812, at least 798, gap 1.7%".
+pub fn standing(best: i64, proved: Option<(i64, f64)>) -> String {
+    let Some((bound, gap)) = proved else { return format!("best {best}") };
+    let side = if bound > best { "most" } else { "least" };
+    // An open gap never reads as zero.
+    let percent = if gap > 0.0 && gap < 0.0005 {
+        "under 0.1".to_owned()
+    } else {
+        format!("{:.1}", 100.0 * gap)
+    };
+    format!("best {best}, at {side} {bound}, gap {percent}%")
 }
 
 impl From<&Outcome> for Summary {
@@ -129,6 +153,8 @@ impl From<&Outcome> for Summary {
             status: outcome.status(),
             count: outcome.count(),
             objective: outcome.objective(),
+            bound: outcome.bound(),
+            gap: outcome.gap(),
             stats: outcome.statistics().into(),
         }
     }
@@ -146,6 +172,7 @@ fn status_name<S: serde::Serializer>(status: &Status, out: S) -> Result<S::Ok, S
         Status::Unsatisfiable => "unsatisfiable",
         Status::Satisfiable => "satisfiable",
         Status::Optimal => "optimal",
+        Status::WithinGap => "within_gap",
         _ => "stopped",
     })
 }

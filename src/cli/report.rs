@@ -135,11 +135,13 @@ impl<'a> Report<'a> {
             _ => {}
         }
         let remark = match (self.job, summary.status) {
-            (Job::Count, Status::Satisfiable) => LIMIT_REACHED,
-            (Job::Optimize, Status::Satisfiable) => "this solution is not proved to be the best",
+            (Job::Count, Status::Satisfiable) => LIMIT_REACHED.to_owned(),
+            (Job::Optimize, Status::Satisfiable | Status::WithinGap) => {
+                format!("this solution is not proved to be the best ({})", summary.standing())
+            }
             _ => return,
         };
-        self.sink.note(self.placed(remark));
+        self.sink.note(self.placed(&remark));
     }
 
     /// A reason is part of the answer only when it was asked for.
@@ -160,9 +162,11 @@ impl<'a> Report<'a> {
 
     fn known(&self, summary: &Summary) -> String {
         match (summary.count, summary.objective) {
-            (_, Some(best)) => format!("the best so far is {best}, which is not proved optimal"),
-            (0, None) => "no solution was found so far".to_owned(),
-            (count, None) => {
+            (_, Some(_)) if self.job == Job::Optimize => {
+                format!("{}; not proved optimal", summary.standing())
+            }
+            (0, _) => "no solution was found so far".to_owned(),
+            (count, _) => {
                 format!("at least {}; the search is not complete", plural(count, "solution"))
             }
         }

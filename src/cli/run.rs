@@ -40,7 +40,11 @@ pub fn run(invocation: &Invocation<RunFlags>) -> Result<(), Failure> {
             &*session.stop.preparing(|| input.only_puzzle(task, "--estimate"))?,
         );
     }
-    if let Some(flag) = long_flag.or(session.flags.svg.as_ref().map(|_| "--svg")) {
+    let (svg, hint) = (
+        session.flags.svg.as_ref().map(|_| "--svg"),
+        session.flags.hint.as_ref().map(|_| "--hint"),
+    );
+    if let Some(flag) = long_flag.or(svg).or(hint) {
         task = Task::Solve(session.stop.preparing(|| input.only_puzzle(task, flag))?, None);
     }
     let identify = |_| session.stop.preparing(|| Origin::of(invocation, &mut input));
@@ -70,6 +74,7 @@ pub fn run(invocation: &Invocation<RunFlags>) -> Result<(), Failure> {
 
 fn refuse_overwriting(invocation: &Invocation<RunFlags>) -> Result<(), Failure> {
     let mut files = invocation.files();
+    invocation.flags.hint.iter().for_each(|path| files.read(path));
     files.write_standard_output()?;
     for path in
         invocation.flags.long.checkpoint.iter().flat_map(|path| long::checkpoint_files(path))

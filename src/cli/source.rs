@@ -39,14 +39,16 @@ impl OpenInput {
             _ if invocation.is_example() => Ok(Self::text(invocation.entry.example)),
             (_, []) => Self::standard_input(),
             (_, [dash]) if *dash == "-" => Self::standard_input(),
-            (Source::File { .. }, [path, ..]) => Self::named(
-                Path::new(path).display().to_string(),
-                File::open(path).and_then(Input::new),
-            ),
+            (Source::File { .. }, [path, ..]) => Self::file(Path::new(path)),
             (Source::Text { .. }, words) => {
                 Ok(Self::text(&joined(words.iter().map(|word| word.display()), " ")))
             }
         }
+    }
+
+    /// Opens a file.
+    pub fn file(path: &Path) -> Result<Self, Failure> {
+        Self::named(path.display().to_string(), File::open(path).and_then(Input::new))
     }
 
     fn text(text: &str) -> Self {

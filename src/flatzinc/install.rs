@@ -138,6 +138,8 @@ fn configuration() -> io::Result<String> {
         "stdFlags": ["-a", "-f", "-i", "-n", "-p", "-r", "-s", "-t", "-v"],
         "extraFlags": [
             ["--count", "Print only the number of solutions", "bool", "false"],
+            ["--all-optimal", "Print every optimal solution", "bool", "false"],
+            ["--gap", "Stop when the best solution is proved to be this close: 1%, 0.01", "string", "0"],
             ["--no-learning", "Do not learn clauses from conflicts", "bool", "false"],
         ],
         "supportsFzn": true,

@@ -23,4 +23,4 @@ mod unbounded;
 pub(crate) use install::MinizincArgs;
 pub use instance::{Instance, Refusal, solve};
 #[cfg(feature = "cli")]
-pub(crate) use run::{FznArgs, with_implied_command};
+pub(crate) use run::{FznArgs, gap, with_implied_command};

@@ -61,6 +61,12 @@ pub struct FznArgs {
     /// Print only how many solutions a satisfaction problem has
     #[arg(long, conflicts_with_all = ["num_solutions", "intermediate"])]
     count: bool,
+    /// Print every optimal solution of an optimisation problem
+    #[arg(long, conflicts_with_all = ["count", "gap", "intermediate"])]
+    all_optimal: bool,
+    /// Stop optimising when the best solution is proved to be this close: 1%, 0.01
+    #[arg(long, value_name = "GAP", value_parser = gap)]
+    gap: Option<f64>,
     /// When counting, do not remember what has been counted
     #[arg(long)]
     no_cache: bool,
@@ -147,7 +153,7 @@ impl FznArgs {
     /// How many solutions of a satisfaction problem are wanted, unless all are.
     fn wanted(&self) -> Option<u64> {
         match self.num_solutions {
-            None if !self.all_solutions && !self.count => Some(1),
+            None if !self.all_solutions && !self.count && !self.all_optimal => Some(1),
             limit => limit.filter(|&limit| limit > 0),
         }
     }
@@ -230,7 +236,10 @@ impl Run<'_> {
             solver.cache_size(0);
         }
         solver.threads(self.args.threads()).cancel_token(stop);
-        solver.learning(!self.args.no_learning);
+        solver.learning(!self.args.no_learning).gap(self.args.gap.unwrap_or(0.0));
+        if self.args.all_optimal {
+            solver.project(instance.translation.template.vars())?;
+        }
         if let Some(seed) = self.args.random_seed {
             solver.seed(seed as u64);
         }
@@ -242,21 +251,26 @@ impl Run<'_> {
         solver: &mut Solver,
         translation: &Translation,
     ) -> Result<Outcome, csp::Error> {
-        let is_last_only =
-            translation.has_objective && !self.args.all_solutions && !self.args.intermediate;
+        let optimizes = translation.has_objective && !self.args.all_optimal;
+        let is_last_only = optimizes && !self.args.all_solutions && !self.args.intermediate;
         let mut text = String::new();
         let mut report = |solution: &csp::Solution| {
             translation.template.fill(solution, &mut text);
             if is_last_only { self.printer.hold(&text) } else { self.printer.print(&text) }
         };
         match self.args.wanted() {
-            _ if translation.has_objective => solver.optimize_with(report),
+            _ if optimizes => solver.optimize_with(report),
             _ if self.args.count => solver.count(),
-            Some(1) => {
+            Some(1) if !translation.has_objective => {
                 solver.first().inspect(|outcome| outcome.solution().into_iter().for_each(report))
             }
             limit => {
-                let mut solutions = solver.limit(limit.map(u128::from)).solutions();
+                solver.limit(limit.map(u128::from));
+                let mut solutions = if translation.has_objective {
+                    solver.optimal_solutions()
+                } else {
+                    solver.solutions()
+                };
                 solutions.by_ref().for_each(|solution| report(&solution));
                 solutions.finish()
             }
@@ -299,12 +313,25 @@ fn statistics(instance: &Instance, outcome: &Outcome, ready: Duration) -> String
     add("propagations", &figures.propagations);
     add("nSolutions", &outcome.count());
     add("engine", &format_args!("\"{}\"", figures.engine));
-    match (outcome.objective(), instance.objective_denominator) {
-        (Some(objective), Some(denominator)) => {
-            add("objective", &spell_float(objective, denominator))
+    // The end of the integers bounds no objective that the file leaves open.
+    let is_real = |bound: &i64| bound.unsigned_abs() < NEAR_THE_LIMIT;
+    for (name, value) in
+        [("objective", outcome.objective()), ("objectiveBound", outcome.bound().filter(is_real))]
+    {
+        match (value, instance.objective_denominator) {
+            (Some(value), Some(denominator)) => add(name, &spell_float(value, denominator)),
+            (Some(value), None) => add(name, &value),
+            (None, _) => {}
         }
-        (Some(objective), None) => add("objective", &objective),
-        (None, _) => {}
     }
     text + "%%%mzn-stat-end\n"
+}
+
+/// Reads a percentage, or a fraction below 1: a bare 5 is too easily meant as 5%.
+pub fn gap(text: &str) -> Result<f64, &'static str> {
+    let gap = match text.trim().strip_suffix('%') {
+        Some(percent) => percent.trim().parse().ok().map(|percent: f64| percent / 100.0),
+        None => text.trim().parse().ok().filter(|&fraction| fraction < 1.0),
+    };
+    gap.filter(|gap| gap.is_finite() && *gap >= 0.0).ok_or("expected a gap such as 1% or 0.01")
 }

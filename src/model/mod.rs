@@ -10,6 +10,7 @@ mod linear_form;
 mod lowering;
 mod names;
 mod naming;
+mod objectives;
 mod order;
 mod presolve;
 mod ranking;
@@ -229,8 +230,8 @@ impl Model {
 
     /// Sets the objective: [`optimize`](crate::Solver::optimize) makes this as small as it can be.
     ///
-    /// It replaces any earlier objective. By its variables' bounds it must fit an `i64`. Values for
-    /// which it is [undefined](Sum#undefined-values) are ruled out for good.
+    /// It replaces any earlier first objective. By its variables' bounds it must fit an `i64`. Values
+    /// for which it is [undefined](Sum#undefined-values) are ruled out for good.
     pub fn minimize(&mut self, objective: impl Into<Sum>) {
         self.set_objective(objective.into(), 1);
     }
@@ -246,10 +247,11 @@ impl Model {
         self.edit().branchers.push(Box::new(brancher));
     }
 
-    /// Suggests values, such as those of a greedy solution, for the search to try all at once
+    /// Suggests values, such as those of yesterday's solution, for the search to try all at once
     /// before any brancher's decision. It replaces any earlier hint.
     ///
-    /// A hint may leave variables out. It changes no answer, and costs one node if the rules refuse it.
+    /// A hint may leave variables out, and changes no answer. If the rules refuse it,
+    /// [`first`](crate::Solver::first) and [`optimize`](crate::Solver::optimize) look for a solution that keeps most of it.
     ///
     /// ```
     /// let mut model = csp::Model::new();
@@ -266,6 +268,21 @@ impl Model {
         vars.iter().for_each(|&var| statement.admit(var));
         statement.hint =
             vars.into_iter().zip(values).map(|(var, value)| Fact::equal(var, value)).collect();
+    }
+
+    /// Adds a neighbourhood for an optimisation to search again and again: each of these variables
+    /// keeps its value in the best solution with this chance, and all else is chosen afresh. The
+    /// chance adapts from there. It changes no answer.
+    pub fn relax_and_reconstruct(
+        &mut self,
+        vars: impl IntoIterator<Item = impl Into<IntVar>>,
+        percent_kept: u8,
+    ) {
+        let (vars, statement) = (int_vars(vars), self.edit());
+        vars.iter().for_each(|&var| statement.admit(var));
+        statement
+            .neighbourhoods
+            .push((vars.iter().map(|var| var.id).collect(), percent_kept.min(100)));
     }
 
     /// Declares a symmetry: wherever a solution has `vars[index] = value`, another has what

@@ -15,13 +15,22 @@ pub struct Solution {
     /// How many of the variables a user may read.
     visible: usize,
     objective: Option<i64>,
+    later_objectives: Vec<i64>,
 }
 
 impl Solution {
     /// The solution with these values of the model's own variables, and this cost if it has one.
     pub(crate) fn new(statement: &Statement, values: Vec<i64>, cost: i64) -> Self {
         let objective = statement.has_cost().then(|| statement.objective_for(cost));
-        Self { values, model: statement.id, visible: statement.visible(), objective }
+        let later_objectives =
+            statement.later_objectives.iter().map(|(sum, _)| sum.value(&values)).collect();
+        Self {
+            values,
+            model: statement.id,
+            visible: statement.visible(),
+            objective,
+            later_objectives,
+        }
     }
 
     /// The value of a variable or a view.
@@ -57,5 +66,10 @@ impl Solution {
     /// The objective's value, with the cost of broken soft rules, if the model has either.
     pub fn objective(&self) -> Option<i64> {
         self.objective
+    }
+
+    /// That value, and then those of the [later objectives](crate::Model::then_minimize).
+    pub fn objectives(&self) -> Vec<i64> {
+        self.objective.iter().chain(&self.later_objectives).copied().collect()
     }
 }

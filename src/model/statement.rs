@@ -50,9 +50,13 @@ pub(crate) struct Statement {
     pub(super) preferences: Vec<Preference>,
     /// The sum, and the sign that turns it into a cost.
     pub(super) objective: Option<(Sum, i64)>,
+    /// Those that decide between solutions of equal cost, in order.
+    pub(super) later_objectives: Vec<(Sum, i64)>,
     pub(crate) branchers: Vec<Box<dyn AnyBrancher>>,
     /// What the search tries first, all at once.
     pub(crate) hint: Vec<Fact>,
+    /// Variables to relax, and how many in a hundred of them to keep.
+    pub(crate) neighbourhoods: Vec<(Vec<VarId>, u8)>,
     pub(crate) symmetries: Vec<Symmetry>,
     pub(super) names: Names,
     pub(super) codes: Codes,
@@ -86,8 +90,10 @@ impl Statement {
             rules: Vec::new(),
             preferences: Vec::new(),
             objective: None,
+            later_objectives: Vec::new(),
             branchers: Vec::new(),
             hint: Vec::new(),
+            neighbourhoods: Vec::new(),
             symmetries: Vec::new(),
             names: Names::default(),
             codes: Codes::default(),
@@ -250,22 +256,13 @@ impl Statement {
 
 /// A variable that equals the cost.
 fn post_cost(builder: &mut Builder, cost: Sum) -> Result<IntVar, Error> {
-    let too_large = || Error::Overflow("the objective".into());
-    let add_term = |(low, high): (i128, i128), &(factor, var): &(i128, IntVar)| {
-        let (min, max) = builder.bounds(var.plain());
-        let term = |raw| factor.checked_mul(var.apply_wide(raw));
-        let (a, b) = (term(min)?, term(max)?);
-        Some((low.checked_add(a.min(b))?, high.checked_add(a.max(b))?))
-    };
-    let (low, high) = cost.terms.iter().try_fold((0, 0), add_term).ok_or_else(too_large)?;
-    if low < (-i64::MAX).into() || high > i64::MAX.into() {
-        return Err(too_large());
-    }
+    let range = cost.range(|id| builder.bounds(id.into()));
+    let (low, high) = range.ok_or_else(|| Error::Overflow("the objective".into()))?;
     if let [(sign @ (1 | -1), var)] = cost.terms[..] {
         return Ok(var * sign as i64);
     }
     builder.begin_rule(COST_RULE, "objective");
-    let var = builder.int(low as i64, high as i64);
+    let var = builder.int(low, high);
     Linear::new(builder, &(cost - var), Comparison::Equal)?.post(builder, Fact::TRUE);
     Ok(var)
 }

@@ -56,6 +56,12 @@ pub trait Puzzle: Send + Sync + 'static {
         values
     }
 
+    /// The way back from [`json_values`](Self::json_values), for `--hint`: what such values, some
+    /// of which may be missing or wrong, say about the variables.
+    fn hint(&self, json_values: &[Option<i64>]) -> Vec<Given> {
+        json_values.iter().enumerate().filter_map(|(index, &value)| Some((index, value?))).collect()
+    }
+
     /// The values that are fixed beforehand.
     fn givens(&self) -> Vec<Given> {
         Vec::new()

@@ -1,4 +1,5 @@
-//! The best solution so far, shared by the members and the threads of an optimisation.
+//! The best solution and the best bound so far, shared by the members and the threads of an
+//! optimisation. When the two meet, the solution is proved optimal.
 
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
@@ -19,6 +20,7 @@ struct Record {
     best: Option<Arc<RawSolution>>,
     /// The improvements that nobody has taken, the worst first.
     news: Vec<Arc<RawSolution>>,
+    bound: Option<i64>,
     is_proved: bool,
 }
 
@@ -53,6 +55,23 @@ impl Incumbent {
     }
 
     pub(crate) fn is_proved(&self) -> bool {
-        self.record().is_proved
+        let Record { best, bound, is_proved, .. } = &*self.record();
+        *is_proved || best.as_ref().is_some_and(|best| *bound >= Some(best.cost))
+    }
+
+    /// Records that no solution which beats the incumbent costs less than this.
+    pub(crate) fn raise_bound(&self, cost: i64) {
+        let mut record = self.record();
+        record.bound = record.bound.max(Some(cost));
+    }
+
+    /// A cost that no solution is below.
+    pub(crate) fn bound(&self) -> Option<i64> {
+        let Record { best, bound, is_proved, .. } = &*self.record();
+        match best {
+            Some(best) if *is_proved => Some(best.cost),
+            Some(best) => bound.map(|bound| bound.min(best.cost)),
+            None => *bound,
+        }
     }
 }

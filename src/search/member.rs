@@ -34,6 +34,11 @@ pub(crate) trait Member: Any + Send {
         Ok(1.0)
     }
 
+    /// Whether it has nothing more to offer. It then gets no more turns, unless it is the leader.
+    fn is_retired(&self) -> bool {
+        false
+    }
+
     /// Tells it that, until the next call, only solutions that keep these facts need be looked for.
     /// They are on the model's own variables. It may go on searching the whole model instead.
     fn confine(&mut self, _path: &[Fact]) {}
@@ -49,6 +54,7 @@ pub(crate) enum Turn {
     Solution(RawSolution),
     /// It has used its work, and can go on.
     Paused,
+
     /// No further solution, or no better one, keeps the facts to which it is confined.
     PathExhausted,
     /// The whole model has no further solution, or no better one.

@@ -23,8 +23,8 @@ pub(crate) use incumbent::{Incumbent, RawSolution};
 pub(crate) use learning::{Answer, Budget, Guidance, Learner, LearnerHook};
 pub(crate) use member::{Member, Readout, Turn};
 pub(crate) use members::{
-    BranchAndBound, Deferred, GuidedSearch, LearningSearch, LearningTask, NeighbourhoodSearch,
-    PackedSearch, RestartSearch, StaticOrderSearch, Strategy,
+    BranchAndBound, Deferred, GuidedSearch, HintSearch, LearningSearch, LearningTask,
+    NeighbourhoodSearch, PackedSearch, RestartSearch, StaticOrderSearch, Strategy,
 };
 pub(crate) use portfolio::{Portfolio, Terms};
 pub use statistics::{RuleStatistics, Statistics};

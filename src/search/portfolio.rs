@@ -66,12 +66,14 @@ impl<Leader: Member + ?Sized> Portfolio<Leader> {
     /// Gives the next member its turn.
     pub(crate) fn advance(&mut self, incumbent: &Incumbent) -> Result<Turn, Stopped> {
         let total_work = self.work();
-        let Some(entry) = self.others.iter_mut().rfind(|entry| entry.credit > 0.0) else {
+        let is_due = |entry: &&mut Entry| entry.credit > 0.0 && !entry.member.is_retired();
+        let Some(entry) = self.others.iter_mut().rfind(is_due) else {
             return self.run_leader(incumbent, total_work);
         };
         let before = entry.member.work();
         let turn = entry.member.run(entry.terms.turn, incumbent)?;
         entry.credit -= (entry.member.work() - before) as f64;
+
         if let Turn::Solution(_) = turn {
             entry.last_success = Some(total_work);
             if entry.terms.head_start > 0 {
@@ -85,7 +87,7 @@ impl<Leader: Member + ?Sized> Portfolio<Leader> {
         let (before, now) = (self.leader.work(), incumbent.best().map(|_| total_work));
         let turn = self.leader.run(self.turn, incumbent)?;
         let mut given = (self.leader.work() - before) as f64;
-        for entry in &mut self.others {
+        for entry in self.others.iter_mut().filter(|entry| !entry.member.is_retired()) {
             entry.last_success = entry.last_success.or(now);
             let standing = Standing { total_work, last_success: entry.last_success };
             // A stop must not lose the leader's solution or proof. The next turn will see it too.
@@ -109,7 +111,7 @@ impl<Leader: Member + ?Sized> Portfolio<Leader> {
                 return Ok(true);
             }
         }
-        Ok(false)
+        Ok(incumbent.is_proved())
     }
 
     pub(crate) fn statistics(&self) -> Statistics {

@@ -156,7 +156,7 @@ impl Solver {
         mut on_better: impl FnMut(&Solution),
     ) -> Result<Outcome, Error> {
         self.statement.require_cost()?;
-        Ok(optimize::optimize(&self.query()?, self.strategy(), &mut on_better))
+        optimize::optimize(&self.query()?, self.strategy(), &mut on_better)
     }
 
     fn strategy(&self) -> Strategy {

@@ -31,6 +31,7 @@ pub(super) struct Options {
     pub(super) token: Option<CancelToken>,
     pub(super) on_progress: Option<Arc<OnProgress>>,
     pub(super) limit: u128,
+    pub(super) gap: f64,
     pub(super) seed: u64,
     pub(super) engine: Engine,
     pub(super) symmetry: bool,
@@ -62,6 +63,7 @@ impl Default for Options {
             token: None,
             on_progress: None,
             limit: u128::MAX,
+            gap: 0.0,
             seed: 0,
             engine: Engine::Auto,
             symmetry: true,
@@ -113,6 +115,12 @@ impl Solver {
     /// A limit of 0 proves nothing, so its answer is [`Stopped`](crate::Status::Stopped).
     pub fn limit(&mut self, solutions: impl Into<Option<u128>>) -> &mut Self {
         self.set(|options| options.limit = solutions.into().unwrap_or(u128::MAX))
+    }
+
+    /// Ends an optimisation, as [`WithinGap`](crate::Status::WithinGap), once its
+    /// [gap](crate::Outcome::gap) is no more than this: 0.01 is 1%. The default is 0.
+    pub fn gap(&mut self, gap: f64) -> &mut Self {
+        self.set(|options| options.gap = gap)
     }
 
     /// The seed of the search's random choices. The default is 0.

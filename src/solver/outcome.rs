@@ -19,6 +19,9 @@ pub enum Status {
     Stopped,
     /// It finished some parts of a [split](crate::Solver::split) question, but not all of them.
     PartDone,
+    /// Its best solution is within the [gap](crate::Solver::gap) that was asked for. There may be a
+    /// better one.
+    WithinGap,
 }
 
 impl Status {
@@ -41,6 +44,7 @@ pub struct Outcome {
     pub(super) status: Status,
     pub(super) count: u128,
     pub(super) solution: Option<Solution>,
+    pub(super) bound: Option<i64>,
     pub(super) statistics: Statistics,
 }
 
@@ -71,10 +75,28 @@ impl Outcome {
         self.solution.as_ref()?.objective()
     }
 
+    /// After an optimisation, a value that no solution's objective beats: a lower bound when
+    /// minimising, an upper one when maximising. It is the objective itself once that is optimal,
+    /// and `None` if there is proved to be no solution.
+    pub fn bound(&self) -> Option<i64> {
+        self.bound
+    }
+
+    /// How far the [bound](Self::bound) is from the objective, as a part of the objective's
+    /// magnitude, or of 1 if that is 0.
+    pub fn gap(&self) -> Option<f64> {
+        Some(gap(self.objective()?, self.bound?))
+    }
+
     /// What the search did.
     pub fn statistics(&self) -> &Statistics {
         &self.statistics
     }
+}
+
+/// As [`Outcome::gap`].
+pub(super) fn gap(best: i64, bound: i64) -> f64 {
+    best.abs_diff(bound) as f64 / best.unsigned_abs().max(1) as f64
 }
 
 /// The answer of [`Solver::unique`](crate::Solver::unique).

@@ -14,4 +14,13 @@ pub struct Progress {
     pub nodes: u64,
     /// The objective of the best solution so far.
     pub objective: Option<i64>,
+    /// The best [bound](crate::Outcome::bound) on the objective so far.
+    pub bound: Option<i64>,
+}
+
+impl Progress {
+    /// As [`Outcome::gap`](crate::Outcome::gap).
+    pub fn gap(&self) -> Option<f64> {
+        Some(super::outcome::gap(self.objective?, self.bound?))
+    }
 }

@@ -1,7 +1,7 @@
 //! One question: its options, its clock, and the root from which its searches start.
 
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
 use super::options::{Engine, Options};
 use super::{Outcome, Progress, Statistics, Status, kernel_strength};
@@ -11,8 +11,8 @@ use crate::packed::Packing;
 use crate::propagation::{CancelToken, Effort, Halt, Space, Stop};
 use crate::random::mix;
 use crate::search::{
-    Chooser, LearningSearch, LearningTask, Member, PackedSearch, RawSolution, Readout, Stopped,
-    Strategy, Tree,
+    Chooser, HintSearch, LearningSearch, LearningTask, Member, PackedSearch, RawSolution, Readout,
+    Stopped, Strategy, Terms, Tree,
 };
 use crate::var::VarId;
 
@@ -100,8 +100,6 @@ pub(super) struct Query {
     narrow_packing: OnceLock<Option<Arc<Packing>>>,
 }
 
-const PROGRESS_INTERVAL: Duration = Duration::from_millis(100);
-
 impl Query {
     /// Starts the clock.
     pub(super) fn new(
@@ -112,6 +110,15 @@ impl Query {
         let (root, dismissal, progress, narrow_packing) = Default::default();
         let (started, kernel) = (Instant::now(), SpareKernel(kernel.0.clone()));
         Self { statement, options, root, started, dismissal, kernel, progress, narrow_packing }
+    }
+
+    /// A question about another model with the same variables, on this one's clock.
+    pub(super) fn restated(&self, statement: Statement) -> Result<Self, Error> {
+        let mut query = Self::new(statement.into(), self.options.clone(), &SpareKernel::default());
+        query.started = self.started;
+        let posted = query.statement.post(query.stop(), &mut ())?;
+        query.root = posted.and_then(|posted| Root::new(posted, query.stop()).ok()).map(Arc::new);
+        Ok(query)
     }
 
     /// What makes a [`tree`](Self::tree) later, and may outlive the query.
@@ -153,6 +160,18 @@ impl Query {
         };
         (self.learns() && strategy != Strategy::Random)
             .then(|| Box::new(LearningSearch::new(task())) as _)
+    }
+
+    /// A member that repairs the model's hint, if it has one, from the root of this tree.
+    pub(super) fn hint_search(&self, tree: &Tree) -> Option<(Box<dyn Member>, Terms)> {
+        let hint = Some(&self.statement.hint).filter(|hint| !hint.is_empty())?;
+        let (search, terms) = HintSearch::new(
+            tree.clone(),
+            self.readout(),
+            hint,
+            self.options.tuning.optimizing_turn,
+        );
+        Some((Box::new(search), terms))
     }
 
     /// One thread's view of the limits.
@@ -237,7 +256,7 @@ impl Query {
         let mut progress = lock(&self.progress);
         change(&mut progress);
         let elapsed = self.started.elapsed();
-        if elapsed >= progress.elapsed + PROGRESS_INTERVAL {
+        if elapsed >= progress.elapsed + self.options.tuning.progress_interval {
             progress.elapsed = elapsed;
             on_progress(&progress);
         }
@@ -264,7 +283,7 @@ impl Query {
             statistics.add_space(space);
         }
         statistics.elapsed = self.started.elapsed();
-        Outcome { status, count, solution: None, statistics }
+        Outcome { status, count, solution: None, bound: None, statistics }
     }
 }
 

@@ -10,6 +10,8 @@ use crate::packed::Limits;
 pub(super) struct Tuning {
     /// How long a question runs alone before more threads start, which takes about as long.
     pub(super) thread_delay: Duration,
+    /// The time between two reports of progress.
+    pub(super) progress_interval: Duration,
     /// Whether the kernel is kept from models on which it prunes much less than propagation does.
     pub(super) checks_kernel_strength: bool,
     /// The work that the kernel has to itself when finding solutions: at the start, and after each.
@@ -67,6 +69,7 @@ pub(super) struct Tuning {
 impl Tuning {
     pub(super) const DEFAULT: Self = Self {
         thread_delay: Duration::from_millis(2),
+        progress_interval: Duration::from_millis(100),
         checks_kernel_strength: true,
         kernel_head_start: 1 << 15,
         learning_delay: 1 << 15,

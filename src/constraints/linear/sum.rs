@@ -7,7 +7,7 @@ use std::panic::{RefUnwindSafe, UnwindSafe};
 use smallvec::SmallVec;
 
 use crate::constraints::{Arguments, Opaque};
-use crate::var::{BoolVar, IntVar};
+use crate::var::{BoolVar, IntVar, VarId};
 
 /// An integer expression, such as `2 * x - y + 3` or `(x * y).max(z) / 2`.
 ///
@@ -66,6 +66,26 @@ impl Sum {
 
     pub(crate) fn describe(&self, arguments: &mut Arguments) {
         self.terms.iter().for_each(|&(factor, var)| arguments.term(factor, var));
+    }
+
+    /// Its least and greatest value within some bounds of the variables, if both fit a variable.
+    pub(crate) fn range(&self, bounds: impl Fn(VarId) -> (i64, i64)) -> Option<(i64, i64)> {
+        let add_term = |(low, high): (i128, i128), &(factor, var): &(i128, IntVar)| {
+            let (min, max) = bounds(var.id);
+            let term = |raw| factor.checked_mul(var.apply_wide(raw));
+            let (a, b) = (term(min)?, term(max)?);
+            Some((low.checked_add(a.min(b))?, high.checked_add(a.max(b))?))
+        };
+        let (low, high) = self.terms.iter().try_fold((0, 0), add_term)?;
+        Some((i64::try_from(low).ok().filter(|&low| low != i64::MIN)?, high.try_into().ok()?))
+    }
+
+    /// Its value in a solution, for a sum whose [`range`](Self::range) fits.
+    pub(crate) fn value(&self, values: &[i64]) -> i64 {
+        let term = |&(factor, var): &(i128, IntVar)| {
+            factor.wrapping_mul(var.apply_wide(values[var.id.index()]))
+        };
+        self.terms.iter().map(term).fold(0, i128::wrapping_add) as i64
     }
 }
 

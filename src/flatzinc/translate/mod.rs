@@ -18,7 +18,7 @@ pub use output::Template;
 use super::error::Result;
 use super::program::{Goal, Program};
 use crate::model::Passes;
-use search::Search;
+use search::{Search, Sense};
 
 /// A model, and what a run needs to know about it.
 pub struct Translation {
@@ -40,27 +40,31 @@ pub fn translate(mut program: Program, is_listing: bool) -> Result<Translation> 
     let mut search = Search::read(&program);
     let objective = match program.goal {
         Goal::Satisfy => None,
-        Goal::Minimize(value) | Goal::Maximize(value) => values::view_of(value),
+        Goal::Minimize(value) => values::view_of(value).zip(Some(Sense::Minimize)),
+        Goal::Maximize(value) => values::view_of(value).zip(Some(Sense::Maximize)),
     };
+    search.goals.splice(..0, objective);
+    let has_objective = !search.goals.is_empty();
     let printed = output::printed_views(&program);
-    let visible: Vec<_> = printed.iter().copied().chain(search.views()).chain(objective).collect();
-    let (passes, lists) = (Passes::ALL, is_listing && objective.is_none());
+    let visible: Vec<_> = printed.iter().copied().chain(search.views()).collect();
+    let (passes, lists) = (Passes::ALL, is_listing && !has_objective);
     problem.presolve(passes, &visible);
     strength::choose(&mut problem, &unannotated, lists);
     let may_repeat = lists && !problem.is_determined_by(&printed, &visible);
 
     let (mut model, mut renaming) = Model::from_presolved(problem, passes, &visible);
     search.post(&mut model, &mut renaming);
-    match (program.goal, objective.map(|view| renaming.var(view))) {
-        (Goal::Maximize(_), Some(objective)) => model.maximize(objective),
-        (_, Some(objective)) => model.minimize(objective),
-        (_, None) => {}
+    for &(view, sense) in &search.goals {
+        match sense {
+            Sense::Minimize => model.then_minimize(renaming.var(view)),
+            Sense::Maximize => model.then_maximize(renaming.var(view)),
+        }
     }
     search.ignored.extend(program.unknown_annotations.iter().map(|name| name.to_string()));
     Ok(Translation {
         template: Template::new(&program, |view| renaming.var(view)),
         restarts: search.restarts,
-        has_objective: objective.is_some(),
+        has_objective,
         may_repeat,
         ignored: search.ignored.into_iter().collect(),
         variables: model.statement.domains.len() - 1,

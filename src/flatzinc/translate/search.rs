@@ -13,9 +13,20 @@ use crate::model::Renaming;
 #[derive(Default)]
 pub struct Search {
     phases: Vec<Phase>,
+    hint: Vec<(IntVar, i64)>,
+    /// Variables to relax, and how many in a hundred of them to keep.
+    neighbourhoods: Vec<(Vec<IntVar>, u8)>,
+    /// Objectives in order of priority, after the solve item's own objective.
+    pub goals: Vec<(IntVar, Sense)>,
     pub restarts: Option<Restarts>,
     /// The names of the annotations, or parts of them, that are not followed.
     pub ignored: BTreeSet<String>,
+}
+
+#[derive(Clone, Copy)]
+pub enum Sense {
+    Minimize,
+    Maximize,
 }
 
 /// One `int_search` or `bool_search`.
@@ -47,12 +58,29 @@ impl Search {
     fn add(&mut self, annotation: &Annotation, program: &Program) {
         let Some((name, arguments)) = annotation.call() else { return };
         let is_followed = match (name, arguments) {
-            ("seq_search", [Annotation::List(steps)]) => {
+            ("seq_search" | "warm_start_array" | "goal_hierarchy", [Annotation::List(steps)]) => {
                 steps.iter().for_each(|step| self.add(step, program));
                 true
             }
             ("int_search" | "bool_search", _) => {
                 self.phase(arguments, program).map(|phase| self.phases.push(phase)).is_some()
+            }
+            ("warm_start", [variables, values]) => {
+                self.suggest(variables, values, program).is_some()
+            }
+            ("relax_and_reconstruct", [variables, percent, start @ ..]) => {
+                start.iter().for_each(|values| _ = self.suggest(variables, values, program));
+                match (views(variables, program), percent.value()) {
+                    (Some(views), Some(Value::Int(percent @ 0..=100))) => {
+                        self.neighbourhoods.push((views, percent as u8));
+                        true
+                    }
+                    _ => false,
+                }
+            }
+            ("min_goal" | "int_min_goal" | "max_goal" | "int_max_goal" | "sat_goal", [goal]) => {
+                let sense = if name.contains("min") { Sense::Minimize } else { Sense::Maximize };
+                goal.value().and_then(view_of).map(|view| self.goals.push((view, sense))).is_some()
             }
             _ if name.starts_with("restart_") => {
                 restarts(name, arguments).map(|policy| self.restarts = Some(policy)).is_some()
@@ -64,10 +92,21 @@ impl Search {
         }
     }
 
+    fn suggest(
+        &mut self,
+        variables: &Annotation,
+        values: &Annotation,
+        program: &Program,
+    ) -> Option<()> {
+        let values: Option<Vec<i64>> =
+            views(values, program)?.into_iter().map(IntVar::constant).collect();
+        self.hint.extend(views(variables, program)?.into_iter().zip(values?));
+        Some(())
+    }
+
     fn phase(&mut self, arguments: &[Annotation], program: &Program) -> Option<Phase> {
         let [variables, variable, value, explorations @ ..] = arguments else { return None };
-        let views = variables.values(program)?.into_iter().map(view_of);
-        let views = views.collect::<Option<_>>()?;
+        let views = views(variables, program)?;
         let (variable, prefers_busy) = self
             .choice(variable, variable_order)
             .unwrap_or((VariableOrder::FailureWeighted, false));
@@ -88,12 +127,23 @@ impl Search {
         })
     }
 
-    /// Everything that is branched on.
+    /// Everything that the annotations name.
     pub fn views(&self) -> impl Iterator<Item = IntVar> {
-        self.phases.iter().flat_map(|phase| phase.views.iter().copied())
+        let lists = self
+            .phases
+            .iter()
+            .map(|phase| &phase.views)
+            .chain(self.neighbourhoods.iter().map(|(views, _)| views));
+        let singles =
+            self.hint.iter().map(|&(view, _)| view).chain(self.goals.iter().map(|&(view, _)| view));
+        lists.flatten().copied().chain(singles)
     }
 
     pub fn post(&mut self, model: &mut Model, renaming: &mut Renaming) {
+        model.hint(self.hint.iter().map(|&(view, value)| (renaming.var(view), value)));
+        for (views, percent) in &self.neighbourhoods {
+            model.relax_and_reconstruct(views.iter().map(|&view| renaming.var(view)), *percent);
+        }
         for Phase { mut views, variable, prefers_busy, value, twist } in self.phases.drain(..) {
             if prefers_busy {
                 views.sort_by_cached_key(|&view| Reverse(renaming.mentions(view)));
@@ -111,6 +161,10 @@ impl Search {
             }
         }
     }
+}
+
+fn views(list: &Annotation, program: &Program) -> Option<Vec<IntVar>> {
+    list.values(program)?.into_iter().map(view_of).collect()
 }
 
 fn variable_order(name: &str) -> Option<(VariableOrder, bool)> {

@@ -224,6 +224,11 @@ impl Learner {
         self.assumptions.iter().copied().filter(is_decided).chain([refuted]).collect()
     }
 
+    /// The least value that a view can take under no assumptions.
+    pub(crate) fn least(&self, var: IntVar) -> i64 {
+        var.apply_to_bounds(self.lazy.store().root_bounds(var.id)).0
+    }
+
     /// At a solution, the value of every variable.
     pub(crate) fn values(&self) -> Vec<i64> {
         self.lazy.store().ids().map(|id| self.lazy.store().domain(id).min).collect()

@@ -6,7 +6,7 @@
 
 use super::restart::{RestartSearch, Strategy};
 use crate::propagation::Stopped;
-use crate::search::{Incumbent, Member, RawSolution, Turn};
+use crate::search::{Incumbent, Member, RawSolution, Tree, Turn};
 
 pub(crate) struct GuidedSearch {
     search: RestartSearch,
@@ -58,7 +58,11 @@ impl Member for GuidedSearch {
     fn run(&mut self, work: u64, incumbent: &Incumbent) -> Result<Turn, Stopped> {
         let best = incumbent.best();
         best.iter().for_each(|best| self.follow(best));
-        let restarts = self.search.tree.restarts;
+        let Tree { space, path, restarts, .. } = &self.search.tree;
+        if path.is_empty() {
+            incumbent.raise_bound(space.store.min(self.search.readout.cost));
+        }
+        let restarts = *restarts;
         let turn = self.search.run(work, incumbent)?;
         if let Turn::Solution(_) = turn {
             self.stride = self.stride.saturating_mul(2);

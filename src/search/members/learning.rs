@@ -10,6 +10,7 @@ use super::restart::Strategy;
 use crate::fact::{Fact, Relation};
 use crate::model::Statement;
 use crate::propagation::{LazyHalt, Stop, Stopped};
+use crate::search::branching::Phase;
 use crate::search::learning::{Answer, Budget, Form, Guidance, Learner};
 use crate::search::member::Standing;
 use crate::search::{
@@ -43,8 +44,7 @@ pub(crate) struct LearningSearch {
     running: Option<Box<Running>>,
     /// It has found that it cannot learn on this model.
     is_retired: bool,
-    /// The work of the turns that it has let pass since then.
-    overhead: u64,
+
     /// The plain search that it races with, from the first race on.
     rival: Option<Tree>,
     form: Form,
@@ -74,7 +74,7 @@ impl LearningSearch {
     const SHORTEST_RUN: u64 = 100;
 
     pub(crate) fn new(task: LearningTask) -> Self {
-        Self { task, running: None, is_retired: false, overhead: 0, rival: None, form: Form::new() }
+        Self { task, running: None, is_retired: false, rival: None, form: Form::new() }
     }
 
     fn start(&mut self) -> Result<Box<Running>, LazyHalt> {
@@ -85,6 +85,10 @@ impl LearningSearch {
             Strategy::Stated => Restarts::Never,
             _ => Restarts::Luby(Self::SHORTEST_RUN),
         });
+        if *strategy == Strategy::Free && !statement.hint.is_empty() {
+            learner.decisions.target =
+                Some(Phase::suggested(learner.lazy.store(), &statement.hint));
+        }
         let readout = Readout::new(statement.domains.len(), cost);
         let (run, beaten, given_out) = Default::default();
         let cutoff = restarts.allowance(0);
@@ -100,6 +104,7 @@ impl LearningSearch {
             }
         };
         let turn = running.search(&self.task, work, incumbent)?;
+        incumbent.raise_bound(running.learner.least(running.readout.cost));
         if matches!(turn, Turn::Paused) && self.form.is_race_due() {
             let (make_tree, readout) = &self.task.rival;
             if self.rival.is_none() {
@@ -211,10 +216,6 @@ impl Running {
 
 impl Member for LearningSearch {
     fn run(&mut self, work: u64, incumbent: &Incumbent) -> Result<Turn, Stopped> {
-        if self.is_retired {
-            self.overhead += work;
-            return Ok(Turn::Paused);
-        }
         match self.search(work, incumbent) {
             Ok(turn) => Ok(turn),
             Err(LazyHalt::Conflict) => Ok(Turn::Exhausted),
@@ -227,8 +228,7 @@ impl Member for LearningSearch {
     }
 
     fn work(&self) -> u64 {
-        self.overhead
-            + self.rival.as_ref().map_or(0, Tree::work)
+        self.rival.as_ref().map_or(0, Tree::work)
             + self.running.as_ref().map_or(0, |running| running.learner.work())
     }
 
@@ -240,8 +240,12 @@ impl Member for LearningSearch {
         self.running.iter().for_each(|running| running.learner.add_statistics(total));
     }
 
+    fn is_retired(&self) -> bool {
+        self.is_retired
+    }
+
     fn claim(&mut self, standing: Standing) -> Result<f64, Stopped> {
-        let is_waiting = self.is_retired || standing.total_work < self.task.delay;
+        let is_waiting = standing.total_work < self.task.delay;
         Ok(if is_waiting { 0.0 } else { self.form.claim(standing.total_work) })
     }
 }

@@ -20,6 +20,7 @@ macro_rules! measured_by {
 mod branch_and_bound;
 mod deferred;
 mod guided;
+mod hint;
 mod large_neighbourhood;
 mod learning;
 mod packed;
@@ -28,6 +29,7 @@ mod restart;
 pub(crate) use branch_and_bound::{BranchAndBound, StaticOrderSearch};
 pub(crate) use deferred::Deferred;
 pub(crate) use guided::GuidedSearch;
+pub(crate) use hint::HintSearch;
 pub(crate) use large_neighbourhood::NeighbourhoodSearch;
 pub(crate) use learning::{LearningSearch, LearningTask};
 pub(crate) use packed::PackedSearch;

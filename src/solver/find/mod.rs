@@ -25,12 +25,14 @@ const MOST_LEARNT_FOR: u128 = 2;
 const TURN: u64 = 2048;
 
 /// The searches that look for solutions.
-fn portfolio(query: &Query, strategy: Strategy, learns: bool) -> Result<Portfolio, Stopped> {
+fn portfolio(query: &Query, strategy: Strategy, wanted: u128) -> Result<Portfolio, Stopped> {
     let (tree, readout, restarts) = (query.tree_maker(), query.readout(), query.options.restarts);
     let build =
         move || Ok(tree()?.map(|tree| RestartSearch::new(tree, readout, strategy, restarts)));
     let mut portfolio: Portfolio = Portfolio::new(Box::new(Deferred::new(build)), TURN);
-    if learns && let Some(learner) = query.learning_search(strategy, false, 0) {
+    if wanted <= MOST_LEARNT_FOR
+        && let Some(learner) = query.learning_search(strategy, false, 0)
+    {
         portfolio.add(learner, Terms::turns_of(TURN));
     }
     if strategy == Strategy::Free
@@ -43,6 +45,13 @@ fn portfolio(query: &Query, strategy: Strategy, learns: bool) -> Result<Portfoli
         kernel.load(&query.options.givens, query.stop());
         let head_start = query.options.tuning.kernel_head_start;
         portfolio.add(kernel, Terms { head_start, ..Terms::turns_of(PackedSearch::TURN) });
+    }
+    if wanted == 1
+        && strategy != Strategy::Random
+        && !query.statement.hint.is_empty()
+        && let Some((repair, terms)) = query.whole_tree()?.and_then(|tree| query.hint_search(&tree))
+    {
+        portfolio.add(repair, terms);
     }
     Ok(portfolio)
 }
@@ -57,11 +66,7 @@ pub(super) struct Finder {
 impl Finder {
     pub(super) fn new(query: &Query, strategy: Strategy, wanted: u128) -> Result<Self, Stopped> {
         let seen = (wanted > 1).then(Seen::default);
-        Ok(Self {
-            portfolio: portfolio(query, strategy, wanted <= MOST_LEARNT_FOR)?,
-            seen,
-            reported_nodes: 0,
-        })
+        Ok(Self { portfolio: portfolio(query, strategy, wanted)?, seen, reported_nodes: 0 })
     }
 
     pub(super) fn work(&self) -> u64 {

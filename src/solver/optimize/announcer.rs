@@ -1,16 +1,20 @@
-//! Gives the user each better solution, on the thread that asked.
+//! Gives the user each better solution and the bound, on the thread that asked, and ends the search
+//! when they are all that was asked for.
 
 use crate::model::Solution;
 use crate::propagation::Stop;
 use crate::search::{Incumbent, RawSolution};
-use crate::solver::Query;
+use crate::solver::outcome::gap;
+use crate::solver::{Outcome, Query, Status};
 
 pub(in crate::solver) struct Announcer<'a> {
     query: &'a Query,
     limits: Stop,
     on_better: &'a mut dyn FnMut(&Solution),
     pub(in crate::solver) count: u128,
-    pub(in crate::solver) best: Option<Solution>,
+    best: Option<Solution>,
+    /// In the objective's own terms.
+    bound: Option<i64>,
 }
 
 impl<'a> Announcer<'a> {
@@ -18,7 +22,7 @@ impl<'a> Announcer<'a> {
         query: &'a Query,
         on_better: &'a mut dyn FnMut(&Solution),
     ) -> Self {
-        Self { query, limits: query.limits(), on_better, count: 0, best: None }
+        Self { query, limits: query.limits(), on_better, count: 0, best: None, bound: None }
     }
 
     /// Past a limit it is silent, since the user may take any time over a solution.
@@ -30,6 +34,10 @@ impl<'a> Announcer<'a> {
 
     /// Past a limit it gives only the best.
     pub(in crate::solver) fn catch_up(&mut self, incumbent: &Incumbent) {
+        let bound = incumbent.bound().map(|cost| self.query.statement.objective_for(cost));
+        if std::mem::replace(&mut self.bound, bound) != bound {
+            self.query.report(|progress| progress.bound = bound);
+        }
         let news = incumbent.take_news();
         for (found, left) in news.iter().zip((0..news.len()).rev()) {
             if self.count < self.query.options.limit && (left == 0 || !self.limits.is_due()) {
@@ -38,9 +46,32 @@ impl<'a> Announcer<'a> {
                 (self.on_better)(solution);
                 self.count += 1;
             }
-            if self.count == self.query.options.limit {
-                self.query.dismissal.cancel();
-            }
         }
+        if self.count == self.query.options.limit || self.is_within_gap() {
+            self.query.dismissal.cancel();
+        }
+    }
+
+    fn is_within_gap(&self) -> bool {
+        let ends = self.best.as_ref().and_then(Solution::objective).zip(self.bound);
+        ends.is_some_and(|(best, bound)| {
+            best != bound && gap(best, bound) <= self.query.options.gap
+        })
+    }
+
+    /// Gives an outcome the solution and the bound, once the search has ended.
+    pub(in crate::solver) fn conclude(
+        mut self,
+        outcome: Outcome,
+        incumbent: &Incumbent,
+    ) -> Outcome {
+        self.catch_up(incumbent);
+        let (status, bound) = match outcome.status {
+            Status::Optimal => (Status::Optimal, self.best.as_ref().and_then(Solution::objective)),
+            Status::Unsatisfiable => (Status::Unsatisfiable, None),
+            Status::Stopped if self.is_within_gap() => (Status::WithinGap, self.bound),
+            status => (status, self.bound),
+        };
+        Outcome { status, count: self.count, solution: self.best, bound, ..outcome }
     }
 }

@@ -4,11 +4,13 @@
 //! own for the whole model, and the first to finish has the proof.
 
 mod announcer;
+mod priorities;
 mod units;
 
 use std::collections::VecDeque;
 
 pub(super) use announcer::Announcer;
+pub(super) use priorities::optimize;
 pub(super) use units::UnitOptimizer;
 
 use super::pool::{Pool, on_threads};
@@ -16,8 +18,8 @@ use super::{Outcome, Query, Statistics, Status};
 use crate::model::Solution;
 use crate::random::{Random, mix};
 use crate::search::{
-    GuidedSearch, Incumbent, Member, NeighbourhoodSearch, Portfolio, RestartSearch, Restarts,
-    StaticOrderSearch, Strategy, Terms, Tree, Unit,
+    GuidedSearch, Incumbent, Member, NeighbourhoodSearch, Portfolio, RawSolution, RestartSearch,
+    Restarts, StaticOrderSearch, Strategy, Terms, Tree, Unit,
 };
 
 /// How an optimisation is to search the whole model.
@@ -48,10 +50,12 @@ impl Method {
             // It takes its share from both plain trees, and the neighbourhoods take theirs from all three.
             others.insert(others.len().min(1), learner);
         }
+        let repair = query.hint_search(&tree);
         let leader =
             GuidedSearch::new(RestartSearch::new(tree, readout, self.strategy, self.restarts));
         let mut portfolio: Portfolio = Portfolio::new(Box::new(leader), turn);
         others.into_iter().for_each(|member| portfolio.add(member, Terms::turns_of(turn)));
+        repair.into_iter().for_each(|(member, terms)| portfolio.add(member, terms));
         portfolio
     }
 }
@@ -63,12 +67,27 @@ pub(super) fn reseeded(query: &Query, tree: &Tree, salt: u64) -> Tree {
     tree
 }
 
-pub(super) fn optimize(
+/// No solution yet, and the bound that the first propagation gives, or else the declared domains.
+pub(super) fn first_incumbent(query: &Query) -> Incumbent {
+    let (incumbent, space) =
+        (Incumbent::default(), query.posted().ok().and_then(|posted| posted.space.as_ref()));
+    incumbent.raise_bound(space.map_or_else(
+        || query.statement.least_cost(),
+        |space| space.store.min(query.readout().cost),
+    ));
+    incumbent
+}
+
+/// Optimises the first objective alone. A solution to `start` from is announced like any other.
+fn optimize_first(
     query: &Query,
     strategy: Strategy,
+    start: Option<RawSolution>,
     on_better: &mut dyn FnMut(&Solution),
 ) -> Outcome {
-    let (mut announcer, incumbent) = (Announcer::new(query, on_better), Incumbent::default());
+    let (mut announcer, incumbent) = (Announcer::new(query, on_better), first_incumbent(query));
+    start.into_iter().for_each(|start| _ = incumbent.offer(start));
+    announcer.catch_up(&incumbent);
     let method = Method { strategy, restarts: query.options.restarts };
     let between = || announcer.announce(&incumbent);
     let (is_proved, statistics) = match query.whole_tree() {
@@ -91,7 +110,7 @@ pub(super) fn optimize(
         Status::Complete => Status::Optimal,
         status => status,
     };
-    Outcome { solution: announcer.best, ..query.outcome(status, announcer.count, statistics) }
+    announcer.conclude(query.outcome(status, 0, statistics), &incumbent)
 }
 
 /// Runs a portfolio on each thread, until one has the proof or they are stopped.

@@ -23,12 +23,17 @@ impl<'a> UnitOptimizer<'a> {
         }
     }
 
-    /// Has the first thread also search the whole model in its stated order, with learning.
+    /// Has the first thread also search the whole model as it is stated: in its order with learning,
+    /// and from its hint.
     pub(in crate::solver) fn in_stated_order(mut self, query: &Query, thread: usize) -> Self {
-        if let Some(learner) =
-            query.learning_search(Strategy::Stated, true, 0).filter(|_| thread == 0)
-        {
+        if thread > 0 {
+            return self;
+        }
+        if let Some(learner) = query.learning_search(Strategy::Stated, true, 0) {
             self.portfolio.add(learner, Terms::turns_of(query.options.tuning.optimizing_turn));
+        }
+        if let Some((repair, terms)) = query.hint_search(&self.portfolio.leader.tree) {
+            self.portfolio.add(repair, terms);
         }
         self
     }

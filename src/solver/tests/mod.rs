@@ -5,6 +5,7 @@ mod estimate;
 mod joining;
 mod models;
 mod observe;
+mod optimizing;
 mod packing;
 mod work;
 
@@ -22,6 +23,7 @@ const SEEDS: u64 = 150;
 /// Thresholds so low that the smallest models pass them all.
 const EAGER: Tuning = Tuning {
     thread_delay: std::time::Duration::ZERO,
+    progress_interval: std::time::Duration::ZERO,
     checks_kernel_strength: false,
     kernel_head_start: 0,
     learning_delay: 0,
@@ -154,43 +156,6 @@ fn a_limit_ends_counts_and_listings() {
             assert_eq!(outcome.status() == Status::Satisfiable, total >= limit, "{setting}");
             assert_eq!(solver.solutions().count() as u128, total.min(limit), "{setting}");
         });
-    }
-}
-
-#[test]
-fn the_optimum_is_that_of_brute_force() {
-    for seed in 0..2 * SEEDS {
-        let mut sample = Sample::new(seed + 3000);
-        if seed % 2 == 0 {
-            add_order(&mut sample);
-        }
-        let weights: Vec<_> = sample.vars.iter().map(|_| sample.random.between(-9, 9)).collect();
-        sample.model.maximize(crate::weighted_sum(weights.iter().copied().zip(&sample.vars)));
-        let worth = |values: &Vec<i64>| {
-            values.iter().zip(&weights).map(|(value, weight)| value * weight).sum()
-        };
-        let solutions = sample.solutions(&[]);
-        let mut solver = sample.model.solver().unwrap();
-        solver.threads(1 + seed as usize % 3).free_search(seed % 8 == 0).edit().tuning = &EAGER;
-        if seed % 5 == 0 {
-            solver.restarts(Restarts::Luby(1));
-        }
-        let mut found: Vec<i64> = Vec::new();
-        let outcome = solver.optimize_with(|solution| {
-            let values = solution.values(&sample.vars);
-            assert!(
-                solutions.contains(&values) && solution.objective() == Some(worth(&values)),
-                "seed {seed}"
-            );
-            found.extend(solution.objective());
-        });
-        let (outcome, best) = (outcome.unwrap(), solutions.iter().map(worth).max());
-        assert_eq!((outcome.objective(), found.last().copied()), (best, best), "seed {seed}");
-        assert_eq!(
-            outcome.status(),
-            if best.is_some() { Status::Optimal } else { Status::Unsatisfiable }
-        );
-        assert!(found.is_sorted_by(|a, b| a < b), "seed {seed}");
     }
 }
 

@@ -123,7 +123,8 @@ impl Work {
             Status::Complete if self.goal == Goal::Optimize => Status::Optimal,
             status => status,
         };
-        Ok(Outcome { status, count, solution: None, statistics: Statistics::default() })
+        let bound = self.objective().filter(|_| status == Status::Optimal);
+        Ok(Outcome { status, count, solution: None, bound, statistics: Statistics::default() })
     }
 
     /// Takes in other parts of the same split, finished or not. After an error nothing has changed.
@@ -292,12 +293,12 @@ impl Solver {
             Goal::Count => counting::resume(&mut session),
             Goal::Optimize => optimizing::resume(&mut session, self.strategy(), &mut on_better),
         };
-        let (status, count, solution) = match ended {
-            Ok(outcome) => (outcome.status, outcome.count, outcome.solution),
+        let (status, count, solution, bound) = match ended {
+            Ok(outcome) => (outcome.status, outcome.count, outcome.solution, outcome.bound),
             // The work may not have been checked, so nothing in it is vouched for.
-            Err(Interruption::Stopped) => (Status::Stopped, 0, None),
+            Err(Interruption::Stopped) => (Status::Stopped, 0, None, None),
             Err(Interruption::Error(error)) => return Err(error),
         };
-        Ok(Outcome { solution, ..query.outcome(status, count, session.statistics) })
+        Ok(Outcome { solution, bound, ..query.outcome(status, count, session.statistics) })
     }
 }

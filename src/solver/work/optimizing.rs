@@ -9,7 +9,7 @@ use crate::error::Error;
 use crate::fact::{Fact, Relation};
 use crate::model::Solution;
 use crate::search::{Incumbent, Member, RawSolution, Reached, Strategy, Terms, Tree, Unit, split};
-use crate::solver::optimize::{Announcer, Method, UnitOptimizer, reseeded};
+use crate::solver::optimize::{Announcer, Method, UnitOptimizer, first_incumbent, reseeded};
 use crate::solver::pool::Pool;
 use crate::solver::query::Interruption;
 use crate::solver::{Outcome, Query};
@@ -24,11 +24,17 @@ const WEIGHT_IN_A_PART: f64 = 1.0 / 8.0;
 /// The root, unless propagation has left nothing to search.
 fn root(query: &Query) -> Result<Option<Tree>, Interruption> {
     query.statement.require_cost()?;
-    if query.options.limit < u128::MAX {
-        let why = "an optimisation that is split or saved cannot have a limit on its solutions";
-        return Err(Error::InvalidRequest(why.into()).into());
-    }
-    Ok(query.whole_tree()?)
+    let obstacle = if query.options.limit < u128::MAX {
+        "a limit on its solutions"
+    } else if query.statement.has_later_objectives() {
+        "several objectives"
+    } else {
+        return Ok(query.whole_tree()?);
+    };
+    Err(Error::InvalidRequest(format!(
+        "an optimisation that is split or saved cannot have {obstacle}"
+    ))
+    .into())
 }
 
 /// A copy of the root whose paths can be stored.
@@ -73,7 +79,7 @@ pub(super) fn resume(
     strategy: Strategy,
     on_better: &mut dyn FnMut(&Solution),
 ) -> Result<Outcome, Interruption> {
-    let (query, incumbent) = (session.query, Incumbent::default());
+    let (query, incumbent) = (session.query, first_incumbent(session.query));
     session.admit(fingerprint::of_optimization(query))?;
     let Some(tree) = root(query)? else {
         session.work.units.clear();
@@ -111,7 +117,7 @@ pub(super) fn resume(
         }
         session.pause(pool.statistics());
     }
-    Ok(Outcome { count: announcer.count, solution: announcer.best, ..session.work.outcome()? })
+    Ok(announcer.conclude(session.work.outcome()?, &incumbent))
 }
 
 /// A stored solution with its true cost, if it keeps the rules.

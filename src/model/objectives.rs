@@ -1,0 +1,101 @@
+//! Objectives beyond the first, and the models that are left once an objective has been settled.
+
+use super::statement::Required;
+use super::{Model, Statement};
+use crate::constraints::{Condition, Constraint, Sum};
+use crate::error::Error;
+
+impl Model {
+    /// Adds an objective that only decides between solutions which are equally good by the
+    /// earlier ones, and by the soft rules. In a model that has none of those, it is the first.
+    ///
+    /// Each is optimised to the end, or to the [gap](crate::Solver::gap), before the next begins,
+    /// and progress is about the one in hand. An outcome's objective and bound are the first one's.
+    ///
+    /// ```
+    /// let mut model = csp::Model::new();
+    /// let (x, y) = (model.int(0..4), model.int(0..4));
+    /// model.require((x + y).at_most(4));
+    /// model.maximize(x + y);
+    /// model.then_minimize(x);
+    /// let outcome = model.solver()?.optimize()?;
+    /// assert_eq!(outcome.solution().map(|best| best.objectives()), Some(vec![4, 1]));
+    /// # Ok::<(), csp::Error>(())
+    /// ```
+    pub fn then_minimize(&mut self, objective: impl Into<Sum>) {
+        self.add_objective(objective.into(), 1);
+    }
+
+    /// As [`then_minimize`](Self::then_minimize), but to be made as large as it can be.
+    pub fn then_maximize(&mut self, objective: impl Into<Sum>) {
+        self.add_objective(objective.into(), -1);
+    }
+
+    fn add_objective(&mut self, objective: Sum, sign: i64) {
+        if !self.statement.has_cost() {
+            return self.set_objective(objective, sign);
+        }
+        let first = self.edit().objective.take();
+        self.set_objective(objective, sign);
+        let statement = self.edit();
+        let later = std::mem::replace(&mut statement.objective, first);
+        if statement.error.is_none()
+            && later.as_ref().is_some_and(|later| statement.range_of(&later.0).is_none())
+        {
+            statement.error = Some(Error::Overflow("the objective".into()));
+        }
+        statement.later_objectives.extend(later);
+    }
+}
+
+impl Statement {
+    pub(crate) fn has_later_objectives(&self) -> bool {
+        !self.later_objectives.is_empty()
+    }
+
+    /// The least and the greatest value of a sum by the declared domains, if both fit.
+    fn range_of(&self, sum: &Sum) -> Option<(i64, i64)> {
+        sum.range(|id| self.domains[id.index()].bounds().unwrap_or((0, 0)))
+    }
+
+    /// A cost that no solution is below.
+    pub(crate) fn least_cost(&self) -> i64 {
+        self.cost().and_then(|cost| self.range_of(&cost)).map_or(-i64::MAX, |range| range.0)
+    }
+
+    /// The cost of a solution.
+    pub(crate) fn cost_of(&self, values: &[i64]) -> i64 {
+        self.cost().map_or(0, |cost| cost.value(values))
+    }
+
+    /// The solutions that cost no more than this one, with the next objective as the first.
+    pub(crate) fn settled_at(&self, values: &[i64]) -> Self {
+        let mut next = self.with(self.cost().map(|cost| at_most_as(cost, values)));
+        next.preferences.clear();
+        next.objective = next.has_later_objectives().then(|| next.later_objectives.remove(0));
+        next
+    }
+
+    /// The solutions that are as good as this one by every objective.
+    pub(crate) fn as_good_as(&self, values: &[i64]) -> Self {
+        let later = self.later_objectives.iter().map(|(sum, sign)| sum.clone() * *sign);
+        self.with(self.cost().into_iter().chain(later).map(|cost| at_most_as(cost, values)))
+    }
+
+    /// The model with a rule that says what has been proved: that it has no solution.
+    pub(crate) fn refuted(&self) -> Self {
+        self.with([false.into()])
+    }
+
+    fn with(&self, conditions: impl IntoIterator<Item = Condition>) -> Self {
+        let mut statement = self.clone();
+        let required = |condition| Required { name: None, rule: Constraint::from(condition).rule };
+        statement.rules.extend(conditions.into_iter().map(required));
+        statement
+    }
+}
+
+fn at_most_as(cost: Sum, values: &[i64]) -> Condition {
+    let value = cost.value(values);
+    cost.at_most(value)
+}

@@ -1,0 +1,99 @@
+//! Repairs a hint: keeps as many of its facts as propagation allows, and searches for the rest.
+//!
+//! Each try that fails keeps fewer, chosen at random, and the others stay on as phases.
+
+use crate::fact::Fact;
+use crate::propagation::{Halt, Stopped};
+use crate::search::branching::Phase;
+use crate::search::{Heuristic, Incumbent, Member, Reached, Readout, Terms, Tree, Turn};
+
+pub(crate) struct HintSearch {
+    tree: Tree,
+    readout: Readout,
+    hint: Vec<Fact>,
+    /// How many facts the next try gives up.
+    dropped: usize,
+    /// The failures that a try is worth.
+    failures: u64,
+    is_retired: bool,
+}
+
+impl HintSearch {
+    /// Most repairs are local, and need few. They double each time that the whole hint has gone.
+    const FIRST_FAILURES: u64 = 50;
+    /// Each try gives up one fact more than the last, and this part of as many again.
+    const GROWTH_PART: usize = 3;
+    /// The work for which it runs alone at the start: some tens of milliseconds.
+    /// Otherwise any solution might be found first, however far from the hint.
+    const HEAD_START: u64 = 1 << 19;
+
+    /// The search from a tree's root, and its terms in a portfolio.
+    pub(crate) fn new(mut tree: Tree, readout: Readout, hint: &[Fact], turn: u64) -> (Self, Terms) {
+        tree.chooser.heuristic = Heuristic::FailureWeighted;
+        tree.chooser.follows_branchers = false;
+        tree.chooser.phase = Phase::Guide(Phase::suggested(&tree.space.store, hint));
+        let search = Self {
+            tree,
+            readout,
+            hint: hint.to_vec(),
+            dropped: 0,
+            failures: Self::FIRST_FAILURES,
+            is_retired: false,
+        };
+        (search, Terms { head_start: Self::HEAD_START, ..Terms::turns_of(turn) })
+    }
+
+    /// Those of the facts that propagation accepts, each on top of those before it.
+    fn compatible(&mut self, facts: &[Fact]) -> Result<Vec<Fact>, Stopped> {
+        self.tree.rewind();
+        let (space, mut kept) = (&mut self.tree.space, Vec::new());
+        let mut runs = vec![facts];
+        // Trying them in halves makes a hint with few faults cost few propagations.
+        while let Some(run) = runs.pop() {
+            let level = space.store.level();
+            space.store.push_level();
+            let assumed = run.iter().try_for_each(|&fact| space.assume(fact));
+            match assumed.and_then(|()| space.propagate(&mut ())) {
+                Ok(()) => kept.extend(run),
+                Err(Halt::Stopped) => return Err(Stopped),
+                Err(Halt::Failed(_)) => {
+                    space.undo_to(level);
+                    let (front, back) = run.split_at(run.len() / 2);
+                    runs.extend([back, front].into_iter().filter(|_| run.len() > 1));
+                }
+            }
+        }
+        Ok(kept)
+    }
+}
+
+impl Member for HintSearch {
+    fn run(&mut self, _: u64, incumbent: &Incumbent) -> Result<Turn, Stopped> {
+        self.is_retired = incumbent.best().is_some();
+        if self.is_retired {
+            return Ok(Turn::Paused);
+        }
+        let mut facts = self.hint.clone();
+        if self.dropped > 0 {
+            self.tree.chooser.random.shuffle(&mut facts);
+        }
+        let kept = self.compatible(&facts[self.dropped..])?;
+        self.tree.begin(&kept);
+        let reached = self.tree.advance(kept.len(), u64::MAX, self.failures)?;
+        self.dropped += 1 + self.dropped / Self::GROWTH_PART;
+        if self.dropped > facts.len() {
+            (self.dropped, self.failures) = (1, 2 * self.failures);
+        }
+        Ok(if reached == Reached::Solution {
+            self.readout.turn(&self.tree, reached)
+        } else {
+            Turn::Paused
+        })
+    }
+
+    measured_by!(tree);
+
+    fn is_retired(&self) -> bool {
+        self.is_retired
+    }
+}
