@@ -7,12 +7,14 @@
 mod coloring;
 mod cryptarithm;
 mod exactcover;
+mod flexshop;
 mod golomb;
 mod jobshop;
 mod langford;
 mod magic;
 mod nonogram;
 mod nqueens;
+mod schedule;
 mod sudoku;
 mod tsp;
 
@@ -31,4 +33,5 @@ pub const REGISTRY: &[Entry] = &[
     Entry::of::<exactcover::ExactCover>(),
     Entry::of::<tsp::Salesman>(),
     Entry::of::<jobshop::JobShop>(),
+    Entry::of::<flexshop::FlexShop>(),
 ];

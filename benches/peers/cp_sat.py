@@ -1,4 +1,4 @@
-"""CP-SAT on one thread: `cp_sat.py roster|jobshop SECONDS < instance`.
+"""CP-SAT on one thread: `cp_sat.py roster|jobshop|flexshop SECONDS < instance`.
 
 Prints the best objective, "optimal" or "stopped", and the search's CPU seconds.
 """
@@ -60,9 +60,42 @@ def jobshop(model: cp_model.CpModel, numbers: Iterator[int]) -> None:
     model.minimize(makespan)
 
 
+def flexshop(model: cp_model.CpModel, numbers: Iterator[int]) -> None:
+    """An instance in .fjs format, without its average. Its options share a start."""
+    job_count, machine_count = next(numbers), next(numbers)
+    jobs = [
+        [
+            [(next(numbers), next(numbers)) for _ in range(next(numbers))]
+            for _ in range(next(numbers))
+        ]
+        for _ in range(job_count)
+    ]
+    horizon = sum(min(length for _, length in step) for job in jobs for step in job)
+    makespan = model.new_int_var(0, horizon, "")
+    machines: list[list[cp_model.IntervalVar]] = [[] for _ in range(machine_count)]
+    for job in jobs:
+        starts = [model.new_int_var(0, horizon, "") for _ in job]
+        for step, (start, after) in zip(
+            job, pairwise([*starts, makespan]), strict=True
+        ):
+            lengths = cp_model.Domain.from_values([length for _, length in step])
+            lasts = model.new_int_var_from_domain(lengths, "")
+            chosen = [model.new_bool_var("") for _ in step]
+            model.add_exactly_one(chosen)
+            model.add(start + lasts <= after)
+            for (machine, length), there in zip(step, chosen, strict=True):
+                model.add(lasts == length).only_enforce_if(there)
+                machines[machine - 1].append(
+                    model.new_optional_fixed_size_interval_var(start, length, there, "")
+                )
+    for tasks in machines:
+        model.add_no_overlap(tasks)
+    model.minimize(makespan)
+
+
 def main() -> None:
     model, solver = cp_model.CpModel(), cp_model.CpSolver()
-    state = {"roster": roster, "jobshop": jobshop}[sys.argv[1]]
+    state = {"roster": roster, "jobshop": jobshop, "flexshop": flexshop}[sys.argv[1]]
     state(model, map(int, sys.stdin.read().split()))
     solver.parameters.num_workers = 1
     solver.parameters.max_time_in_seconds = float(sys.argv[2])

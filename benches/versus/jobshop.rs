@@ -16,15 +16,21 @@ const STOPPED: i32 = 3;
 
 pub fn run() -> Result {
     let Ok(paths) = std::env::var("JOBSHOPS") else {
-        return (1..=3)
-            .try_for_each(|seed| compare(&format!("random job shop {seed}"), &random(seed)?));
+        return (1..=3).try_for_each(|seed| {
+            compare("jobshop", SECONDS, &format!("random job shop {seed}"), &random(seed)?)
+        });
     };
     paths.split_whitespace().try_for_each(|path| {
         let text = std::fs::read_to_string(path)?;
         let rows = text
             .lines()
             .filter(|line| line.split_whitespace().all(|word| word.parse::<u32>().is_ok()));
-        compare(path.rsplit('/').next().unwrap_or(path), &rows.collect::<Vec<_>>().join("\n"))
+        compare(
+            "jobshop",
+            SECONDS,
+            path.rsplit('/').next().unwrap_or(path),
+            &rows.collect::<Vec<_>>().join("\n"),
+        )
     })
 }
 
@@ -42,11 +48,12 @@ fn random(seed: usize) -> Result<String> {
     Ok(text)
 }
 
-fn compare(name: &str, instance: &str) -> Result {
-    let file = scratch("jobshop.txt");
+/// Runs a problem that both programs know, for at most `limit` seconds each.
+pub fn compare(problem: &str, limit: u32, name: &str, instance: &str) -> Result {
+    let file = scratch("shop.txt");
     std::fs::write(&file, instance)?;
-    let Some(peer) = cp_sat(&format!("jobshop {SECONDS}")) else { return Ok(()) };
-    let mut ours = csp(&format!("run jobshop --threads 1 --json --time-limit {SECONDS}"))
+    let Some(peer) = cp_sat(&format!("{problem} {limit}")) else { return Ok(()) };
+    let mut ours = csp(&format!("run {problem} --threads 1 --json --time-limit {limit}"))
         .reading(&file)
         .allowing(STOPPED);
     let [ours, theirs] = best_of(1, [&mut ours, &mut peer.reading(&file)])?;

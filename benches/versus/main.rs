@@ -14,6 +14,7 @@ mod configurator;
 mod counting;
 mod cover;
 mod flatzinc;
+mod flexshop;
 mod instructions;
 mod jobshop;
 mod long;
@@ -43,6 +44,7 @@ const SUITES: &[Suite] = &[
     ("configurator", configurator::run),
     ("long", long::run),
     ("jobshop", jobshop::run),
+    ("flexshop", flexshop::run),
     ("instructions", instructions::run),
     ("build", build::run),
 ];

@@ -2,25 +2,21 @@
 
 mod dispatch;
 mod orlib;
-mod shop;
+pub mod shop;
 mod taillard;
 
 use clap::Args;
 use csp::puzzle::{
-    Anchor, Input, InputError, Job, Problem, Puzzle, Source, Svg, Task, joined, palette, plural,
-    printable, quoted,
+    Input, InputError, Job, Problem, Puzzle, Source, Svg, Task, joined, plural, printable, quoted,
 };
 use csp::{IntVar, Model, Order, VariableOrder, disjunctive};
 
 use self::shop::{Operation, Shop};
+use super::schedule::{Booking, Schedule, machine_name};
 
-/// The most columns in the bars of a chart.
-const CHART_WIDTH: i64 = 66;
 /// With more pairs of steps that share a machine, deciding each takes too long, and the earliest
 /// step is started first instead.
 const MOST_PAIRS: usize = 10_000;
-/// What stands for each job in a chart. They repeat if there are more jobs.
-const SYMBOLS: &[u8] = b"ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789";
 
 #[derive(Args)]
 pub struct JobShop {
@@ -69,30 +65,19 @@ impl Shop {
             .flat_map(|(job, steps)| steps.iter().map(move |&step| (job, step)))
     }
 
-    fn makespan(&self, starts: &[i64]) -> i64 {
-        self.steps().zip(starts).map(|((_, step), start)| start + step.duration).max().unwrap_or(0)
-    }
-
-    /// The same orders on the machines, with no needless waiting. A schedule that would then end
-    /// sooner is left alone, so that it agrees with the length that was reported for it.
-    fn tidied(&self, starts: &[i64]) -> Vec<i64> {
-        let mut steps: Vec<_> = self.steps().enumerate().collect();
-        steps.sort_by_key(|&(index, _)| starts[index]);
-        let (mut ready, mut free) = (vec![0; self.jobs.len()], vec![0; self.machines]);
-        let mut earliest = starts.to_vec();
-        for (index, (job, Operation { machine, duration })) in steps {
-            earliest[index] = ready[job];
-            if duration > 0 {
-                earliest[index] = ready[job].max(free[machine]);
-                free[machine] = earliest[index] + duration;
-            }
-            ready[job] = earliest[index] + duration;
-        }
-        if self.makespan(&earliest) == self.makespan(starts) { earliest } else { starts.to_vec() }
+    fn schedule(&self, starts: &[i64]) -> Schedule {
+        let booking = |((job, Operation { machine, duration }), &start)| Booking {
+            job,
+            machine,
+            start,
+            duration,
+        };
+        let bookings = self.steps().zip(starts).map(booking).collect();
+        Schedule::tidied(self.machines, self.first_machine, bookings)
     }
 
     fn machine_name(&self, machine: usize) -> String {
-        format!("machine {}", machine + self.first_machine)
+        machine_name(machine + self.first_machine)
     }
 }
 
@@ -105,10 +90,6 @@ fn order_pairs(model: &mut Model, steps: &[(IntVar, i64)]) {
             model.require((!a_first).implies((b + b_lasts).at_most(a)));
         }
     }
-}
-
-fn symbol(job: usize) -> char {
-    SYMBOLS[job % SYMBOLS.len()].into()
 }
 
 impl Puzzle for Shop {
@@ -145,70 +126,17 @@ impl Puzzle for Shop {
 
     /// A Gantt chart, and then the exact times.
     fn draw(&self, starts: &[i64]) -> String {
-        let (makespan, starts) = (self.makespan(starts), &self.tidied(starts));
-        let width = makespan.min(CHART_WIDTH);
-        let column = |time: i64| ((2 * time * width + makespan) / (2 * makespan).max(1)) as usize;
-        let mut bars = vec![vec!['.'; width as usize]; self.machines];
-        for ((job, step), &start) in self.steps().zip(starts) {
-            bars[step.machine][column(start)..column(start + step.duration)].fill(symbol(job));
-        }
-        let (indent, width) = (self.machine_name(self.machines - 1).len(), width as usize + 1);
-        let bar = |(machine, bar)| {
-            format!("{:indent$} |{}|", self.machine_name(machine), joined(bar, ""))
-        };
-        let mut lines: Vec<String> = bars.into_iter().enumerate().map(bar).collect();
-        lines.push(format!("{:indent$} 0{:>width$}", "", format!(" {makespan}")));
-        for (job, starts) in starts.chunks(self.machines).enumerate() {
-            lines.push(format!(
-                "{}: job {} starts its steps at {}",
-                symbol(job),
-                job + 1,
-                joined(starts, " ")
-            ));
-        }
-        lines.join("\n")
+        self.schedule(starts).chart(|steps| {
+            format!("starts its steps at {}", joined(steps.iter().map(|step| step.start), " "))
+        })
     }
 
     fn picture(&self, starts: &[i64]) -> Option<Svg> {
-        let (left, width, lane) = (90.0, 900.0, 30.0);
-        let (makespan, starts) = (self.makespan(starts), &self.tidied(starts));
-        let x = |time: i64| left + width * time as f64 / makespan.max(1) as f64;
-        let y = |machine: usize| lane * (machine as f64 + 0.8);
-        let bottom = y(self.machines) - lane / 2.0;
-        let mut picture = Svg::new(left + width + 50.0, bottom + lane);
-        let tick = 10i64.pow((makespan / 2).max(1).ilog10());
-        for time in (0..makespan - tick / 2).step_by(tick as usize).chain([makespan]) {
-            picture.line([(x(time), 5.0), (x(time), bottom + 4.0)], 0.5, "silver");
-            picture.text(
-                (x(time), bottom + 14.0),
-                11.0,
-                Anchor::Middle,
-                "black",
-                &time.to_string(),
-            );
-        }
-        for machine in 0..self.machines {
-            picture.text(
-                (left - 8.0, y(machine)),
-                12.0,
-                Anchor::End,
-                "black",
-                &self.machine_name(machine),
-            );
-        }
-        for ((job, step), &start) in self.steps().zip(starts) {
-            let (from, to, y) = (x(start), x(start + step.duration), y(step.machine));
-            picture.rectangle((from, y - 0.4 * lane), (to - from, 0.8 * lane), &palette(job));
-            let label = (job + 1).to_string();
-            if to - from > 7.0 * label.len() as f64 {
-                picture.text(((from + to) / 2.0, y), 11.0, Anchor::Middle, "black", &label);
-            }
-        }
-        Some(picture)
+        Some(self.schedule(starts).picture())
     }
 
     fn json_values(&self, starts: Vec<i64>) -> Vec<i64> {
-        self.tidied(&starts)
+        self.schedule(&starts).bookings.iter().map(|step| step.start).collect()
     }
 
     fn job(&self) -> Job {

@@ -1,4 +1,4 @@
-//! A job shop, and what the readers of its two layouts share.
+//! A job shop, and what the readers of shops share.
 
 use csp::puzzle::{Input, InputError, Line, is_number};
 
@@ -49,18 +49,25 @@ impl Numbering {
         Ok(machine)
     }
 
+    /// The number of the first machine, if the machines read so far tell.
+    pub fn first_machine(&self) -> Result<Option<usize>, InputError> {
+        match (self.uses_zero, self.past_the_end) {
+            (true, Some(line)) => {
+                let expected = format!("a machine from 0 to {}", self.machines - 1);
+                Err(InputError::expected(expected, self.machines).at(line))
+            }
+            (true, None) => Ok(Some(0)),
+            (false, last) => Ok(last.map(|_| 1)),
+        }
+    }
+
     /// The shop of these jobs, whose machines have the file's numbers.
     pub fn into_shop(
         self,
         name: String,
         mut jobs: Vec<Vec<Operation>>,
     ) -> Result<Shop, InputError> {
-        let machines = self.machines;
-        if let Some(line) = self.past_the_end.filter(|_| self.uses_zero) {
-            let expected = format!("a machine from 0 to {}", machines - 1);
-            return Err(InputError::expected(expected, machines).at(line));
-        }
-        let first_machine = usize::from(self.past_the_end.is_some());
+        let (machines, first_machine) = (self.machines, self.first_machine()?.unwrap_or(0));
         jobs.iter_mut().flatten().for_each(|step| step.machine -= first_machine);
         Ok(Shop { name, machines, first_machine, jobs })
     }

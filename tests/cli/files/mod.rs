@@ -2,6 +2,7 @@
 
 mod coloring;
 mod exactcover;
+mod flexshop;
 mod jobshop;
 mod nonogram;
 mod tsp;
