@@ -164,7 +164,9 @@ mod var;
 pub use constraints::*;
 pub use error::Error;
 pub use fact::{Fact, Relation};
-pub use model::{Brancher, Length, Model, Node, Order, Solution, ValueOrder, VariableOrder};
+pub use model::{
+    Brancher, Length, Model, Node, Order, Routes, Solution, ValueOrder, VariableOrder,
+};
 pub use propagation::{
     CancelToken, Context, Event, Priority, Propagated, Propagator, Reason, Remainder, Setup,
 };

@@ -3,11 +3,12 @@
 use std::ops::{Deref, DerefMut};
 
 use super::{
-    AbsoluteRule, AllDifferentExceptRule, AllDifferentRule, AlternativeRule, Arguments,
-    ArithmeticRule, BinPackingRule, CardinalityRule, CircuitRule, ClosureRule, Condition,
-    CountRule, CumulativeRule, CustomRule, DisjunctiveRule, DomainEquationRule, ElementRule,
-    ExactCoverRule, ExtremumRule, Family, GuardedRule, InverseRule, LexRule, NoOverlapRule,
-    PrecedenceRule, RegularRule, ReifiedRule, SpanRule, TableRule, TourRule,
+    AbsoluteRule, AccumulationRule, AllDifferentExceptRule, AllDifferentRule, AlternativeRule,
+    Arguments, ArithmeticRule, BinPackingRule, CardinalityRule, CircuitRule, ClosureRule,
+    Condition, CountRule, CumulativeRule, CustomRule, DisjunctiveRule, DistinctCountRule,
+    DomainEquationRule, ElementRule, ExactCoverRule, ExtremumRule, Family, GuardedRule,
+    InverseRule, LexRule, NoOverlapRule, PrecedenceRule, RegularRule, ReifiedRule, RoutesRule,
+    SpanRule, TableRule, TourRule, TravelRule,
 };
 use crate::var::IntVar;
 
@@ -47,6 +48,7 @@ macro_rules! families {
 
 families! {
     Absolute(AbsoluteRule),
+    Accumulation(AccumulationRule),
     AllDifferent(AllDifferentRule),
     AllDifferentExcept(AllDifferentExceptRule),
     Alternative(AlternativeRule),
@@ -60,6 +62,7 @@ families! {
     Cumulative(CumulativeRule),
     Custom(CustomRule),
     Disjunctive(DisjunctiveRule),
+    DistinctCount(DistinctCountRule),
     DomainEquation(DomainEquationRule),
     Element(ElementRule),
     ExactCover(ExactCoverRule),
@@ -71,9 +74,11 @@ families! {
     Precedence(PrecedenceRule),
     Regular(RegularRule),
     Reified(ReifiedRule<Rule>),
+    Routes(RoutesRule),
     Span(SpanRule),
     Table(TableRule),
     Tour(TourRule),
+    Travel(TravelRule),
 }
 
 impl Rule {

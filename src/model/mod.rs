@@ -14,6 +14,7 @@ mod objectives;
 mod order;
 mod presolve;
 mod ranking;
+mod routes;
 mod solution;
 mod statement;
 
@@ -27,6 +28,7 @@ pub use intervals::Length;
 pub use order::{Order, ValueOrder, VariableOrder};
 #[cfg(feature = "flatzinc")]
 pub(crate) use presolve::{Entry, Passes, Problem, Renaming};
+pub use routes::Routes;
 pub use solution::Solution;
 pub(crate) use statement::{Posted, Statement, Symmetry};
 

@@ -81,3 +81,17 @@ fn versions() {
 fn custom() {
     assert_eq!(run("custom"), "[9, 5, 1] is the first of 24\n");
 }
+
+#[test]
+fn deliveries() {
+    let output = run("deliveries");
+    let mut lines = output.lines();
+    assert_eq!(lines.next(), Some("60 blocks"));
+    let mut stops = Vec::new();
+    for (route, load) in lines.map(|line| line.split_once("]: ").unwrap()) {
+        stops.extend(route[1..].split(", ").map(|stop| stop.parse::<usize>().unwrap()));
+        assert!(load.trim_end_matches(" crates").parse::<i64>().unwrap() <= 15, "{output}");
+    }
+    stops.sort_unstable();
+    assert_eq!(stops, Vec::from_iter(1..=10));
+}

@@ -14,6 +14,7 @@ mod names;
 mod public_api;
 mod questions;
 mod scale;
+mod scheduling;
 mod typed;
 
 use csp::{Engine, IntVar, Model, all_different};

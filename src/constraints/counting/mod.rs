@@ -1,7 +1,10 @@
-//! How many variables take a value, or each of several.
+//! How many variables take a value, or each of several, and how many values they take.
 
 mod cardinality;
 mod count;
+mod distinct;
+
+pub(crate) use distinct::DistinctCountRule;
 
 use super::{Arguments, Family};
 use crate::propagation::Builder;

@@ -1,0 +1,112 @@
+//! Makes a model's routes.
+
+use std::ops::{RangeBounds, RangeInclusive};
+use std::sync::Arc;
+
+use super::{Model, Solution};
+use crate::constraints::{AccumulationRule, Constraint, RoutesRule, TravelRule};
+use crate::var::IntVar;
+
+/// The routes of vehicles that leave one depot, which is place 0, and return to it. Every other
+/// place is a stop on exactly one of them. [`Model::routes`] makes them.
+///
+/// A method that is given a place panics if there is none of that number.
+#[derive(Clone, Debug)]
+pub struct Routes(RoutesRule);
+
+impl Routes {
+    /// The place after a stop, which is 0 if the stop is the last of its route.
+    pub fn next(&self, stop: usize) -> IntVar {
+        self.0.next[stop]
+    }
+
+    /// The place before a stop, which is 0 if the stop is the first of its route.
+    pub fn previous(&self, stop: usize) -> IntVar {
+        self.0.previous[stop]
+    }
+
+    /// How many routes there are. Each has at least one stop.
+    pub fn vehicles(&self) -> IntVar {
+        self.0.vehicles
+    }
+
+    /// The stops of each route in a solution. The routes are in the order of their first stops.
+    ///
+    /// # Panics
+    /// As [`Solution::value`] does, if the solution is of another model.
+    pub fn stops(&self, solution: &Solution) -> Vec<Vec<usize>> {
+        let after =
+            |&stop: &usize| Some(solution.value(self.next(stop)) as usize).filter(|&it| it > 0);
+        let firsts =
+            (1..self.0.next.len()).filter(|&stop| solution.value(self.previous(stop)) == 0);
+        firsts.map(|first| std::iter::successors(Some(first), after).collect()).collect()
+    }
+
+    /// What a function gives for each arc. It is not asked about staying in one place.
+    fn matrix(&self, arc: impl Fn(usize, usize) -> i64) -> Arc<Vec<Vec<i64>>> {
+        let places = || 0..self.0.next.len();
+        let row = |from| places().map(|to| if from == to { 0 } else { arc(from, to) }).collect();
+        Arc::new(places().map(row).collect())
+    }
+}
+
+impl Model {
+    /// Routes through so many `places`, counting the depot, with a number of `vehicles` in use.
+    ///
+    /// The vehicles are alike and have no names, so a count takes each set of routes once.
+    ///
+    /// ```
+    /// let (mut model, weights) = (csp::Model::new(), [0, 4, 3, 5, 2]);
+    /// let routes = model.routes(weights.len(), ..=3);
+    /// model.accumulate(&routes, |_| 0..=7, |_, to| weights[to]);
+    /// let distance = model.travel(&routes, |from, to| from.abs_diff(to) as i64);
+    /// model.minimize(distance);
+    /// assert_eq!(model.solver()?.optimize()?.objective(), Some(4 + 8));
+    /// # Ok::<(), csp::Error>(())
+    /// ```
+    pub fn routes(&mut self, places: usize, vehicles: impl RangeBounds<i64>) -> Routes {
+        let stops = places.saturating_sub(1);
+        let mut links = || [vec![0.into()], self.ints(stops, 0..=stops as i64)].concat();
+        let (next, previous) = (links(), links());
+        let vehicles = self.int_from((0..=stops as i64).filter(|number| vehicles.contains(number)));
+        let rule = RoutesRule { next, previous, vehicles };
+        self.require(Constraint::from_rule(rule.clone()));
+        Routes(rule)
+    }
+
+    /// A load or a time that builds up along each route. Returns its level at each place.
+    ///
+    /// A vehicle leaves the depot at the start of `limits(0)`, and each arc adds `step(from, to)`.
+    /// A level below a place's limits rises to their start, as a vehicle waits for a shop to open.
+    /// It may not pass their end, at a stop or back at the depot.
+    pub fn accumulate(
+        &mut self,
+        routes: &Routes,
+        limits: impl Fn(usize) -> RangeInclusive<i64>,
+        step: impl Fn(usize, usize) -> i64,
+    ) -> Vec<IntVar> {
+        let (RoutesRule { next, previous, vehicles }, steps) =
+            (routes.0.clone(), routes.matrix(step));
+        let limits: Vec<_> = (0..next.len()).map(|place| limits(place).into_inner()).collect();
+        let mut levels = vec![IntVar::from(limits[0].0)];
+        levels.extend(limits[1..].iter().map(|&(low, high)| self.int(low..=high)));
+        let rule =
+            AccumulationRule { next, previous, vehicles, levels: levels.clone(), limits, steps };
+        self.require(Constraint::from_rule(rule));
+        levels
+    }
+
+    /// The sum of `cost(from, to)` over the arcs of all the routes.
+    pub fn travel(&mut self, routes: &Routes, cost: impl Fn(usize, usize) -> i64) -> IntVar {
+        let (RoutesRule { next, previous, .. }, costs) = (routes.0.clone(), routes.matrix(cost));
+        // Each stop is left by one arc, and may be entered from the depot.
+        let bound = |extreme: fn(i64, i64) -> i64| -> i128 {
+            let leaving = costs[1..].iter().map(|row| row.iter().copied().fold(0, extreme));
+            leaving.chain(costs[0].iter().map(|&cost| extreme(cost, 0))).map(i128::from).sum()
+        };
+        let fitted = |bound: i128| bound.clamp((-i64::MAX).into(), i64::MAX.into()) as i64;
+        let total = self.int(fitted(bound(i64::min))..=fitted(bound(i64::max)));
+        self.require(Constraint::from_rule(TravelRule { next, previous, costs, total }));
+        total
+    }
+}
