@@ -26,6 +26,21 @@ const GLOBALS: &[(&str, &str)] = &[
     ("cumulative(array1d(x), [2, y[2], 1, 0], [1, 2, y[3], 9], 2)", "csp_cumulative"),
     ("disjunctive(array1d(x), [2, y[2], 1, 0])", "csp_disjunctive"),
     ("disjunctive_strict(array1d(x), [2, y[2], 1, 0])", "csp_disjunctive_strict"),
+    ("disjunctive([maybe(x[0]), maybe(x[1]), x[2]], [2, y[2], 1])", "csp_disjunctive_optional"),
+    (
+        "disjunctive_strict([maybe(x[0]), maybe(x[1]), x[2]], [2, y[2], 1])",
+        "csp_disjunctive_strict_optional",
+    ),
+    (
+        "cumulative([maybe(x[0]), maybe(x[1]), x[2]], [2, y[2], 1], [1, 2, y[3]], 2)",
+        "csp_cumulative_optional",
+    ),
+    ("alternative(maybe(x[2]), y[3], [maybe(x[0]), maybe(x[1])], [2, y[2]])", "csp_alternative"),
+    (
+        "alternative(x[2], y[3], [maybe(x[0]), maybe(x[1])], [2, 1]) /\\
+        disjunctive([maybe(x[0]), x[-1]], [2, y[2]])",
+        "csp_alternative",
+    ),
     ("diffn([x[0], x[1]], [x[2], x[-1]], [y[2], 3], [2, y[3]])", "csp_no_overlap_strict"),
     ("diffn([x[0], x[1]], [x[2], x[-1]], [y[2] - 1, 3], [2, 2])", "int_lin_le_reif"),
     ("diffn_nonstrict([x[0], x[1]], [x[2], x[-1]], [y[2], 3], [2, y[3]])", "csp_no_overlap"),
@@ -37,6 +52,8 @@ const GLOBALS: &[(&str, &str)] = &[
         "lex_less([x[0] = 1], [y[2] = 1, y[3] = 1]) /\\ lex_lesseq([e > 0 | e in x], [true, false])",
         "csp_lex_less",
     ),
+    ("nvalue(y[2] + 1, x)", "csp_nvalue"),
+    ("seq_precede_chain(x)", "csp_value_precedence"),
     ("regular(x, 2, 2, [| 1, 2 | 1, 0 |], 1, {2})", "csp_regular"),
     ("regular(x, 2, 0..1, array2d(1..2, 0..1, [1, 2, 1, 0]), 2, {1})", "csp_regular"),
     ("table(y, array2d(1..3, 2..3, [0, 1, 2, 2, 7, 0]))", "csp_table"),
@@ -60,7 +77,8 @@ const VARIABLES: &str = "include \"globals.mzn\";
     array[1..7] of var -1..2: v;
     array[-1..2] of var int: x = array1d(-1..2, v[1..4]);
     array[2..3] of var 0..2: y = array1d(2..3, v[5..6]);
-    var 0..1: flag = v[7];";
+    var 0..1: flag = v[7];
+    function var opt int: maybe(var int: e) = if e >= 0 then e else <> endif;";
 
 /// Where a global can stand, with `@` in its place, and which flags go with a true and a false one.
 const CONTEXTS: [(&str, &[i64], &[i64]); 4] = [

@@ -111,3 +111,18 @@ fn floats_work_where_integers_determine_them() {
     let [_, error] = minizinc(&home, &[], "var 0.0..1.0: f; solve maximize f;");
     assert!(error.contains("use `div` to divide integers, or scale"), "{error}");
 }
+
+#[test]
+#[ignore = "needs minizinc"]
+fn sets_are_ordered_as_their_sorted_lists() {
+    let home = installed();
+    for sizes in ["card(a) = 2 /\\ card(b) = 2", "card(a) = 1 /\\ card(b) = 2", "true"] {
+        let model = format!(
+            "var set of 1..4: a; var set of {{0, 2, 3}}: b; var bool: less; var bool: more;
+            constraint {sizes}; constraint less = (a < b) /\\ more = (a >= b);
+            output [show(fix(less) = (fix(a) < fix(b)) /\\ fix(more) != fix(less))];"
+        );
+        let [output, errors] = minizinc(&home, &["-a", "--non-unique"], &model);
+        assert!(output.matches("true").count() >= 12 && !output.contains("false"), "{errors}");
+    }
+}

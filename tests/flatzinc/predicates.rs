@@ -70,9 +70,22 @@ pub const OTHERS: &[Predicate] = &[
     define("csp_all_different_except", "Vs", |a| {
         a[0].iter().all(|&x| count(&a[0], x) == 1 || a[1].contains(&x))
     }),
+    define("csp_alternative", "vvbVVB", |a| {
+        let chosen = (0..a[5].len()).filter(|&at| a[5][at] == 1);
+        chosen.map(|at| (a[3][at], a[4][at])).eq((a[2][0] == 1).then_some((a[0][0], a[1][0])))
+    }),
+    define("csp_disjunctive_optional", "VVB", |a| {
+        let runs = |at: usize| a[2][at] == 1 && a[1][at] > 0;
+        let before = |i: usize, j: usize| a[0][i] + a[1][i] <= a[0][j];
+        let apart = |i, j| !runs(i) || !runs(j) || before(i, j) || before(j, i);
+        (0..a[0].len()).all(|i| a[1][i] >= 0 && (0..i).all(|j| apart(i, j)))
+    }),
     define("csp_count", "Vvv", |a| count(&a[0], a[1][0]) == a[2][0]),
     define("csp_global_cardinality", "VIV", |a| {
         a[1].iter().zip(&a[2]).all(|(&value, &total)| count(&a[0], value) == total)
+    }),
+    define("csp_nvalue", "Vv", |a| {
+        (0..a[0].len()).filter(|&at| !a[0][..at].contains(&a[0][at])).count() as i128 == a[1][0]
     }),
     define("csp_lex_less", "VV", |a| a[0] < a[1]),
     define("csp_lex_less_equal", "VV", |a| a[0] <= a[1]),

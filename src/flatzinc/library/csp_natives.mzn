@@ -3,6 +3,10 @@
 
 predicate csp_all_different(array[int] of var int: xs);
 predicate csp_all_different_except(array[int] of var int: xs, set of int: except);
+predicate csp_alternative(
+  var int: start, var int: duration, var bool: is_present,
+  array[int] of var int: starts, array[int] of var int: durations, array[int] of var bool: present
+);
 predicate csp_bin_packing(
   array[int] of var int: loads, int: first, array[int] of var int: bins, array[int] of int: weights
 );
@@ -12,8 +16,18 @@ predicate csp_cumulative(
   array[int] of var int: starts, array[int] of var int: durations,
   array[int] of var int: demands, var int: capacity
 );
+predicate csp_cumulative_optional(
+  array[int] of var int: starts, array[int] of var int: durations, array[int] of var bool: present,
+  array[int] of var int: demands, var int: capacity
+);
 predicate csp_disjunctive(array[int] of var int: starts, array[int] of var int: durations);
 predicate csp_disjunctive_strict(array[int] of var int: starts, array[int] of var int: durations);
+predicate csp_disjunctive_optional(
+  array[int] of var int: starts, array[int] of var int: durations, array[int] of var bool: present
+);
+predicate csp_disjunctive_strict_optional(
+  array[int] of var int: starts, array[int] of var int: durations, array[int] of var bool: present
+);
 predicate csp_global_cardinality(
   array[int] of var int: xs, array[int] of int: cover, array[int] of var int: totals
 );
@@ -28,6 +42,7 @@ predicate csp_no_overlap_strict(
   array[int] of var int: xs, array[int] of var int: ys,
   array[int] of var int: widths, array[int] of var int: heights
 );
+predicate csp_nvalue(array[int] of var int: xs, var int: total);
 predicate csp_regular(
   array[int] of var int: xs, set of int: symbols, array[int] of int: transitions,
   int: start, set of int: accepting

@@ -7,10 +7,10 @@ use rustc_hash::FxHashMap;
 
 use super::values::{Fault, UNEQUAL_LENGTHS, number, scalar};
 use crate::constraints::{
-    self as library, AllDifferentExceptRule, AllDifferentRule, Consistency, ElementRule, Rule,
-    TableRule,
+    self as library, AllDifferentExceptRule, AllDifferentRule, AlternativeRule, Consistency,
+    CumulativeRule, DisjunctiveRule, DistinctCountRule, ElementRule, Rule, TableRule,
 };
-use crate::flatzinc::predicate::Global;
+use crate::flatzinc::predicate::{Global, Predicate};
 use crate::flatzinc::program::{Constraint, Program, Span, Strength, Value};
 use crate::store::Ranges;
 use crate::var::IntVar;
@@ -22,11 +22,21 @@ pub struct Globals<'a> {
     /// Lookups in one array share a copy of it, as do tables with the same rows.
     arrays: FxHashMap<Span, Arc<[IntVar]>>,
     tables: FxHashMap<Span, Arc<Vec<i64>>>,
+    /// For the start and the presence of each option of an alternative, the start of its task.
+    task_starts: FxHashMap<(IntVar, IntVar), IntVar>,
 }
 
 impl<'a> Globals<'a> {
-    pub fn new(program: &'a Program<'a>, domains: Vec<Ranges>) -> Self {
-        Self { program, domains, arrays: FxHashMap::default(), tables: FxHashMap::default() }
+    pub fn new(program: &'a Program<'a>, domains: Vec<Ranges>, constraints: &[Constraint]) -> Self {
+        let (arrays, tables, mut task_starts): (_, _, FxHashMap<_, _>) = Default::default();
+        for constraint in constraints {
+            if constraint.predicate == Predicate::Global(Global::Alternative) {
+                let arguments = program.slice(constraint.arguments);
+                let vars = |at| program.elements_of(&arguments[at]).iter().map(|&it| scalar(it));
+                task_starts.extend(vars(3).zip(vars(5)).map(|key| (key, scalar(arguments[0]))));
+            }
+        }
+        Self { program, domains, arrays, tables, task_starts }
     }
 
     /// The arguments are in the order of the predicate's signature.
@@ -40,6 +50,15 @@ impl<'a> Globals<'a> {
         let equally_long = |arrays: &[usize]| {
             let are_equal = arrays.iter().all(|&at| array(at).len() == array(arrays[0]).len());
             if are_equal { Ok(()) } else { Err(UNEQUAL_LENGTHS) }
+        };
+        let tasks = |first: usize| {
+            equally_long(&[first, first + 1, first + 2])?;
+            let tasks = vars(first).zip(vars(first + 1)).zip(vars(first + 2));
+            Ok::<_, Fault>(tasks.map(|((start, length), presence)| [start, length, presence]))
+        };
+        // An option's own start says nothing until it is chosen, so a resource is given its task's.
+        let with_shared_start = |[start, length, presence]: [IntVar; 3]| {
+            [*self.task_starts.get(&(start, presence)).unwrap_or(&start), length, presence]
         };
         let constraint = match global {
             Global::Abs => library::abs(var(0), var(1)),
@@ -80,6 +99,9 @@ impl<'a> Globals<'a> {
                 if spans { library::circuit(successors) } else { library::subcircuit(successors) }
             }
             Global::Count => library::count(vars(0), var(1), var(2)),
+            Global::DistinctCount => {
+                return Ok(DistinctCountRule { vars: vars(0).collect(), total: var(1) }.into());
+            }
             Global::Cardinality => {
                 equally_long(&[1, 2])?;
                 library::global_cardinality(vars(0), numbers(1), vars(2))
@@ -101,6 +123,22 @@ impl<'a> Globals<'a> {
                 } else {
                     library::disjunctive(tasks)
                 }
+            }
+            Global::Alternative => {
+                let (task, options) = ([var(0), var(1), var(2)], tasks(3)?.collect());
+                return Ok(AlternativeRule { task, options }.into());
+            }
+            Global::OptionalCumulative => {
+                equally_long(&[0, 3])?;
+                let tasks = tasks(0)?.map(with_shared_start).zip(vars(3));
+                let tasks = tasks
+                    .map(|([start, length, presence], demand)| [start, length, presence, demand]);
+                return Ok(CumulativeRule { tasks: tasks.collect(), capacity: var(4) }.into());
+            }
+            Global::OptionalDisjunctive | Global::OptionalStrictDisjunctive => {
+                let tasks = tasks(0)?.map(with_shared_start).collect();
+                let strict = global == Global::OptionalStrictDisjunctive;
+                return Ok(DisjunctiveRule { tasks, strict, setups: None }.into());
             }
             Global::NoOverlap | Global::StrictNoOverlap => {
                 equally_long(&[0, 1, 2, 3])?;

@@ -18,7 +18,7 @@ use crate::var::IntVar;
 pub fn lower(program: &mut Program) -> Result<(Problem, Vec<RuleId>)> {
     let (domains, constraints) =
         (std::mem::take(&mut program.domains), std::mem::take(&mut program.constraints));
-    let mut globals = Globals::new(program, domains);
+    let mut globals = Globals::new(program, domains, &constraints);
     let (mut entries, mut implied) = (Vec::with_capacity(constraints.len()), Vec::new());
     let mut unannotated = Vec::new();
     for (constraint, origin) in constraints.iter().zip(0..) {
