@@ -172,7 +172,7 @@ pub use propagation::{
 };
 pub use search::Restarts;
 pub use solver::{
-    Action, Engine, Estimate, Explanation, Goal, Guess, Objective, Observation, Outcome,
+    Action, Auxiliary, Engine, Estimate, Explanation, Goal, Guess, Objective, Observation, Outcome,
     Possibilities, Progress, Removal, RuleLabel, RuleStatistics, Solutions, Solver, Statistics,
     Status, Uniqueness, Verdict, Work,
 };

@@ -46,6 +46,15 @@ pub(crate) enum Posting {
     Learning,
 }
 
+/// When one of a rule's own Booleans is true.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Meaning {
+    /// The rule's variables take the values that it suggests.
+    Suggestion,
+    /// One of these facts holds.
+    Either([Fact; 2]),
+}
+
 /// What a rule posts itself to. It reads as the [`Store`] on level 0.
 ///
 /// Its methods return nothing: it remembers a conflict or an error, and reports it at the end.
@@ -72,6 +81,8 @@ pub(crate) struct Builder {
     spare_literals: usize,
     /// The rules that are not to be decomposed, in order.
     pub(crate) whole_rules: Vec<RuleId>,
+    /// What the rules' own Booleans mean. It is kept only for an observer.
+    pub(crate) meanings: Option<Vec<(VarId, Meaning)>>,
     allows_learning: bool,
     inequalities: Inequalities,
     /// The variables that have been made to stand for facts.
@@ -123,6 +134,7 @@ impl Builder {
             posting,
             spare_literals: Self::MOST_LITERALS,
             whole_rules: Vec::new(),
+            meanings: None,
             allows_learning: true,
             inequalities: Inequalities::new(),
             indicators: HashMap::new(),
@@ -143,12 +155,21 @@ impl Builder {
         self.posting == Posting::Learning
     }
 
+    /// Tells an observer what one of a rule's own Booleans means.
+    pub(crate) fn note_meaning(&mut self, id: VarId, meaning: Meaning) {
+        self.meanings.iter_mut().for_each(|meanings| meanings.push((id, meaning)));
+    }
+
+    /// Whether the rule that is being posted must stay as it was stated, for an observer's sake.
+    pub(crate) fn keeps_whole(&self) -> bool {
+        self.whole_rules.binary_search(&self.rule).is_ok()
+    }
+
     /// Whether a rule is to be decomposed into about so many literals: the search learns, and the
     /// decompositions so far have left room for them.
     pub(crate) fn decomposes(&mut self, literals: usize) -> bool {
-        let is_affordable = self.learns()
-            && literals <= self.spare_literals / 2
-            && self.whole_rules.binary_search(&self.rule).is_err();
+        let is_affordable =
+            self.learns() && literals <= self.spare_literals / 2 && !self.keeps_whole();
         self.spare_literals -= if is_affordable { literals } else { 0 };
         is_affordable
     }

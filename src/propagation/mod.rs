@@ -24,7 +24,7 @@ mod subspace;
 mod tournament;
 mod wiring;
 
-pub(crate) use builder::{Builder, Posting, check_var};
+pub(crate) use builder::{Builder, Meaning, Posting, check_var};
 pub use context::Context;
 pub(crate) use hook::Hook;
 pub(crate) use lazy::{LazyHalt, LazySpace, Lit, Literals, Premises, Truth};

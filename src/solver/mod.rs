@@ -30,7 +30,7 @@ use std::sync::Arc;
 pub use enumerate::Solutions;
 pub use estimate::{Estimate, Guess};
 pub use explain::{Explanation, Verdict};
-pub use observe::{Action, Objective, Observation, Removal, RuleLabel};
+pub use observe::{Action, Auxiliary, Objective, Observation, Removal, RuleLabel};
 pub use options::Engine;
 pub use outcome::{Outcome, Status, Uniqueness};
 pub use possible::Possibilities;

@@ -53,7 +53,7 @@ impl Family for AllDifferentRule {
     }
 
     fn post(&self, builder: &mut Builder) {
-        if builder.learns() {
+        if builder.learns() && !(builder.keeps_whole() && self.consistency == Consistency::Value) {
             return post_learning(builder, &self.vars);
         }
         post_distinct(builder, &self.vars);

@@ -7,7 +7,7 @@
 use std::sync::Arc;
 
 use crate::fact::Fact;
-use crate::propagation::{Builder, Stop};
+use crate::propagation::{Builder, Meaning, Stop};
 use crate::random::Random;
 use crate::var::IntVar;
 
@@ -50,6 +50,7 @@ pub(super) fn post(
     let arcs = successors.iter().enumerate();
     let arcs: Vec<_> = arcs.map(|(city, &var)| Fact::equal(var, tour.next(city) as i64)).collect();
     let followed = Fact::equal(builder.conjunction(&arcs), 1);
+    builder.note_meaning(followed.id, Meaning::Suggestion);
     let leg = |city| Some(cost(city, tour.next(city))).filter(|&leg| leg != missing);
     Guide { followed, length: (0..count).map(leg).sum() }
 }

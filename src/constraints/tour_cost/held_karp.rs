@@ -13,7 +13,9 @@ use super::one_tree::{COST_LIMIT, Edge, OneTree};
 use crate::constraints::circuit::Members;
 use crate::constraints::toolkit::Workspace;
 use crate::fact::Fact;
-use crate::propagation::{Builder, Context, Event, Priority, Propagated, Propagator, Setup};
+use crate::propagation::{
+    Builder, Context, Event, Meaning, Priority, Propagated, Propagator, Setup,
+};
 use crate::store::{Cell, Cells, Conflict, Store};
 use crate::var::IntVar;
 
@@ -44,8 +46,13 @@ pub(super) fn post(builder: &mut Builder, successors: &[IntVar], costs: &Costs, 
         .filter(|&(from, to)| !undirected || from < to || !has_arc(to, from))
         .map(|(from, to)| Road { from: from as u32, to: to as u32, cost: unit * costs[from][to] })
         .collect();
-    let taken =
-        if undirected { roads.iter().map(|_| builder.int(0, 1)).collect() } else { Vec::new() };
+    let either_way = |&Road { from, to, .. }: &Road| {
+        let arc = |from: u32, to: u32| Fact::equal(successors[from as usize], to.into());
+        let taken = builder.int(0, 1);
+        builder.note_meaning(taken.id, Meaning::Either([arc(from, to), arc(to, from)]));
+        taken
+    };
+    let taken = if undirected { roads.iter().map(either_way).collect() } else { Vec::new() };
     let guide = guide::post(builder, successors, costs, 2 * cities as i64 * dearest as i64 + 1);
     let nodes = if undirected { cities } else { 2 * cities };
     let scratch = Scratch { tree: OneTree::new(nodes), ..Scratch::default() };

@@ -13,9 +13,10 @@ pub(crate) trait LearnerHook: Hook {
     #[inline(always)]
     fn conflicted(&mut self, _lazy: &LazySpace) {}
 
-    /// Analysis has made a clause, which forces its first literal on the level `backjump`.
+    /// Analysis has made a clause, which forces its first literal on the level `backjump`. The
+    /// hook may weaken the other literals, if it keeps the latest first and that level right.
     #[inline(always)]
-    fn learnt(&mut self, _lazy: &LazySpace, _clause: &[Lit], _backjump: usize) {}
+    fn learnt(&mut self, _lazy: &mut LazySpace, _clause: &mut Vec<Lit>, _backjump: &mut usize) {}
 
     /// The search has gone back to that level.
     #[inline(always)]

@@ -158,9 +158,9 @@ impl Learner {
             self.is_exhausted = true;
             return;
         }
-        let lesson = &self.analysis.lesson;
+        let lesson = &mut self.analysis.lesson;
+        hook.learnt(&mut self.lazy, &mut lesson.lits, &mut lesson.backjump_level);
         self.backjumps += u64::from(lesson.backjump_level + 1 < self.lazy.level());
-        hook.learnt(&self.lazy, &lesson.lits, lesson.backjump_level);
         self.lazy.undo_to(lesson.backjump_level, |lit| self.activity.reopen(lit));
         hook.jumped(&self.lazy);
         self.lazy.learn(&lesson.lits, lesson.lbd, self.conflicts as u32);

@@ -6,33 +6,13 @@
 use std::collections::HashMap;
 
 use super::reporter::Reporter;
+use super::restatement::{resolve, restate};
 use super::{Action, RuleLabel};
 use crate::fact::{Fact, Relation};
-use crate::propagation::{
-    Builder, Culprit, Hook, LazySpace, Lit, NO_RULE, Premises, RuleId, Space,
-};
+use crate::propagation::{Culprit, Hook, LazySpace, Lit, NO_RULE, Premises, RuleId, Space};
 use crate::search::LearnerHook;
 use crate::store::{Cause, Position, Store};
 use crate::var::VarId;
-
-/// Finds the rules that make variables of their own.
-#[derive(Default)]
-pub(super) struct VariableMakers {
-    pub(super) rules: Vec<RuleId>,
-    variables: usize,
-}
-
-impl Hook for VariableMakers {
-    fn declared(&mut self, builder: &mut Builder) {
-        self.variables = builder.len();
-    }
-
-    fn posted(&mut self, builder: &Builder, rule: RuleId) {
-        if std::mem::replace(&mut self.variables, builder.len()) < builder.len() {
-            self.rules.push(rule);
-        }
-    }
-}
 
 /// A clause, in a form that does not depend on the order of its facts.
 type Key = Vec<(VarId, Relation, i64)>;
@@ -105,8 +85,11 @@ impl<'a, 'b> LessonReporter<'a, 'b> {
         lazy.explain_conflict(&mut premises);
         let facts = premises.lits.iter().map(|&lit| lazy.literals.fact(lit));
         let facts = facts.chain(premises.reason.facts);
-        let above_root = facts.filter(|&fact| lazy.store().position_of(fact) > 0);
-        above_root.map(|fact| self.reporter.fact(fact)).collect()
+        let mut facts: Vec<_> = facts.filter(|&fact| lazy.store().position_of(fact) > 0).collect();
+        if let Some(Culprit::Disequality(_, emptied)) = self.culprit {
+            facts = resolve(lazy, facts, Some(emptied));
+        }
+        facts.into_iter().map(|fact| self.reporter.fact(fact)).collect()
     }
 }
 
@@ -151,7 +134,9 @@ impl LearnerHook for LessonReporter<'_, '_> {
         self.reporter.report_failure(store, Some(rule), &causes);
     }
 
-    fn learnt(&mut self, lazy: &LazySpace, clause: &[Lit], backjump: usize) {
+    fn learnt(&mut self, lazy: &mut LazySpace, clause: &mut Vec<Lit>, backjump: &mut usize) {
+        *backjump = restate(lazy, clause);
+        let backjump = *backjump;
         let clause: Vec<_> = clause.iter().map(|&lit| lazy.literals.fact(lit)).collect();
         self.origins.learnt += 1;
         let number = self.origins.learnt;

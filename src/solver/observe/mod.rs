@@ -3,15 +3,18 @@
 //! It is the ordinary restart search, or the ordinary learner, with a [`Reporter`] as its hook.
 //! Other searches have the empty hook, which compiles away.
 
+mod auxiliary;
 mod differences;
 mod lessons;
 mod observation;
 mod removal;
 mod reporter;
+mod restatement;
 mod search;
 
 use std::ops::ControlFlow;
 
+pub use auxiliary::Auxiliary;
 pub use observation::{Action, Objective, Observation};
 pub use removal::{Removal, RuleLabel};
 
@@ -59,7 +62,8 @@ impl Solver {
     /// undo or refutation. It restarts after each solution.
     ///
     /// Rules that other questions would decompose with variables of their own are kept whole, so
-    /// that lessons are about the model's variables. It is an error if a propagator does not
+    /// that lessons are about the model's variables. A lesson names a fixed variable in place of
+    /// the values that it has removed from others. It is an error if a propagator does not
     /// [allow learning](crate::Setup::allow_learning), or if one branch makes millions of changes.
     ///
     /// ```

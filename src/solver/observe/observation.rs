@@ -1,9 +1,12 @@
 //! What an observer is told.
 
+use std::fmt;
+
+use super::auxiliary::{Auxiliary, Makers};
 use super::differences::Differences;
 use super::removal::{Removal, RuleLabel};
 use crate::fact::Fact;
-use crate::model::Solution;
+use crate::model::{Solution, Statement};
 use crate::store::Store;
 use crate::var::IntVar;
 
@@ -12,7 +15,7 @@ use crate::var::IntVar;
 /// To follow the domains, save them before each [`Action::Decision`], go back to the copy saved
 /// at [`depth`](Self::depth) on an [`Action::Undo`], an [`Action::Backjump`] or an
 /// [`Action::Restart`], and then take out what is [`removed`](Self::removed).
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy)]
 #[non_exhaustive]
 pub struct Observation<'a> {
     /// What it did.
@@ -26,6 +29,8 @@ pub struct Observation<'a> {
     /// What is being optimised. One that is not a single variable is there once the rules are posted.
     pub objective: Option<Objective>,
     pub(super) differences: &'a Differences<'a>,
+    pub(super) makers: &'a Makers,
+    pub(super) statement: &'a Statement,
 }
 
 impl<'a> Observation<'a> {
@@ -33,6 +38,23 @@ impl<'a> Observation<'a> {
     /// that `var` is fixed. Propagation has yet to come to them, or has stopped at a failure.
     pub fn clashes(&self, var: IntVar) -> Vec<Removal<'a>> {
         self.differences.clashes(self.domains, var.id)
+    }
+
+    /// What a variable is for, if the solver has made it. Decisions and lessons can be about these.
+    pub fn auxiliary(&self, var: IntVar) -> Option<Auxiliary<'a>> {
+        self.makers.purpose(self.statement, var.id)
+    }
+}
+
+impl fmt::Debug for Observation<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Observation")
+            .field("action", &self.action)
+            .field("removed", &self.removed)
+            .field("depth", &self.depth)
+            .field("domains", &self.domains)
+            .field("objective", &self.objective)
+            .finish()
     }
 }
 
@@ -76,7 +98,8 @@ pub enum Action<'a> {
         /// domains still show them.
         emptied: &'a [Removal<'a>],
         /// In a search that [learns](crate::Solver::observe_learning): facts that are true here,
-        /// and that the rule does not allow together. Those that hold at depth 0 are left out.
+        /// and that the rule does not allow together, or that leave the emptied variable no
+        /// value. Those that hold at depth 0 are left out.
         causes: &'a [Fact],
     },
     /// It takes back one decision or more, with all that followed from them.

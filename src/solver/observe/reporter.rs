@@ -5,6 +5,7 @@
 
 use std::ops::ControlFlow;
 
+use super::auxiliary::Makers;
 use super::differences::Differences;
 use super::{Action, Objective, Observation, Removal, RuleLabel};
 use crate::fact::Fact;
@@ -36,6 +37,7 @@ pub(super) struct Reporter<'a> {
     /// [`Store::prunings`] at the last comparison.
     prunings: u64,
     differences: Differences<'a>,
+    makers: Makers,
     objective: Option<Objective>,
     /// The rules that are not to be decomposed for learning.
     pub(super) whole_rules: Vec<RuleId>,
@@ -55,6 +57,7 @@ impl<'a> Reporter<'a> {
             trail: Vec::new(),
             prunings: 0,
             differences: Differences::stated(statement),
+            makers: Makers::default(),
             objective: None,
             whole_rules: Vec::new(),
             has_failed_to_post: false,
@@ -101,7 +104,17 @@ impl<'a> Reporter<'a> {
 
     fn tell(&mut self, action: Action, removed: &[Removal], domains: &Store) {
         let (depth, objective, differences) = (domains.level(), self.objective, &self.differences);
-        let observation = Observation { action, removed, depth, domains, objective, differences };
+        let (makers, statement) = (&self.makers, self.statement);
+        let observation = Observation {
+            action,
+            removed,
+            depth,
+            domains,
+            objective,
+            differences,
+            makers,
+            statement,
+        };
         if self.observer.take_if(|observer| observer(&observation).is_break()).is_some() {
             self.query.dismissal.cancel();
         }
@@ -178,6 +191,7 @@ impl<'a> Reporter<'a> {
 impl Hook for Reporter<'_> {
     fn declared(&mut self, builder: &mut Builder) {
         builder.listen_to_all();
+        self.makers.declared(builder);
         builder.whole_rules = std::mem::take(&mut self.whole_rules);
         let domain = |id| (Ranges::new(builder.runs(id)), builder.domain(id).size());
         self.known = builder.ids().map(domain).collect();
@@ -189,6 +203,7 @@ impl Hook for Reporter<'_> {
     }
 
     fn posted(&mut self, builder: &Builder, rule: RuleId) {
+        self.makers.posted(builder, rule);
         if std::mem::replace(&mut self.has_failed_to_post, builder.has_failed()) {
             return;
         }

@@ -1,8 +1,10 @@
 //! The two searches that can be observed: backtracking, and learning.
 
 use super::Action;
-use super::lessons::{LessonReporter, Origins, VariableMakers};
+use super::auxiliary::Makers;
+use super::lessons::{LessonReporter, Origins};
 use super::reporter::Reporter;
+use crate::constraints::Rule;
 use crate::error::Error;
 use crate::fact::{Fact, Relation};
 use crate::model::{Posted, Solution};
@@ -49,10 +51,14 @@ impl<'a> ObservedSearch<'a> {
             self.sieve = group.map(|group| Sieve::new(&group, &Unit::whole()));
         }
         if posting == Posting::Learning {
-            let mut makers = VariableMakers::default();
+            let mut makers = Makers::default();
             statement.post_as(posting, self.query.stop(), &mut makers)?.ok_or(Stopped)?;
-            makers.rules.sort_unstable();
-            self.reporter.whole_rules = makers.rules;
+            // All-different then prunes as it does without learning, one fixed variable at a time.
+            let rules = statement.rules.iter().zip(0..);
+            let differences = rules.filter(|(it, _)| matches!(it.rule, Rule::AllDifferent(_)));
+            let whole = &mut self.reporter.whole_rules;
+            whole.extend(makers.rules().chain(differences.map(|(_, id)| id)));
+            whole.sort_unstable();
         }
         // The model is posted and propagated afresh, so that this is seen too.
         let mut posted =

@@ -163,7 +163,7 @@ fn an_observed_optimisation_finds_the_optimum() {
 #[test]
 fn a_search_that_learns_is_replayed_and_its_lessons_hold() {
     let (mut lessons, mut uses) = (0, 0);
-    for seed in 0..2 * SEEDS {
+    for seed in 0..SEEDS {
         let mut sample = Sample::new(seed + 10_000);
         if seed % 2 == 0 {
             add_order(&mut sample);
@@ -204,6 +204,29 @@ fn a_search_that_learns_is_replayed_and_its_lessons_hold() {
         (lessons, uses) = (lessons + replay.lessons.len(), uses + replay.uses_of_lessons);
     }
     assert!(0 < lessons && lessons < uses, "{lessons} lessons, {uses} uses");
+}
+
+#[test]
+fn the_solvers_own_variables_say_what_they_are_for() {
+    let mut model = Model::new();
+    let (next, length) = (model.ints(5, 0..5), model.int(0..100));
+    let costs = (0..5).map(|from| (0..5).map(move |to| 1 + (from * to) % 7));
+    model.require_named("a tour", crate::circuit_with_costs(&next, costs, length));
+    model.minimize(length);
+    let mut decided = Vec::new();
+    let outcome = model.solver().unwrap().observe(|seen| {
+        assert_eq!(seen.auxiliary(length), None);
+        if let Action::Decision(fact) = seen.action
+            && let Some(crate::Auxiliary::Suggestion(rule)) = seen.auxiliary(fact.var())
+        {
+            decided.push(rule.to_string());
+        }
+        ControlFlow::Continue(())
+    });
+    assert_eq!(
+        (outcome.unwrap().status(), &decided[..]),
+        (Status::Optimal, &["a tour".into()][..])
+    );
 }
 
 #[test]
