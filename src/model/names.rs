@@ -29,6 +29,13 @@ impl Names {
         self.0.get(&view.id).map(|name| &**name).filter(|name| name.view == view)
     }
 
+    /// The named views, in the order of their variables.
+    pub(super) fn views(&self) -> Vec<IntVar> {
+        let mut views: Vec<_> = self.0.values().map(|name| name.view).collect();
+        views.sort_unstable_by_key(|view| view.id);
+        views
+    }
+
     /// A fact in words, given the `domain` that its variable was declared with.
     pub(super) fn describe(&self, fact: Fact, domain: &Ranges) -> String {
         let Some(name) = self.0.get(&fact.id) else { return format!("{fact:?}") };

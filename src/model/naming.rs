@@ -1,6 +1,7 @@
 //! The methods that name variables, and that put facts and values into words.
 
 use std::fmt::Debug;
+use std::sync::Arc;
 
 use super::names::Name;
 use super::{Model, Statement};
@@ -34,9 +35,37 @@ impl Model {
         }
     }
 
+    /// Gives one [name](Self::require_named) to all the unnamed rules that `add` adds, such as those
+    /// that come with an [interval](Self::interval).
+    ///
+    /// ```
+    /// let mut model = csp::Model::new();
+    /// model.name_rules("the talk fits its slot", |model| model.interval(0..=30, 45));
+    /// let csp::Verdict::Unsolvable(why) = model.solver()?.explain()? else { unreachable!() };
+    /// assert_eq!(why.to_string(), "the talk fits its slot");
+    /// # Ok::<(), csp::Error>(())
+    /// ```
+    pub fn name_rules<T>(
+        &mut self,
+        name: impl Into<String>,
+        add: impl FnOnce(&mut Self) -> T,
+    ) -> T {
+        let (name, known) = (Arc::<str>::from(name.into()), self.statement.rules.len());
+        let made = add(self);
+        for required in self.edit().rules.iter_mut().skip(known) {
+            required.name.get_or_insert_with(|| name.clone());
+        }
+        made
+    }
+
     /// The [name](Self::name) of a variable, if it has one.
     pub fn name_of(&self, var: impl Into<IntVar>) -> Option<&str> {
         Some(&self.statement.names.of(var.into())?.text)
+    }
+
+    /// The variables that have [names](Self::name), in the order in which they were made.
+    pub fn named_variables(&self) -> Vec<IntVar> {
+        self.statement.names.views()
     }
 
     /// A fact in the words of its variable's [name](Self::name), such as `engine = Diesel`.
