@@ -38,17 +38,25 @@ impl Puzzle for Ruler {
         for right in 2..=last {
             for left in 1..right {
                 let distance = model.int(least_span(right - left)..=longest);
-                model.require((marks[right] - marks[left]).equals(distance));
-                // The gaps outside these two marks need their room too.
-                model.require((distance + least_span(last - (right - left))).at_most(marks[last]));
+                let (from, to) = (left + 1, right + 1);
+                model.name(format!("the distance from mark {from} to mark {to}"), &distance);
+                model.require_named(
+                    format!("marks {from} and {to} are their distance apart"),
+                    (marks[right] - marks[left]).equals(distance),
+                );
+                model.require_named(
+                    format!("the gaps outside marks {from} and {to} need their room too"),
+                    (distance + least_span(last - (right - left))).at_most(marks[last]),
+                );
                 if (left, right) == (last - 1, last) {
                     // Of a ruler and its mirror image, keep the one that starts with the shorter gap.
-                    model.require(marks[1].below(distance));
+                    let name = "the first gap is shorter than the last";
+                    model.require_named(name, marks[1].below(distance));
                 }
                 distances.push(distance);
             }
         }
-        model.require(all_different_bounds(distances));
+        model.require_named("no distance occurs twice", all_different_bounds(distances));
         model.minimize(marks[last]);
         model.branch(Order::new(marks.clone()));
         marks

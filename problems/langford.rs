@@ -72,6 +72,6 @@ impl Puzzle for Pairs {
     }
 
     fn variable_name(&self, pair: usize) -> String {
-        format!("first {}", pair + 1)
+        format!("the place of the first {}", pair + 1)
     }
 }

@@ -10,7 +10,8 @@ use std::f64::consts::TAU;
 
 use clap::{Args, value_parser};
 use csp::puzzle::{
-    Anchor, Input, InputError, Job, Problem, Puzzle, Source, Svg, Task, joined, palette, plural,
+    Anchor, Diagram, Input, InputError, Job, Problem, Puzzle, Source, Svg, Task, joined,
+    name_values, palette, plural,
 };
 use csp::{IntVar, Model, all_different, all_different_domain, maximum, value_precedence};
 
@@ -56,24 +57,26 @@ struct Map {
 }
 
 impl Map {
-    /// Any colouring can be renamed and lowered until it keeps these rules, so the best is kept.
-    fn fewest_colours(&self, model: &mut Model) -> Vec<IntVar> {
+    /// A vertex always finds a free colour among one more than it has neighbours.
+    fn free_colour(&self, model: &mut Model, vertex: usize, enough: i64) -> IntVar {
+        model.int(1..=enough.min(self.graph.neighbours[vertex].len() as i64 + 1))
+    }
+
+    /// Any colouring can be renamed and lowered until it keeps these rules, so the best is kept. The
+    /// `colours` must have those of the largest clique fixed.
+    fn use_fewest(&self, model: &mut Model, colours: &[IntVar], enough: i64) {
         let (clique, neighbours) = (&self.cliques[0], &self.graph.neighbours);
-        let enough = colours_enough(&self.graph);
-        // A vertex always finds a free colour among one more than it has neighbours.
-        let free = |around: &Vec<usize>| model.int(1..=enough.min(around.len() as i64 + 1));
-        let mut colours: Vec<IntVar> = neighbours.iter().map(free).collect();
-        for (&vertex, colour) in clique.iter().zip(1..) {
-            colours[vertex] = model.int(colour..=colour);
-        }
         let mut busiest: Vec<usize> = (0..colours.len()).collect();
         busiest.sort_by_key(|&vertex| Reverse(neighbours[vertex].len()));
         let spare = clique.len() as i64 + 1..=enough;
-        model.require(value_precedence(spare, busiest.iter().map(|&vertex| colours[vertex])));
+        model.require_named(
+            "new colours are opened in order, at the busiest vertices first",
+            value_precedence(spare, busiest.iter().map(|&vertex| colours[vertex])),
+        );
         let used = model.int(clique.len() as i64..=enough);
-        model.require(maximum(&colours, used));
+        model.name("the number of colours", &used);
+        model.require_named("the number of colours is the highest used", maximum(colours, used));
         model.minimize(used);
-        colours
     }
 
     /// Every colouring with `count` colours. Renaming the colours of one gives another.
@@ -94,11 +97,23 @@ impl Map {
         colours
     }
 
-    fn variables(&self, model: &mut Model) -> Vec<IntVar> {
-        match self.colours {
-            Some(count) => self.any_colours(model, count),
-            None => self.fewest_colours(model),
+    /// The variables, and all but the rules of the edges. With `has_spares`, each vertex of the
+    /// clique also has an unused variable: the fingerprints in checkpoints count those.
+    fn variables(&self, model: &mut Model, has_spares: bool) -> Vec<IntVar> {
+        if let Some(count) = self.colours {
+            return self.any_colours(model, count);
         }
+        let (clique, enough) = (&self.cliques[0], colours_enough(&self.graph));
+        let free = |vertex| match has_spares || !clique.contains(&vertex) {
+            true => self.free_colour(model, vertex, enough),
+            false => 0.into(),
+        };
+        let mut colours: Vec<IntVar> = (0..self.graph.neighbours.len()).map(free).collect();
+        for (&vertex, colour) in clique.iter().zip(1..) {
+            colours[vertex] = model.int(colour..=colour);
+        }
+        self.use_fewest(model, &colours, enough);
+        colours
     }
 }
 
@@ -111,7 +126,7 @@ fn colours_enough(graph: &Graph) -> i64 {
 
 impl Puzzle for Map {
     fn state(&self, model: &mut Model) -> Vec<IntVar> {
-        let colours = self.variables(model);
+        let colours = self.variables(model, true);
         for (a, b) in self.graph.edges() {
             model.require(all_different([colours[a], colours[b]]));
         }
@@ -123,7 +138,10 @@ impl Puzzle for Map {
     }
 
     fn state_with_names(&self, model: &mut Model) -> Vec<IntVar> {
-        let colours = self.variables(model);
+        let colours = self.variables(model, false);
+        for (vertex, &colour) in colours.iter().enumerate() {
+            name_values(model, self.variable_name(vertex), colour, |at| format!("colour {at}"));
+        }
         for (a, b) in self.graph.edges() {
             let name = format!("vertices {} and {} differ", self.graph.name(a), self.graph.name(b));
             model.require_named(name, all_different([colours[a], colours[b]]));
@@ -166,6 +184,12 @@ impl Puzzle for Map {
             );
         }
         Some(picture)
+    }
+
+    fn diagram(&self) -> Option<Diagram> {
+        let vertices = 0..self.graph.neighbours.len();
+        let labels = vertices.map(|vertex| self.graph.name(vertex).to_string()).collect();
+        Some(Diagram::Graph { labels, edges: self.graph.edges().collect() })
     }
 
     fn job(&self) -> Job {

@@ -56,23 +56,34 @@ impl Riddle {
 
     /// A term's digits, with the units first.
     fn digits(&self, term: &Term, letters: &[IntVar], model: &mut Model) -> Vec<IntVar> {
-        let factors = term.factors.iter().map(|word| self.spell(word, letters));
-        let multiply = |left: Vec<IntVar>, right: Vec<IntVar>| {
-            let product = model.ints(left.len() + right.len(), 0..BASE);
+        let spell = |word| (String::from_iter(word), self.spell(word, letters));
+        let multiply = |left: Numeral, right: Numeral| {
+            let name = format!("{} * {}", left.0, right.0);
+            let digits = model.ints(left.1.len() + right.1.len(), 0..BASE);
+            for (digit, place) in digits.iter().zip(1..) {
+                model.name(format!("digit {place} from the right of {name}"), digit);
+            }
+            let product = (name, digits);
             let [left, right, result] =
-                [&left, &right, &product].map(|digits| number(digits, model));
-            model.require(times(left, right, result));
+                [&left, &right, &product].map(|numeral| number(numeral, model));
+            let rule = format!("{} is the product of its factors", product.0);
+            model.require_named(rule, times(left, right, result));
             product
         };
-        factors.reduce(multiply).unwrap_or_default()
+        term.factors.iter().map(spell).reduce(multiply).unwrap_or_default().1
     }
 }
 
-/// The number that `digits` spell, with the units first.
-fn number(digits: &[IntVar], model: &mut Model) -> IntVar {
+/// What a word or a product is called, and its digits, with the units first.
+type Numeral = (String, Vec<IntVar>);
+
+/// The number that some digits spell.
+fn number((name, digits): &Numeral, model: &mut Model) -> IntVar {
     let number = model.int(0..BASE.pow(digits.len() as u32));
+    model.name(format!("the number {name}"), &number);
     let places = digits.iter().zip(0..).map(|(&digit, place)| (BASE.pow(place), digit));
-    model.require(weighted_sum(places).equals(number));
+    let rule = format!("{name} is the number that its digits spell");
+    model.require_named(rule, weighted_sum(places).equals(number));
     number
 }
 
@@ -103,6 +114,7 @@ impl Puzzle for Riddle {
         for column in 0..columns {
             let most = if column + 1 < columns { rows.len() as i64 } else { 0 };
             let carry_out = model.int(-most..=most);
+            model.name(format!("the carry from column {}", column + 1), &carry_out);
             let digits =
                 rows.iter().filter_map(|(sign, digits)| Some((*sign, *digits.get(column)?)));
             let balance = weighted_sum(digits.chain([(1, carry), (-BASE, carry_out)]));

@@ -5,7 +5,9 @@ mod dlx;
 use std::collections::BTreeMap;
 
 use clap::Args;
-use csp::puzzle::{Input, InputError, Job, Problem, Puzzle, Source, Task, joined, printable};
+use csp::puzzle::{
+    Input, InputError, Job, Problem, Puzzle, Source, Task, joined, name_values, printable,
+};
 use csp::{BoolVar, IntVar, Model, any_of, exact_cover, sum};
 
 use self::dlx::{Cover, Entry};
@@ -54,9 +56,13 @@ impl Cover {
             }
             rows.push((chosen, items));
         }
-        rows.extend(
-            sharers.into_iter().map(|((item, _), all)| (model.reify(any_of(all)), vec![item])),
-        );
+        for (entry, all) in sharers {
+            let (held, name) = (model.bool(), self.spell_entry(entry));
+            let rule = format!("{name} is chosen with any option that has it");
+            model.require_named(rule, held.iff(any_of(all)));
+            name_values(model, name, held, choice);
+            rows.push((held, vec![entry.0]));
+        }
         rows
     }
 
@@ -68,15 +74,22 @@ impl Cover {
         printable(&self.items[item]).into_owned()
     }
 
-    fn spell(&self, option: usize) -> String {
-        let entry = |&(item, colour): &Entry| match colour {
+    fn spell_entry(&self, (item, colour): Entry) -> String {
+        match colour {
             Some(colour) => {
                 format!("{}:{}", self.item_name(item), printable(&self.colours[colour]))
             }
             None => self.item_name(item),
-        };
-        joined(self.options[option].iter().map(entry), " ")
+        }
     }
+
+    fn spell(&self, option: usize) -> String {
+        joined(self.options[option].iter().map(|&entry| self.spell_entry(entry)), " ")
+    }
+}
+
+fn choice(value: i64) -> String {
+    if value == 0 { "left out" } else { "chosen" }.to_owned()
 }
 
 impl Puzzle for Cover {
@@ -89,6 +102,9 @@ impl Puzzle for Cover {
 
     fn state_with_names(&self, model: &mut Model) -> Vec<IntVar> {
         let rows = self.rows(model);
+        for (option, &(chosen, _)) in rows[..self.options.len()].iter().enumerate() {
+            name_values(model, self.variable_name(option), chosen, choice);
+        }
         let mut holders = vec![Vec::new(); self.items.len()];
         for (chosen, items) in &rows {
             items.iter().for_each(|&item| holders[item].push(*chosen));

@@ -3,7 +3,9 @@
 mod fjs;
 
 use clap::Args;
-use csp::puzzle::{Input, InputError, Job, Problem, Puzzle, Source, Svg, Task, joined};
+use csp::puzzle::{
+    Bar, Diagram, Input, InputError, Job, Problem, Puzzle, Source, Svg, Task, joined, name_outcomes,
+};
 use csp::{IntVar, Model, disjunctive};
 
 use self::fjs::{Choices, Shop};
@@ -35,22 +37,38 @@ impl Puzzle for Shop {
         let quickest = |step: &Choices| step.iter().map(|choice| choice.duration).min();
         let horizon: i64 = self.jobs.iter().flatten().filter_map(quickest).sum();
         let makespan = model.int(0..=horizon);
+        model.name("the makespan", &makespan);
         let (mut vars, mut machines) = (Vec::new(), vec![Vec::new(); self.machines]);
         for (job, number) in self.jobs.iter().zip(1..) {
             let name = format!("job {number} takes its steps in order");
             let mut ready = IntVar::from(0);
-            for choices in job {
-                let step = model.interval(0..=horizon, 0..);
+            for (choices, place) in job.iter().zip(1..) {
+                let called = format!("job {number}, step {place}");
+                let step = model
+                    .name_rules(format!("{called} runs from its start to its end"), |model| {
+                        model.interval(0..=horizon, 0..)
+                    });
+                model.name(format!("the duration of {called}"), &step.length());
+                model.name(format!("the end of {called}"), &step.end());
                 model.require_named(&name, ready.at_most(step.start()));
                 ready = step.end();
                 vars.push(step.start());
-                let options = model.alternatives(step, choices.iter().map(|it| it.duration));
+                let options = model
+                    .name_rules(format!("{called} takes one of its machines"), |model| {
+                        model.alternatives(step, choices.iter().map(|it| it.duration))
+                    });
                 for (option, choice) in options.into_iter().zip(choices) {
                     machines[choice.machine].push(option);
                     vars.push(option.is_present().into());
+                    let machine = machine_name(choice.machine + self.first_machine);
+                    let [on, off] = ["on", "off"].map(|side| format!("{called} {side} {machine}"));
+                    name_outcomes(model, option.is_present(), on, off);
                 }
             }
-            model.require_named(name, ready.at_most(makespan));
+            model.require_named(
+                format!("job {number} ends by the makespan"),
+                ready.at_most(makespan),
+            );
         }
         for (options, number) in machines.into_iter().zip(self.first_machine..) {
             let name = format!("{} does one step at a time", machine_name(number));
@@ -58,6 +76,23 @@ impl Puzzle for Shop {
         }
         model.minimize(makespan);
         vars
+    }
+
+    fn diagram(&self) -> Option<Diagram> {
+        let (mut bars, mut start) = (Vec::new(), 0);
+        for (job, step, choices) in self.steps() {
+            bars.extend(choices.iter().zip(start + 1..).map(|(choice, is_taken)| Bar {
+                label: format!("job {}, step {}", job + 1, step + 1),
+                lane: choice.machine,
+                group: job,
+                start,
+                duration: choice.duration,
+                presence: Some((is_taken, 1)),
+            }));
+            start += 1 + choices.len();
+        }
+        let lanes = (self.first_machine..).take(self.machines).map(machine_name).collect();
+        Some(Diagram::Gantt { lanes, bars, orderings: Vec::new(), has_makespan: true })
     }
 
     /// A Gantt chart, and then the exact times.

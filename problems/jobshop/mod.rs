@@ -7,7 +7,8 @@ mod taillard;
 
 use clap::Args;
 use csp::puzzle::{
-    Input, InputError, Job, Problem, Puzzle, Source, Svg, Task, joined, plural, printable, quoted,
+    Bar, Diagram, Input, InputError, Job, Ordering, Problem, Puzzle, Source, Svg, Task, joined,
+    name_outcomes, plural, printable, quoted,
 };
 use csp::{IntVar, Model, Order, VariableOrder, disjunctive};
 
@@ -17,6 +18,9 @@ use super::schedule::{Booking, Schedule, machine_name};
 /// With more pairs of steps that share a machine, deciding each takes too long, and the earliest
 /// step is started first instead.
 const MOST_PAIRS: usize = 10_000;
+
+/// Two steps, by their variables.
+type Pair = (usize, usize);
 
 #[derive(Args)]
 pub struct JobShop {
@@ -79,23 +83,49 @@ impl Shop {
     fn machine_name(&self, machine: usize) -> String {
         machine_name(machine + self.first_machine)
     }
-}
 
-/// Says which of each two steps goes first. Those choices settle a schedule far sooner than times.
-fn order_pairs(model: &mut Model, steps: &[(IntVar, i64)]) {
-    for (index, &(a, a_lasts)) in steps.iter().enumerate() {
-        for &(b, b_lasts) in &steps[..index] {
-            let a_first = model.bool();
-            model.require(a_first.implies((a + a_lasts).at_most(b)));
-            model.require((!a_first).implies((b + b_lasts).at_most(a)));
+    /// Each two steps that share a machine, the later first, unless they are too many.
+    fn pairs(&self) -> Option<Vec<Pair>> {
+        let mut machines = vec![Vec::new(); self.machines];
+        for (index, (_, step)) in self.steps().enumerate().filter(|(_, it)| it.1.duration > 0) {
+            machines[step.machine].push(index);
+        }
+        if machines.iter().map(|steps| steps.len().pow(2) / 2).sum::<usize>() > MOST_PAIRS {
+            return None;
+        }
+        let pairs = machines.iter().flat_map(|steps| {
+            (0..steps.len()).flat_map(move |at| steps[..at].iter().map(move |&b| (steps[at], b)))
+        });
+        Some(pairs.collect())
+    }
+
+    fn step(&self, index: usize) -> Operation {
+        self.jobs[index / self.machines][index % self.machines]
+    }
+
+    /// A step as its machine knows it: by its job, unless that comes more than once.
+    fn visit_name(&self, index: usize) -> String {
+        let (job, machine) = (index / self.machines, self.step(index).machine);
+        match self.jobs[job].iter().filter(|step| step.machine == machine).count() {
+            1 => format!("job {}", job + 1),
+            _ => format!("job {}'s step {}", job + 1, index % self.machines + 1),
         }
     }
-}
 
-impl Puzzle for Shop {
-    fn state(&self, model: &mut Model) -> Vec<IntVar> {
+    fn order_name(&self, (a, b): Pair) -> String {
+        let machine = self.machine_name(self.step(a).machine);
+        format!("{} before {} on {machine}", self.visit_name(a), self.visit_name(b))
+    }
+
+    fn machine_rule(&self, machine: usize) -> String {
+        format!("{} does one step at a time", self.machine_name(machine))
+    }
+
+    /// The model. Naming the orders of thousands of pairs is worth its time only if they are shown.
+    fn rules(&self, model: &mut Model, names_orders: bool) -> Vec<IntVar> {
         let horizon: i64 = self.steps().map(|(_, step)| step.duration).sum();
         let makespan = model.int(0..=horizon);
+        model.name("the makespan", &makespan);
         let (mut starts, mut machines) = (Vec::new(), vec![Vec::new(); self.machines]);
         for (job, number) in self.jobs.iter().zip(1..) {
             let name = format!("job {number} takes its steps in order");
@@ -108,20 +138,61 @@ impl Puzzle for Shop {
                     .extend((step.duration > 0).then_some((start, step.duration)));
                 starts.push(start);
             }
-            model.require_named(name, ready.at_most(makespan));
+            model.require_named(
+                format!("job {number} ends by the makespan"),
+                ready.at_most(makespan),
+            );
         }
-        if machines.iter().map(|steps| steps.len().pow(2) / 2).sum::<usize>() <= MOST_PAIRS {
-            machines.iter().for_each(|steps| order_pairs(model, steps));
+        let names: Vec<_> = (0..self.machines).map(|machine| self.machine_rule(machine)).collect();
+        if let Some(pairs) = self.pairs() {
+            // Saying which of each two steps goes first settles a schedule far sooner than times do.
+            for (a, b) in pairs {
+                let (a_first, name) = (model.bool(), &names[self.step(a).machine]);
+                let precedes =
+                    |a: usize, b: usize| (starts[a] + self.step(a).duration).at_most(starts[b]);
+                model.require_named(name, a_first.implies(precedes(a, b)));
+                model.require_named(name, (!a_first).implies(precedes(b, a)));
+                if names_orders {
+                    name_outcomes(model, a_first, self.order_name((a, b)), self.order_name((b, a)));
+                }
+            }
         } else {
             model.hint(starts.iter().zip(dispatch::starts(self)));
             model.branch(Order::new(&starts).variable(VariableOrder::Smallest));
         }
-        for (machine, steps) in machines.into_iter().enumerate() {
-            let name = format!("{} does one step at a time", self.machine_name(machine));
+        for (name, steps) in names.into_iter().zip(machines) {
             model.require_named(name, disjunctive(steps));
         }
         model.minimize(makespan);
         starts
+    }
+}
+
+impl Puzzle for Shop {
+    fn state(&self, model: &mut Model) -> Vec<IntVar> {
+        self.rules(model, false)
+    }
+
+    fn state_with_names(&self, model: &mut Model) -> Vec<IntVar> {
+        self.rules(model, true)
+    }
+
+    fn diagram(&self) -> Option<Diagram> {
+        let bar = |(start, (group, Operation { machine, duration }))| Bar {
+            label: self.visit_name(start),
+            lane: machine,
+            group,
+            start,
+            duration,
+            presence: None,
+        };
+        let ordering = |bars| Ordering { name: self.order_name(bars), bars };
+        Some(Diagram::Gantt {
+            lanes: (0..self.machines).map(|machine| self.machine_name(machine)).collect(),
+            bars: self.steps().enumerate().map(bar).collect(),
+            orderings: self.pairs().into_iter().flatten().map(ordering).collect(),
+            has_makespan: true,
+        })
     }
 
     /// A Gantt chart, and then the exact times.

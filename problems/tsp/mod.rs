@@ -4,7 +4,8 @@ mod tsplib;
 
 use clap::Args;
 use csp::puzzle::{
-    Anchor, Given, Input, InputError, Job, Problem, Puzzle, Source, Svg, Task, joined,
+    Anchor, Diagram, Given, Input, InputError, Job, Problem, Puzzle, Source, Svg, Task, joined,
+    name_values,
 };
 use csp::{IntVar, Model, circuit_with_costs};
 
@@ -51,6 +52,10 @@ impl Puzzle for Cities {
         let successors: Vec<IntVar> = self.distances.iter().map(successor).collect();
         let costs = self.distances.iter().map(|row| row.iter().map(|road| road.unwrap_or(0)));
         let length = model.int(..);
+        model.name("the length", &length);
+        for (city, &next) in successors.iter().enumerate() {
+            name_values(model, self.variable_name(city), next, |to| format!("city {}", to + 1));
+        }
         model.require_named(
             "one tour visits every city, along the roads that there are",
             circuit_with_costs(&successors, costs, length),
@@ -109,6 +114,11 @@ impl Puzzle for Cities {
             picture.text((x + 5.0, y - 8.0), 10.0, Anchor::Start, "black", &(city + 1).to_string());
         }
         Some(picture)
+    }
+
+    fn diagram(&self) -> Option<Diagram> {
+        let labels = (1..=self.distances.len()).map(|city| city.to_string()).collect();
+        Some(Diagram::Tour { labels, positions: self.positions.clone() })
     }
 
     fn job(&self) -> Job {

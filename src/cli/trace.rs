@@ -14,8 +14,8 @@ use super::invocation::Invocation;
 use super::record::{Record, Summary};
 use super::source::OpenInput;
 use super::{output, stepper};
-use crate::puzzle::{Job, Puzzle, Source, joined, plural, printable};
-use crate::trace::{self, Terminal, Trace};
+use crate::puzzle::{Diagram, Job, Puzzle, Source, joined, plural, printable};
+use crate::trace::{self, Request, Terminal, Trace};
 
 /// The default limits on steps: for reading from top to bottom, and for browsing.
 const STEPS_TO_PRINT: u64 = 1_000;
@@ -44,7 +44,10 @@ pub struct TraceFlags {
     #[arg(help_heading = "Output")]
     max_steps: Option<u64>,
 
-    /// Which variable is decided next [default: fewest on a board, and otherwise solver]
+    /// Learn a lesson (a nogood) from each dead end, and jump back
+    #[arg(long, help_heading = "Search")]
+    learning: bool,
+    /// Which variable is decided next [default: fewest on a board of squares, and otherwise solver]
     #[arg(long, value_enum, help_heading = "Search")]
     order: Option<OrderChoice>,
     /// Stop after this long: 500ms, 1.5s, 10m, 2h
@@ -108,7 +111,11 @@ fn record(puzzle: &dyn Puzzle, flags: &TraceFlags) -> Result<Trace, Failure> {
     let mut model = Model::new();
     let variables = puzzle.state_with_names(&mut model);
     let order = Order::new(&variables);
-    match flags.order.or(puzzle.diagram().map(|_| OrderChoice::Fewest)) {
+    let has_squares = matches!(
+        puzzle.diagram(),
+        Some(Diagram::Pieces { .. } | Diagram::Grid { .. } | Diagram::Shading { .. })
+    );
+    match flags.order.or(has_squares.then_some(OrderChoice::Fewest)) {
         Some(OrderChoice::Fewest) => model.branch(order.variable(VariableOrder::FirstFail)),
         Some(OrderChoice::Input) => model.branch(order),
         Some(OrderChoice::Solver) | None => {}
@@ -125,8 +132,9 @@ fn record(puzzle: &dyn Puzzle, flags: &TraceFlags) -> Result<Trace, Failure> {
     let is_printed = !flags.step && !flags.json && flags.html.is_none();
     let steps =
         flags.max_steps.unwrap_or(if is_printed { STEPS_TO_PRINT } else { STEPS_TO_BROWSE });
-    let trace =
-        trace::record(puzzle, &mut solver, &variables, steps.try_into().unwrap_or(usize::MAX))?;
+    let (most_steps, is_learning) = (steps.try_into().unwrap_or(usize::MAX), flags.learning);
+    let request = Request { puzzle, model: &model, views: &variables, most_steps, is_learning };
+    let trace = trace::record(request, &mut solver)?;
     trace.ok_or(Failure::Stopped("stopped by the time limit: the search had not begun".to_owned()))
 }
 

@@ -28,4 +28,55 @@ pub enum Diagram {
         /// The numbers above each column.
         columns: Vec<Vec<usize>>,
     },
+    /// A graph with a variable for each vertex, which holds its colour, from 1.
+    Graph {
+        /// What is written on each vertex.
+        labels: Vec<String>,
+        /// Pairs of positions among the labels.
+        edges: Vec<(usize, usize)>,
+    },
+    /// Places with a variable for each, which holds the position of the place that comes next.
+    Tour {
+        /// What is written on each place.
+        labels: Vec<String>,
+        /// Where each is, towards the east and the north. Without them the places form a circle.
+        positions: Option<Vec<(f64, f64)>>,
+    },
+    /// A Gantt chart of the time window of each task.
+    Gantt {
+        /// The name of each resource, such as a machine.
+        lanes: Vec<String>,
+        /// The tasks.
+        bars: Vec<Bar>,
+        /// The Booleans that put two tasks in order, which are drawn as arrows.
+        orderings: Vec<Ordering>,
+        /// Whether the objective is the time by which all tasks end. Its bounds are then drawn.
+        has_makespan: bool,
+    },
+}
+
+/// A task on a [Gantt chart](Diagram::Gantt).
+#[derive(Clone, Debug, Serialize)]
+pub struct Bar {
+    /// What it is called, in a few characters.
+    pub label: String,
+    /// The position of its resource among the lanes.
+    pub lane: usize,
+    /// Tasks of one group, such as a job, share a colour.
+    pub group: usize,
+    /// The index of the puzzle's variable that holds its start.
+    pub start: usize,
+    /// How long it lasts.
+    pub duration: i64,
+    /// If it is optional: the index of one of the puzzle's variables, and the value that makes it present.
+    pub presence: Option<(usize, i64)>,
+}
+
+/// A Boolean that is true if one [`Bar`] goes before another, and false if it goes after.
+#[derive(Clone, Debug, Serialize)]
+pub struct Ordering {
+    /// The Boolean's [name](csp::Model::name).
+    pub name: String,
+    /// The positions of the two among the bars.
+    pub bars: (usize, usize),
 }

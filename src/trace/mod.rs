@@ -4,49 +4,48 @@
 //! the board at any step is what that chain has removed, and no view has to replay the search.
 
 mod boards;
+mod claim;
+mod event;
 mod html;
 mod json;
+mod narrator;
 mod position;
 mod recorder;
 mod terminal;
 #[cfg(test)]
 mod tests;
 mod values;
+mod variables;
 mod words;
 
 use csp::{Outcome, Status};
-use serde::Serialize;
 
+use self::event::{Event, Kind, Loss, Phrase};
 pub use self::html::page;
 pub use self::json::lines as json_lines;
-pub use self::recorder::record;
+pub use self::recorder::{Request, record};
 pub use self::terminal::Terminal;
 use self::values::Values;
+use self::variables::{Variable, Variables};
 use crate::puzzle::{Diagram, plural};
 
 /// A search of one puzzle, from its start.
 pub struct Trace {
-    variables: Vec<Variable>,
+    variables: Variables,
     diagram: Option<Diagram>,
     /// What each rule that has done something is called.
     rules: Vec<String>,
     /// The first is the start.
     steps: Vec<Step>,
+    is_learning: bool,
     /// Why the trace ends before the search does, if it is too long.
     pub cut: Option<String>,
     /// What the search proved.
     pub outcome: Outcome,
 }
 
-/// One of the variables that make up the puzzle's solutions.
-#[derive(Serialize)]
-struct Variable {
-    name: String,
-    /// Its domain as the model declares it.
-    values: Values,
-}
-
 /// Events that are shown as one board, such as a decision, what it removes and a failure.
+#[derive(Default)]
 struct Step {
     /// There is at least one event.
     events: Vec<Event>,
@@ -57,60 +56,21 @@ struct Step {
     beneath: Option<usize>,
     /// The variables that are shown with their values from here on.
     placed: Vec<usize>,
+    /// What those forbid, and propagation has yet to remove.
+    threats: Vec<Threat>,
     /// Its label in the search tree, if it begins a branch.
-    label: Option<String>,
+    label: Option<Label>,
+    /// The objective's bounds and the best solution so far, in words.
+    standing: Option<String>,
 }
 
-/// What the library reported, in the puzzle's terms.
-#[derive(Serialize)]
-struct Event {
-    #[serde(rename = "type")]
-    kind: Kind,
-    text: String,
-    /// What is given, decided or refuted, or the fixed variable that causes a pruning.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    variable: Option<usize>,
-    #[serde(skip)]
-    removed: Vec<Loss>,
-    /// The rule that failed.
-    #[serde(skip)]
-    rule: Option<usize>,
-    /// The values of a solution.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    values: Option<Vec<i64>>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    objective: Option<i64>,
-}
+/// What a branch is about, and its value in a few characters.
+type Label = (String, String);
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
-#[serde(rename_all = "lowercase")]
-enum Kind {
-    Start,
-    Given,
-    Decision,
-    Refutation,
-    Bound,
-    Pruning,
-    Failure,
-    Undo,
-    Solution,
-    Duplicate,
-    Restart,
-}
-
-/// The values `from..=to` that a variable has lost, and the rule that took them.
-#[derive(Clone, Copy)]
-struct Loss {
-    variable: usize,
-    from: i64,
-    to: i64,
-    rule: Option<usize>,
-}
-
-impl Loss {
-    fn count<'a>(losses: impl IntoIterator<Item = &'a Self>) -> u128 {
-        losses.into_iter().map(|loss| u128::from(loss.to.abs_diff(loss.from)) + 1).sum()
-    }
+/// A value that clashes with a placed variable's.
+struct Threat {
+    by: usize,
+    loss: Loss,
 }
 
 impl Step {
@@ -124,6 +84,16 @@ impl Step {
 
     fn has_failed(&self) -> bool {
         self.events.iter().any(|event| event.kind == Kind::Failure)
+    }
+
+    /// The causes of its failure, or the facts of its lesson.
+    fn facts(&self) -> &[Phrase] {
+        self.events.last().map_or(&[], |event| &event.facts)
+    }
+
+    /// The lessons that it learns or uses. One may prune, and another then fail.
+    fn lessons(&self) -> Vec<usize> {
+        self.events.iter().filter_map(|event| event.lesson).collect()
     }
 }
 

@@ -1,6 +1,6 @@
 //! The state of every variable at one step.
 
-use super::{Kind, Trace, Values};
+use super::{Kind, Threat, Trace, Values};
 
 /// One variable at one step.
 #[derive(Default)]
@@ -12,6 +12,10 @@ pub struct VariableState {
     pub regained: Values,
     /// The values that have been tried and undone.
     pub refuted: Values,
+    /// The values that a placed variable forbids, whether or not they have been removed.
+    pub threatened: Vec<i64>,
+    /// Where the facts of this step's failure or lesson are marked.
+    pub blamed: Vec<Values>,
     is_placed: bool,
 }
 
@@ -28,7 +32,7 @@ pub fn position(trace: &Trace, at: usize) -> Vec<VariableState> {
         left: variable.values.clone(),
         ..VariableState::default()
     };
-    let mut states: Vec<_> = trace.variables.iter().map(declared).collect();
+    let mut states: Vec<_> = trace.variables.all.iter().map(declared).collect();
     for number in trace.trail(at) {
         let step = &trace.steps[number];
         step.placed.iter().for_each(|&variable| states[variable].is_placed = true);
@@ -43,11 +47,22 @@ pub fn position(trace: &Trace, at: usize) -> Vec<VariableState> {
             }
         }
     }
+    for Threat { by, loss } in trace.trail(at).flat_map(|number| &trace.steps[number].threats) {
+        // A failure can take a placed variable's value away again.
+        if !states[*by].left.is_empty() {
+            states[loss.variable].threatened.push(loss.from);
+        }
+    }
     if let Some(beneath) = trace.steps[at].beneath {
         let undone = trace.trail(at - 1).take_while(|&number| number > beneath);
         for loss in undone.flat_map(|number| trace.steps[number].losses()) {
             states[loss.variable].regained.insert(loss.from, loss.to);
         }
+    }
+    for claim in trace.steps[at].facts().iter().filter_map(|phrase| phrase.claim) {
+        states[claim.variable]
+            .blamed
+            .push(claim.marks(&trace.variables.all[claim.variable].values));
     }
     states
 }

@@ -4,7 +4,8 @@ use std::fmt::Write;
 
 use super::boards::{self, Pen};
 use super::position::position;
-use super::{Diagram, Trace};
+use super::{Diagram, Kind, Trace};
+use crate::puzzle::joined;
 
 /// Draws steps for one terminal. Brackets mark what has changed, so colour only adds to them.
 pub struct Terminal<'a> {
@@ -20,23 +21,31 @@ impl<'a> Terminal<'a> {
 
     /// The line that says what the signs mean.
     pub fn legend(&self) -> String {
-        boards::legend(self.trace.diagram.as_ref(), self.pen) + "\n"
+        boards::legend(self.trace.diagram.as_ref(), self.trace.is_learning, self.pen) + "\n"
     }
 
     /// The lines of one step.
     pub fn step(&self, number: usize) -> String {
         let Self { trace, pen } = *self;
         let (step, states) = (&trace.steps[number], position(trace, number));
-        let board = match &trace.diagram {
+        let own = &states[..trace.variables.own];
+        let mut board = match &trace.diagram {
             Some(Diagram::Pieces { name, symbol }) => {
-                boards::pieces(&states, pen.piece(name, *symbol), pen)
+                boards::pieces(own, pen.piece(name, *symbol), pen)
             }
-            Some(Diagram::Grid { boxes, symbols }) => boards::grid(&states, *boxes, symbols, pen),
-            Some(Diagram::Shading { rows, columns }) => {
-                boards::shading(&states, rows, columns, pen)
+            Some(Diagram::Grid { boxes, symbols }) => boards::grid(own, *boxes, symbols, pen),
+            Some(Diagram::Shading { rows, columns }) => boards::shading(own, rows, columns, pen),
+            Some(Diagram::Gantt { lanes, bars, .. }) if bars.len() <= 2 * boards::MOST_LISTED => {
+                boards::gantt(own, &trace.variables, (lanes, bars), pen)
             }
-            None => boards::list(&states, &trace.variables, number == 0, pen),
+            _ => boards::list(&states, &trace.variables, number == 0, pen),
         };
+        board.extend(step.standing.clone());
+        if !step.facts().is_empty() {
+            let title = if step.kind() == Kind::Lesson { "never all of" } else { "because of" };
+            board
+                .push(format!("{title}: {}", joined(step.facts().iter().map(|it| &it.text), "; ")));
+        }
         let heading = pen.paint(Pen::BOLD, &format!("step {number}, depth {}:", step.depth));
         let mut text = format!("{heading} {}\n", step.sentence);
         for line in board {

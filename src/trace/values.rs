@@ -18,6 +18,28 @@ impl From<Vec<RangeInclusive<i64>>> for Values {
 }
 
 impl Values {
+    pub fn count(&self) -> u128 {
+        self.0.iter().map(|&(from, to)| u128::from(to.abs_diff(from)) + 1).sum()
+    }
+
+    /// The least and the greatest.
+    pub fn ends(&self) -> Option<(i64, i64)> {
+        Some((self.0.first()?.0, self.0.last()?.1))
+    }
+
+    /// The same, if none between them is missing.
+    pub fn range(&self) -> Option<(i64, i64)> {
+        self.ends().filter(|_| self.0.len() == 1)
+    }
+
+    /// Those within `from..=to`, and the rest.
+    pub fn split(&self, from: i64, to: i64) -> (Self, Self) {
+        let clipped = self.0.iter().map(|&(low, high)| (low.max(from), high.min(to)));
+        let (inside, mut outside) = (Self(clipped.filter(|(a, b)| a <= b).collect()), self.clone());
+        inside.0.iter().for_each(|&(from, to)| outside.remove(from, to));
+        (inside, outside)
+    }
+
     pub fn is_empty(&self) -> bool {
         self.0.is_empty()
     }

@@ -1,121 +1,311 @@
 //! What a search does, in the words of its puzzle.
 
-use super::{Diagram, Event, Kind, Loss, Values, Variable};
-use crate::puzzle::{joined, plural};
+use csp::Relation;
+
+use super::claim::Claim;
+use super::event::Phrase;
+use super::{Diagram, Event, Kind, Label, Loss, Values, Variables};
+use crate::puzzle::{joined, plural, printable};
+
+/// A sentence lists this many values or variables at most.
+const MOST_VALUES: u128 = 3;
+const MOST_VARIABLES: usize = 2;
+/// A lesson is cut short after the fact that takes it past this many characters.
+const LESSON_LENGTH: usize = 100;
+/// A bound beyond this is only the end of the integers, which is not worth printing.
+const BOUNDLESS: u64 = 1 << 60;
 
 /// The names of one puzzle's variables and values.
 #[derive(Clone, Copy)]
 pub struct Wording<'a> {
-    pub variables: &'a [Variable],
+    pub variables: &'a Variables,
     pub diagram: Option<&'a Diagram>,
+    pub is_learning: bool,
 }
 
 impl Wording<'_> {
     fn name(&self, variable: usize) -> &str {
-        &self.variables[variable].name
+        &self.variables.all[variable].name
+    }
+
+    /// The diagram, unless the variable is a helper, which is not on it.
+    fn board(&self, variable: usize) -> Option<&Diagram> {
+        self.diagram.filter(|_| variable < self.variables.own)
     }
 
     /// What a variable has to choose from.
     fn unit(&self) -> &'static str {
-        if matches!(self.diagram, Some(Diagram::Pieces { .. })) { "square" } else { "value" }
+        match self.diagram {
+            Some(Diagram::Pieces { .. }) => "square",
+            Some(Diagram::Tour { .. }) => "leg",
+            _ => "value",
+        }
+    }
+
+    fn is_shading(&self, variable: usize) -> bool {
+        matches!(self.board(variable), Some(Diagram::Shading { .. }))
     }
 
     /// A value as it is drawn.
-    pub fn symbol(&self, value: i64) -> String {
-        match self.diagram {
-            Some(Diagram::Grid { symbols, .. }) => symbols[value as usize - 1].clone(),
-            _ => value.to_string(),
-        }
+    pub fn symbol(&self, variable: usize, value: i64) -> String {
+        let drawn = match self.board(variable) {
+            Some(Diagram::Grid { symbols, .. }) => {
+                symbols.get((value as usize).wrapping_sub(1)).map(String::as_str)
+            }
+            Some(Diagram::Shading { .. }) => Some(if value == 0 { "blank" } else { "filled" }),
+            _ => self.variables.word(variable, value),
+        };
+        drawn.map_or_else(|| value.to_string(), str::to_owned)
     }
 
-    fn value(&self, value: i64) -> String {
-        match self.diagram {
+    fn value(&self, variable: usize, value: i64) -> String {
+        match self.board(variable) {
             Some(Diagram::Pieces { .. }) => format!("column {value}"),
-            Some(Diagram::Shading { .. }) => if value == 0 { "blank" } else { "filled" }.to_owned(),
-            _ => self.symbol(value),
+            _ => self.symbol(variable, value),
         }
     }
 
-    fn values(&self, values: &Values) -> String {
-        values.only().map_or_else(|| values.to_string(), |value| self.value(value))
+    fn has_words(&self, variable: usize) -> bool {
+        self.is_shading(variable) || self.variables.all[variable].vocabulary.is_some()
     }
 
-    fn is_shading(&self) -> bool {
-        matches!(self.diagram, Some(Diagram::Shading { .. }))
-    }
-
-    fn narrowing(&self, left: &Values) -> String {
-        match left.only() {
-            Some(value) if self.is_shading() => format!("is {}", self.value(value)),
-            Some(value) => format!("takes {}", self.value(value)),
-            None => format!("is limited to {left}"),
+    /// Some values of a variable.
+    pub fn values(&self, variable: usize, values: &Values) -> String {
+        match (values.only(), values.count()) {
+            (Some(value), _) => self.value(variable, value),
+            (_, count @ 2..) if self.has_words(variable) => match count <= MOST_VALUES {
+                true => joined(values.iter().map(|value| self.value(variable, value)), ", "),
+                false => plural(count, "value"),
+            },
+            _ => values.range().and_then(half_open).unwrap_or_else(|| values.to_string()),
         }
+    }
+
+    fn narrowing(&self, variable: usize, left: &Values) -> String {
+        let verb = match left.only() {
+            None => "is limited to",
+            Some(_) if self.has_words(variable) => "is",
+            Some(_) => "takes",
+        };
+        format!("{verb} {}", self.values(variable, left))
+    }
+
+    /// The words that stand alone for the one value that is left, if there are any.
+    fn outcome(&self, variable: usize, left: &Values) -> Option<String> {
+        let value = left.only().filter(|_| self.variables.has_outcomes(variable))?;
+        Some(self.symbol(variable, value))
     }
 
     pub fn given(&self, variable: usize, value: i64) -> String {
-        format!("{} is given {}", self.name(variable), self.value(value))
+        format!("{} is given {}", self.name(variable), self.value(variable, value))
     }
 
     pub fn decision(&self, variable: usize, left: &Values) -> String {
-        let verb = if self.is_shading() { "suppose " } else { "" };
-        format!("{verb}{} {}", self.name(variable), self.narrowing(left))
+        if let Some(outcome) = self.outcome(variable, left) {
+            return format!("try {outcome}");
+        }
+        let verb = if self.has_words(variable) { "suppose " } else { "" };
+        format!("{verb}{} {}", self.name(variable), self.narrowing(variable, left))
     }
 
     pub fn refutation(&self, variable: usize, lost: &Values, left: &Values) -> String {
-        let (name, rest) = (self.name(variable), self.narrowing(left));
-        match (lost.only().filter(|_| !self.is_shading()), left.only()) {
-            (Some(lost), None) => format!("{name} gives up {}", self.value(lost)),
-            (Some(lost), Some(_)) => format!("{name} gives up {} and {rest}", self.value(lost)),
-            (None, _) => format!("so {name} {rest}"),
+        if let Some(outcome) = self.outcome(variable, left) {
+            return format!("try {outcome} instead");
+        }
+        let (name, rest) = (self.name(variable), self.narrowing(variable, left));
+        let lost = lost.only().map(|value| self.value(variable, value));
+        match (lost, left.only(), self.has_words(variable)) {
+            (Some(lost), None, true) => format!("so {name} is not {lost}"),
+            (Some(lost), None, false) => format!("{name} gives up {lost}"),
+            (Some(lost), Some(_), false) => format!("{name} gives up {lost} and {rest}"),
+            _ => format!("so {name} {rest}"),
         }
     }
 
     /// A fixed variable, whose value is about to be removed from its neighbours' domains.
     pub fn fixed(&self, variable: usize, value: i64, is_newly_fixed: bool) -> String {
-        let (name, value) = (self.name(variable), self.value(value));
+        let (name, value) = (self.name(variable), self.value(variable, value));
         match is_newly_fixed {
             true => format!("{name} takes its last {}, {value}", self.unit()),
             false => format!("{name} holds {value}"),
         }
     }
 
-    pub fn pruning(&self, rule: &str, removed: &[Loss]) -> String {
-        let effect = match removed {
-            _ if self.is_shading() => format!("settles {}", plural(removed.len(), "cell")),
-            [first, rest @ ..] if rest.iter().all(|loss| loss.variable == first.variable) => {
-                format!(
-                    "removes {} from {}",
-                    self.values(&values_of(removed)),
-                    self.name(first.variable)
-                )
-            }
-            _ => format!("removes {}", self.amount(Loss::count(removed))),
+    /// What a rule does by some removals, given what each variable has `left` after them.
+    pub fn effect(&self, removed: &[Loss], left: impl Fn(usize) -> Values) -> String {
+        let mut groups: Vec<_> = removed.chunk_by(|a, b| a.variable == b.variable).collect();
+        groups.sort_by_key(|losses| losses[0].variable);
+        let on_one = |losses: &&[Loss]| {
+            let at = losses[0].variable;
+            self.effect_on(at, &Loss::values(*losses), &left(at))
         };
-        format!("the rule \"{rule}\" {effect}")
-    }
-
-    pub fn failure(&self, rule: Option<&str>, emptied: &[Loss]) -> String {
-        match (emptied.first(), rule) {
-            (Some(loss), _) => format!("{} has no {} left", self.name(loss.variable), self.unit()),
-            (None, Some(rule)) => format!("the rule \"{rule}\" cannot hold"),
-            (None, None) => "that cannot be".to_owned(),
+        let is_on_board = removed.iter().all(|loss| loss.variable < self.variables.own);
+        match self.diagram.filter(|_| is_on_board) {
+            Some(Diagram::Shading { .. }) => format!("settles {}", plural(removed.len(), "cell")),
+            Some(Diagram::Pieces { .. } | Diagram::Grid { .. } | Diagram::Tour { .. })
+                if groups.len() > 1 =>
+            {
+                format!("removes {}", plural(Loss::count(removed), self.unit()))
+            }
+            _ if groups.len() <= MOST_VARIABLES => joined(groups.iter().map(on_one), ", and "),
+            _ => format!("{}, and narrows {} others", on_one(&groups[0]), groups.len() - 1),
         }
     }
 
-    pub fn undo(&self, decision: &str, regained: u128) -> String {
-        match self.is_shading() {
-            true => format!("undo \"{decision}\", which clears {}", plural(regained, "cell")),
-            false => format!("undo \"{decision}\", which gives back {}", self.amount(regained)),
+    fn effect_on(&self, variable: usize, lost: &Values, left: &Values) -> String {
+        let (name, has_words) = (self.name(variable), self.has_words(variable));
+        let is_tour = matches!(self.board(variable), Some(Diagram::Tour { .. }));
+        let is_many = lost.count() > MOST_VALUES && !has_words;
+        match (left.range(), lost.only()) {
+            (Some((low, high)), _) if low == high && (has_words || is_many) => {
+                match is_tour || self.variables.has_outcomes(variable) {
+                    true => format!("forces {}", self.equation(variable, low)),
+                    false => format!("forces {name} to be {}", self.value(variable, low)),
+                }
+            }
+            (_, Some(value)) if is_tour => format!("removes {}", self.equation(variable, value)),
+            (Some((low, high)), _) if is_many => {
+                let closed = || format!("{low}..{high}");
+                format!("narrows {name} to {}", half_open((low, high)).unwrap_or_else(closed))
+            }
+            _ => format!("removes {} from {name}", self.values(variable, lost)),
         }
     }
 
-    fn amount(&self, count: u128) -> String {
-        if count == 0 { "nothing".to_owned() } else { plural(count, self.unit()) }
+    /// A dead end, given the rule that is to blame as the `subject` of a sentence.
+    pub fn failure(&self, subject: Option<&str>, emptied: &[Loss]) -> String {
+        let Some(loss) = emptied.first() else {
+            return match subject {
+                Some(lesson) if lesson.starts_with("lesson") => format!("that breaks {lesson}"),
+                Some(rule) => format!("{rule} cannot hold"),
+                None => "no value allows that".to_owned(),
+            };
+        };
+        let lack = format!("{} has no {} left", self.name(loss.variable), self.unit());
+        match (subject, self.board(loss.variable)) {
+            // The board shows the attacks, and each square may have been lost to another rule.
+            (None, _) | (_, Some(Diagram::Pieces { .. })) => lack,
+            (Some(rule), _) => format!("{lack}, by {rule}"),
+        }
+    }
+
+    /// A move back, with how many values it gives back.
+    pub fn undo(&self, action: &str, regained: u128) -> String {
+        match (regained, self.diagram) {
+            (0, _) => action.to_owned(),
+            (_, Some(Diagram::Shading { .. })) => {
+                format!("{action}, which clears {}", plural(regained, "cell"))
+            }
+            _ => format!("{action}, which gives back {}", plural(regained, self.unit())),
+        }
+    }
+
+    pub fn backjump(&self, depth: usize, decisions: usize, regained: u128) -> String {
+        let action = format!("jump back over {} to depth {depth}", plural(decisions, "decision"));
+        self.undo(&action, regained)
+    }
+
+    /// That a variable takes a value, as a noun.
+    fn equation(&self, variable: usize, value: i64) -> String {
+        let (name, symbol) = (self.name(variable), self.symbol(variable, value));
+        let is_two_way =
+            self.has_words(variable) && self.variables.all[variable].values.count() == 2;
+        match self.board(variable) {
+            Some(Diagram::Pieces { name, .. }) => format!("a {name} at {variable},{value}"),
+            Some(Diagram::Graph { .. }) => format!("{name} in {symbol}"),
+            Some(Diagram::Tour { labels, .. }) => {
+                let to = labels.get(value as usize).unwrap_or(&symbol);
+                printable(&format!("the leg from {} to {to}", labels[variable])).into_owned()
+            }
+            _ if self.variables.has_outcomes(variable) => symbol,
+            _ if is_two_way => format!("{name} {symbol}"),
+            _ => format!("{name} = {symbol}"),
+        }
+    }
+
+    /// A fact, as a noun.
+    pub fn claim(&self, Claim { variable, relation, value }: Claim) -> String {
+        let (piece, bound) = match relation {
+            Relation::Equal => return self.equation(variable, value),
+            Relation::NotEqual => ("at", "other than"),
+            Relation::AtMost => ("right of", "at most"),
+            Relation::AtLeast => ("left of", "at least"),
+        };
+        match self.board(variable) {
+            Some(Diagram::Pieces { name, .. }) => format!("no {name} {piece} {variable},{value}"),
+            _ => format!("{} {bound} {}", self.name(variable), self.symbol(variable, value)),
+        }
+    }
+
+    /// The opposite of a fact that is put in the negative, as a noun.
+    fn opposite(&self, phrase: &Phrase) -> Option<String> {
+        let Claim { variable, relation, value } = phrase.claim?;
+        match (relation, self.board(variable)) {
+            (Relation::Equal, _) => None,
+            (_, Some(Diagram::Pieces { .. })) => Some(phrase.text.replacen("no", "a", 1)),
+            (Relation::NotEqual, _) => Some(self.equation(variable, value)),
+            _ => None,
+        }
+    }
+
+    /// That some facts are never all true. The negative ones are turned round, which spares the
+    /// reader a double negative: "never A with B without C or D".
+    pub fn lesson(&self, facts: &[Phrase]) -> String {
+        let held = facts.iter().filter(|phrase| self.opposite(phrase).is_none()).zip(0..);
+        let held =
+            held.map(|(phrase, at)| (["never", "with", "and"][at.min(2)], phrase.text.clone()));
+        let opening = if held.clone().next().is_some() { "without" } else { "always" };
+        let lacking = facts.iter().filter_map(|phrase| self.opposite(phrase)).zip(0..);
+        let lacking = lacking.map(|(text, at)| ([opening, "or"][at.min(1)], text));
+        let piece = match self.diagram {
+            Some(Diagram::Pieces { name, .. }) => Some(format!("a {name} ")),
+            _ => None,
+        };
+        let mut lesson = String::new();
+        for (at, (link, text)) in held.chain(lacking).enumerate() {
+            if lesson.len() > LESSON_LENGTH {
+                return format!("{lesson} {link} {} more", facts.len() - at);
+            }
+            lesson += &match (piece.as_ref().and_then(|piece| text.strip_prefix(piece)), link) {
+                _ if at == 0 => format!("{link} {text}"),
+                (Some(place), "and" | "or") => {
+                    format!(" {link} {}", place.trim_start_matches("at "))
+                }
+                (Some(place), _) => format!(" {link} one {place}"),
+                (None, _) => format!(" {link} {text}"),
+            };
+        }
+        lesson
+    }
+
+    /// A branch, as a name and a few characters.
+    pub fn label(&self, variable: usize, lost: &Values, left: &Values) -> Label {
+        if let Some(outcome) = self.outcome(variable, left) {
+            return (outcome, String::new());
+        }
+        let (low, high) = left.ends().unwrap_or_default();
+        let (sign, value) = match (left.only(), lost.only()) {
+            (Some(value), _) => ("", value),
+            (_, Some(value)) => ("≠", value),
+            _ if lost.ends().is_some_and(|(first, _)| first > high) => ("≤", high),
+            _ => ("≥", low),
+        };
+        (self.name(variable).to_owned(), format!("{sign}{}", self.symbol(variable, value)))
+    }
+
+    /// Where the objective stands.
+    pub fn standing(&self, name: &str, (low, high): (i64, i64), best: Option<i64>) -> String {
+        let closed = || if low == high { low.to_string() } else { format!("{low} to {high}") };
+        let bounds = half_open((low, high)).unwrap_or_else(closed);
+        match best {
+            Some(best) => format!("{name}: {bounds} here; the best so far is {best}"),
+            None => format!("{name}: {bounds} here; no solution so far"),
+        }
     }
 
     /// The events of one step as one sentence.
     pub fn sentence(&self, events: &[Event], depth: usize) -> String {
-        let failure = events.last().filter(|event| event.kind == Kind::Failure);
+        let failure = events[1..].last().filter(|event| event.kind == Kind::Failure);
         let givens: Vec<_> = events.iter().filter(|event| event.kind == Kind::Given).collect();
         let head = match givens.len() {
             0 => events[0].text.clone(),
@@ -124,18 +314,25 @@ impl Wording<'_> {
         };
         let is_spread = |event: &&Event| event.kind == Kind::Pruning && event.variable.is_some();
         let spread = events.last().filter(is_spread).map_or(0, |event| Loss::count(&event.removed));
+        let next = match (depth, self.is_learning) {
+            (0, _) => "nothing is left to undo",
+            (_, true) => "learn why",
+            (_, false) => "undo",
+        };
         match (failure, spread) {
-            (Some(failure), _) if depth > 0 => format!("{head}; {}; undo", failure.text),
-            (Some(failure), _) => format!("{head}; {}; nothing is left to undo", failure.text),
-            (_, 1..) => format!("{head}, which removes {} elsewhere", self.amount(spread)),
+            (Some(failure), _) => format!("{head}; {}; {next}", failure.text),
+            (_, 1..) => format!("{head}, which removes {} elsewhere", plural(spread, self.unit())),
             _ => head,
         }
     }
 }
 
-/// What one variable has lost.
-pub fn values_of(losses: &[Loss]) -> Values {
-    let mut values = Values::default();
-    losses.iter().for_each(|loss| values.insert(loss.from, loss.to));
-    values
+/// A range in words, if it lacks a bound.
+fn half_open((low, high): (i64, i64)) -> Option<String> {
+    match [low, high].map(|end| end.unsigned_abs() > BOUNDLESS) {
+        [true, true] if low < 0 && high > 0 => Some("any value".to_owned()),
+        [true, false] => Some(format!("at most {high}")),
+        [false, true] => Some(format!("at least {low}")),
+        _ => None,
+    }
 }

@@ -84,7 +84,7 @@ impl Browser {
     }
 
     pub fn resize(&mut self, width: u32, height: u32) {
-        let metrics = json!({"width": width, "height": height, "deviceScaleFactor": 1, "mobile": width < 600});
+        let metrics = json!({"width": width, "height": height, "deviceScaleFactor": 1, "mobile": width < 700});
         self.call("Emulation.setDeviceMetricsOverride", metrics);
     }
 
@@ -94,6 +94,24 @@ impl Browser {
         while !self.has_loaded {
             self.receive();
         }
+    }
+
+    pub fn reload(&mut self) {
+        self.has_loaded = false;
+        self.call("Page.reload", json!({}));
+        while !self.has_loaded {
+            self.receive();
+        }
+    }
+
+    /// Returns once a condition holds in the page, and fails if that takes a minute.
+    pub fn wait_for(&mut self, condition: &str) {
+        self.evaluate(&format!(
+            "new Promise((done, fail) => {{
+                setInterval(() => ({condition}) && done(), 10);
+                setTimeout(fail, 60_000);
+            }})"
+        ));
     }
 
     pub fn evaluate(&mut self, expression: &str) -> Value {
@@ -122,23 +140,55 @@ impl Browser {
         self.mouse(selector, &["mouseMoved", "mousePressed", "mouseReleased"]);
     }
 
-    fn mouse(&mut self, selector: &str, actions: &[&str]) {
-        let middle = self.evaluate(&format!(
+    /// Presses the mouse, and releases it only after some milliseconds.
+    pub fn click_slowly(&mut self, place: &Value, milliseconds: u32) {
+        self.mouse_at(place, &["mouseMoved", "mousePressed"]);
+        self.evaluate(&format!("new Promise((done) => setTimeout(done, {milliseconds}))"));
+        self.mouse_at(place, &["mouseReleased"]);
+    }
+
+    pub fn tap(&mut self, selector: &str) {
+        let middle = self.middle(selector);
+        for (action, points) in
+            [("touchStart", json!([{"x": middle[0], "y": middle[1]}])), ("touchEnd", json!([]))]
+        {
+            self.call("Input.dispatchTouchEvent", json!({"type": action, "touchPoints": points}));
+        }
+    }
+
+    /// Brings an element into view, and says where it is.
+    pub fn middle(&mut self, selector: &str) -> Value {
+        self.evaluate(&format!(
             "{{ const element = document.querySelector({selector:?});
                 element.scrollIntoView({{ block: 'center', inline: 'center' }});
                 const box = element.getBoundingClientRect();
                 [box.x + box.width / 2, box.y + box.height / 2] }}"
-        ));
+        ))
+    }
+
+    fn mouse(&mut self, selector: &str, actions: &[&str]) {
+        let middle = self.middle(selector);
+        self.mouse_at(&middle, actions);
+    }
+
+    fn mouse_at(&mut self, place: &Value, actions: &[&str]) {
         for &action in actions {
             let button = if action == "mouseMoved" { "none" } else { "left" };
-            let event = json!({"type": action, "x": middle[0], "y": middle[1], "button": button, "clickCount": 1});
+            let event = json!({"type": action, "x": place[0], "y": place[1], "button": button, "clickCount": 1});
             self.call("Input.dispatchMouseEvent", event);
         }
     }
 
     pub fn press(&mut self, key: &str) {
+        // The browser itself acts only on a key that has its code.
+        let code = match key {
+            "Tab" => 9,
+            " " => 32,
+            _ => 0,
+        };
         for action in ["keyDown", "keyUp"] {
-            self.call("Input.dispatchKeyEvent", json!({"type": action, "key": key}));
+            let event = json!({"type": action, "key": key, "windowsVirtualKeyCode": code});
+            self.call("Input.dispatchKeyEvent", event);
         }
     }
 }

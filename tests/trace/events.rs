@@ -41,13 +41,18 @@ fn replay(events: &[Value]) -> Vec<Vec<i64>> {
 
 #[test]
 fn replaying_the_events_gives_the_solutions_of_a_run() {
-    for problem in
-        ["nqueens 7", "nqueens 6 --order solver", "sudoku --example", "nonogram --example"]
-    {
+    for problem in [
+        "nqueens 7",
+        "nqueens 6 --order solver",
+        "nqueens 7 --learning",
+        "magic 3 --learning",
+        "sudoku --example",
+        "nonogram --example",
+    ] {
         let traced = words(&format!("trace {problem} --all --json")).run();
         let replayed = replay(&traced.json());
         assert_eq!(replayed, traced.values(), "{problem}");
-        let problem = problem.trim_end_matches("--order solver");
+        let problem = problem.trim_end_matches("--order solver").trim_end_matches("--learning");
         let ran = words(&format!("run {problem} --all --json")).run();
         assert_eq!(BTreeSet::from_iter(replayed), BTreeSet::from_iter(ran.values()), "{problem}");
         assert_eq!(traced.result()["count"], ran.result()["count"], "{problem}");
@@ -73,6 +78,45 @@ fn the_lines_keep_their_form() {
     assert_snapshot!(session(&[
         "trace nqueens 2 --json",
         "trace nqueens 1 --json",
-        "trace nqueens 3 --json --max-steps 1"
+        "trace nqueens 3 --json --max-steps 1",
+        "trace nqueens 3 --json --learning",
+        "trace golomb 3 --json"
     ]));
+}
+
+#[test]
+fn learning_finds_the_optimum_of_a_run() {
+    for problem in ["jobshop --example", "golomb 5", "coloring --example", "tsp --example"] {
+        let traced = words(&format!("trace {problem} --learning --json")).run().result();
+        let ran = words(&format!("run {problem} --json")).run().result();
+        assert_eq!((&traced["status"], &traced["objective"]), (&ran["status"], &ran["objective"]));
+    }
+}
+
+#[test]
+fn no_solution_breaks_a_lesson_that_came_before_it() {
+    let events = words("trace nqueens 7 --learning --json").run().json();
+    let (mut lessons, mut later_uses) = (Vec::new(), 0);
+    for (before, event) in events.iter().zip(&events[1..]) {
+        match event["type"].as_str().unwrap() {
+            "lesson" => lessons.push(&event["facts"]),
+            "pruning" if before["type"] != "backjump" && event["lesson"].is_u64() => {
+                later_uses += 1
+            }
+            "solution" => {
+                let holds = |fact: &Value| {
+                    let queen = number(&event["values"][number(&fact["variable"]) as usize]);
+                    match (fact["relation"].as_str().unwrap(), number(&fact["value"])) {
+                        ("=", value) => queen == value,
+                        ("!=", value) => queen != value,
+                        ("<=", value) => queen <= value,
+                        (_, value) => queen >= value,
+                    }
+                };
+                assert!(!lessons.iter().any(|facts| list(facts).all(holds)), "{event}");
+            }
+            _ => {}
+        }
+    }
+    assert!(lessons.len() > 20 && later_uses > 20);
 }

@@ -1,6 +1,8 @@
 //! `csp trace`, `--estimate` and the table of `--stats`, as a user meets them.
 
+mod boards;
 mod browser;
+mod controls;
 mod events;
 mod figures;
 mod page;

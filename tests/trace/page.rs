@@ -1,19 +1,25 @@
 //! The page, in a real browser.
 
 use serde_json::json;
+use tempfile::NamedTempFile;
 
 use super::browser::Browser;
 use crate::common::{csp, words};
 
-fn open(browser: &mut Browser, arguments: &str, input: &str) {
+pub fn open(browser: &mut Browser, arguments: &str, input: &str) -> NamedTempFile {
     let page = tempfile::Builder::new().suffix(".html").tempfile().unwrap();
     let mut line: Vec<_> = arguments.split(' ').collect();
     line.splice(0..0, ["trace", "--html", page.path().to_str().unwrap()]);
     assert_eq!(csp(&line).stdin(input).run().answer(), "");
     browser.open(page.path());
+    page
 }
 
-fn step(browser: &mut Browser) -> u64 {
+pub fn go_to(browser: &mut Browser, step: u64) {
+    browser.evaluate(&format!("slider.value = {step}; slider.dispatchEvent(new Event('input'))"));
+}
+
+pub fn step(browser: &mut Browser) -> u64 {
     browser.evaluate("document.getElementById('slider').valueAsNumber").as_u64().unwrap()
 }
 
@@ -21,8 +27,9 @@ fn step(browser: &mut Browser) -> u64 {
 const BOARD_AS_TEXT: &str = "
     [...document.querySelectorAll('#board [data-variable]')].map((square) => {
         const cross = square.querySelector('.cross');
-        const sign = square.textContent === '♛' ? 'Q' : !cross ? '.' : square.textContent ? 'x' : '-';
+        const sign = square.textContent === '♛' ? 'Q' : !cross ? '.' : cross.getAttribute('d').includes('a') ? '-' : 'x';
         const { classList } = square;
+        if (classList.contains('blamed')) return `{${sign}}`;
         return classList.contains('lost') ? `[${sign}]` : classList.contains('regained') ? `(${sign})` : sign;
     }).join('')";
 
@@ -30,17 +37,23 @@ const BOARD_AS_TEXT: &str = "
 #[ignore = "needs chromium"]
 fn every_step_shows_the_board_of_the_printed_trace() {
     let mut browser = Browser::launch();
-    open(&mut browser, "nqueens 6", "");
-    let printed = words("trace nqueens 6 --ascii").run().answer();
-    let steps: Vec<_> = printed.split("\n\n").filter(|block| block.starts_with("step")).collect();
-    assert!(steps.len() > 100);
-    for block in steps {
-        let sentence = block.lines().next().unwrap().split_once(": ").unwrap().1;
-        let board: String = block.lines().skip(2).flat_map(|row| row[5..].split(' ')).collect();
-        assert_eq!(browser.text("#sentence"), sentence);
-        assert_eq!(browser.evaluate(BOARD_AS_TEXT), board, "{block}");
-        assert_eq!(browser.count(".node.current"), 1, "{block}");
-        browser.press("ArrowRight");
+    for question in ["nqueens 6", "nqueens 6 --learning --first"] {
+        open(&mut browser, question, "");
+        let printed = words(&format!("trace {question} --ascii")).run().answer();
+        let steps: Vec<_> = printed.split("\n\n").filter(|it| it.starts_with("step")).collect();
+        assert!(steps.len() > 50);
+        for block in steps {
+            let sentence = block.lines().next().unwrap().split_once(": ").unwrap().1;
+            let rows = block.lines().skip(2).take(6);
+            let board: String = rows.flat_map(|row| row[5..].split(' ')).collect();
+            assert_eq!(browser.text("#sentence"), sentence);
+            // Only the page marks a lesson's facts again when it is used.
+            if !sentence.contains("(never") {
+                assert_eq!(browser.evaluate(BOARD_AS_TEXT), board, "{block}");
+            }
+            assert_eq!(browser.count(".node.current"), 1, "{block}");
+            browser.press("ArrowRight");
+        }
     }
 }
 
@@ -61,11 +74,11 @@ fn buttons_keys_and_the_pointer_work() {
     assert!(browser.text("#why").starts_with(
         "The queen at 0,0 removed 2,2 at step 1: no two queens share a falling diagonal."
     ));
-    assert_eq!((browser.count("#attack line"), browser.count(".entry.blamed")), (1, 1));
+    assert_eq!((browser.count("#attack line"), browser.count(".entry.culprit")), (1, 1));
     browser.press("ArrowRight");
     assert_eq!(browser.count(".level"), 2);
 
-    browser.click(".node[data-step='1'] circle");
+    browser.click(".node[data-step='1']");
     assert_eq!(step(browser), 1);
     browser.press("s");
     assert_eq!(browser.text("#sentence"), "solution 1");
@@ -85,9 +98,7 @@ fn buttons_keys_and_the_pointer_work() {
     assert_eq!(browser.text("#play"), "Play");
     browser.evaluate("document.getElementById('speed').value = 20");
     browser.click("#play");
-    browser.evaluate(
-        "new Promise((done) => setInterval(() => document.getElementById('play').textContent === 'Play' && done(), 20))",
-    );
+    browser.wait_for("play.textContent === 'Play'");
     assert_eq!(step(browser), last);
 }
 
@@ -100,12 +111,17 @@ fn every_problem_plays_on_a_phone_in_the_dark() {
     browser.call("Emulation.setEmulatedMedia", dark);
     for line in words("list").run().answer().lines() {
         let problem = line.split(' ').next().unwrap();
-        open(browser, &format!("{problem} --example --max-steps 200"), "");
-        for key in ["ArrowRight", "s", "End", "ArrowLeft"] {
-            browser.press(key);
-            assert_eq!(browser.evaluate("document.documentElement.scrollWidth"), 360, "{problem}");
+        for flags in ["--max-steps 200", "--max-steps 200 --learning"] {
+            open(browser, &format!("{problem} --example {flags}"), "");
+            (0..200).step_by(23).for_each(|step| go_to(browser, step));
+            go_to(browser, 0);
+            for key in ["ArrowRight", "s", "End", "ArrowLeft"] {
+                browser.press(key);
+                let widths = "[document.documentElement.scrollWidth, views.scrollWidth <= views.clientWidth]";
+                assert_eq!(browser.evaluate(widths), json!([360, true]), "{problem}");
+            }
         }
-        browser.click("#board [data-variable]");
+        browser.click("#board [data-stop]");
         assert_eq!((browser.count("#why.answer"), browser.count("html.dark")), (1, 1), "{problem}");
     }
     browser.click("#theme");

@@ -31,6 +31,13 @@ fn the_other_boards_and_the_list() {
 }
 
 #[test]
+fn lessons_and_a_gantt_chart() {
+    let queens = words("trace nqueens 4 --learning --first --max-steps 8").run();
+    let shop = words("trace jobshop --ascii").stdin("2 1\n0 2\n0 3\n").run();
+    assert_snapshot!([queens, shop].map(|ran| ran.transcript()).concat());
+}
+
+#[test]
 fn mistakes_are_named() {
     for (line, status, named) in [
         ("trace nqueens 4 --step", 2, "needs a terminal"),

@@ -58,6 +58,6 @@ export function reveal(box, element) {
     box.scrollLeft += (inner.left + inner.right - outer.left - outer.right) / 2;
   }
   if (inner.top < outer.top || inner.bottom > outer.bottom) {
-    box.scrollTop += (inner.top + inner.bottom - outer.top - outer.bottom) / 2;
+    box.scrollTop += Math.min((inner.top + inner.bottom - outer.top - outer.bottom) / 2, inner.top - outer.top);
   }
 }

@@ -1,5 +1,6 @@
 // The search tree. Only as much as fits is unfolded, around the current node, so a tree of any size
-// is drawn in the same short time.
+// is drawn in the same short time. Each node names its own variable, since neighbours at one depth
+// need not have decided the same one.
 
 import { classes, label, svg } from "./dom.js";
 import { data, steps } from "./trace.js";
@@ -15,10 +16,11 @@ import { data, steps } from "./trace.js";
  * @property {number} solvedAt The first step that finds a solution in or beneath it.
  */
 
-const [COLUMN, ROW, RADIUS, GUTTER] = [30, 52, 12.5, 60];
-/** The tree is scaled to its box within these limits, in multiples of the page's font size. */
-const [SMALLEST, LARGEST] = [0.042, 0.085];
-const [MOST_ROWS, MOST_SIBLINGS] = [24, 25];
+/** The sizes of a node's name and value, and the most that a character takes of its size. */
+const [NAME, VALUE, ADVANCE] = [11, 13, 0.62];
+/** The tree is scaled to its box within these limits, in multiples of the page's font size, but never shrunk. */
+const [SMALLEST, LARGEST] = [0.06, 0.085];
+const [MOST_ROWS, MOST_SIBLINGS, MOST_LETTERS, MOST_LINES] = [24, 25, 18, 3];
 
 /** The node in which each step lies. @type {TreeNode[]} */
 const nodeOf = [];
@@ -33,13 +35,41 @@ for (const [step, { kind, beneath, label, failed }] of steps.entries()) {
   if (failed || kind === "solution" || kind === "duplicate") node.end = step;
   if (kind === "solution") node.solvedAt = step;
 }
-for (const node of [...new Set(nodeOf)].reverse()) {
+const treeNodes = [...new Set(nodeOf)];
+for (const node of [...treeNodes].reverse()) {
   node.leaves ||= 1;
   if (!node.parent) continue;
   node.parent.leaves += node.leaves;
   node.parent.height = Math.max(node.parent.height, node.height + 1);
   node.parent.solvedAt = Math.min(node.parent.solvedAt, node.solvedAt);
 }
+
+/** A text in a few short lines, in which a number stays with the word before it. @param {string} text */
+function wrapped(text) {
+  const line = new RegExp(`\\S.{0,${MOST_LETTERS - 1}}(?= \\D|$)|\\S.{0,${MOST_LETTERS - 1}}`, "gu");
+  const lines = text.match(line) ?? [];
+  return lines.length > MOST_LINES ? [...lines.slice(0, MOST_LINES - 1), `${lines[MOST_LINES - 1]}…`] : lines;
+}
+
+/** @type {Map<string, { lines: [string, number][], width: number, height: number }>} */
+const faces = new Map();
+
+/** A node's lines, each with its size, and the room that they take. @param {TreeNode} node */
+function faceOf({ step }) {
+  const [name, value] = steps[step].label?.map((text) => data.texts[text]) ?? ["start", ""];
+  const known = faces.get(`${name}\n${value}`);
+  if (known) return known;
+  /** @type {(text: string, size: number) => [string, number][]} */
+  const sized = (text, size) => wrapped(text).map((line) => [line, size]);
+  const lines = [...sized(name, NAME), ...sized(value, VALUE)];
+  const width = Math.max(...lines.map(([line, size]) => line.length * size * ADVANCE), 20) + 4;
+  const face = { lines, width, height: lines.reduce((sum, [, size]) => sum + size + 1, 6) };
+  faces.set(`${name}\n${value}`, face);
+  return face;
+}
+
+const COLUMN = treeNodes.reduce((most, node) => Math.max(most, node.parent ? faceOf(node).width : 0), 30) + 5;
+const ROW = treeNodes.reduce((most, node) => Math.max(most, faceOf(node).height), 0) + 15;
 
 /** The last few nodes on the way to one. @param {TreeNode} node */
 function pathTo(node) {
@@ -64,12 +94,35 @@ function widestUnfolded(path, columns) {
 
 /** What lies beneath a node that is drawn without children. @type {(node: TreeNode, at: number) => SVGElement[]} */
 function verdict(node, at) {
-  const isFolded = node.children.length > 0;
-  const fold = isFolded ? [svg("path", { class: "fold", d: `M0 ${RADIUS}l11 20h-22z` })] : [];
-  const y = RADIUS + (isFolded ? 29 : 11);
-  if (node.solvedAt <= at) return [...fold, label("★", 0, y, 17, "verdict solution")];
+  const [isFolded, bottom] = [node.children.length > 0, faceOf(node).height / 2];
+  const fold = isFolded ? [svg("path", { class: "fold", d: `M0 ${bottom}l10 14h-20z` })] : [];
+  /** @type {(sign: string, name: string, step: number) => SVGElement} */
+  const mark = (sign, name, step) => {
+    const y = bottom + (isFolded ? 25 : 12);
+    return svg("g", { class: `verdict ${name}`, "data-step": step, "data-stop": `${name} at step ${step}` }, [
+      svg("rect", { x: -14, y: y - 11, width: 28, height: 24 }),
+      label(sign, 0, y, 17),
+    ]);
+  };
+  if (node.solvedAt <= at) return [...fold, mark("★", "solution", node.solvedAt)];
   if (isFolded || node.end > at) return fold;
-  return [steps[node.end].failed ? label("×", 0, y, 17, "verdict failure") : label("=", 0, y, 17)];
+  return [steps[node.end].failed ? mark("×", "failure", node.end) : mark("=", "duplicate", node.end)];
+}
+
+/** @type {(node: TreeNode, state: Record<string, boolean>) => SVGElement} */
+function drawNode(node, state) {
+  const { lines, width, height } = faceOf(node);
+  let y = 3 - height / 2;
+  const texts = lines.map(([line, size]) => {
+    y += size + 1;
+    return label(line, 0, y - (size + 1) / 2, size, size === VALUE ? "label" : "name");
+  });
+  const { step } = node;
+  return svg("g", { class: classes({ node: true, ...state }), "data-step": step, "data-stop": `step ${step}` }, [
+    svg("title", {}, [`step ${step}: ${steps[step].sentence}`]),
+    svg("rect", { x: -width / 2, y: -height / 2, width, height, rx: 7 }),
+    ...texts,
+  ]);
 }
 
 /**
@@ -78,8 +131,8 @@ function verdict(node, at) {
  */
 export function drawTree(at, box) {
   const em = parseFloat(getComputedStyle(box).fontSize);
-  const path = pathTo(nodeOf[at]);
-  const widest = widestUnfolded(path, (box.clientWidth / (SMALLEST * em) - GUTTER) / COLUMN);
+  const [path, smallest] = [pathTo(nodeOf[at]), Math.max(1, SMALLEST * em)];
+  const widest = widestUnfolded(path, box.clientWidth / smallest / COLUMN);
   const [edges, nodes] = [svg("g"), svg("g")];
   let [columns, rows] = [0, 0];
 
@@ -96,35 +149,26 @@ export function drawTree(at, box) {
       children = children.slice(first, first + MOST_SIBLINGS);
     }
     const below = children.map((child) => place(child, row + 1, isWhole));
-    const x = below.length ? (below[0] + below[below.length - 1]) / 2 : GUTTER + COLUMN * (columns++ + 0.5);
+    const x = below.length ? (below[0] + below[below.length - 1]) / 2 : COLUMN * (columns++ + 0.5);
     const y = row * ROW;
     rows = Math.max(rows, row);
     children.forEach((child, index) => {
       const state = classes({ edge: true, "on-path": path[row + 1] === child, future: child.step > at });
-      const d = `M${x} ${y}C${x} ${y + ROW * 0.6} ${below[index]} ${y + ROW * 0.3} ${below[index]} ${y + ROW}`;
-      edges.append(svg("path", { class: state, d }));
+      const d = `M${x} ${y}V${y + ROW / 2}H${below[index]}V${y + ROW}`;
+      edges[state.includes("future") ? "prepend" : "append"](svg("path", { class: state, d }));
     });
-    const [current, text] = [node === nodeOf[at], steps[node.step].label ?? ""];
-    const state = classes({ node: true, "on-path": onPath, current, future: node.step > at });
-    nodes.append(svg("g", { class: state, transform: `translate(${x} ${y})`, "data-step": node.step }, [
-      svg("title", {}, [`step ${node.step}: ${steps[node.step].sentence}`]),
-      current && svg("circle", { class: "halo", r: RADIUS + 4.5 }),
-      svg("circle", { r: RADIUS }),
-      label(text, 0, 0, Math.min(16, 28 / Math.max(text.length, 1)), "label"),
+    nodes.append(svg("g", { transform: `translate(${x} ${y})` }, [
+      drawNode(node, { "on-path": onPath, current: node === nodeOf[at], future: node.step > at }),
       ...(children.length ? [] : verdict(node, at)),
     ]));
     return x;
   }
   place(path[0], 0, false);
+  edges.append(...edges.querySelectorAll(".on-path"));
 
-  const names = path.map(({ step }, row) => {
-    const { variable } = steps[step];
-    const name = step === 0 ? "start" : variable === null ? "" : data.variables[variable].name;
-    return label(name, 0, row * ROW, Math.min(16, (1.7 * GUTTER) / Math.max(name.length, 1)), "axis");
-  });
-  const [width, height] = [GUTTER + columns * COLUMN + 6, rows * ROW + 70];
+  const [width, height] = [columns * COLUMN + 8, (rows + 1) * ROW + 30];
   const fitting = Math.min(box.offsetWidth / width, box.offsetHeight / height) * 0.99;
-  const scale = Math.min(Math.max(fitting, SMALLEST * em), LARGEST * em);
-  const size = { viewBox: `0 -20 ${width} ${height}`, width: width * scale, height: height * scale };
-  return svg("svg", { ...size, role: "img", "aria-label": "The search tree" }, [...names, edges, nodes]);
+  const scale = Math.max(Math.min(fitting, LARGEST * em), smallest);
+  const size = { viewBox: `-4 ${-ROW / 2} ${width} ${height}`, width: width * scale, height: height * scale };
+  return svg("svg", { ...size, role: "group", "aria-label": "The search tree" }, [edges, nodes]);
 }
