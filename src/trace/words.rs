@@ -35,11 +35,13 @@ impl Wording<'_> {
 
     /// What a variable has to choose from.
     fn unit(&self) -> &'static str {
-        match self.diagram {
-            Some(Diagram::Pieces { .. }) => "square",
-            Some(Diagram::Tour { .. }) => "leg",
-            _ => "value",
-        }
+        if matches!(self.diagram, Some(Diagram::Pieces { .. })) { "square" } else { "value" }
+    }
+
+    /// So many values of any variables.
+    fn amount(&self, count: u128) -> String {
+        let is_tour = matches!(self.diagram, Some(Diagram::Tour { .. }));
+        plural(count, if is_tour { "leg" } else { self.unit() })
     }
 
     fn is_shading(&self, variable: usize) -> bool {
@@ -145,7 +147,7 @@ impl Wording<'_> {
             Some(Diagram::Pieces { .. } | Diagram::Grid { .. } | Diagram::Tour { .. })
                 if groups.len() > 1 =>
             {
-                format!("removes {}", plural(Loss::count(removed), self.unit()))
+                format!("removes {}", self.amount(Loss::count(removed)))
             }
             _ if groups.len() <= MOST_VARIABLES => joined(groups.iter().map(on_one), ", and "),
             _ => format!("{}, and narrows {} others", on_one(&groups[0]), groups.len() - 1),
@@ -196,7 +198,7 @@ impl Wording<'_> {
             (_, Some(Diagram::Shading { .. })) => {
                 format!("{action}, which clears {}", plural(regained, "cell"))
             }
-            _ => format!("{action}, which gives back {}", plural(regained, self.unit())),
+            _ => format!("{action}, which gives back {}", self.amount(regained)),
         }
     }
 
@@ -321,7 +323,7 @@ impl Wording<'_> {
         };
         match (failure, spread) {
             (Some(failure), _) => format!("{head}; {}; {next}", failure.text),
-            (_, 1..) => format!("{head}, which removes {} elsewhere", plural(spread, self.unit())),
+            (_, 1..) => format!("{head}, which removes {} elsewhere", self.amount(spread)),
             _ => head,
         }
     }

@@ -38,6 +38,12 @@ fn lessons_and_a_gantt_chart() {
 }
 
 #[test]
+fn a_variable_with_no_value_from_the_start_is_named() {
+    let text = words("trace langford 1").run().answer();
+    assert!(text.contains("the place of the first 1 has no value left"), "{text}");
+}
+
+#[test]
 fn mistakes_are_named() {
     for (line, status, named) in [
         ("trace nqueens 4 --step", 2, "needs a terminal"),

@@ -198,7 +198,12 @@ impl Hook for Reporter<'_> {
         self.report(Action::Start, builder);
         self.has_failed_to_post = builder.has_failed();
         if self.has_failed_to_post {
-            self.report_failure(builder, None, &[]);
+            // A variable that is declared with no value holds a stand-in, which is reported as its last.
+            let is_empty = |id: &VarId| self.statement.domains[id.index()].as_slice().is_empty();
+            let stand_in =
+                |id| Removal { var: self.var(id), run: builder.bounds(self.var(id)), rule: None };
+            let emptied: Vec<_> = builder.ids().filter(is_empty).map(stand_in).collect();
+            self.tell(Action::Failure { rule: None, emptied: &emptied, causes: &[] }, &[], builder);
         }
     }
 
