@@ -19,7 +19,7 @@ use super::toolkit::{LITERALS_PER_PROPAGATOR, both};
 use super::{Arguments, Family};
 use crate::fact::Fact;
 use crate::propagation::{Builder, Context, Event, Priority, Propagated, Propagator, Setup};
-use crate::store::{Conflict, Store};
+use crate::store::{Cell, Conflict, Store};
 use crate::var::{IntVar, ModelId};
 use rules::{Machine, Window};
 use task::{Setups, Task};
@@ -150,6 +150,8 @@ struct Disjunctive<T> {
     stretchy: Vec<usize>,
     /// The tasks by release as of the last run, which leaves little to sort.
     order: Vec<Window<T>>,
+    /// Where some tasks are optional: how many, kept at the front of the order, are not absent.
+    left: Option<Cell>,
     windows: Vec<Window<T>>,
     forwards: Vec<Window<T>>,
     backwards: Vec<Window<T>>,
@@ -157,26 +159,35 @@ struct Disjunctive<T> {
 
 impl<T: Time> Propagator for Disjunctive<T> {
     fn setup(&mut self, setup: &mut Setup) {
-        for task in &self.tasks {
-            setup.watch(task.start, Event::Bounds);
-            setup.watch(task.duration, Event::Min);
-            setup.watch_fact(task.present);
+        if self.tasks.iter().any(|task| task.present != Fact::TRUE) {
+            self.left = Some(setup.cell(self.tasks.len() as u64));
+        }
+        for (task, tag) in self.tasks.iter().zip(0..) {
+            if self.left.is_some() {
+                setup.watch_tagged(task.start, Event::Bounds, tag);
+                setup.watch_tagged(task.duration, Event::Min, tag);
+                setup.watch_tagged(task.present.var(), Event::Any, tag);
+            } else {
+                setup.watch(task.start, Event::Bounds);
+                setup.watch(task.duration, Event::Min);
+            }
         }
     }
 
     fn propagate(&mut self, context: &mut Context) -> Result<Propagated, Conflict> {
-        for window in &mut self.order {
+        let Some(left) = self.drop_absent(context) else { return Ok(Propagated::Fixpoint) };
+        for window in &mut self.order[..left] {
             *window = self.tasks[window.task].window(context, window.task);
         }
-        self.order.sort_unstable_by_key(|window| window.release);
+        self.order[..left].sort_unstable_by_key(|window| window.release);
         let mut next = 0;
-        while next < self.order.len() {
-            next = self.gather_group(context, next);
+        while next < left {
+            next = self.gather_group(next, left);
             if self.windows.len() > 1 {
                 self.narrow_group(context)?;
             }
         }
-        self.stretchy.iter().try_for_each(|&task| self.cap_duration(context, task))?;
+        self.stretchy.iter().try_for_each(|&task| self.cap_duration(context, task, left))?;
         Ok(Propagated::Partly)
     }
 
@@ -199,6 +210,7 @@ impl<T: Time> Disjunctive<T> {
             order: indices.map(|task| tasks[task].window(store, task)).collect(),
             tasks,
             strict,
+            left: None,
             windows: Vec::new(),
             forwards: Vec::new(),
             backwards: Vec::new(),
@@ -209,21 +221,40 @@ impl<T: Time> Disjunctive<T> {
         self.strict || window.duration > T::ZERO
     }
 
+    /// Returns how many tasks are left, unless only absent ones have changed.
+    fn drop_absent(&mut self, context: &mut Context) -> Option<usize> {
+        let Some(cell) = self.left else { return Some(self.order.len()) };
+        while context.next_tag().map(|task| context.refutes(self.tasks[task].present))? {}
+        let mut left = context.get(cell) as usize;
+        for at in (0..left).rev() {
+            if context.refutes(self.tasks[self.order[at].task].present) {
+                left -= 1;
+                self.order.swap(at, left);
+            }
+        }
+        context.set(cell, left as u64);
+        Some(left)
+    }
+
     /// Takes the windows from `first` on that hang together, and returns where the next group starts.
-    fn gather_group(&mut self, store: &Store, first: usize) -> usize {
+    fn gather_group(&mut self, first: usize, left: usize) -> usize {
         self.windows.clear();
         let mut end = self.order[first].deadline;
-        for (index, window) in self.order.iter().enumerate().skip(first) {
+        let mut next = left;
+        for (index, window) in self.order[..left].iter().enumerate().skip(first) {
             if window.release >= end && index > first {
-                return index;
-            } else if self.excludes_others(window)
-                && (window.is_present || !store.refutes(self.tasks[window.task].present))
-            {
+                next = index;
+                break;
+            } else if self.excludes_others(window) {
                 end = end.max(window.deadline);
                 self.windows.push(*window);
             }
         }
-        self.order.len()
+        if self.left.is_some() {
+            let completion = Machine::new(&self.windows).completion;
+            self.windows.retain(|window| !window.can_wait_for(completion));
+        }
+        next
     }
 
     fn narrow_group(&mut self, context: &mut Context) -> Result<(), Conflict> {
@@ -256,7 +287,12 @@ impl<T: Time> Disjunctive<T> {
     }
 
     /// A task ends before every task that it cannot follow.
-    fn cap_duration(&self, context: &mut Context, task: usize) -> Result<(), Conflict> {
+    fn cap_duration(
+        &self,
+        context: &mut Context,
+        task: usize,
+        left: usize,
+    ) -> Result<(), Conflict> {
         let window = self.tasks[task].window::<T>(context, task);
         let follows = |other: &&Window<T>| {
             other.task != task
@@ -264,7 +300,8 @@ impl<T: Time> Disjunctive<T> {
                 && self.excludes_others(other)
                 && other.earliest_end() > window.latest_start()
         };
-        let Some(end) = self.order.iter().filter(follows).map(Window::latest_start).min() else {
+        let Some(end) = self.order[..left].iter().filter(follows).map(Window::latest_start).min()
+        else {
             return Ok(());
         };
         context.check_limits(self.order.len())?;

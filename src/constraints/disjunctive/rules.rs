@@ -27,6 +27,12 @@ impl<T: Time> Window<T> {
         Self { task, release, deadline: T::from(starts.1) + duration, duration, is_present }
     }
 
+    /// Whether it is an optional task that could start at this time. If the present ones can all be
+    /// done by then, the rules cannot crowd it out.
+    pub(super) fn can_wait_for(&self, time: T) -> bool {
+        !self.is_present && self.latest_start() >= time
+    }
+
     pub(super) fn has_room(&self) -> bool {
         self.release <= self.latest_start()
     }
@@ -54,7 +60,7 @@ impl<T: Time> Window<T> {
 pub(super) struct Machine<'a, T> {
     windows: &'a [Window<T>],
     /// When all that are present can be done, at the earliest.
-    completion: T,
+    pub(super) completion: T,
     /// The longest duration among the others.
     longest_optional: T,
     first_latest_start: T,
@@ -90,7 +96,8 @@ impl<'a, T: Time> Machine<'a, T> {
     pub(super) fn delay(&self, index: usize, narrowed: &mut [Window<T>]) -> bool {
         let window = &self.windows[index];
         // With time to spare these tests fail, and a run takes linear time.
-        if window.earliest_end() > self.first_latest_start {
+        if window.earliest_end() > self.first_latest_start && !window.can_wait_for(self.completion)
+        {
             narrowed[index].release = narrowed[index].release.max(self.after_predecessors(index));
         }
         window.deadline >= self.completion + self.longest_optional
