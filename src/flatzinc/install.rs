@@ -18,6 +18,7 @@ const LIBRARY: &[(&str, &str)] = embed![
     "fzn_alldifferent_except.mzn",
     "fzn_alldifferent_except_reif.mzn",
     "fzn_alternative.mzn",
+    "fzn_alternative_reif.mzn",
     "fzn_bin_packing.mzn",
     "fzn_bin_packing_capa.mzn",
     "fzn_bin_packing_load.mzn",
