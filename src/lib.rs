@@ -190,6 +190,10 @@ mod problems;
 struct Readme;
 
 #[cfg(doctest)]
+#[doc = include_str!("../docs/tasks-and-routes.md")]
+struct TasksAndRoutes;
+
+#[cfg(doctest)]
 #[doc = include_str!("../docs/expressions.md")]
 #[doc = include_str!("../docs/interactive.md")]
 struct Docs;

@@ -61,7 +61,7 @@ def jobshop(model: cp_model.CpModel, numbers: Iterator[int]) -> None:
 
 
 def flexshop(model: cp_model.CpModel, numbers: Iterator[int]) -> None:
-    """An instance in .fjs format, without its average. Its options share a start."""
+    """The model of problems/flexshop, on an .fjs file without its average."""
     job_count, machine_count = next(numbers), next(numbers)
     jobs = [
         [
@@ -73,6 +73,7 @@ def flexshop(model: cp_model.CpModel, numbers: Iterator[int]) -> None:
     horizon = sum(min(length for _, length in step) for job in jobs for step in job)
     makespan = model.new_int_var(0, horizon, "")
     machines: list[list[cp_model.IntervalVar]] = [[] for _ in range(machine_count)]
+    loads: list[list[cp_model.LinearExpr]] = [[] for _ in range(machine_count)]
     for job in jobs:
         starts = [model.new_int_var(0, horizon, "") for _ in job]
         for step, (start, after) in zip(
@@ -85,11 +86,13 @@ def flexshop(model: cp_model.CpModel, numbers: Iterator[int]) -> None:
             model.add(start + lasts <= after)
             for (machine, length), there in zip(step, chosen, strict=True):
                 model.add(lasts == length).only_enforce_if(there)
+                loads[machine - 1].append(length * there)
                 machines[machine - 1].append(
                     model.new_optional_fixed_size_interval_var(start, length, there, "")
                 )
-    for tasks in machines:
+    for tasks, load in zip(machines, loads, strict=True):
         model.add_no_overlap(tasks)
+        model.add(sum(load) <= makespan)
     model.minimize(makespan)
 
 

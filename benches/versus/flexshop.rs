@@ -1,6 +1,6 @@
 //! Flexible job shops against CP-SAT, on one worker.
 //!
-//! The instances are random ones of 60 to 240 steps, or the `.fjs` files that `FLEXSHOPS` lists,
+//! The instances are random ones of 120 and 240 steps, or the `.fjs` files that `FLEXSHOPS` lists,
 //! with spaces between.
 
 use std::fmt::Write;
@@ -11,7 +11,7 @@ use crate::search::scrambled;
 
 const SECONDS: u32 = 10;
 /// Jobs, steps in each, machines, and choices for each step.
-const SIZES: [[usize; 4]; 4] = [[10, 6, 6, 2], [15, 8, 8, 3], [20, 6, 6, 3], [20, 12, 10, 4]];
+const SIZES: [[usize; 4]; 3] = [[15, 8, 8, 3], [20, 6, 6, 3], [20, 12, 10, 4]];
 
 pub fn run() -> Result {
     let Ok(paths) = std::env::var("FLEXSHOPS") else {

@@ -6,7 +6,7 @@ use clap::Args;
 use csp::puzzle::{
     Bar, Diagram, Input, InputError, Job, Problem, Puzzle, Source, Svg, Task, joined, name_outcomes,
 };
-use csp::{IntVar, Model, disjunctive};
+use csp::{IntVar, Model, disjunctive, sum};
 
 use self::fjs::{Choices, Shop};
 use super::schedule::{Booking, Schedule, machine_name};
@@ -72,7 +72,10 @@ impl Puzzle for Shop {
         }
         for (options, number) in machines.into_iter().zip(self.first_machine..) {
             let name = format!("{} does one step at a time", machine_name(number));
-            model.require_named(name, disjunctive(options));
+            model.require_named(&name, disjunctive(&options));
+            // This follows, but as a sum it can be added to those of the other machines.
+            let busy = sum(options.iter().map(|it| model.bounds(it.length()).0 * it.is_present()));
+            model.require_named(name, busy.at_most(makespan));
         }
         model.minimize(makespan);
         vars
