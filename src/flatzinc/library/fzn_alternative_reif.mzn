@@ -9,7 +9,6 @@ predicate fzn_alternative_reif(
   b <-> (
     sum(s in starts)(occurs(s)) = occurs(start) /\
     (occurs(start) \/ duration = 0) /\
-    forall(i in index_set(starts))(
-      occurs(starts[i]) -> deopt(starts[i]) = deopt(start) /\ durations[i] = duration
-    )
+    forall(i in index_set(starts))(occurs(starts[i]) -> deopt(starts[i]) = deopt(start)) /\
+    forall(i in index_set(starts))(occurs(starts[i]) -> durations[i] = duration)
   );
