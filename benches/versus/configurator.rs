@@ -14,28 +14,41 @@ const GROUPS: usize = 30;
 const GROUP_SIZE: usize = 5;
 const CLICKS: usize = 20;
 
+/// The caps, in percent above the cheapest of each group together, and whether the loop is timed.
+/// Under the tighter ones the clicks use up the budget, and it needs exponential time.
+const CAPS: [(i64, bool); 4] = [(1000, true), (200, false), (100, false), (50, false)];
+
 pub fn run() -> Result {
-    // The caps are so much above the cheapest product, in percent.
-    for margin in [300, 50, 10] {
+    for (margin, has_peer) in CAPS {
         let (mut solver, options) = catalogue(margin)?;
-        let (mut givens, mut slowest, mut totals) = (Vec::new(), 0.0, (0.0, 0.0));
+        let (mut givens, mut times, mut peer_time) = (Vec::new(), Vec::new(), 0.0);
         for click in 0..CLICKS {
             let mut peer = solver.assume(givens.iter().copied())?.clone();
             let mut ours = || -> Result<String> {
                 let possible = solver.possible(&options)?;
                 Ok(marks(&options, |fact| possible.allows(fact) == Some(true)))
             };
-            let mut theirs = || one_by_one(&mut peer, &options, &givens);
-            let [ours, theirs] = race(1, [&mut ours, &mut theirs])?;
-            (slowest, totals) =
-                (ours.cpu.max(slowest), (totals.0 + ours.cpu, totals.1 + theirs.cpu));
+            let ours = if has_peer {
+                let mut theirs = || one_by_one(&mut peer, &options, &givens);
+                let [ours, theirs] = race(2, [&mut ours, &mut theirs])?;
+                peer_time += theirs.cpu;
+                ours
+            } else {
+                let [ours] = race(2, [&mut ours])?;
+                ours
+            };
+            times.push(ours.cpu);
             let open: Vec<_> = ours.answer.match_indices('?').map(|(at, _)| at).collect();
             let Some(&chosen) = open.get(click * 37 % open.len().max(1)) else { break };
             givens.push(options[chosen].into());
         }
-        let work = format!("{} clicks, cap {margin}% above the cheapest", givens.len());
-        report::ratio(&format!("{work} : a loop"), totals.0, totals.1, None);
-        report::time_under("the slowest of them", slowest, 0.05);
+        times.sort_by(f64::total_cmp);
+        let work = format!("{} clicks, cap {margin}% above the cheapest", times.len());
+        if has_peer {
+            report::ratio(&format!("{work} : a loop"), times.iter().sum(), peer_time, None);
+        }
+        report::time_under(&format!("{work}, the median"), times[times.len() / 2], 0.05);
+        report::time_under(&format!("{work}, the slowest"), times[times.len() - 1], 0.05);
     }
     Ok(())
 }
@@ -56,11 +69,9 @@ fn catalogue(margin: i64) -> Result<(Solver, Vec<BoolVar>)> {
         model.require(a.implies(b | c));
         model.require(!(d & e));
     }
-    let price = weighted_sum(options.iter().map(|option| (50 + below(950) as i64, option)));
-    let mut cheapest = model.clone();
-    cheapest.minimize(price.clone());
-    // A few solutions are enough to come close, and take the same time on every machine.
-    let cheapest = cheapest.solver()?.limit(40).optimize()?.objective().ok_or("no product")?;
+    let prices = Vec::from_iter((0..OPTIONS).map(|_| 50 + below(950) as i64));
+    let cheapest: i64 = prices.chunks(GROUP_SIZE).take(GROUPS).flat_map(|it| it.iter().min()).sum();
+    let price = weighted_sum(prices.into_iter().zip(&options));
     model.require(price.at_most(cheapest + cheapest * margin / 100));
     Ok((model.solver()?, options))
 }

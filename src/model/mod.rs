@@ -4,6 +4,7 @@
 //! reports it.
 
 mod brancher;
+mod budgets;
 mod codes;
 mod intervals;
 mod linear_form;

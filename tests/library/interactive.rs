@@ -5,6 +5,8 @@ use std::time::Duration;
 
 use csp::*;
 
+use crate::common::random::Random;
+
 fn queens(size: i64) -> (Model, Vec<IntVar>) {
     let mut model = Model::new();
     let queens = model.ints(size as usize, 0..size);
@@ -88,4 +90,60 @@ fn a_later_variable_of_the_model_is_not_taken_for_one_that_a_rule_made() {
     assert_eq!(solver.assume([Fact::equal(later, 3)]).err(), foreign);
     assert_eq!(solver.first().unwrap().solution().unwrap().try_value(&later).err(), foreign);
     assert_eq!(solver.count().unwrap().exact(), Some(1));
+}
+
+/// Choices, and a sum of prices over them, in each of the ways in which they can be stated.
+fn catalogue(random: &mut Random) -> (Model, Vec<IntVar>) {
+    let mut model = Model::new();
+    let (options, colour, is_strict) = (model.bools(7), model.int(0..3), model.bool());
+    let literals = Vec::from_iter(options.iter().map(|&it| [it, it, !it][random.below(3)]));
+    for _ in 0..3 {
+        let choice = [(); 3].map(|()| literals[random.below(literals.len())]);
+        model.require(match random.below(4) {
+            0 => sum(choice).equals(1),
+            1 => sum(choice).at_least(1),
+            2 => is_strict.implies(any_of(choice)),
+            _ => any_of(choice),
+        });
+    }
+    let colours = (0..2 + random.below(2) as i64).map(|value| Sum::from(colour.equals(value)));
+    let terms = literals.iter().map(Sum::from).chain(colours);
+    let price = weighted_sum(terms.map(|term| (random.below(10) as i64 - 1, term)));
+    let (cap, total) = (random.below(16) as i64, model.int(0..16));
+    model.require(match random.below(4) {
+        0 => price.at_most(cap),
+        1 => total.equals(price),
+        2 => is_strict.iff(price.at_most(cap)),
+        _ => is_strict.implies(price.below(total)),
+    });
+    (model, options.iter().map(IntVar::from).chain([colour, total, is_strict.into()]).collect())
+}
+
+#[test]
+fn restating_a_budget_keeps_the_possible_values() {
+    for seed in 0..200 {
+        let (model, vars) = catalogue(&mut Random(seed));
+        let mut solver = model.solver().unwrap();
+        solver.assume([Fact::equal(vars[seed as usize % vars.len()], 1)]).unwrap();
+        let (all, possible) = (Vec::from_iter(solver.solutions()), solver.possible(&vars).unwrap());
+        for &var in &vars {
+            let taken: BTreeSet<_> = all.iter().map(|solution| solution.value(var)).collect();
+            assert_eq!(possible.values(var), Vec::from_iter(taken), "seed {seed}");
+        }
+    }
+}
+
+#[test]
+fn a_budget_knows_what_the_open_choices_will_cost() {
+    let mut model = Model::new();
+    let groups = [(); 40].map(|()| model.bools(3));
+    groups.iter().for_each(|group| model.require(sum(group).equals(1)));
+    let price =
+        sum(groups.iter().map(|group| weighted_sum([100, 101, 130].into_iter().zip(group))));
+    model.require(price.at_most(40 * 100 + 29));
+    let mut solver = model.solver().unwrap();
+    let possible = solver.time_limit(Duration::from_secs(20)).possible(groups.concat()).unwrap();
+    for group in groups {
+        assert_eq!([0, 1, 2].map(|at| possible.allows(group[at])), [true, true, false].map(Some));
+    }
 }

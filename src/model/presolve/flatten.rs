@@ -5,7 +5,7 @@ use crate::fact::Fact;
 use crate::var::{IntVar, VarId};
 
 /// Deeper logic is left as it is, because posting may make a table of it.
-pub(super) fn flatten(condition: &Condition) -> Option<GuardedRule> {
+pub(crate) fn flatten(condition: &Condition) -> Option<GuardedRule> {
     if let Some(test) = test(condition) {
         return Some(GuardedRule::always(test));
     }

@@ -34,6 +34,7 @@ mod usage;
 mod variables;
 
 pub(crate) use compact::{Compacted, Renaming};
+pub(super) use flatten::flatten;
 pub(crate) use keeping::presolve_keeping_variables;
 pub(crate) use passes::Passes;
 pub(crate) use problem::{Entry, Problem};

@@ -10,7 +10,7 @@ mod prober;
 pub use possibilities::Possibilities;
 
 use super::query::Query;
-use super::{Solver, Statistics, find};
+use super::{Solver, Stage};
 use crate::error::Error;
 use crate::fact::Fact;
 use crate::search::Stopped;
@@ -47,8 +47,13 @@ impl Solver {
     fn possible_among(&mut self, vars: &[IntVar]) -> Result<Possibilities, Error> {
         vars.iter().try_for_each(|&var| self.statement.check(var))?;
         let mut known = Possibilities::new(&self.statement, vars);
+        let restated = self.statement.with_priced_choices().map(Into::into);
+        let query = match restated {
+            Some(statement) => Self { statement, stage: Stage::Stated, ..self.clone() }.query()?,
+            None => self.query()?,
+        };
         // Being stopped only leaves values undecided.
-        _ = decide(&self.query()?, &mut known);
+        _ = decide(&query, &mut known);
         Ok(known)
     }
 }
@@ -59,14 +64,11 @@ fn decide(query: &Query, known: &mut Possibilities) -> Result<(), Stopped> {
         return Ok(());
     };
     known.keep_within(&tree.space.store);
-    // The whole portfolio finds out whether there is any solution, which may be the hardest part.
-    let (first, is_all) = find::some(query, 1, u64::MAX, &mut Statistics::default());
-    is_all?;
-    match first.first() {
-        Some(values) => known.witness(values),
+    let (mut prober, mut budget) = (Prober::new(query, tree), FIRST_BUDGET);
+    match prober.first(budget)? {
+        Some(values) => known.witness(&values),
         None => known.rule_out_all(),
     }
-    let (mut prober, mut budget) = (Prober::new(query, tree), FIRST_BUDGET);
     while !known.is_complete() {
         for at in 0..known.vars.len() {
             let (id, mut from) = (known.vars[at].id, Some(i64::MIN));

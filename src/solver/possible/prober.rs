@@ -5,11 +5,17 @@ use crate::fact::Fact;
 use crate::propagation::{Halt, LazyHalt, Space};
 use crate::search::{Answer, Budget, Guidance, Learner, Reached, Stopped, Tree};
 use crate::solver::query::Query;
+use crate::solver::{Statistics, find};
 
 /// The undecided ranges of a variable that are looked through for a value to wish for.
 const MOST_RANGES: usize = 32;
 /// The conflicts between two restarts of the search that learns, which are cheap.
 const RESTART_INTERVAL: u64 = 128;
+/// For each failure of a budget, the conflicts that the search that learns may take; and what the
+/// plain search's budget is divided by from then on. Where that has once run out, it seldom does
+/// better later, and on tight price caps these halve the time.
+const CONFLICTS_PER_FAILURE: u64 = 32;
+const PLAIN_RESTRAINT: u64 = 8;
 
 pub(super) enum Probe {
     Solution(Vec<i64>),
@@ -27,15 +33,58 @@ pub(super) struct Prober<'a> {
     /// How many undecided values of other variables a solution is to have as well. It doubles while
     /// that works, and halves when it does not.
     wishes: usize,
+    /// Clauses that say which goals have been refuted, and how many of them the learner has.
+    refuted: Vec<[Fact; 2]>,
+    shared: usize,
 }
 
 impl<'a> Prober<'a> {
     pub(super) fn new(query: &'a Query, tree: Tree) -> Self {
-        Self { query, tree, learner: None, may_learn: query.learns(), wishes: usize::MAX }
+        Self {
+            query,
+            tree,
+            learner: None,
+            may_learn: query.learns(),
+            wishes: usize::MAX,
+            refuted: Vec::new(),
+            shared: 0,
+        }
+    }
+
+    /// Any solution. That may be the hardest part, so it gets the whole portfolio if it is not easy.
+    pub(super) fn first(&mut self, failures: u64) -> Result<Option<Vec<i64>>, Stopped> {
+        Ok(match self.search(&[], failures)? {
+            Probe::Solution(values) => Some(values),
+            Probe::Refuted => None,
+            Probe::Unknown => {
+                let (mut found, is_all) =
+                    find::some(self.query, 1, u64::MAX, &mut Statistics::default());
+                is_all?;
+                found.pop()
+            }
+        })
     }
 
     /// Looks for a solution with the `goal`, and if that is easy, with undecided values of `others`.
     pub(super) fn probe(
+        &mut self,
+        goal: [Fact; 2],
+        others: &[Values],
+        failures: u64,
+    ) -> Result<Probe, Stopped> {
+        let probe = self.decide(goal, others, failures)?;
+        if matches!(probe, Probe::Refuted) {
+            let clause = goal.map(|fact| !fact);
+            self.refuted.push(clause);
+            self.tree.rewind();
+            let space = &mut self.tree.space;
+            // There is a solution, so only a limit can end this.
+            space.learn(clause).and_then(|()| space.propagate(&mut ())).map_err(|_| Stopped)?;
+        }
+        Ok(probe)
+    }
+
+    fn decide(
         &mut self,
         goal: [Fact; 2],
         others: &[Values],
@@ -50,8 +99,10 @@ impl<'a> Prober<'a> {
             return Ok(solution);
         }
         self.wishes = if wished > 0 { wished / 2 } else { self.wishes.max(1) };
-        match self.search(&goal, failures)? {
-            Probe::Unknown if self.may_learn => match self.learn(goal, failures) {
+        let restraint = if self.learner.is_some() { PLAIN_RESTRAINT } else { 1 };
+        let conflicts = failures.saturating_mul(CONFLICTS_PER_FAILURE);
+        match self.search(&goal, failures / restraint)? {
+            Probe::Unknown if self.may_learn => match self.learn(goal, conflicts) {
                 Ok(probe) => Ok(probe),
                 Err(LazyHalt::Stopped) => Err(Stopped),
                 Err(LazyHalt::Conflict) => Ok(Probe::Refuted),
@@ -113,6 +164,8 @@ impl<'a> Prober<'a> {
                 self.learner.insert(learner)
             }
         };
+        self.refuted[self.shared..].iter().try_for_each(|clause| learner.require_any(clause))?;
+        self.shared = self.refuted.len();
         let end = learner.conflicts.saturating_add(conflicts);
         while learner.conflicts < end {
             learner.restart(goal);
