@@ -187,12 +187,15 @@ mod tests {
 
     #[test]
     fn conditional() {
-        check_seeds(0..300, |case| {
+        let rule = |case: &mut Case| {
             let (flag, (constraint, holds)) = (case.bool(), draw(case));
             Rule::new(flag.implies(constraint), Claim::Checking, move |at| {
                 !at.bool(flag) || holds(at)
             })
-        });
+        };
+        check_seeds(0..300, rule);
+        // A product whose replay would take for ever.
+        check_seeds(2957..2958, rule);
     }
 
     #[test]

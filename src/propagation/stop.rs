@@ -48,6 +48,8 @@ pub(crate) struct Stop {
     deadline: Option<Instant>,
     /// Work left before the next look at the clock and the tokens.
     credit: usize,
+    /// How many more looks it may take, if that is a limit too.
+    looks: Option<usize>,
     stopped: bool,
 }
 
@@ -57,6 +59,11 @@ impl Stop {
 
     pub(crate) fn at(deadline: Option<Instant>) -> Self {
         Self { deadline, ..Self::default() }
+    }
+
+    /// Stops after about so many stretches of work, at the same place on every machine.
+    pub(super) fn after_stretches(stretches: usize) -> Self {
+        Self { looks: Some(stretches), ..Self::default() }
     }
 
     /// Also stops when the token is cancelled.
@@ -86,7 +93,9 @@ impl Stop {
     /// Looks now.
     #[cold]
     pub(crate) fn is_due(&mut self) -> bool {
-        self.stopped |= self.tokens.iter().any(CancelToken::is_cancelled)
+        self.looks = self.looks.map(|looks| looks.saturating_sub(1));
+        self.stopped |= self.looks == Some(0)
+            || self.tokens.iter().any(CancelToken::is_cancelled)
             || self.deadline.is_some_and(|deadline| Instant::now() >= deadline);
         self.credit = if self.stopped { 0 } else { Self::STRETCH };
         self.stopped

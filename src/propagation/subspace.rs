@@ -9,6 +9,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use super::{
     Builder, Context, Event, Halt, LazyHalt, LazySpace, Posting, Premises, Reason, Setup, Space,
+    Stop,
 };
 use crate::fact::{Fact, Relation};
 use crate::store::{Cause, Cells, Conflict, Past, Ranges, Store};
@@ -16,6 +17,9 @@ use crate::var::{IntVar, VarId};
 
 /// A search that learns records each hole by itself, so larger domains share only their bounds.
 const MOST_RECORDED_VALUES: u64 = 256;
+/// A replay lacks the root's holes in large domains, so its bounds may creep where the rule's did not.
+/// It is given up after this many stretches of work, about a millisecond, and one for each variable.
+const REPLAY_STRETCHES: usize = 64;
 
 #[derive(Clone)]
 pub(crate) struct Subspace {
@@ -194,6 +198,7 @@ impl Subspace {
         });
         let (mut facts, mut needed) = (Vec::from_iter(denial), Premises::default());
         self.pairs().for_each(|pair| describe(lazy.store(), past, pair, &mut facts));
+        lazy.space.stop = Stop::after_stretches(REPLAY_STRETCHES + self.scope.len());
         let mut is_refuted = false;
         for fact in facts {
             is_refuted = lazy.store().refutes(fact);
@@ -206,12 +211,12 @@ impl Subspace {
             }
         }
         match if is_refuted { Ok(()) } else { lazy.propagate() } {
-            Ok(()) => {}
+            Ok(()) | Err(LazyHalt::Stopped) => {}
             Err(LazyHalt::Conflict) => {
                 is_refuted = true;
                 lazy.explain_conflict(&mut needed);
             }
-            Err(LazyHalt::Stopped | LazyHalt::Unrecorded) => {
+            Err(LazyHalt::Unrecorded) => {
                 *replay = None;
                 return false;
             }
