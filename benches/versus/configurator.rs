@@ -15,7 +15,7 @@ const GROUP_SIZE: usize = 5;
 const CLICKS: usize = 20;
 
 /// The caps, in percent above the cheapest of each group together, and whether the loop is timed.
-/// Under the tighter ones the clicks use up the budget, and it needs exponential time.
+/// Under the tighter ones the clicks use up the budget, and the loop's time has no useful bound.
 const CAPS: [(i64, bool); 4] = [(1000, true), (200, false), (100, false), (50, false)];
 
 pub fn run() -> Result {
