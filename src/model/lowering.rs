@@ -432,6 +432,7 @@ impl Lowering<'_> {
             return Ok(known);
         }
         let var = self.statement.add_var(values);
+        self.statement.defining_rules.push(self.statement.rules.len());
         self.add(None, rule(var))?;
         Arc::make_mut(&mut self.statement.definitions).insert(key, var);
         Ok(var)

@@ -52,8 +52,9 @@ impl Model {
     ) -> T {
         let (name, known) = (Arc::<str>::from(name.into()), self.statement.rules.len());
         let made = add(self);
-        for required in self.edit().rules.iter_mut().skip(known) {
-            required.name.get_or_insert_with(|| name.clone());
+        let Statement { rules, defining_rules, .. } = self.edit();
+        for at in (known..rules.len()).filter(|at| defining_rules.binary_search(at).is_err()) {
+            rules[at].name.get_or_insert_with(|| name.clone());
         }
         made
     }

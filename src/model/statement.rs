@@ -62,6 +62,8 @@ pub(crate) struct Statement {
     pub(super) codes: Codes,
     /// The variable that each rule defines, with a zero in that variable's place.
     pub(super) definitions: Arc<HashMap<Rule, IntVar>>,
+    /// Their positions among the rules, in order. Later rules share them, so they take no name.
+    pub(super) defining_rules: Vec<usize>,
     /// Once a solver has added rules: how many variables are the model's. The model may have given
     /// the later numbers to variables of its own.
     pub(crate) inherited: Option<usize>,
@@ -98,6 +100,7 @@ impl Statement {
             names: Names::default(),
             codes: Codes::default(),
             definitions: Arc::default(),
+            defining_rules: Vec::new(),
             inherited: None,
             error: None,
             passes: Passes::KEEPING_VARIABLES,

@@ -60,6 +60,16 @@ fn leaving_a_named_rule_out_lifts_what_it_needed_to_be_defined() {
 }
 
 #[test]
+fn a_shared_subexpression_does_not_blame_the_rule_that_had_it_first() {
+    let mut model = Model::new();
+    let (x, y) = (model.int(0..5), model.int(0..5));
+    model.name_rules("small", |model| model.require((x * y).at_most(12)));
+    model.require_named("prime", (x * y).equals(7));
+    let Verdict::Unsolvable(why) = model.solver().unwrap().explain().unwrap() else { panic!() };
+    assert_eq!(why.rules(), ["prime"]);
+}
+
+#[test]
 fn mistakes_in_expressions_are_errors() {
     let with = |rule: fn(IntVar, IntVar) -> Condition| {
         let mut model = Model::new();
