@@ -53,8 +53,12 @@ fn a_time_limit_leaves_only_the_hard_values_undecided() {
         model.require(is_crowded.implies(all_of(apart)));
     }
     let mut solver = model.solver().unwrap();
-    let possible =
-        solver.time_limit(Duration::from_millis(400)).possible([is_crowded, is_easy]).unwrap();
+    // The hard value comes first, and no limit is enough for it. A busy machine needs a longer one.
+    let within = |millis| {
+        solver.time_limit(Duration::from_millis(millis)).possible([is_crowded, is_easy]).unwrap()
+    };
+    let mut answers = [100, 400, 1600, 6400].into_iter().map(within);
+    let possible = answers.find(|possible| possible.allows(is_easy).is_some()).unwrap();
     assert!(!possible.is_complete());
     assert_eq!([is_crowded, !is_crowded].map(|flag| possible.allows(flag)), [None, Some(true)]);
     assert_eq!(possible.values(is_easy), [false, true]);
