@@ -79,7 +79,7 @@
 //! | Is there a solution? | [`first`](Solver::first), [`random`](Solver::random) |
 //! | How many, and which? | [`count`](Solver::count), [`solutions`](Solver::solutions) |
 //! | Is there exactly one? | [`unique`](Solver::unique) |
-//! | Which is the best? | [`optimize`](Solver::optimize) |
+//! | Which is the best? | [`optimize`](Solver::optimize), [`optimal_solutions`](Solver::optimal_solutions) |
 //! | Why is there none? | [`explain`](Solver::explain) |
 //! | What is still possible? | [`possible`](Solver::possible) |
 //! | What if these facts hold? | [`assume`](Solver::assume), and then any of the above |
@@ -107,7 +107,9 @@
 //!
 //! Give the model an objective, or [soft rules](Model::prefer) with weights. The search needs no
 //! tuning, though you may [state an order](Model::branch). With a time limit or a [`CancelToken`],
-//! the [`Outcome`] keeps the best solution so far, and its [`Status`] says that it is no more than that.
+//! the [`Outcome`] keeps the best solution so far and a [bound](Outcome::bound) on how good any can be.
+//! You can stop at a [gap](Solver::gap), start from a [hint](Model::hint), and
+//! [rank objectives](Model::then_minimize).
 //!
 //! ```
 //! use std::time::Duration;
@@ -196,4 +198,5 @@ struct TasksAndRoutes;
 #[cfg(doctest)]
 #[doc = include_str!("../docs/expressions.md")]
 #[doc = include_str!("../docs/interactive.md")]
+#[doc = include_str!("../docs/optimising.md")]
 struct Docs;

@@ -4,11 +4,13 @@ mod fjs;
 
 use clap::Args;
 use csp::puzzle::{
-    Bar, Diagram, Input, InputError, Job, Problem, Puzzle, Source, Svg, Task, joined, name_outcomes,
+    Bar, Diagram, Given, Input, InputError, Job, Problem, Puzzle, Source, Svg, Task, joined,
+    name_outcomes,
 };
 use csp::{IntVar, Model, disjunctive, sum};
 
 use self::fjs::{Choices, Shop};
+use super::jobshop::shop::Operation;
 use super::schedule::{Booking, Schedule, machine_name};
 
 #[derive(Args)]
@@ -114,6 +116,18 @@ impl Puzzle for Shop {
     fn json_values(&self, values: Vec<i64>) -> Vec<i64> {
         let placed = |step: Booking| [(step.machine + self.first_machine) as i64, step.start];
         self.schedule(&values).bookings.into_iter().flat_map(placed).collect()
+    }
+
+    fn hint(&self, placed: &[Option<i64>]) -> Vec<Given> {
+        let (mut hint, mut first) = (Vec::new(), 0);
+        for ((.., choices), pair) in self.steps().zip(placed.chunks_exact(2)) {
+            let is_taken =
+                |choice: &Operation| pair[0] == Some((choice.machine + self.first_machine) as i64);
+            hint.extend(choices.iter().position(is_taken).map(|at| (first + 1 + at, 1)));
+            hint.extend(pair[1].map(|start| (first, start)));
+            first += 1 + choices.len();
+        }
+        hint
     }
 
     fn job(&self) -> Job {

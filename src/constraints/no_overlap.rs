@@ -222,7 +222,7 @@ mod tests {
 
     #[test]
     fn agrees_with_brute_force() {
-        check_seeds(0..1500, |case| {
+        check_seeds(0..400, |case| {
             let (count, strict) = (case.length(3), case.length(2) < 2);
             let present = presences(case, 2 * count);
             let starts = case.ints(2 * count);

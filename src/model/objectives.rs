@@ -7,7 +7,8 @@ use crate::error::Error;
 
 impl Model {
     /// Adds an objective that only decides between solutions which are equally good by the
-    /// earlier ones, and by the soft rules. In a model that has none of those, it is the first.
+    /// earlier ones, and by the soft rules. In a model that has none of those yet, it is the
+    /// first, and soft rules that are stated afterwards count against it.
     ///
     /// Each is optimised to the end, or to the [gap](crate::Solver::gap), before the next begins,
     /// and progress is about the one in hand. An outcome's objective and bound are the first one's.

@@ -1,6 +1,7 @@
 //! A model's contents, and how they become a space.
 
 use std::any::Any;
+use std::borrow::Cow;
 use std::collections::HashMap;
 use std::sync::Arc;
 
@@ -8,7 +9,7 @@ use super::brancher::AnyBrancher;
 use super::codes::Codes;
 use super::names::Names;
 use super::order::{Order, ValueOrder};
-use super::presolve::{Passes, presolve_keeping_variables};
+use super::presolve::{Passes, presolve_keeping_variables, push_flattened};
 use crate::constraints::{Comparison, Linear, Rule, Sum, weighted_sum};
 use crate::error::Error;
 use crate::fact::Fact;
@@ -154,6 +155,13 @@ impl Statement {
         let mut part = Self { objective: None, preferences: Vec::new(), ..self.clone() };
         part.rules.retain(|rule| rule.name.as_deref().is_none_or(&is_kept));
         part
+    }
+
+    /// The rules, with conditions as flat tests where they can be.
+    pub(crate) fn flat_rules(&self) -> Vec<Cow<'_, Rule>> {
+        let mut rules = Vec::with_capacity(self.rules.len());
+        self.rules.iter().for_each(|required| push_flattened(&required.rule, &mut rules));
+        rules
     }
 
     pub(crate) fn has_cost(&self) -> bool {

@@ -1,5 +1,7 @@
 //! Assembles a [`Space`] from the propagators, clauses and disequalities that rules post.
 
+mod extension;
+
 use std::collections::HashMap;
 use std::ops::Deref;
 use std::sync::Arc;
@@ -254,6 +256,24 @@ impl Builder {
         self.implies_at_most(&terms, i128::from(high.offset) - i128::from(low.offset), guard);
     }
 
+    /// Whether a view is wide enough for a cycle through it to matter.
+    pub(crate) fn may_creep(&self, var: IntVar) -> bool {
+        Inequalities::is_wide(&self.store, var.id)
+    }
+
+    /// Notes that two views are equal under the guard, for refuting cycles alone.
+    pub(crate) fn implies_equal(&mut self, x: IntVar, y: IntVar, guard: Fact) {
+        for (low, high) in [(x, y), (y, x)] {
+            let terms = [(low.scale.into(), low.id), (-i128::from(high.scale), high.id)];
+            self.inequalities.add(
+                &self.store,
+                &terms,
+                i128::from(high.offset) - i128::from(low.offset),
+                guard,
+            );
+        }
+    }
+
     /// Has [`Store::changed`] list every change to the variables made so far.
     pub(crate) fn listen_to_all(&mut self) {
         self.store.ids().for_each(|id| self.store.listen(id, Events::ANY));
@@ -419,6 +439,21 @@ impl Builder {
         self.propagators.push(propagator);
     }
 
+    /// A slow propagator's run is taken to cost half a fast one's for each of its variables.
+    fn run_costs(&self) -> Vec<u64> {
+        let mut totals = vec![(0, 0); self.kinds.len()];
+        for (at, about) in self.about.iter().enumerate() {
+            let (cost, count) = &mut totals[usize::from(about.kind)];
+            *cost += 1 + if self.queue.priority(at) == Priority::Slow {
+                self.scopes[at].len() as u64 / 2
+            } else {
+                0
+            };
+            *count += 1;
+        }
+        totals.into_iter().map(|(cost, count)| u64::checked_div(cost, count).unwrap_or(1)).collect()
+    }
+
     /// The space, which has yet to [`start`](Space::start), or `None` if it has already failed.
     pub(crate) fn finish(mut self) -> Result<Option<Space>, Error> {
         if let Some(error) = self.error {
@@ -436,6 +471,7 @@ impl Builder {
         }
         let lists = self.store.len() * Wiring::EVENTS;
         let wiring = Wiring {
+            run_costs: self.run_costs(),
             watchers: Lists::grouped(lists, self.watchers.iter().copied()),
             about: self.about,
             advisers: self.advisers,

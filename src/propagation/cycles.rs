@@ -18,19 +18,21 @@ use crate::var::VarId;
 type Term = (i64, VarId);
 
 /// The inequalities `sum of terms <= bound` that rules imply, among variables wide enough to creep.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct Inequalities {
     terms: Lists<Term>,
     /// Each one's bound, and the fact under which it holds.
     bounds: Vec<(i128, Fact)>,
 }
 
-/// `to <= from + weight`, by an inequality in which these two terms are the widest.
+/// `to <= from + weight`, by an inequality in which these are two of the widest terms.
 struct Edge {
     from: usize,
     to: usize,
     weight: i128,
     inequality: usize,
+    /// The two terms' ranks by width.
+    pair: [usize; 2],
 }
 
 impl Inequalities {
@@ -50,8 +52,12 @@ impl Inequalities {
         self.bounds.len()
     }
 
+    pub(super) fn is_wide(store: &Store, id: VarId) -> bool {
+        width(store, id) >= Self::LEAST_WIDTH
+    }
+
     pub(super) fn add(&mut self, store: &Store, terms: &[(i128, VarId)], bound: i128, guard: Fact) {
-        let wide = terms.iter().filter(|term| width(store, term.1) >= Self::LEAST_WIDTH);
+        let wide = terms.iter().filter(|term| Self::is_wide(store, term.1));
         if (2..=Self::MOST_TERMS).contains(&terms.len())
             && wide.count() >= 2
             && terms.iter().all(|term| term.0.abs() <= Self::MOST_FACTOR)
@@ -82,12 +88,17 @@ impl Inequalities {
             }
             let terms = self.ranked(store, inequality);
             let least = |term: &Term| i128::from(term.0) * i128::from(floor(store, *term).value);
-            let weight = bound - terms[2..].iter().map(least).sum::<i128>();
-            let ((a, x), (b, y)) = (terms[0], terms[1]);
-            let unit = if a.abs() == b.abs() { a.abs() } else { 1 };
-            let (a, b, weight) = (a / unit, b / unit, weight.div_euclid(unit.into()));
-            edges.push(Edge { from: node(-b, y), to: node(a, x), weight, inequality });
-            edges.push(Edge { from: node(-a, x), to: node(b, y), weight, inequality });
+            let total: i128 = terms.iter().map(least).sum();
+            // A third wide term, such as a waiting time, may be as wide as the two that creep.
+            let has_third = terms.get(2).is_some_and(|term| Self::is_wide(store, term.1));
+            for pair in [[0, 1], [0, 2], [1, 2]].into_iter().take(if has_third { 3 } else { 1 }) {
+                let [(a, x), (b, y)] = pair.map(|rank| terms[rank]);
+                let weight = bound - total + least(&(a, x)) + least(&(b, y));
+                let unit = if a.abs() == b.abs() { a.abs() } else { 1 };
+                let (a, b, weight) = (a / unit, b / unit, weight.div_euclid(unit.into()));
+                edges.push(Edge { from: node(-b, y), to: node(a, x), weight, inequality, pair });
+                edges.push(Edge { from: node(-a, x), to: node(b, y), weight, inequality, pair });
+            }
         }
         (edges, nodes.len())
     }
@@ -110,8 +121,12 @@ impl Inequalities {
             if let Some(start) = ancestors(last?).nth(nodes) {
                 let cycle = ancestors(start).skip(1).take_while(|edge| edge.to != start.to);
                 let premises = |edge: &Edge| {
-                    let others = self.ranked(store, edge.inequality).into_iter().skip(2);
-                    others.map(|term| floor(store, term)).chain([self.bounds[edge.inequality].1])
+                    let (terms, pair) = (self.ranked(store, edge.inequality), edge.pair);
+                    let others =
+                        terms.into_iter().enumerate().filter(move |(rank, _)| !pair.contains(rank));
+                    others
+                        .map(|(_, term)| floor(store, term))
+                        .chain([self.bounds[edge.inequality].1])
                 };
                 return Some(cycle.chain([start]).flat_map(premises).collect());
             }

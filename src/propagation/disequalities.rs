@@ -53,7 +53,7 @@ impl Disequality {
 }
 
 /// Each variable's disequalities.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct Disequalities(Lists<Disequality>);
 
 impl Disequalities {

@@ -28,6 +28,10 @@ impl Propagators {
         &**self.own[at].as_ref().unwrap_or_else(|| &self.shared[at])
     }
 
+    pub(super) fn extend(&mut self, more: Vec<Box<dyn AnyPropagator>>) {
+        self.own.extend(more.into_iter().map(Some));
+    }
+
     /// Hands all of them over to the copies that will be made.
     pub(super) fn share(&mut self) {
         let latest = |(at, own): (usize, &mut Option<_>)| {

@@ -80,6 +80,15 @@ impl Space {
         added.map_err(|_| Halt::Failed(Culprit::Fact(VarId::ZERO)))
     }
 
+    /// The runs of its rules so far, each slow one counted as several.
+    pub(crate) fn work(&self) -> u64 {
+        self.efforts
+            .iter()
+            .zip(&self.wiring.run_costs)
+            .map(|(effort, cost)| effort.runs * cost)
+            .sum()
+    }
+
     /// Whether a propagator is entailed. Ask only at a fixpoint.
     #[inline]
     pub(crate) fn is_entailed(&self, propagator: usize) -> bool {
@@ -241,7 +250,7 @@ impl Space {
     }
 
     /// Queues a propagator with all its tags.
-    fn schedule(&mut self, propagator: usize) {
+    pub(super) fn schedule(&mut self, propagator: usize) {
         self.queue.tags[propagator].extend(&self.wiring.tags[propagator]);
         self.queue.wake(&[Watcher { propagator: propagator as u32, tag: Watcher::UNTAGGED }]);
     }

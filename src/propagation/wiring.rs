@@ -23,7 +23,7 @@ pub(crate) struct About {
     pub(crate) work: u32,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct Wiring {
     /// For each variable, one list for each [`Event`]. They are in an order that puts the
     /// watchers of any change to the bounds or the inside of a domain side by side.
@@ -45,6 +45,8 @@ pub(crate) struct Wiring {
     /// The rule behind each of those sets.
     pub(crate) distinct_rules: Vec<RuleId>,
     pub(crate) kinds: Vec<&'static str>,
+    /// For each kind, about how many runs of a fast propagator one of its runs is worth.
+    pub(super) run_costs: Vec<u64>,
 }
 
 impl Wiring {

@@ -69,6 +69,8 @@ pub(crate) struct Standing {
     /// What that was when this member last found a solution, or else when there first was an
     /// incumbent.
     pub(crate) last_success: Option<u64>,
+    /// The incumbent's cost.
+    pub(crate) best: Option<i64>,
 }
 
 impl Standing {
@@ -76,6 +78,13 @@ impl Standing {
     pub(crate) const FULL_CLAIM: f64 = 4.0;
     /// A success counts as fresh for this much work, or one early in a run would fade at once.
     const GRACE: u64 = 20_000;
+
+    /// What part of the gap between a bound and the incumbent has been closed by a better bound.
+    pub(crate) fn part_closed(self, from: i64, to: i64) -> f64 {
+        self.best
+            .filter(|&best| best > from && to > from)
+            .map_or(0.0, |best| (to.abs_diff(from) as f64 / best.abs_diff(from) as f64).min(1.0))
+    }
 
     /// A claim that is full after a success, and falls to a quarter each time that the total work
     /// doubles without another. There is none before the first solution.

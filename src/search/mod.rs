@@ -5,13 +5,17 @@
 //! [`Member`] of a [`Portfolio`]. Nothing here starts a thread or reads an option.
 
 mod branching;
+mod breakout;
 mod caching;
 mod incumbent;
 mod learning;
+mod linear;
 mod member;
 mod members;
 mod neighbourhoods;
 mod portfolio;
+mod presolve;
+mod relaxation;
 mod statistics;
 mod symmetry;
 mod tree;
@@ -20,11 +24,12 @@ pub use branching::Restarts;
 pub(crate) use branching::{Chooser, Decision, Heuristic};
 pub(crate) use caching::{Cache, Frontier, Subtree};
 pub(crate) use incumbent::{Incumbent, RawSolution};
-pub(crate) use learning::{Answer, Budget, Guidance, Learner, LearnerHook};
+pub(crate) use learning::{Answer, Budget, Guidance, Learner, LearnerHook, Origin, Presolve};
 pub(crate) use member::{Member, Readout, Turn};
 pub(crate) use members::{
-    BranchAndBound, Deferred, GuidedSearch, HintSearch, LearningSearch, LearningTask,
-    NeighbourhoodSearch, PackedSearch, RestartSearch, StaticOrderSearch, Strategy,
+    BranchAndBound, ConflictDrivenSearch, CoreSearch, Deferred, GuidedSearch, HintSearch,
+    LearningTask, NeighbourhoodSearch, PackedSearch, RelaxedSearch, RestartSearch, Start,
+    StaticOrderSearch, Strategy, ViolationSearch,
 };
 pub(crate) use portfolio::{Portfolio, Terms};
 pub use statistics::{RuleStatistics, Statistics};

@@ -71,7 +71,9 @@ impl<Leader: Member + ?Sized> Portfolio<Leader> {
             return self.run_leader(incumbent, total_work);
         };
         let before = entry.member.work();
+
         let turn = entry.member.run(entry.terms.turn, incumbent)?;
+
         entry.credit -= (entry.member.work() - before) as f64;
 
         if let Turn::Solution(_) = turn {
@@ -84,12 +86,13 @@ impl<Leader: Member + ?Sized> Portfolio<Leader> {
     }
 
     fn run_leader(&mut self, incumbent: &Incumbent, total_work: u64) -> Result<Turn, Stopped> {
-        let (before, now) = (self.leader.work(), incumbent.best().map(|_| total_work));
+        let (before, best) = (self.leader.work(), incumbent.best().map(|best| best.cost));
+        let now = best.map(|_| total_work);
         let turn = self.leader.run(self.turn, incumbent)?;
         let mut given = (self.leader.work() - before) as f64;
         for entry in self.others.iter_mut().filter(|entry| !entry.member.is_retired()) {
             entry.last_success = entry.last_success.or(now);
-            let standing = Standing { total_work, last_success: entry.last_success };
+            let standing = Standing { total_work, last_success: entry.last_success, best };
             // A stop must not lose the leader's solution or proof. The next turn will see it too.
             let Ok(claim) = entry.member.claim(standing) else { break };
             let earned = given * entry.terms.weight * claim;

@@ -9,10 +9,10 @@ use crate::error::Error;
 use crate::model::{Posted, Solution, Statement};
 use crate::packed::Packing;
 use crate::propagation::{CancelToken, Effort, Halt, Space, Stop};
-use crate::random::mix;
+use crate::random::{Random, mix};
 use crate::search::{
-    Chooser, HintSearch, LearningSearch, LearningTask, Member, PackedSearch, RawSolution, Readout,
-    Stopped, Strategy, Terms, Tree,
+    Chooser, ConflictDrivenSearch, HintSearch, LearningTask, Member, Origin, PackedSearch,
+    Presolve, RawSolution, Readout, Start, Stopped, Strategy, Terms, Tree, ViolationSearch,
 };
 use crate::var::VarId;
 
@@ -98,6 +98,8 @@ pub(super) struct Query {
     progress: Mutex<Progress>,
     /// The packing under the givens, where the model does not fit the kernel without them.
     narrow_packing: OnceLock<Option<Arc<Packing>>>,
+    /// For each kind of [`Presolve`].
+    origins: [OnceLock<Arc<Origin>>; 3],
 }
 
 impl Query {
@@ -107,9 +109,19 @@ impl Query {
         options: Arc<Options>,
         kernel: &SpareKernel,
     ) -> Self {
-        let (root, dismissal, progress, narrow_packing) = Default::default();
+        let (root, dismissal, progress, narrow_packing, origins) = Default::default();
         let (started, kernel) = (Instant::now(), SpareKernel(kernel.0.clone()));
-        Self { statement, options, root, started, dismissal, kernel, progress, narrow_packing }
+        Self {
+            statement,
+            options,
+            root,
+            started,
+            dismissal,
+            kernel,
+            progress,
+            narrow_packing,
+            origins,
+        }
     }
 
     /// A question about another model with the same variables, on this one's clock.
@@ -137,29 +149,69 @@ impl Query {
         self.options.learning && space.is_some_and(|space| space.wiring.allows_learning)
     }
 
-    /// A member that learns, with random choices of its own for each `salt`, unless that is ruled out.
+    /// The work that a portfolio does before a member that has to post the model again.
+    fn posting_delay(&self) -> u64 {
+        /// The work of posting each variable and each rule, which is a few microseconds.
+        const WORK_OF_POSTING: u64 = 16;
+        let (size, delay) = (
+            (self.statement.domains.len() + self.statement.rules.len()) as u64,
+            self.options.tuning.learning_delay,
+        );
+        delay + delay.min(WORK_OF_POSTING) * size
+    }
+
+    /// A local search for a first solution, with random choices of its own for each `salt`.
+    pub(super) fn violation_search(&self, salt: u64) -> Box<dyn Member> {
+        /// It waits this many times as long as learning does, which finds most first solutions.
+        const DELAYS: u64 = 4;
+        let (make_tree, random) = (self.tree_maker(), Random::new(self.options.seed ^ mix(salt)));
+        let reseeded = move || {
+            let mut tree = make_tree()?;
+            tree.iter_mut().for_each(|tree| tree.chooser.random = random.clone());
+            Ok(tree)
+        };
+        Box::new(ViolationSearch::new(
+            self.statement.clone(),
+            (Box::new(reseeded), self.readout()),
+            DELAYS * self.posting_delay(),
+        ))
+    }
+
+    /// Where this question's learners start from, with random choices of their own for each `salt`,
+    /// unless learning is ruled out.
+    pub(super) fn learning_start(&self, presolve: Presolve, salt: u64) -> Option<Start> {
+        let Self { statement, options, .. } = self;
+        let origin =
+            || Origin::new(statement.clone(), options.givens.clone(), self.stop(), presolve);
+        self.learns().then(|| Start {
+            origin: self.origins[presolve as usize].get_or_init(origin).clone(),
+            seed: options.seed ^ mix(salt),
+            delay: self.posting_delay(),
+        })
+    }
+
+    /// A conflict-driven search for some solutions, if it says how many, or else for the best.
     pub(super) fn learning_search(
         &self,
         strategy: Strategy,
-        is_optimizing: bool,
+        wanted: Option<u128>,
         salt: u64,
     ) -> Option<Box<dyn Member>> {
-        let (Self { statement, options, .. }, delay) = (self, self.options.tuning.learning_delay);
-        let size = (statement.domains.len() + statement.rules.len()) as u64;
-        let task = || LearningTask {
-            statement: statement.clone(),
-            givens: options.givens.clone(),
-            projection: options.projection.clone(),
-            strategy,
-            restarts: options.restarts,
-            is_optimizing,
-            seed: options.seed ^ mix(salt),
-            stop: self.stop(),
-            rival: (Box::new(self.tree_maker()), self.readout()),
-            delay: delay + delay.min(LearningSearch::WORK_OF_POSTING) * size,
+        let presolve = match (strategy, wanted) {
+            (Strategy::Random, _) => return None,
+            (Strategy::Stated, _) => Presolve::None,
+            (Strategy::Free, Some(2..)) => Presolve::KeepingAllSolutions,
+            (Strategy::Free, _) => Presolve::KeepingAnOptimum,
         };
-        (self.learns() && strategy != Strategy::Random)
-            .then(|| Box::new(LearningSearch::new(task())) as _)
+        let start = self.learning_start(presolve, salt)?;
+        let all = || (0..self.statement.domains.len() as u32).map(VarId).collect();
+        let task = LearningTask {
+            distinguishing: wanted.map(|_| self.options.projection.clone().unwrap_or_else(all)),
+            strategy,
+            restarts: self.options.restarts,
+            rival: (Box::new(self.tree_maker()), self.readout()),
+        };
+        Some(Box::new(ConflictDrivenSearch::member(start, task)))
     }
 
     /// A member that repairs the model's hint, if it has one, from the root of this tree.

@@ -89,6 +89,13 @@ impl Store {
         self.is_recording = true;
     }
 
+    /// Takes in a variable that has just been made.
+    pub(super) fn begin_history(&mut self, id: VarId) {
+        let domain = &mut self.domains[id.index()];
+        domain.saved_on = RECORDED;
+        self.history.root_bounds.push((domain.min, domain.max));
+    }
+
     /// Whether changes are being recorded. Recording ends for good when the history would grow too
     /// long, and nothing can be learnt after that.
     #[inline]

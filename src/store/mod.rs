@@ -96,6 +96,9 @@ impl Store {
         let id = VarId(self.domains.len() as u32);
         let (min, max) = values.bounds().expect("a new variable has a value");
         self.domains.push(Domain::new(min, max));
+        if self.is_recording {
+            self.begin_history(id);
+        }
         self.keep_ranges(id, values).expect("the bounds are among the values");
         id
     }

@@ -4,6 +4,7 @@ mod contract;
 mod files;
 mod nqueens;
 mod number_puzzles;
+mod optimizing;
 #[cfg(unix)]
 mod overwriting;
 mod stopping;

@@ -6,6 +6,7 @@ mod globals;
 mod instance;
 mod limits;
 mod minizinc;
+mod optimizing;
 mod predicates;
 mod random;
 mod reading;

@@ -11,6 +11,7 @@ mod learning;
 mod limits;
 mod modelling;
 mod names;
+mod optimizing;
 mod public_api;
 mod questions;
 mod scale;

@@ -1,4 +1,5 @@
-//! Locks the list of public items. Within a release series a line may be added, and none changed.
+//! Locks the list of public items. Within a release series a line may be added, and one may change
+//! only to accept more than it did.
 
 use std::collections::BTreeSet;
 use std::path::Path;

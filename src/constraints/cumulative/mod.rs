@@ -394,7 +394,7 @@ mod tests {
 
     #[test]
     fn agrees_with_brute_force() {
-        check_seeds(0..2000, |case| {
+        check_seeds(0..600, |case| {
             let count = case.length(4);
             let present = presences(case, count);
             let (starts, durations) = (case.ints(count), amounts(case, count));

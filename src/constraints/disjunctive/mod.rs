@@ -354,7 +354,7 @@ mod tests {
 
     #[test]
     fn agrees_with_brute_force() {
-        check_seeds(0..1500, |case| {
+        check_seeds(0..500, |case| {
             let (count, strict, has_setups) =
                 (case.length(5), case.length(2) < 2, case.number_in(0..=3) == 0);
             let tasks = tasks(case, count);

@@ -10,10 +10,14 @@ use std::sync::Arc;
 
 use super::toolkit::keep_within;
 use super::{Arguments, Family};
+use crate::fact::Fact;
 use crate::propagation::Builder;
 use crate::var::IntVar;
 use selection::Selection;
 use variables::Element;
+
+/// The entries of a longer array would take too much memory as edges of [cycles](Builder::implies_equal).
+const LONGEST_IN_CYCLES: usize = 256;
 
 /// `array[index] = result`, counting from zero.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -53,6 +57,11 @@ impl Family for ElementRule {
         }
         let (first, last) = builder.bounds(index);
         let reachable = &array[first as usize..=last as usize];
+        if reachable.len() <= LONGEST_IN_CYCLES && builder.may_creep(result) {
+            for (&var, at) in reachable.iter().zip(first..) {
+                builder.implies_equal(var, result, Fact::equal(index, at));
+            }
+        }
         if builder.values(index).all(|at| builder.is_fixed(array[at as usize])) {
             post_function(builder, index, result, |store, at| store.value(array[at as usize]));
         } else if builder.learns() {

@@ -19,7 +19,7 @@ mod tests;
 
 pub(crate) use domain::DomainEquationRule;
 pub(super) use mirror::{are_apart, explain_apart, explain_mirrored, mirror};
-pub(crate) use normal::{Comparison, Linear};
+pub(crate) use normal::{Comparison, Linear, gcd};
 pub(crate) use sum::Subexpression;
 pub use sum::{Sum, sum, weighted_sum};
 

@@ -223,6 +223,6 @@ impl Linear {
     }
 }
 
-fn gcd(a: i128, b: i128) -> i128 {
+pub(crate) fn gcd(a: i128, b: i128) -> i128 {
     if a == 1 || b == 0 { a } else { gcd(b, a % b) }
 }

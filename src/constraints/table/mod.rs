@@ -9,6 +9,8 @@ pub(super) use pairs::Pairs;
 
 use std::sync::Arc;
 
+pub(crate) use clauses::missing_rows;
+
 use super::toolkit::{Alphabet, distinct};
 use super::{Arguments, Family};
 use crate::propagation::{Builder, Context};

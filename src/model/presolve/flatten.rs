@@ -1,8 +1,28 @@
 //! Reads a condition as a flat test under a guard, where it is one.
 
-use crate::constraints::{Comparison, Condition, Form, GuardedRule, Row, Test};
+use std::borrow::Cow;
+
+use crate::constraints::{Comparison, Condition, Form, GuardedRule, Row, Rule, Test};
 use crate::fact::Fact;
 use crate::var::{IntVar, VarId};
+
+/// Adds a rule to a list: as flat tests if it is a condition that can be read so.
+pub(crate) fn push_flattened<'a>(rule: &'a Rule, rules: &mut Vec<Cow<'a, Rule>>) {
+    let flat = if let Rule::Condition(condition) = rule { conjuncts(condition) } else { None };
+    match flat {
+        Some(flat) => rules.extend(flat.into_iter().map(|rule| Cow::Owned(rule.into()))),
+        None => rules.push(Cow::Borrowed(rule)),
+    }
+}
+
+fn conjuncts(condition: &Condition) -> Option<Vec<GuardedRule>> {
+    match (flatten(condition), &condition.form) {
+        (None, Form::Any(parts)) if condition.negated => {
+            parts.iter().map(|part| flatten(&!part.clone())).collect()
+        }
+        (flat, _) => flat.map(|rule| vec![rule]),
+    }
+}
 
 /// Deeper logic is left as it is, because posting may make a table of it.
 pub(crate) fn flatten(condition: &Condition) -> Option<GuardedRule> {

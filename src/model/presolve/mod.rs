@@ -35,6 +35,7 @@ mod variables;
 
 pub(crate) use compact::{Compacted, Renaming};
 pub(super) use flatten::flatten;
+pub(crate) use flatten::push_flattened;
 pub(crate) use keeping::presolve_keeping_variables;
 pub(crate) use passes::Passes;
 pub(crate) use problem::{Entry, Problem};

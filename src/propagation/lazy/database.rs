@@ -74,10 +74,12 @@ impl Database {
         self.watches.resize_with(2 * literals.len(), Vec::new);
     }
 
-    /// Adds a clause that is never deleted. Nor, from then on, are those that were learnt before it.
+    /// Adds a clause that is never deleted. If it is longer than two, nor are those that were learnt before it.
     pub(super) fn add(&mut self, lits: &[Lit]) {
         self.attach(lits, lits.len() == 2, [0, 0]);
-        self.first_learnt = self.arena.len();
+        if lits.len() > 2 {
+            self.first_learnt = self.arena.len();
+        }
     }
 
     /// Adds a learnt clause, and returns the cause that it is of its first literal.

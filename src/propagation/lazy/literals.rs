@@ -169,6 +169,11 @@ impl Literals {
         literals
     }
 
+    /// Takes in the variables that have been added to the store.
+    pub(super) fn make_room(&mut self, store: &Store) {
+        self.atoms.resize(store.len(), Atoms::None);
+    }
+
     /// The number of atoms.
     pub(crate) fn len(&self) -> usize {
         self.facts.len()

@@ -5,7 +5,7 @@ use smallvec::SmallVec;
 use super::database::{BINARY, Database, Visit, Watch};
 use super::literals::{Lit, Literals, Truth};
 use crate::fact::{Fact, Relation};
-use crate::propagation::{Culprit, Halt, Hook, Lists, Space, Stopped, Wiring};
+use crate::propagation::{Builder, Culprit, Effort, Halt, Hook, Lists, Space, Stopped, Wiring};
 use crate::store::{Cause, Position, Store};
 use crate::var::VarId;
 
@@ -55,14 +55,14 @@ pub(crate) struct LazySpace {
     /// The first true literal whose clauses have yet to be visited.
     visited: usize,
     /// The watches looked at so far, as a measure of work.
-    pub(crate) watches_seen: u64,
+    watches_seen: u64,
 }
 
 impl LazySpace {
     /// Takes over a space that was posted for learning and has been started, and propagates it.
     pub(crate) fn new(mut space: Space) -> Result<Self, LazyHalt> {
         space.store.start_recording();
-        let clauses = std::mem::replace(&mut space.clauses.literals, Lists::new());
+
         let (literals, database) = (Literals::new(&space.store), Database::new());
         let mut lazy = Self {
             space,
@@ -74,13 +74,50 @@ impl LazySpace {
             watches_seen: 0,
         };
         lazy.database.make_room(&lazy.literals);
+        lazy.take_in_clauses().map(|()| lazy)
+    }
+
+    /// Moves the clauses that rules have posted into the database, and propagates.
+    fn take_in_clauses(&mut self) -> Result<(), LazyHalt> {
+        let clauses = std::mem::replace(&mut self.space.clauses.literals, Lists::new());
         for clause in clauses.iter() {
-            if lazy.space.stop.after(4 * clause.len()) {
+            if self.space.stop.after(4 * clause.len()) {
                 return Err(LazyHalt::Stopped);
             }
-            lazy.add_clause(&mut clause.iter().map(|literal| literal.fact()))?;
+            self.add_clause(&mut clause.iter().map(|literal| literal.fact()))?;
         }
-        lazy.propagate().map(|()| lazy)
+        self.propagate()
+    }
+
+    /// Adds variables, sums and clauses at the fixpoint on level 0, and propagates them.
+    pub(crate) fn extend<T>(
+        &mut self,
+        post: impl FnOnce(&mut Builder) -> T,
+    ) -> Result<T, LazyHalt> {
+        let result = Builder::extend(&mut self.space, post).ok_or(LazyHalt::Conflict)?;
+        self.literals.make_room(&self.space.store);
+        self.watches_seen +=
+            self.space.wiring.scopes.total() as u64 + 4 * self.store().len() as u64;
+        self.take_in_clauses().map(|()| result)
+    }
+
+    /// Gets ready to be copied: the copies share the propagators, and count their efforts from zero.
+    pub(crate) fn share(&mut self) {
+        self.space.propagators.share();
+        self.space.efforts.fill(Effort::default());
+    }
+
+    /// A measure of the propagation done so far.
+    pub(crate) fn work(&self) -> u64 {
+        self.space.work() + self.store().prunings() + self.watches_seen / 4
+    }
+
+    /// Adds a clause that another search has learnt, on level 0, without propagating it. It may be deleted again.
+    pub(crate) fn adopt(&mut self, facts: &[Fact], conflicts: u32) -> Result<(), LazyHalt> {
+        if let Some(lits) = self.open_literals(&mut facts.iter().copied())? {
+            self.database.learn(&lits, lits.len() as u32, conflicts);
+        }
+        Ok(())
     }
 
     /// Adds a clause that is never deleted, on level 0, and propagates it.
@@ -94,11 +131,22 @@ impl LazySpace {
         &mut self,
         facts: &mut dyn Iterator<Item = Fact>,
     ) -> Result<(), LazyHalt> {
+        if let Some(lits) = self.open_literals(facts)? {
+            self.database.add(&lits);
+        }
+        Ok(())
+    }
+
+    /// The literals of a clause on level 0, unless it needs none: it holds, or has been made to.
+    fn open_literals(
+        &mut self,
+        facts: &mut dyn Iterator<Item = Fact>,
+    ) -> Result<Option<SmallVec<[Lit; 8]>>, LazyHalt> {
         self.follow_changes();
         let store = &mut self.space.store;
         let open: SmallVec<[Fact; 8]> = facts.filter(|&fact| !store.refutes(fact)).collect();
         if open.iter().any(|&fact| store.entails(fact)) {
-            return Ok(());
+            return Ok(None);
         }
         let mut lits: SmallVec<[Lit; 8]> =
             open.iter().map(|&fact| self.literals.intern(store, fact)).collect();
@@ -109,9 +157,9 @@ impl LazySpace {
             [] => return Err(LazyHalt::Conflict),
             [only] => store.record_undecided(self.literals.fact(only), Cause::Decision),
             _ if lits.windows(2).any(|pair| pair[0] == !pair[1]) => {}
-            _ => self.database.add(&lits),
+            _ => return Ok(Some(lits)),
         }
-        Ok(())
+        Ok(None)
     }
 
     #[inline]

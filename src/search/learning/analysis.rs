@@ -6,7 +6,7 @@
 
 use super::activity::Activity;
 use crate::fact::{Fact, Relation};
-use crate::propagation::{LazySpace, Lit, Premises};
+use crate::propagation::{LazySpace, Lit, Premises, Stopped};
 use crate::store::{Cause, Position, Store};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -88,20 +88,25 @@ impl Analysis {
         lazy: &mut LazySpace,
         activity: &mut Activity,
         conflicts: u32,
-    ) -> bool {
+    ) -> Result<bool, Stopped> {
         if lazy.level() == 0 {
-            return false;
+            return Ok(false);
         }
         self.begin(lazy);
         lazy.explain_conflict(&mut self.premises);
         self.need_premises(lazy);
         // A rule may notice a conflict late, so its last level need not be the current one.
-        let Some(&last) = self.nogood.iter().max() else { return false };
+        let Some(&last) = self.nogood.iter().max() else { return Ok(false) };
         self.floor = lazy.start_of(lazy.store().change(last).level as usize);
         self.nogood.retain(|&position| position < self.floor);
         self.pending = self.touched.len() - self.nogood.len();
         let mut position = last;
         while self.pending > 1 {
+            // Bounds that have crept leave a history that can take seconds to walk.
+            if lazy.space.stop.after(32) {
+                self.end();
+                return Err(Stopped);
+            }
             self.note_use(lazy, position, conflicts);
             lazy.explain(self.marks[position as usize].fact, position, &mut self.premises);
             self.pending -= 1;
@@ -117,7 +122,7 @@ impl Analysis {
             activity.bump(fact.id, known.or_else(|| lazy.literals.find(lazy.store(), fact)));
         }
         self.end();
-        true
+        Ok(true)
     }
 
     /// The decisions from which a true fact follows.

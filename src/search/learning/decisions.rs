@@ -8,6 +8,7 @@ use crate::model::{AnyBrancher, Node};
 use crate::propagation::LazySpace;
 use crate::random::Random;
 use crate::search::branching::{default_value, is_range};
+use crate::search::relaxation::Relaxation;
 use crate::store::{Cell, Store};
 use crate::var::VarId;
 
@@ -17,6 +18,10 @@ use crate::var::VarId;
 pub(crate) enum Guidance {
     Branchers,
     Activity,
+    /// The relaxation's fractions, by their pseudo-costs; and then activity.
+    Fractions,
+    /// Its fractions rounded up, the largest first, in search of a solution.
+    Diving,
 }
 
 #[derive(Clone)]
@@ -59,18 +64,30 @@ impl Decisions {
     }
 
     /// An undecided fact, or `None` if every variable is fixed.
-    pub(super) fn next(&mut self, lazy: &mut LazySpace, activity: &mut Activity) -> Option<Fact> {
+    pub(super) fn next(
+        &mut self,
+        lazy: &mut LazySpace,
+        activity: &mut Activity,
+        mut relaxation: Option<&mut Relaxation>,
+    ) -> Option<Fact> {
+        let last = self.last_in_order.take();
+        if let (Guidance::Fractions | Guidance::Diving, Some(relaxation)) =
+            (self.guidance, &mut relaxation)
+            && let Some(fact) = relaxation.branch(self.guidance == Guidance::Diving)
+        {
+            return Some(fact);
+        }
+        let relaxation = relaxation.as_deref();
         let chosen = match self.guidance {
             Guidance::Branchers => {
-                self.stated(lazy, activity).or_else(|| self.active(lazy, activity))
+                self.stated(lazy, activity).or_else(|| self.active(lazy, activity, relaxation))
             }
-            Guidance::Activity if self.target.is_some() => self.active(lazy, activity),
-            Guidance::Activity => {
-                self.active(lazy, activity).or_else(|| self.stated(lazy, activity))
+            _ if self.target.is_some() || relaxation.is_some() => {
+                self.active(lazy, activity, relaxation)
             }
+            _ => self.active(lazy, activity, None).or_else(|| self.stated(lazy, activity)),
         };
-        let last = self.last_in_order.take();
-        chosen.or_else(|| self.in_order(&mut lazy.space.store, last))
+        chosen.or_else(|| self.in_order(&mut lazy.space.store, last, relaxation))
     }
 
     fn stated(&mut self, lazy: &mut LazySpace, activity: &Activity) -> Option<Fact> {
@@ -81,26 +98,37 @@ impl Decisions {
         })
     }
 
-    fn target_of(&self, id: VarId) -> Option<i64> {
-        self.target.as_ref()?.get(id.index()).copied()
+    fn target_of(&self, id: VarId, relaxation: Option<&Relaxation>) -> Option<i64> {
+        let suggested = relaxation.and_then(|relaxation| relaxation.suggestion(id));
+        suggested.or_else(|| self.target.as_ref()?.get(id.index()).copied())
     }
 
-    fn active(&self, lazy: &LazySpace, activity: &mut Activity) -> Option<Fact> {
+    fn active(
+        &self,
+        lazy: &LazySpace,
+        activity: &mut Activity,
+        relaxation: Option<&Relaxation>,
+    ) -> Option<Fact> {
         let fact = lazy.literals.fact(activity.best(&lazy.literals)?);
-        Some(if self.target_of(fact.id).is_none_or(|value| fact.admits(value)) {
+        Some(if self.target_of(fact.id, relaxation).is_none_or(|value| fact.admits(value)) {
             fact
         } else {
             !fact
         })
     }
 
-    fn in_order(&mut self, store: &mut Store, last: Option<VarId>) -> Option<Fact> {
+    fn in_order(
+        &mut self,
+        store: &mut Store,
+        last: Option<VarId>,
+        relaxation: Option<&Relaxation>,
+    ) -> Option<Fact> {
         let start = store.get(self.first_open) as usize;
         let skipped = self.order[start..].iter().position(|&id| !store.domain(id).is_fixed())?;
         store.set(self.first_open, (start + skipped) as u64);
         let id = self.order[start + skipped];
         let domain = store.domain(id);
-        let value = self.target_of(id).unwrap_or_else(|| default_value(store, id));
+        let value = self.target_of(id, relaxation).unwrap_or_else(|| default_value(store, id));
         let value = value.clamp(domain.min, domain.max);
         self.last_in_order = Some(id);
         let middle = domain.min.wrapping_add_unsigned(domain.max.abs_diff(domain.min) / 2);

@@ -2,17 +2,24 @@
 
 use std::collections::HashSet;
 
+use smallvec::SmallVec;
+
 use super::activity::Activity;
 use super::analysis::Analysis;
 use super::decisions::Decisions;
 use super::hook::LearnerHook;
+use crate::constraints::Rule;
 use crate::fact::Fact;
 use crate::model::{AnyBrancher, Posted, Statement};
 use crate::propagation::{LazyHalt, LazySpace, Posting, Space, Stop};
+use crate::random::Random;
 use crate::search::Statistics;
 use crate::search::branching::initial_weights;
+use crate::search::relaxation::Relaxation;
 use crate::store::Cell;
 use crate::var::{IntVar, VarId};
+
+pub(crate) type ShortClause = SmallVec<[Fact; 3]>;
 
 /// Why a search has returned.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -38,8 +45,13 @@ pub(crate) struct Budget {
 pub(crate) struct Learner {
     pub(crate) lazy: LazySpace,
     pub(crate) decisions: Decisions,
+    pub(crate) relaxation: Option<Box<Relaxation>>,
+    /// The short clauses that it has learnt and nobody has taken, if anybody wants them.
+    pub(crate) outbox: Option<Vec<ShortClause>>,
     activity: Activity,
     analysis: Analysis,
+    /// The work that it has done outside the search, less any that it has inherited.
+    pub(crate) overhead: i64,
     /// Decided first and in order, each on a level of its own.
     assumptions: Vec<Fact>,
     /// How many of them are known to be true.
@@ -59,6 +71,10 @@ pub(crate) struct Learner {
 
 impl Learner {
     const REDUCTION_INTERVAL: u64 = 2000;
+    /// About the work of a conflict, or of an assumption, in a model of middling size.
+    const WORK_PER_CONFLICT: u64 = 256;
+    /// A clause is worth another search's while if it spans up to this many levels and literals.
+    const LARGEST_SHARED: (u32, usize) = (2, 8);
 
     /// Posts a model for learning, and returns its cost as well. A conflict means that it has no solution.
     pub(crate) fn of(
@@ -95,6 +111,9 @@ impl Learner {
             assumed: store.add_cells([0]).at(0),
             lazy,
             activity,
+            relaxation: None,
+            outbox: None,
+            overhead: 0,
             analysis: Analysis::default(),
             assumptions: Vec::new(),
             is_exhausted: false,
@@ -118,29 +137,40 @@ impl Learner {
         budget: Budget,
         hook: &mut impl LearnerHook,
     ) -> Result<Answer, LazyHalt> {
+        let first_node = self.nodes;
         while !self.is_exhausted {
-            match self.lazy.propagate_with(hook) {
+            let is_settled = match self.lazy.propagate_with(hook).and_then(|()| self.relax()) {
                 Err(LazyHalt::Conflict) => {
-                    self.learn(hook);
+                    self.learn(hook)?;
                     if self.conflicts >= budget.conflicts && !self.is_exhausted {
                         return Ok(Answer::Paused);
                     }
                     continue;
                 }
                 result => result?,
+            };
+            if is_settled {
+                self.reduce_if_due();
             }
-            self.reduce_if_due();
-            if self.work() >= budget.work {
+            // A relaxation can use up any budget at the root, so each turn makes one decision at least.
+            let may_pause = self.nodes > first_node || !is_settled || self.relaxation.is_none();
+            if may_pause && self.work() >= budget.work {
                 return Ok(Answer::Paused);
             } else if self.lazy.space.stop.after(64 + self.lazy.store().len() / 32) {
                 return Err(LazyHalt::Stopped);
+            } else if !is_settled {
+                continue;
             }
             let decision = match self.next_assumption() {
                 Some(at) if self.lazy.store().refutes(self.assumptions[at]) => {
                     return Ok(Answer::Refuted(at));
                 }
                 Some(at) => Some(self.assumptions[at]),
-                None => self.decisions.next(&mut self.lazy, &mut self.activity),
+                None => self.decisions.next(
+                    &mut self.lazy,
+                    &mut self.activity,
+                    self.relaxation.as_deref_mut(),
+                ),
             };
             let Some(fact) = decision else { return Ok(Answer::Solution) };
             self.nodes += 1;
@@ -150,22 +180,41 @@ impl Learner {
         Ok(Answer::Exhausted)
     }
 
+    /// Gives the relaxation its turn at a fixpoint, and returns whether it leaves nothing to propagate.
+    #[inline]
+    fn relax(&mut self) -> Result<bool, LazyHalt> {
+        self.relaxation.as_mut().map_or(Ok(true), |relaxation| relaxation.propagate(&mut self.lazy))
+    }
+
+    fn undo_to(&mut self, level: usize) {
+        self.lazy.undo_to(level, |lit| self.activity.reopen(lit));
+        self.relaxation.iter_mut().for_each(|relaxation| relaxation.undo(self.lazy.store()));
+    }
+
     /// Learns a clause from a conflict, and jumps back to where it forces a fact.
-    fn learn(&mut self, hook: &mut impl LearnerHook) {
+    fn learn(&mut self, hook: &mut impl LearnerHook) -> Result<(), LazyHalt> {
         hook.conflicted(&self.lazy);
         self.conflicts += 1;
-        if !self.analysis.analyze(&mut self.lazy, &mut self.activity, self.conflicts as u32) {
+        if !self.analysis.analyze(&mut self.lazy, &mut self.activity, self.conflicts as u32)? {
             self.is_exhausted = true;
-            return;
+            return Ok(());
         }
         let lesson = &mut self.analysis.lesson;
         hook.learnt(&mut self.lazy, &mut lesson.lits, &mut lesson.backjump_level);
         self.backjumps += u64::from(lesson.backjump_level + 1 < self.lazy.level());
-        self.lazy.undo_to(lesson.backjump_level, |lit| self.activity.reopen(lit));
+        if let Some(outbox) = &mut self.outbox
+            && lesson.lbd <= Self::LARGEST_SHARED.0
+            && (2..=Self::LARGEST_SHARED.1).contains(&lesson.lits.len())
+        {
+            outbox.push(lesson.lits.iter().map(|&lit| self.lazy.literals.fact(lit)).collect());
+        }
+        self.undo_to(self.analysis.lesson.backjump_level);
+        let lesson = &self.analysis.lesson;
         hook.jumped(&self.lazy);
         self.lazy.learn(&lesson.lits, lesson.lbd, self.conflicts as u32);
         hook.forced(&self.lazy);
         self.activity.decay();
+        Ok(())
     }
 
     /// The intervals grow with the square root of the conflicts, and so does the store of clauses.
@@ -195,7 +244,7 @@ impl Learner {
     /// Goes back to the root, and begins a search under these assumptions.
     pub(crate) fn restart(&mut self, assumptions: impl IntoIterator<Item = Fact>) {
         self.restarts += u64::from(self.lazy.level() > 0);
-        self.lazy.undo_to(0, |lit| self.activity.reopen(lit));
+        self.undo_to(0);
         self.lazy.space.store.set(self.assumed, 0);
         self.assumptions.clear();
         self.assumptions.extend(assumptions);
@@ -211,6 +260,51 @@ impl Learner {
             }
         }
         Ok(())
+    }
+
+    /// Goes back to the root and its fixpoint, and has something done there. A conflict means that
+    /// there is no solution left.
+    pub(crate) fn at_root<T>(
+        &mut self,
+        work: impl FnOnce(&mut LazySpace) -> Result<T, LazyHalt>,
+    ) -> Result<T, LazyHalt> {
+        self.restart([]);
+        if self.is_exhausted {
+            return Err(LazyHalt::Conflict);
+        }
+        let result = self.lazy.propagate().and_then(|()| work(&mut self.lazy));
+        self.is_exhausted = matches!(result, Err(LazyHalt::Conflict));
+        self.activity.variables.resize(self.lazy.store().len(), 0.0);
+        result
+    }
+
+    /// Goes back to the root, and from now on looks only for solutions that keep these flat rules.
+    pub(crate) fn require_all(&mut self, rules: &[Rule]) -> Result<(), LazyHalt> {
+        if rules.is_empty() {
+            return Ok(());
+        }
+        self.at_root(|lazy| lazy.extend(|builder| rules.iter().for_each(|rule| rule.post(builder))))
+    }
+
+    /// A search that goes on from here with random choices of its own, and counts its work from zero.
+    pub(crate) fn fork(&self, seed: u64) -> Self {
+        let mut fork = self.clone();
+        fork.decisions.random = Random::new(seed);
+        // Copying costs about a unit for each variable and atom.
+        fork.overhead +=
+            (self.lazy.store().len() + self.lazy.literals.len()) as i64 - self.work() as i64;
+        fork
+    }
+
+    /// Searches for up to so many conflicts, and for little more work than the assumptions take. Returns
+    /// the first of them that is ruled out, if it finds one.
+    pub(crate) fn refute(&mut self, conflicts: u64) -> Result<Option<usize>, LazyHalt> {
+        let work =
+            self.work() + Self::WORK_PER_CONFLICT * (conflicts + self.assumptions.len() as u64);
+        Ok(match self.search(Budget { work, conflicts: self.conflicts + conflicts })? {
+            Answer::Refuted(at) => Some(at),
+            _ => None,
+        })
     }
 
     /// After [`Answer::Refuted`]: assumptions that cannot all hold, among them the refuted one.
@@ -242,9 +336,9 @@ impl Learner {
 
     /// A measure of the work done so far, in units that take about as long as a plain search's.
     pub(crate) fn work(&self) -> u64 {
-        let runs: u64 = self.lazy.space.efforts.iter().map(|effort| effort.runs).sum();
-        let recorded = self.lazy.store().prunings() + self.analysis.steps / 2;
-        4 * self.nodes + runs + recorded + self.lazy.watches_seen / 4
+        let relaxed = self.relaxation.as_deref().map_or(0, Relaxation::work);
+        (4 * self.nodes + self.lazy.work() + self.analysis.steps / 2 + relaxed)
+            .saturating_add_signed(self.overhead)
     }
 
     pub(crate) fn add_statistics(&self, total: &mut Statistics) {

@@ -6,14 +6,18 @@
 mod activity;
 mod analysis;
 mod decisions;
+mod exchange;
 mod hook;
 mod learner;
 mod minimization;
+mod origin;
 #[cfg(test)]
 mod tests;
 mod trial;
 
 pub(crate) use decisions::Guidance;
+pub(crate) use exchange::Port;
 pub(crate) use hook::LearnerHook;
 pub(crate) use learner::{Answer, Budget, Learner};
+pub(crate) use origin::{Origin, Presolve};
 pub(crate) use trial::Form;

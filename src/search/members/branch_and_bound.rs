@@ -86,7 +86,7 @@ impl Member for StaticOrderSearch {
             self.sampled_at = total_work;
             let mut forecast = Forecast::new(self.search.tree.clone());
             while forecast.spent() < (total_work / Self::SAMPLING_PART) as f64 {
-                forecast.dive(&Unit::whole())?;
+                forecast.dive_within(&Unit::whole(), total_work / Self::SAMPLING_PART)?;
             }
             self.forecast = forecast.work().0;
         }

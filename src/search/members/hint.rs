@@ -8,7 +8,7 @@ use crate::search::branching::Phase;
 use crate::search::{Heuristic, Incumbent, Member, Reached, Readout, Terms, Tree, Turn};
 
 pub(crate) struct HintSearch {
-    tree: Tree,
+    pub(super) tree: Tree,
     readout: Readout,
     hint: Vec<Fact>,
     /// How many facts the next try gives up.
@@ -31,16 +31,22 @@ impl HintSearch {
     pub(crate) fn new(mut tree: Tree, readout: Readout, hint: &[Fact], turn: u64) -> (Self, Terms) {
         tree.chooser.heuristic = Heuristic::FailureWeighted;
         tree.chooser.follows_branchers = false;
-        tree.chooser.phase = Phase::Guide(Phase::suggested(&tree.space.store, hint));
-        let search = Self {
+        let mut search = Self {
             tree,
             readout,
-            hint: hint.to_vec(),
+            hint: Vec::new(),
             dropped: 0,
             failures: Self::FIRST_FAILURES,
             is_retired: false,
         };
+        search.suggest(hint);
         (search, Terms { head_start: Self::HEAD_START, ..Terms::turns_of(turn) })
+    }
+
+    /// Turns to another hint.
+    pub(super) fn suggest(&mut self, hint: &[Fact]) {
+        self.tree.chooser.phase = Phase::Guide(Phase::suggested(&self.tree.space.store, hint));
+        (self.hint, self.dropped) = (hint.to_vec(), 0);
     }
 
     /// Those of the facts that propagation accepts, each on top of those before it.
@@ -50,6 +56,7 @@ impl HintSearch {
         let mut runs = vec![facts];
         // Trying them in halves makes a hint with few faults cost few propagations.
         while let Some(run) = runs.pop() {
+            self.tree.nodes += 1;
             let level = space.store.level();
             space.store.push_level();
             let assumed = run.iter().try_for_each(|&fact| space.assume(fact));
@@ -82,7 +89,7 @@ impl Member for HintSearch {
         let reached = self.tree.advance(kept.len(), u64::MAX, self.failures)?;
         self.dropped += 1 + self.dropped / Self::GROWTH_PART;
         if self.dropped > facts.len() {
-            (self.dropped, self.failures) = (1, 2 * self.failures);
+            (self.dropped, self.failures) = (facts.len().min(1), self.failures.saturating_mul(2));
         }
         Ok(if reached == Reached::Solution {
             self.readout.turn(&self.tree, reached)

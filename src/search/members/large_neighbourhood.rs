@@ -1,36 +1,77 @@
-//! Large-neighbourhood search on a plain tree: one neighbourhood in each turn.
+//! Large-neighbourhood search: one neighbourhood in each turn, on a plain tree or with a learner.
+//!
+//! The learner is a fresh copy with the neighbourhood at its root, so its clauses are short.
 
 use std::sync::Arc;
 
-use crate::propagation::Stopped;
+use super::runs::Runs;
+use crate::model::Statement;
+use crate::propagation::{LazyHalt, Stopped};
 use crate::search::branching::Phase;
+use crate::search::learning::{Guidance, Origin};
 use crate::search::member::Standing;
 use crate::search::neighbourhoods::{Neighbourhood, Neighbourhoods};
-use crate::search::{Heuristic, Incumbent, Member, Reached, Readout, Tree, Turn};
+use crate::search::{
+    Heuristic, Incumbent, Member, RawSolution, Reached, Readout, Restarts, Statistics, Tree, Turn,
+};
 
 pub(crate) struct NeighbourhoodSearch {
     tree: Tree,
     readout: Readout,
+    origin: Option<Arc<Origin>>,
     neighbourhoods: Neighbourhoods,
+    /// What its learners have done.
+    learnt: (u64, Statistics),
     /// What it claims however long it has found nothing.
     least_claim: f64,
 }
 
+/// The solutions of a neighbourhood, each better than the last, and whether there may be more.
+type Explored = (Vec<RawSolution>, bool);
+
 impl NeighbourhoodSearch {
     /// A larger one would slow the proof more, and find a late improvement sooner.
     const IDLE_CLAIM: f64 = 0.05;
+    /// The part of a full claim that it makes after a success. The whole would double the time to a
+    /// proof whose first solution comes late.
+    const SHARE: f64 = 0.6;
     /// After this many solutions a neighbourhood is left, since it may yield them one unit at a time.
     const MOST_SOLUTIONS: usize = 8;
+    /// A learner has few conflicts, so its runs are short. It looks at that budget after each stretch of work.
+    const RESTARTS: Restarts = Restarts::Luby(30);
+    const STRETCH: u64 = 1 << 12;
 
-    /// One that `is_favoured` keeps its full share of the work whether or not it finds solutions.
-    pub(crate) fn new(mut tree: Tree, readout: Readout, is_favoured: bool) -> Self {
+    /// It has learners if there is an `origin` for them. Unless it `is_free`, it keeps to the
+    /// neighbourhoods that the model states.
+    pub(crate) fn new(
+        mut tree: Tree,
+        readout: Readout,
+        statement: &Arc<Statement>,
+        origin: Option<Arc<Origin>>,
+        is_free: bool,
+    ) -> Self {
         tree.chooser.heuristic = Heuristic::FailureWeighted;
-        let least_claim = if is_favoured { Standing::FULL_CLAIM } else { Self::IDLE_CLAIM };
-        Self { tree, readout, neighbourhoods: Neighbourhoods::new(), least_claim }
+        let neighbourhoods = Neighbourhoods::new(statement, is_free);
+        Self {
+            tree,
+            readout,
+            origin,
+            neighbourhoods,
+            learnt: Default::default(),
+            least_claim: Self::IDLE_CLAIM,
+        }
     }
 
-    /// Begins to search a neighbourhood, in an order drawn at random.
-    fn begin(&mut self, Neighbourhood { centre, kept, is_sideways, .. }: &Neighbourhood) {
+    /// Has it keep its full share of the work, whether or not it finds solutions.
+    pub(crate) fn favoured(self) -> Self {
+        Self { least_claim: Standing::FULL_CLAIM, ..self }
+    }
+
+    /// Searches a neighbourhood on the tree, in an order drawn at random.
+    fn explore(
+        &mut self,
+        Neighbourhood { centre, kept, is_sideways, failures, .. }: &Neighbourhood,
+    ) -> Result<Explored, Stopped> {
         self.tree.bound = self.readout.gain_on(centre, u64::from(!is_sideways));
         self.tree.begin(kept);
         let chooser = &mut self.tree.chooser;
@@ -40,36 +81,121 @@ impl NeighbourhoodSearch {
             false if *is_sideways => Phase::Random,
             false => Phase::Guide(centre.values[..].into()),
         };
+        let (cutoff, mut found) = (self.tree.failures + failures, Vec::new());
+        while found.len() < Self::MOST_SOLUTIONS {
+            let reached = self.tree.advance(
+                kept.len(),
+                u64::MAX,
+                cutoff.saturating_sub(self.tree.failures),
+            )?;
+            let Turn::Solution(solution) = self.readout.turn(&self.tree, reached) else {
+                return Ok((found, reached == Reached::Paused));
+            };
+            self.tree.bound = self.readout.gain_on(&solution, 1);
+            found.push(solution);
+        }
+        Ok((found, false))
+    }
+
+    fn explore_learning(
+        &mut self,
+        origin: &Origin,
+        neighbourhood: &Neighbourhood,
+    ) -> Result<Explored, Stopped> {
+        let random = &mut self.tree.chooser.random;
+        let cycle: &[Guidance] = if random.one_in(2) {
+            &[Guidance::Branchers, Guidance::Activity]
+        } else {
+            &[Guidance::Activity]
+        };
+        let Ok(learner) = origin.learner(random.next()) else { return Ok((Vec::new(), true)) };
+        let (mut runs, mut found) = (Runs::new(learner, cycle, Self::RESTARTS), Vec::new());
+        let ended = Self::descend(&mut runs, neighbourhood, &mut found);
+        self.learnt.0 += runs.learner.work();
+        runs.learner.add_statistics(&mut self.learnt.1);
+        match ended {
+            Err(LazyHalt::Stopped) if found.is_empty() => Err(Stopped),
+            ended => Ok((found, ended != Err(LazyHalt::Conflict))),
+        }
+    }
+
+    /// Finds better and better solutions. It ends in a conflict if the neighbourhood has no more.
+    fn descend(
+        runs: &mut Runs,
+        neighbourhood: &Neighbourhood,
+        found: &mut Vec<RawSolution>,
+    ) -> Result<(), LazyHalt> {
+        let Neighbourhood { centre, kept, precedences, is_sideways, failures, .. } = neighbourhood;
+        runs.learner.at_root(|lazy| {
+            kept.iter().try_for_each(|&fact| lazy.add_clause(&mut [fact].into_iter()))
+        })?;
+        runs.learner.require_all(precedences)?;
+        let own = Incumbent::default();
+        if *is_sideways {
+            // Without the centre's phases, an equally good solution is likely to be another.
+            runs.learner.require_any(&[runs.readout.gain_on(centre, 0)])?;
+        } else {
+            own.offer(centre.clone());
+        }
+        while runs.learner.conflicts < *failures && found.len() < 4 * Self::MOST_SOLUTIONS {
+            match runs.search(Self::STRETCH, &own)? {
+                Turn::Solution(solution) => {
+                    own.offer(solution.clone());
+                    found.push(solution);
+                }
+                Turn::Paused => {}
+                Turn::Exhausted | Turn::PathExhausted => return Err(LazyHalt::Conflict),
+            }
+        }
+        Ok(())
     }
 }
 
 impl Member for NeighbourhoodSearch {
     fn run(&mut self, _: u64, incumbent: &Incumbent) -> Result<Turn, Stopped> {
         let Some(best) = incumbent.best() else { return Ok(Turn::Paused) };
-        let neighbourhood = self.neighbourhoods.choose(&mut self.tree, best)?;
-        self.begin(&neighbourhood);
-        let (floor, cutoff) =
-            (neighbourhood.kept.len(), self.tree.failures + neighbourhood.failures);
-        let (mut reached, mut turn) = (Reached::Solution, Turn::Paused);
-        for _ in 0..Self::MOST_SOLUTIONS {
-            reached =
-                self.tree.advance(floor, u64::MAX, cutoff.saturating_sub(self.tree.failures))?;
-            let Turn::Solution(solution) = self.readout.turn(&self.tree, reached) else { break };
-            self.tree.bound = self.readout.gain_on(&solution, 1);
-            let shared = Arc::new(solution.clone());
-            let is_best = incumbent.offer(shared.clone());
-            self.neighbourhoods.move_to(shared, is_best);
-            if is_best {
-                turn = Turn::Solution(solution);
+        let (before, origin) =
+            (self.work(), self.origin.clone().filter(|origin| origin.is_built()));
+        let neighbourhood = self.neighbourhoods.choose(&mut self.tree, best, origin.is_some())?;
+        let (found, was_too_large) = match origin.filter(|_| neighbourhood.learns) {
+            Some(origin) => self.explore_learning(&origin, &neighbourhood)?,
+            None => self.explore(&neighbourhood)?,
+        };
+        let mut turn = Turn::Paused;
+        for solution in found.into_iter().map(Arc::new) {
+            if incumbent.offer(solution.clone()) {
+                turn = Turn::Solution(RawSolution::clone(&solution));
             }
+            self.neighbourhoods.move_to(solution);
         }
-        self.neighbourhoods.resize(&neighbourhood, reached == Reached::Paused);
+        self.neighbourhoods.note(
+            &neighbourhood,
+            self.work() - before,
+            was_too_large,
+            matches!(turn, Turn::Solution(_)),
+        );
         Ok(turn)
     }
 
-    measured_by!(tree);
+    fn work(&self) -> u64 {
+        self.tree.work() + self.learnt.0
+    }
+
+    fn nodes(&self) -> u64 {
+        self.tree.nodes + self.learnt.1.nodes
+    }
+
+    fn add_statistics(&self, total: &mut Statistics) {
+        total.add_tree(&self.tree);
+        total.add(self.learnt.1.clone());
+    }
 
     fn claim(&mut self, standing: Standing) -> Result<f64, Stopped> {
-        Ok(standing.reward().map_or(0.0, |claim| claim.max(self.least_claim)))
+        // Where most of the model can be searched at once, a complete search is near its end.
+        let kept = 1.0 - self.neighbourhoods.mean_size();
+
+        Ok(standing
+            .reward()
+            .map_or(0.0, |claim| (Self::SHARE * claim * kept * kept).max(self.least_claim)))
     }
 }

@@ -18,19 +18,30 @@ macro_rules! measured_by {
 }
 
 mod branch_and_bound;
+mod conflict_driven;
+mod cores;
 mod deferred;
 mod guided;
 mod hint;
 mod large_neighbourhood;
 mod learning;
 mod packed;
+mod relaxed;
 mod restart;
+mod runs;
+#[cfg(test)]
+mod tests;
+mod violations;
 
 pub(crate) use branch_and_bound::{BranchAndBound, StaticOrderSearch};
+pub(crate) use conflict_driven::{ConflictDrivenSearch, LearningTask};
+pub(crate) use cores::CoreSearch;
 pub(crate) use deferred::Deferred;
 pub(crate) use guided::GuidedSearch;
 pub(crate) use hint::HintSearch;
 pub(crate) use large_neighbourhood::NeighbourhoodSearch;
-pub(crate) use learning::{LearningSearch, LearningTask};
+pub(crate) use learning::Start;
 pub(crate) use packed::PackedSearch;
+pub(crate) use relaxed::RelaxedSearch;
 pub(crate) use restart::{RestartSearch, Strategy};
+pub(crate) use violations::ViolationSearch;

@@ -302,10 +302,12 @@ impl Tree {
 
     /// A measure of the work done so far that is the same on every machine.
     pub(crate) fn work(&self) -> u64 {
-        Self::WORK_PER_NODE * self.nodes
-            + self.space.efforts.iter().map(|effort| effort.runs).sum::<u64>()
+        Self::WORK_PER_NODE * self.nodes + self.space.work()
     }
 }
+
+/// Makes a tree when one is needed. It gives `None` if the model fails at its root.
+pub(crate) type TreeMaker = dyn Fn() -> Result<Option<Tree>, Stopped> + Send;
 
 /// A node to come back to.
 #[derive(Clone, Copy)]

@@ -10,7 +10,7 @@ mod split;
 mod unit;
 
 pub(crate) use components::Components;
-pub(crate) use depth_first::{Anchor, Reached, Step, Tree, TreeHook};
+pub(crate) use depth_first::{Anchor, Reached, Step, Tree, TreeHook, TreeMaker};
 pub(crate) use graph::Graph;
 pub(crate) use order::choose_order;
 pub(crate) use sampler::{Forecast, weigh};

@@ -45,14 +45,18 @@ impl Tree {
         if is_first { (fact, portion) } else { (!fact, 1.0 - portion) }
     }
 
-    /// One guess at the nodes of a unit's search. It turns back once that has passed `most`.
-    fn sample_nodes(&mut self, unit: &Unit, most: f64) -> Result<f64, Stopped> {
+    /// One guess at the nodes of a unit's search. It turns back once that has passed `most`, and
+    /// guesses as much if it takes more than `work`.
+    fn sample_nodes(&mut self, unit: &Unit, most: f64, work: u64) -> Result<f64, Stopped> {
+        let limit = self.work().saturating_add(work);
         let nodes = |dive: Dive| 1.0 + 2.0 * dive.inner_nodes;
         let branch = |tree: &mut Self, dive| {
-            let decision = if nodes(dive) <= most { tree.choose() } else { None };
+            let decision =
+                if nodes(dive) <= most && tree.work() <= limit { tree.choose() } else { None };
             Some(tree.draw_branch(decision?.fact))
         };
-        self.dive(unit, branch).map(nodes)
+        let guess = nodes(self.dive(unit, branch)?);
+        Ok(if self.work() <= limit { guess } else { most })
     }
 }
 
@@ -60,7 +64,7 @@ impl Tree {
 pub(crate) fn weigh(tree: &mut Tree, units: &mut [Unit], dives: usize) -> Result<(), Stopped> {
     let dives = (dives / units.len().max(1)).max(1);
     let sample = |unit: &Unit| {
-        (0..dives).map(|_| tree.sample_nodes(unit, f64::INFINITY)).sum::<Result<f64, _>>()
+        (0..dives).map(|_| tree.sample_nodes(unit, f64::INFINITY, u64::MAX)).sum::<Result<f64, _>>()
     };
     let sizes = units.iter().map(sample).collect::<Result<Vec<_>, _>>()?;
     let scale = units.iter().map(|unit| unit.share).sum::<f64>() / sizes.iter().sum::<f64>();
@@ -87,7 +91,12 @@ impl Forecast {
     }
 
     pub(crate) fn dive(&mut self, unit: &Unit) -> Result<(), Stopped> {
-        let nodes = self.copy.sample_nodes(unit, ENDLESS)?;
+        self.dive_within(unit, u64::MAX)
+    }
+
+    /// A dive that takes more than `work` counts as one into an endless tree.
+    pub(crate) fn dive_within(&mut self, unit: &Unit, work: u64) -> Result<(), Stopped> {
+        let nodes = self.copy.sample_nodes(unit, ENDLESS, work)?;
         self.dives += 1.0;
         self.sum += nodes;
         self.squares += nodes * nodes;

@@ -31,9 +31,12 @@ fn portfolio(query: &Query, strategy: Strategy, wanted: u128) -> Result<Portfoli
         move || Ok(tree()?.map(|tree| RestartSearch::new(tree, readout, strategy, restarts)));
     let mut portfolio: Portfolio = Portfolio::new(Box::new(Deferred::new(build)), TURN);
     if wanted <= MOST_LEARNT_FOR
-        && let Some(learner) = query.learning_search(strategy, false, 0)
+        && let Some(learner) = query.learning_search(strategy, Some(wanted), 0)
     {
         portfolio.add(learner, Terms::turns_of(TURN));
+    }
+    if strategy == Strategy::Free && wanted == 1 {
+        portfolio.add(query.violation_search(0), Terms::turns_of(TURN));
     }
     if strategy == Strategy::Free
         && let Some(packing) = query.packing()?

@@ -4,12 +4,14 @@
 //! own for the whole model, and the first to finish has the proof.
 
 mod announcer;
+mod members;
 mod priorities;
 mod units;
 
 use std::collections::VecDeque;
 
 pub(super) use announcer::Announcer;
+pub(super) use members::Method;
 pub(super) use priorities::optimize;
 pub(super) use units::UnitOptimizer;
 
@@ -17,48 +19,7 @@ use super::pool::{Pool, on_threads};
 use super::{Outcome, Query, Statistics, Status};
 use crate::model::Solution;
 use crate::random::{Random, mix};
-use crate::search::{
-    GuidedSearch, Incumbent, Member, NeighbourhoodSearch, Portfolio, RawSolution, RestartSearch,
-    Restarts, StaticOrderSearch, Strategy, Terms, Tree, Unit,
-};
-
-/// How an optimisation is to search the whole model.
-#[derive(Clone, Copy)]
-pub(super) struct Method {
-    pub(super) strategy: Strategy,
-    pub(super) restarts: Option<Restarts>,
-}
-
-impl Method {
-    pub(super) const FREE: Self = Self { strategy: Strategy::Free, restarts: None };
-
-    /// Whether it is plain branch and bound.
-    pub(super) fn is_one_tree(self) -> bool {
-        self.strategy == Strategy::Stated
-            && self.restarts.is_none_or(|restarts| restarts == Restarts::Never)
-    }
-
-    /// The searches that take turns on one thread. Every second thread keeps mostly to neighbourhoods.
-    pub(super) fn portfolio(self, query: &Query, mut tree: Tree, thread: usize) -> Portfolio {
-        let (readout, turn) = (query.readout(), query.options.tuning.optimizing_turn);
-        let mut others: Vec<Box<dyn Member>> = Vec::new();
-        if self.strategy != Strategy::Stated && !tree.space.stop.is_due() {
-            others.push(Box::new(StaticOrderSearch::new(tree.clone(), readout)));
-            others.push(Box::new(NeighbourhoodSearch::new(tree.clone(), readout, thread % 2 == 1)));
-        }
-        if let Some(learner) = query.learning_search(self.strategy, true, thread as u64) {
-            // It takes its share from both plain trees, and the neighbourhoods take theirs from all three.
-            others.insert(others.len().min(1), learner);
-        }
-        let repair = query.hint_search(&tree);
-        let leader =
-            GuidedSearch::new(RestartSearch::new(tree, readout, self.strategy, self.restarts));
-        let mut portfolio: Portfolio = Portfolio::new(Box::new(leader), turn);
-        others.into_iter().for_each(|member| portfolio.add(member, Terms::turns_of(turn)));
-        repair.into_iter().for_each(|(member, terms)| portfolio.add(member, terms));
-        portfolio
-    }
-}
+use crate::search::{Incumbent, Member, RawSolution, Strategy, Tree, Unit};
 
 /// A copy of a tree with random choices of its own for each `salt`.
 pub(super) fn reseeded(query: &Query, tree: &Tree, salt: u64) -> Tree {
@@ -122,7 +83,11 @@ fn race(
     between: impl FnMut(),
 ) -> Statistics {
     let statistics = on_threads(query, query.options.threads, between, |thread, between| {
-        let mut portfolio = method.portfolio(query, reseeded(query, tree, thread as u64), thread);
+        let mut portfolio = method.portfolio(
+            query,
+            reseeded(query, tree, thread as u64),
+            (thread, query.options.threads),
+        );
         let mut reported = 0;
         while let Ok(false) = portfolio.improve(incumbent) {
             query.report(|progress| {

@@ -1,5 +1,6 @@
 //! One thread's optimisation within units.
 
+use super::members::stated_neighbourhoods;
 use crate::search::{
     BranchAndBound, Heuristic, Incumbent, Member, Portfolio, Statistics, Stopped, Strategy, Terms,
     Tree, Unit,
@@ -24,13 +25,16 @@ impl<'a> UnitOptimizer<'a> {
     }
 
     /// Has the first thread also search the whole model as it is stated: in its order with learning,
-    /// and from its hint.
+    /// in its neighbourhoods and from its hint.
     pub(in crate::solver) fn in_stated_order(mut self, query: &Query, thread: usize) -> Self {
         if thread > 0 {
             return self;
         }
-        if let Some(learner) = query.learning_search(Strategy::Stated, true, 0) {
+        if let Some(learner) = query.learning_search(Strategy::Stated, None, 0) {
             self.portfolio.add(learner, Terms::turns_of(query.options.tuning.optimizing_turn));
+        }
+        if let Some(stated) = stated_neighbourhoods(query, &self.portfolio.leader.tree) {
+            self.portfolio.add(stated, Terms::turns_of(query.options.tuning.optimizing_turn));
         }
         if let Some((repair, terms)) = query.hint_search(&self.portfolio.leader.tree) {
             self.portfolio.add(repair, terms);

@@ -59,7 +59,7 @@ pub(super) fn cut(query: &Query, parts: usize) -> Result<Partition, Interruption
         return Ok(Partition { units: vec![Unit::whole()], ..partition });
     }
     let (mut portfolio, incumbent) =
-        (Method::FREE.portfolio(query, tree.clone(), 0), Incumbent::default());
+        (Method::FREE.portfolio(query, tree.clone(), (0, 1)), Incumbent::default());
     while portfolio.nodes() < query.options.tuning.first_bound_nodes
         && !portfolio.improve(&incumbent)?
     {}
@@ -101,8 +101,11 @@ pub(super) fn resume(
         if method.is_one_tree() {
             worker = worker.in_stated_order(query, thread);
         } else {
-            let others =
-                method.portfolio(query, reseeded(query, &tree, salt ^ thread as u64), thread);
+            let others = method.portfolio(
+                query,
+                reseeded(query, &tree, salt ^ thread as u64),
+                (thread, query.options.threads),
+            );
             let terms = Terms::turns_of(query.options.tuning.optimizing_turn);
             worker.portfolio.add(Box::new(others), Terms { weight, ..terms });
         }

@@ -1,0 +1,103 @@
+//! The plain conflict-driven search. Its share of the work follows its races with a search that
+//! does not learn.
+
+use std::sync::Arc;
+
+use super::learning::{Learning, Start, Tactic};
+use super::restart::Strategy;
+use super::runs::Runs;
+use crate::propagation::LazyHalt;
+use crate::search::branching::Phase;
+use crate::search::learning::{Form, Guidance, Learner, Origin};
+use crate::search::member::Standing;
+use crate::search::tree::TreeMaker;
+use crate::search::{Heuristic, Incumbent, Readout, Restarts, Tree, Turn};
+use crate::var::VarId;
+
+/// What a conflict-driven search is asked.
+pub(crate) struct LearningTask {
+    /// Unless it is to optimise, the variables that tell solutions apart.
+    pub(crate) distinguishing: Option<Vec<VarId>>,
+    pub(crate) strategy: Strategy,
+    pub(crate) restarts: Option<Restarts>,
+    /// Makes a plain search of the same question to race with, and tells how it is read.
+    pub(crate) rival: (Box<TreeMaker>, Readout),
+}
+
+pub(crate) struct ConflictDrivenSearch {
+    runs: Runs,
+    origin: Arc<Origin>,
+    /// The work after which it takes on the origin's reductions, unless it has.
+    reduction_delay: Option<u64>,
+    make_rival: (Box<TreeMaker>, Readout),
+    /// The plain search that it races with, from the first race on.
+    rival: Option<Tree>,
+    form: Form,
+}
+
+impl ConflictDrivenSearch {
+    /// Looking for dominance and symmetry waits for this many times the search's own delay.
+    const REDUCTION_DELAYS: u64 = 8;
+
+    pub(crate) fn member(start: Start, task: LearningTask) -> Learning<Self> {
+        Learning::new(start, |start, _| Self::new(start, task))
+    }
+
+    fn new(Start { origin, seed, delay }: &Start, task: LearningTask) -> Result<Self, LazyHalt> {
+        let ((mut learner, readout), hint) = (origin.learner(*seed)?, &origin.statement.hint);
+        let (cycle, restarts): (&[Guidance], _) = match task.strategy {
+            Strategy::Stated => (&[], Restarts::Never),
+            _ if learner.decisions.has_branchers() => {
+                (&[Guidance::Branchers, Guidance::Activity], Runs::FREE)
+            }
+            _ => (&[Guidance::Activity], Runs::FREE),
+        };
+        if task.strategy == Strategy::Free && !hint.is_empty() {
+            learner.decisions.target = Some(Phase::suggested(learner.lazy.store(), hint));
+        }
+        let port = task.distinguishing.is_none().then(|| origin.port(&mut learner)).flatten();
+        let mut runs = Runs::new((learner, readout), cycle, task.restarts.unwrap_or(restarts));
+        (runs.port, runs.distinguishing) = (port, task.distinguishing);
+        let reduction_delay = Some(Self::REDUCTION_DELAYS * delay);
+        Ok(Self {
+            runs,
+            origin: origin.clone(),
+            reduction_delay,
+            make_rival: task.rival,
+            rival: None,
+            form: Form::new(),
+        })
+    }
+}
+
+impl Tactic for ConflictDrivenSearch {
+    fn search(&mut self, work: u64, incumbent: &Incumbent) -> Result<Turn, LazyHalt> {
+        if self.reduction_delay.take_if(|delay| self.runs.learner.work() >= *delay).is_some() {
+            self.origin.reduce(&mut self.runs.learner)?;
+        }
+        let turn = self.runs.search(work, incumbent)?;
+        if matches!(turn, Turn::Paused) && self.form.is_race_due() {
+            let (make_tree, readout) = &self.make_rival;
+            if self.rival.is_none() {
+                self.rival = make_tree()?;
+            }
+            let tree = self.rival.as_mut().ok_or(LazyHalt::Conflict)?;
+            (tree.chooser.heuristic, tree.bound) =
+                (Heuristic::FailureWeighted, readout.bound(incumbent));
+            self.form.race(&mut self.runs.learner, tree, self.origin.statement.domains.len())?;
+        }
+        Ok(turn)
+    }
+
+    fn learner(&self) -> &Learner {
+        &self.runs.learner
+    }
+
+    fn work(&self) -> u64 {
+        self.rival.as_ref().map_or(0, Tree::work) + self.runs.learner.work()
+    }
+
+    fn claim(&mut self, standing: Standing) -> f64 {
+        self.form.claim(standing.total_work)
+    }
+}
