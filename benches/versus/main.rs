@@ -10,6 +10,7 @@
 //! missed target is only printed, since a busy machine can cause one.
 
 mod build;
+mod challenge;
 mod configurator;
 mod counting;
 mod cover;
@@ -45,6 +46,7 @@ const SUITES: &[Suite] = &[
     ("long", long::run),
     ("jobshop", jobshop::run),
     ("flexshop", flexshop::run),
+    ("challenge", challenge::run),
     ("instructions", instructions::run),
     ("build", build::run),
 ];
