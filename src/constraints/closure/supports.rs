@@ -17,6 +17,8 @@ pub(super) type SharedTest = Arc<TestFn>;
 /// The most combinations that a run tries, with at most two open variables and with more.
 const MOST_PAIRS: u64 = 1 << 16;
 const MOST_TUPLES: u64 = 1 << 12;
+/// Over more variables than this, nearly every run only finds that it has to wait.
+const WIDE: usize = 64;
 
 /// Steps through the combinations of some variables' values, as an odometer does.
 #[derive(Clone, Default)]
@@ -158,6 +160,6 @@ impl Propagator for Supports {
     }
 
     fn priority(&self) -> Priority {
-        Priority::Slow
+        if self.vars.len() > WIDE { Priority::Normal } else { Priority::Slow }
     }
 }

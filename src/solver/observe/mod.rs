@@ -102,7 +102,14 @@ impl Solver {
             Status::Complete if query.statement.has_cost() => Status::Optimal,
             status => status,
         };
+        let statement = &query.statement;
+        let bound = match status {
+            Status::Optimal => search.last.as_ref().and_then(|best| best.objective()),
+            Status::Unsatisfiable => None,
+            _ => statement.has_cost().then(|| statement.objective_for(statement.least_cost())),
+        };
         Ok(Outcome {
+            bound,
             solution: search.last,
             ..query.outcome(status, search.count, search.statistics)
         })
