@@ -15,6 +15,12 @@ const STORED: &str = "
     2ffc57d4a9ce35dc 8f35d226cce1d93f
 ";
 
+/// Those of expressions, conditional constraints, intervals and routes.
+const STORED_STATEMENTS: &str = "
+    665ca77bac7c7b58 9c2697dec4483d16 09487b4ca1e0f822 aa6ed38ae5f1f4b2 1dd1b92047527920
+    370c36a2c7782150
+";
+
 fn rules(x: &[IntVar], b: &[BoolVar]) -> Vec<Constraint> {
     let (view, pairs, boxes) = (
         2 * x[0] - 1,
@@ -72,7 +78,49 @@ fn every_kind_of_rule_keeps_its_fingerprint() {
     for (rule, stored) in rules.into_iter().zip(STORED.split_whitespace()) {
         let mut model = model.clone();
         model.require(rule.clone());
-        let work = model.solver().unwrap().split(Goal::Optimize, 1).unwrap().unwrap();
-        assert!(work[0].to_string().contains(&format!("optimize {stored}")), "{rule:?}");
+        assert_eq!(fingerprint(&model), stored, "{rule:?}");
     }
+}
+
+#[test]
+fn what_makes_variables_of_its_own_keeps_its_fingerprint() {
+    let statements: [fn(&mut Model, &[IntVar]); 6] = [
+        |model, x| {
+            model.require((x[0] * x[1] + lookup(x, x[2]) / 2).at_most(x[0].abs().max(x[1] % 2)))
+        },
+        |model, x| model.require(x[0].equals(1).implies(all_different(x))),
+        |model, _| {
+            let (task, other) = (model.interval(0..=9, 0..), model.optional_interval(0..=9, 2));
+            let options = model.alternatives(task, [1, 3]);
+            model.require(disjunctive_with_setups([options[0], other], [[0, 1], [2, 0]]));
+        },
+        |model, _| {
+            let tasks = [(); 3].map(|()| model.optional_interval(0..=9, 1..=4));
+            model.require(span(tasks[0], [tasks[1], tasks[2]]));
+            model.require(disjunctive([tasks[1], tasks[2]]));
+        },
+        |model, _| {
+            let [a, b] = [(); 2].map(|()| model.optional_interval(0..=9, 2));
+            model.require(cumulative([(a, 2), (b, 1)], 2));
+            model.require(no_overlap_2d([(a, b), (b, a)]));
+        },
+        |model, _| {
+            let routes = model.routes(4, ..=2);
+            model.accumulate(&routes, |_| 0..=5, |_, to| to as i64);
+            model.travel(&routes, |from, to| (2 * from + to) as i64);
+        },
+    ];
+    let fingerprints = statements.map(|state| {
+        let mut model = Model::new();
+        let x = model.ints(3, 0..3);
+        state(&mut model, &x);
+        model.minimize(x[0]);
+        fingerprint(&model)
+    });
+    assert_eq!(fingerprints[..], STORED_STATEMENTS.split_whitespace().collect::<Vec<_>>());
+}
+
+fn fingerprint(model: &Model) -> String {
+    let work = model.solver().unwrap().split(Goal::Optimize, 1).unwrap().unwrap()[0].to_string();
+    work.lines().find_map(|line| line.strip_prefix("optimize ")).unwrap().to_owned()
 }

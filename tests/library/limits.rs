@@ -69,7 +69,7 @@ fn a_stop_is_noticed_inside_propagation() {
 #[test]
 fn a_stop_is_noticed_while_large_rules_are_set_up() {
     type Rule = fn(&mut Model) -> Constraint;
-    let rules: [(&str, Rule); 9] = [
+    let rules: [(&str, Rule); 11] = [
         ("table", |model| {
             let mut dice = Dice(3);
             table(model.ints(3, ..), (0..400_000).map(|_| [(); 3].map(|()| dice.below(1 << 30))))
@@ -95,6 +95,15 @@ fn a_stop_is_noticed_while_large_rules_are_set_up() {
         }),
         ("value_precedence", |model| {
             value_precedence((0..20_000).rev(), model.ints(20_000, 0..20_000))
+        }),
+        ("disjunctive_with_setups", |model| {
+            let tasks: Vec<_> = (0..700).map(|_| model.optional_interval(0..=9000, 3)).collect();
+            disjunctive_with_setups(tasks, vec![vec![1; 700]; 700])
+        }),
+        ("routes", |model| {
+            let routes = model.routes(700, ..=20);
+            model.accumulate(&routes, |_| 0..=50, |_, _| 1);
+            model.travel(&routes, |from, to| from.abs_diff(to) as i64).at_least(1).into()
         }),
     ];
     for (name, rule) in rules {
