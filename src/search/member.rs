@@ -54,7 +54,6 @@ pub(crate) enum Turn {
     Solution(RawSolution),
     /// It has used its work, and can go on.
     Paused,
-
     /// No further solution, or no better one, keeps the facts to which it is confined.
     PathExhausted,
     /// The whole model has no further solution, or no better one.

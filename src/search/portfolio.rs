@@ -71,11 +71,8 @@ impl<Leader: Member + ?Sized> Portfolio<Leader> {
             return self.run_leader(incumbent, total_work);
         };
         let before = entry.member.work();
-
         let turn = entry.member.run(entry.terms.turn, incumbent)?;
-
         entry.credit -= (entry.member.work() - before) as f64;
-
         if let Turn::Solution(_) = turn {
             entry.last_success = Some(total_work);
             if entry.terms.head_start > 0 {

@@ -193,7 +193,6 @@ impl Member for NeighbourhoodSearch {
     fn claim(&mut self, standing: Standing) -> Result<f64, Stopped> {
         // Where most of the model can be searched at once, a complete search is near its end.
         let kept = 1.0 - self.neighbourhoods.mean_size();
-
         Ok(standing
             .reward()
             .map_or(0.0, |claim| (Self::SHARE * claim * kept * kept).max(self.least_claim)))

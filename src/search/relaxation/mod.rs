@@ -126,7 +126,6 @@ impl Relaxation {
         self.pseudo_costs
             .observe((solved != Solved::Infeasible).then(|| self.programme.objective()));
         let pruned = self.prove(solved, &mut lazy.space.store, is_root);
-
         self.successes += u64::from(!is_root && pruned != Ok(false));
         if lazy.space.stop.after((self.programme.all_steps() - before) as usize / 4) {
             return Err(LazyHalt::Stopped);
