@@ -39,7 +39,7 @@ use crate::fact::Fact;
 use crate::store::Ranges;
 use crate::typed::Var;
 use crate::var::{BoolVar, IntVar, ModelId, int_vars};
-use statement::{Preference, Required};
+use statement::Preference;
 
 /// A problem: variables, and the rules that their values must keep.
 ///
@@ -329,8 +329,10 @@ impl Model {
         let presolve::Compacted { domains, entries, renaming } =
             problem.compact(statement.id, visible, passes.inline_facts);
         statement.domains = domains;
-        statement.rules =
-            entries.into_iter().map(|entry| Required { name: None, rule: entry.rule }).collect();
+        statement.rules = entries
+            .into_iter()
+            .map(|entry| statement::Required { name: None, rule: entry.rule })
+            .collect();
         statement.rules.shrink_to_fit();
         statement.passes = presolve::Passes::NONE;
         (model, renaming)
