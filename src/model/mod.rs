@@ -13,12 +13,14 @@ mod names;
 mod naming;
 mod objectives;
 mod order;
+mod positions;
 mod presolve;
 mod ranking;
 mod routes;
 mod solution;
 mod statement;
 
+use std::any::TypeId;
 use std::ops::{Bound, RangeBounds, RangeInclusive};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU32, Ordering};
@@ -27,6 +29,7 @@ pub(crate) use brancher::AnyBrancher;
 pub use brancher::{Brancher, Node};
 pub use intervals::Length;
 pub use order::{Order, ValueOrder, VariableOrder};
+pub(crate) use positions::ByPosition;
 #[cfg(feature = "flatzinc")]
 pub(crate) use presolve::{Entry, Passes, Problem, Renaming};
 pub use routes::Routes;
@@ -37,7 +40,7 @@ use crate::constraints::{Condition, Constraint, Sum};
 use crate::error::Error;
 use crate::fact::Fact;
 use crate::store::Ranges;
-use crate::typed::Var;
+use crate::typed::{Var, integer_of};
 use crate::var::{BoolVar, IntVar, ModelId, int_vars};
 use statement::Preference;
 
@@ -142,11 +145,14 @@ impl Model {
     where
         T: Clone + Eq + Send + Sync + 'static,
     {
-        let codes = &mut self.edit().codes;
+        let Statement { codes, positions, .. } = self.edit();
         let code = |value| (codes.code(&value), value);
         let mut coded: Vec<_> = values.into_iter().map(code).collect();
+        if coded.first().is_some_and(|(_, value)| integer_of(value).is_some()) {
+            positions.see(TypeId::of::<T>(), coded.iter().map(|&(code, _)| code));
+        }
         coded.sort_by_key(|&(code, _)| code);
-        let int = self.add_typed_var(Ranges::of_values(coded.iter().map(|&(code, _)| code)));
+        let int = self.add_typed_var::<T>(Ranges::of_values(coded.iter().map(|&(code, _)| code)));
         Var { int, values: coded.into() }
     }
 
@@ -157,8 +163,8 @@ impl Model {
     {
         let Some(first) = (count > 0).then(|| self.var(values)) else { return Vec::new() };
         let domain = self.statement.domains[first.int.id.index()].clone();
-        let more =
-            (1..count).map(|_| Var { int: self.add_typed_var(domain.clone()), ..first.clone() });
+        let more = (1..count)
+            .map(|_| Var { int: self.add_typed_var::<T>(domain.clone()), ..first.clone() });
         std::iter::once(first.clone()).chain(more).collect()
     }
 
@@ -346,9 +352,10 @@ impl Model {
         self.edit().add_var(values)
     }
 
-    fn add_typed_var(&mut self, codes: Ranges) -> IntVar {
-        let (var, Statement { codes, domains, .. }) = (self.add_var(codes), self.edit());
+    fn add_typed_var<T: 'static>(&mut self, codes: Ranges) -> IntVar {
+        let (var, Statement { codes, positions, domains, .. }) = (self.add_var(codes), self.edit());
         codes.declare(var.id, &domains[var.id.index()]);
+        positions.declare(var.id, TypeId::of::<T>());
         var
     }
 

@@ -9,6 +9,7 @@ use super::brancher::AnyBrancher;
 use super::codes::Codes;
 use super::names::Names;
 use super::order::{Order, ValueOrder};
+use super::positions::{ByPosition, Positions};
 use super::presolve::{Passes, presolve_keeping_variables, push_flattened};
 use crate::constraints::{Comparison, Linear, Rule, Sum, weighted_sum};
 use crate::error::Error;
@@ -61,6 +62,7 @@ pub(crate) struct Statement {
     pub(crate) symmetries: Vec<Symmetry>,
     pub(super) names: Names,
     pub(super) codes: Codes,
+    pub(super) positions: Positions,
     /// The variable that each rule defines, with a zero in that variable's place.
     pub(super) definitions: Arc<HashMap<Rule, IntVar>>,
     /// Their positions among the rules, in order. Later rules share them, so they take no name.
@@ -100,12 +102,18 @@ impl Statement {
             symmetries: Vec::new(),
             names: Names::default(),
             codes: Codes::default(),
+            positions: Positions::default(),
             definitions: Arc::default(),
             defining_rules: Vec::new(),
             inherited: None,
             error: None,
             passes: Passes::KEEPING_VARIABLES,
         }
+    }
+
+    /// How it reads by positions, unless that is how it reads anyway.
+    pub(crate) fn by_position(&self) -> Option<ByPosition<'_>> {
+        ByPosition::new(&self.positions, &self.domains)
     }
 
     /// How many variables a user may name.

@@ -4,6 +4,7 @@ mod checkpoints;
 mod releases;
 mod shards;
 mod slurm;
+mod typed_questions;
 
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};

@@ -1,7 +1,12 @@
 //! Files of format version 1, which every release must go on reading. Never write them afresh: if
 //! one of these tests fails, so do the files that people have stored.
 
+use std::time::Duration;
+
+use csp::{Error, Goal, Work};
+
 use super::Folder;
+use super::typed_questions::question;
 
 #[test]
 fn stored_checkpoints_resume() {
@@ -25,4 +30,42 @@ fn stored_shard_results_merge() {
     ] {
         assert_eq!(Folder::new().csp("merge -").stdin(stored).run().answer(), answer);
     }
+}
+
+/// The stored parts of a question: one that was paused, and any others finished.
+fn parts_by_position(name: &str) -> Vec<Work> {
+    let mut sections = include_str!("fixtures/positions.work").split("# ");
+    let texts = sections.find_map(|section| section.strip_prefix(name)).unwrap();
+    texts.trim().split("\n\n").map(|text| text.parse().unwrap()).collect()
+}
+
+#[test]
+fn work_that_knows_integers_by_their_positions_resumes() {
+    for (name, answer) in [
+        ("descending", 29476),
+        ("conditions", 143342),
+        ("symmetric", 56120),
+        ("classes", 28060),
+        ("optimum", 21),
+    ] {
+        let ((mut solver, goal), mut others) = (question(name), parts_by_position(name));
+        let (mut resumed, mut pauses) = (others.remove(0), Vec::new());
+        let note = |work: &Work, _: &_| pauses.push(work.to_string());
+        let _ = solver.resume_with(&mut resumed, Duration::ZERO, note, |_| {}).unwrap();
+        for mut work in [resumed, pauses[0].parse().unwrap()] {
+            others.iter().for_each(|other| work.merge(other).unwrap());
+            let outcome = solver.resume(&mut work).unwrap();
+            let found = match goal {
+                Goal::Count => outcome.exact().map(|count| count as i64),
+                _ => outcome.bound(),
+            };
+            assert_eq!(found, Some(answer), "{name}");
+        }
+    }
+}
+
+#[test]
+fn work_whose_rules_added_up_positions_is_refused() {
+    let refusal = question("sum").0.resume(&mut parts_by_position("sum").remove(0));
+    assert!(matches!(refusal, Err(Error::InvalidWork(_))));
 }

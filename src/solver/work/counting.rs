@@ -1,6 +1,6 @@
 //! Counts as work.
 
-use super::{Partition, Session, Work, fingerprint, largest_first, pause_after};
+use super::{Goal, Partition, Session, Work, fingerprint, largest_first, pause_after};
 use crate::solver::count::{JoiningCounter, Plan, Race, Tally};
 use crate::solver::pool::Pool;
 use crate::solver::query::{Interruption, lock};
@@ -14,7 +14,7 @@ fn plan(query: &Query) -> Result<(Option<Plan>, u64), Interruption> {
         plan.witness_nodes =
             (query.options.tuning.witness_nodes)(plan.tree.space.store.len() as u64);
     }
-    Ok((plan, fingerprint::of_count(query)?))
+    Ok((plan, fingerprint::of(query, Goal::Count)?))
 }
 
 pub(super) fn cut(query: &Query, parts: usize) -> Result<Partition, Interruption> {

@@ -3,18 +3,34 @@
 //! A question's fingerprint covers what decides its answer. It leaves out the names and the order
 //! of the rules, their repeats, how strongly they are propagated, and the branchers.
 
-use crate::constraints::Arguments;
+use super::Goal;
+use crate::constraints::{Arguments, Rule};
 use crate::error::Error;
 use crate::fact::{Fact, Relation};
+use crate::model::{ByPosition, Statement};
 use crate::propagation::Stop;
 use crate::search::{Group, Unit};
 use crate::solver::Query;
+use crate::store::Ranges;
+use crate::var::VarId;
 
 pub(super) fn mismatch() -> Error {
     Error::InvalidWork("the work is for another model or another request".into())
 }
 
-pub(super) fn of_count(query: &Query) -> Result<u64, Error> {
+pub(super) fn of(query: &Query, goal: Goal) -> Result<u64, Error> {
+    of_question(query, goal, of_model(query))
+}
+
+/// What is asked of the model that has this fingerprint.
+pub(super) fn of_question(query: &Query, goal: Goal, model: u64) -> Result<u64, Error> {
+    match goal {
+        Goal::Count => of_count(query, model),
+        Goal::Optimize => Ok(of_optimization(query, model)),
+    }
+}
+
+fn of_count(query: &Query, model: u64) -> Result<u64, Error> {
     let options = &query.options;
     let projection = options.projection.iter().flatten().map(|id| id.0.into());
     let projection = digest(projection.chain(options.projection.is_some().then_some(-1)));
@@ -26,31 +42,52 @@ pub(super) fn of_count(query: &Query) -> Result<u64, Error> {
         of_list([members, digest(group.vars.iter().map(|id| id.0.into()))])
     });
     let limit = [options.limit as u64, (options.limit >> 64) as u64];
-    Ok(of_list([of_text("count"), of_model(query), projection, classes, of_list(limit)]))
+    Ok(of_list([of_text("count"), model, projection, classes, of_list(limit)]))
 }
 
-pub(super) fn of_optimization(query: &Query) -> u64 {
+fn of_optimization(query: &Query, model: u64) -> u64 {
     let mut cost = Arguments::new();
     query.statement.cost().inspect(|sum| sum.describe(&mut cost));
     let sign = query.statement.objective_for(1) as u64;
-    of_list([of_text("optimize"), of_model(query), cost.digest, sign])
+    of_list([of_text("optimize"), model, cost.digest, sign])
 }
 
 /// The variables, the rules and the givens.
 fn of_model(query: &Query) -> u64 {
-    let statement = &query.statement;
-    let domains = statement
-        .domains
-        .iter()
-        .map(|domain| digest(domain.as_slice().iter().flat_map(|&(low, high)| [low, high])));
-    let rules = statement.rules.iter().map(|required| {
-        let kind = match required.rule.kind() {
-            "all_different_bounds" | "all_different_domain" => "all_different",
-            kind => kind,
-        };
-        of_list([of_text(kind), required.rule.digest()])
-    });
-    of_list([of_list(domains), of_set(rules), of_set(query.options.givens.iter().map(of_fact))])
+    let Statement { domains, rules, .. } = &*query.statement;
+    let model = of_list([
+        of_list(domains.iter().map(of_domain)),
+        of_set(rules.iter().map(|required| of_rule(&required.rule))),
+        of_set(query.options.givens.iter().map(of_fact)),
+    ]);
+    // A list such as 2, 1, 0 has the same domain by positions, where each fact means another.
+    query.statement.by_position().map_or(model, |_| of_list([of_text("by value"), model]))
+}
+
+/// The same of the model as it reads by positions, if it then means what it does now.
+pub(super) fn of_model_by_position(query: &Query, by_position: &ByPosition) -> Option<u64> {
+    let Statement { domains, rules, .. } = &*query.statement;
+    let domains =
+        domains.iter().zip((0..).map(VarId)).map(|(domain, id)| match by_position.moves(id) {
+            true => of_domain(&Ranges::of_values(by_position.pairs(id).map(|(_, at)| at))),
+            false => of_domain(domain),
+        });
+    let rules = rules.iter().map(|required| Some(of_rule(&by_position.rule(&required.rule)?)));
+    let givens = query.options.givens.iter().map(|&fact| Some(of_fact(&by_position.fact(fact)?)));
+    let (rules, givens): (Option<Vec<_>>, Option<Vec<_>>) = (rules.collect(), givens.collect());
+    Some(of_list([of_list(domains), of_set(rules?), of_set(givens?)]))
+}
+
+fn of_domain(domain: &Ranges) -> u64 {
+    Arguments::new().ranges(domain).digest
+}
+
+fn of_rule(rule: &Rule) -> u64 {
+    let kind = match rule.kind() {
+        "all_different_bounds" | "all_different_domain" => "all_different",
+        kind => kind,
+    };
+    of_list([of_text(kind), rule.digest()])
 }
 
 /// Some units in order, without their bookmarks.
@@ -80,8 +117,8 @@ pub(super) fn of_list(members: impl IntoIterator<Item = u64>) -> u64 {
     digest(members.into_iter().map(|member| member as i64))
 }
 
-fn of_set(members: impl Iterator<Item = u64>) -> u64 {
-    let mut members: Vec<_> = members.collect();
+fn of_set(members: impl IntoIterator<Item = u64>) -> u64 {
+    let mut members = Vec::from_iter(members);
     members.sort_unstable();
     members.dedup();
     of_list(members)

@@ -6,6 +6,7 @@
 
 mod counting;
 mod fingerprint;
+mod migration;
 mod optimizing;
 mod text;
 
@@ -19,6 +20,7 @@ use super::{Engine, Outcome, Query, Solver, Statistics, Status};
 use crate::error::Error;
 use crate::model::Solution;
 use crate::search::Unit;
+use migration::Translation;
 
 /// The question that [`Work`] answers.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -286,12 +288,30 @@ impl Solver {
         mut on_pause: impl FnMut(&Work, &Statistics),
         mut on_better: impl FnMut(&Solution),
     ) -> Result<Outcome, Error> {
-        let (query, goal) = (&self.query()?, work.goal);
-        let (on_pause, statistics) = (&mut on_pause, Statistics::default());
+        let query = &self.query()?;
+        let Some([to_values, back]) = Translation::both_ways(query, work)? else {
+            return self.run_session(query, work, every, &mut on_pause, &mut on_better);
+        };
+        let mut translated = to_values.work(work);
+        let on_pause = &mut |work: &Work, statistics: &_| on_pause(&back.work(work), statistics);
+        let outcome = self.run_session(query, &mut translated, every, on_pause, &mut on_better);
+        *work = back.work(&translated);
+        outcome
+    }
+
+    fn run_session(
+        &self,
+        query: &Query,
+        work: &mut Work,
+        every: Duration,
+        on_pause: &mut dyn FnMut(&Work, &Statistics),
+        on_better: &mut dyn FnMut(&Solution),
+    ) -> Result<Outcome, Error> {
+        let (goal, statistics) = (work.goal, Statistics::default());
         let mut session = Session { query, work, every, on_pause, statistics };
         let ended = match goal {
             Goal::Count => counting::resume(&mut session),
-            Goal::Optimize => optimizing::resume(&mut session, self.strategy(), &mut on_better),
+            Goal::Optimize => optimizing::resume(&mut session, self.strategy(), on_better),
         };
         let (status, count, solution, bound) = match ended {
             Ok(outcome) => (outcome.status, outcome.count, outcome.solution, outcome.bound),

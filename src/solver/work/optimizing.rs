@@ -4,7 +4,7 @@
 //! [`Solver::optimize`](crate::Solver::optimize) takes turns with it: that finds good bounds much
 //! sooner, and often the proof too, but only its solutions are saved.
 
-use super::{Best, Partition, Session, fingerprint, largest_first};
+use super::{Best, Goal, Partition, Session, fingerprint, largest_first};
 use crate::error::Error;
 use crate::fact::{Fact, Relation};
 use crate::model::Solution;
@@ -51,7 +51,7 @@ fn best_of(query: &Query, incumbent: &Incumbent) -> Option<Best> {
 }
 
 pub(super) fn cut(query: &Query, parts: usize) -> Result<Partition, Interruption> {
-    let question = fingerprint::of_optimization(query);
+    let question = fingerprint::of(query, Goal::Optimize)?;
     let mut partition =
         Partition { question, best: None, tally: Default::default(), units: Vec::new() };
     let Some(tree) = root(query)? else { return Ok(partition) };
@@ -80,7 +80,7 @@ pub(super) fn resume(
     on_better: &mut dyn FnMut(&Solution),
 ) -> Result<Outcome, Interruption> {
     let (query, incumbent) = (session.query, first_incumbent(session.query));
-    session.admit(fingerprint::of_optimization(query))?;
+    session.admit(fingerprint::of(query, Goal::Optimize)?)?;
     let Some(tree) = root(query)? else {
         session.work.units.clear();
         return Ok(session.work.outcome()?);
