@@ -18,6 +18,8 @@ mod presolve;
 mod relaxation;
 mod statistics;
 mod symmetry;
+#[cfg(test)]
+mod testing;
 mod tree;
 
 pub use branching::Restarts;

@@ -250,6 +250,28 @@ impl Learner {
         self.assumptions.extend(assumptions);
     }
 
+    /// At a fixpoint: goes on to that of one more fact, unless propagation rules it out. It learns
+    /// nothing, and the next search must begin with a restart.
+    pub(super) fn suppose(&mut self, fact: Fact) -> Result<bool, LazyHalt> {
+        if !self.lazy.store().is_undecided(fact) {
+            return Ok(self.lazy.store().entails(fact));
+        }
+        self.lazy.decide(fact);
+        match self.lazy.propagate() {
+            Err(LazyHalt::Conflict) => {
+                self.undo_to(self.lazy.level() - 1);
+                Ok(false)
+            }
+            result => result.map(|()| true),
+        }
+    }
+
+    /// As [`suppose`](Self::suppose), and stays where it is.
+    pub(super) fn allows(&mut self, fact: Fact) -> Result<bool, LazyHalt> {
+        let level = self.lazy.level();
+        self.suppose(fact).inspect(|_| self.undo_to(level))
+    }
+
     /// Goes back to the root, and from now on looks only for solutions with one of these facts.
     pub(crate) fn require_any(&mut self, facts: &[Fact]) -> Result<(), LazyHalt> {
         self.restart([]);

@@ -76,7 +76,7 @@ fn race(
     variables: usize,
     budget: u64,
 ) -> Result<Option<bool>, LazyHalt> {
-    let path = dive(tree, variables)?;
+    let path = dive(learner, tree, variables)?;
     let plain = climb(&path, budget, &mut |facts, work| {
         let start = tree.work();
         tree.begin(facts);
@@ -97,16 +97,35 @@ fn race(
     Ok(is_telling.then_some(learning < plain))
 }
 
-/// The facts on the way to a random leaf, for as long as they are about the model's own variables.
-fn dive(tree: &mut Tree, variables: usize) -> Result<Vec<Fact>, LazyHalt> {
-    let mut path = Vec::new();
+/// The facts on the way to a leaf.
+#[derive(Default)]
+struct Path {
+    facts: Vec<Fact>,
+    /// The places of those whose opposites are still to be searched.
+    choices: Vec<usize>,
+}
+
+/// The way to a random leaf, for as long as it is about the model's own variables. A branch that the
+/// learner has already ruled out is no choice: it would win there for nothing.
+fn dive(learner: &mut Learner, tree: &mut Tree, variables: usize) -> Result<Path, LazyHalt> {
+    let mut path = Path::default();
     tree.begin(&[]);
+    learner.at_root(|_| Ok(()))?;
     while tree.visit(&mut ())?
         && let Some(decision) =
             tree.choose().filter(|decision| decision.fact.id.index() < variables)
     {
-        let fact = if tree.chooser.random.one_in(2) { decision.fact } else { !decision.fact };
-        path.push(fact);
+        let drawn = if tree.chooser.random.one_in(2) { decision.fact } else { !decision.fact };
+        let has_other = learner.allows(!drawn)?;
+        let fact = if learner.suppose(drawn)? {
+            path.choices.extend(has_other.then_some(path.facts.len()));
+            drawn
+        } else if has_other && learner.suppose(!drawn)? {
+            !drawn
+        } else {
+            break;
+        };
+        path.facts.push(fact);
         tree.impose([fact]);
     }
     Ok(path)
@@ -115,15 +134,42 @@ fn dive(tree: &mut Tree, variables: usize) -> Result<Vec<Fact>, LazyHalt> {
 /// Refutes the facts with some work to spend, and says how much it took if that was enough.
 type Refute<'a> = dyn FnMut(&[Fact], u64) -> Result<Option<u64>, LazyHalt> + 'a;
 
-/// Refutes ever shorter starts of the path. Returns the last one's length, and the work until then.
-fn climb(path: &[Fact], budget: u64, refute: &mut Refute) -> Result<(usize, u64), LazyHalt> {
+/// Refutes ever shorter starts of the path. Returns the choices in the last, and the work until then.
+fn climb(path: &Path, budget: u64, refute: &mut Refute) -> Result<(usize, u64), LazyHalt> {
     /// Each step drops this part of the path, so that a long one does not take long to replay.
     const STEP: usize = 16;
-    let (mut length, mut spent) = (path.len(), 0);
+    let (mut length, mut spent) = (path.choices.len(), 0);
     while length > 0 && spent < budget {
         let shorter = length - length.div_ceil(STEP);
-        let Some(work) = refute(&path[..shorter], budget - spent)? else { break };
+        let Some(work) = refute(&path.facts[..path.choices[shorter]], budget - spent)? else {
+            break;
+        };
         (length, spent) = (shorter, spent + work);
     }
     Ok((length, spent))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::Model;
+    use crate::propagation::Stop;
+    use crate::search::testing::root;
+
+    #[test]
+    fn a_dive_keeps_out_of_what_the_learner_has_ruled_out() {
+        let mut model = Model::new();
+        let x = model.ints(4, 0..4);
+        let known = [vec![Fact::equal(x[0], 2)], vec![Fact::equal(x[1], 3), Fact::equal(x[2], 3)]];
+        for seed in 0..50 {
+            let (mut tree, _) = root(&model.statement, seed);
+            let (mut learner, _) = Learner::of(&model.statement, seed, Stop::default()).unwrap();
+            known.iter().for_each(|clause| learner.require_any(clause).unwrap());
+            let path = dive(&mut learner, &mut tree, model.statement.domains.len()).unwrap();
+            let leaf = tree.values();
+            assert!(leaf[1] == 2 && leaf[2..4].contains(&3), "seed {seed}: {leaf:?}");
+            let chosen: Vec<_> = path.choices.iter().map(|&at| path.facts[at].id).collect();
+            assert!(chosen.contains(&x[3].id) && !chosen.contains(&x[0].id), "seed {seed}");
+        }
+    }
 }

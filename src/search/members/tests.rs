@@ -6,11 +6,12 @@ use std::sync::Arc;
 use super::{CoreSearch, NeighbourhoodSearch, RelaxedSearch, Start, ViolationSearch};
 use crate::constraints::*;
 use crate::fact::Fact;
-use crate::model::{Model, Statement};
+use crate::model::Model;
 use crate::propagation::Stop;
 use crate::random::Random;
 use crate::search::learning::{Origin, Presolve};
-use crate::search::{Chooser, Incumbent, Member, Readout, Tree, Turn};
+use crate::search::testing::root;
+use crate::search::{Incumbent, Member, Turn};
 use crate::var::IntVar;
 
 type Check = Box<dyn Fn(&[i64]) -> bool>;
@@ -274,12 +275,4 @@ fn local_search_colours_a_graph_that_has_a_hidden_colouring() {
         .find_map(|turn| if let Turn::Solution(found) = turn { Some(found.values) } else { None })
         .unwrap();
     assert!(edges.iter().all(|&(a, b)| found[a + 1] != found[b + 1]));
-}
-
-fn root(statement: &Statement, seed: u64) -> (Tree, Readout) {
-    let posted = statement.post(Stop::default(), &mut ()).unwrap().unwrap();
-    let mut space = posted.space.clone().unwrap();
-    space.start(&mut ()).unwrap();
-    let chooser = Chooser::new(&mut space, &posted, statement.domains.len(), None, seed);
-    (Tree::new(space, chooser), Readout::new(statement.domains.len(), posted.cost))
 }
