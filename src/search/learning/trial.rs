@@ -11,6 +11,9 @@ use crate::search::tree::{Reached, Tree};
 /// A tie is decided by the work spent, if that is at least this part of the budget. Smaller
 /// subtrees show only that a plain node is the cheaper.
 const TELLING_PART: u64 = 8;
+/// The learner guides a dive for this part of the budget. What it has refuted lies near the root, and
+/// guiding all of a dive can cost a large job shop ten times its whole search.
+const DIVING_PART: u64 = 2;
 
 /// How learning has done in its races, and so how much of the work it deserves.
 pub(crate) struct Form {
@@ -76,7 +79,7 @@ fn race(
     variables: usize,
     budget: u64,
 ) -> Result<Option<bool>, LazyHalt> {
-    let path = dive(learner, tree, variables)?;
+    let path = dive(learner, tree, variables, budget / DIVING_PART)?;
     let plain = climb(&path, budget, &mut |facts, work| {
         let start = tree.work();
         tree.begin(facts);
@@ -106,9 +109,15 @@ struct Path {
 }
 
 /// The way to a random leaf, for as long as it is about the model's own variables. A branch that the
-/// learner has already ruled out is no choice: it would win there for nothing.
-fn dive(learner: &mut Learner, tree: &mut Tree, variables: usize) -> Result<Path, LazyHalt> {
-    let mut path = Path::default();
+/// learner has already ruled out is no choice: it would win there for nothing. The learner is asked
+/// only until it has spent the budget.
+fn dive(
+    learner: &mut Learner,
+    tree: &mut Tree,
+    variables: usize,
+    budget: u64,
+) -> Result<Path, LazyHalt> {
+    let (mut path, end) = (Path::default(), learner.work().saturating_add(budget));
     tree.begin(&[]);
     learner.at_root(|_| Ok(()))?;
     while tree.visit(&mut ())?
@@ -116,8 +125,9 @@ fn dive(learner: &mut Learner, tree: &mut Tree, variables: usize) -> Result<Path
             tree.choose().filter(|decision| decision.fact.id.index() < variables)
     {
         let drawn = if tree.chooser.random.one_in(2) { decision.fact } else { !decision.fact };
-        let has_other = learner.allows(!drawn)?;
-        let fact = if learner.suppose(drawn)? {
+        let is_asked = learner.work() < end;
+        let has_other = !is_asked || learner.allows(!drawn)?;
+        let fact = if !is_asked || learner.suppose(drawn)? {
             path.choices.extend(has_other.then_some(path.facts.len()));
             drawn
         } else if has_other && learner.suppose(!drawn)? {
@@ -165,11 +175,24 @@ mod tests {
             let (mut tree, _) = root(&model.statement, seed);
             let (mut learner, _) = Learner::of(&model.statement, seed, Stop::default()).unwrap();
             known.iter().for_each(|clause| learner.require_any(clause).unwrap());
-            let path = dive(&mut learner, &mut tree, model.statement.domains.len()).unwrap();
+            let variables = model.statement.domains.len();
+            let path = dive(&mut learner, &mut tree, variables, u64::MAX).unwrap();
             let leaf = tree.values();
             assert!(leaf[1] == 2 && leaf[2..4].contains(&3), "seed {seed}: {leaf:?}");
             let chosen: Vec<_> = path.choices.iter().map(|&at| path.facts[at].id).collect();
             assert!(chosen.contains(&x[3].id) && !chosen.contains(&x[0].id), "seed {seed}");
         }
+    }
+
+    #[test]
+    fn a_dive_costs_the_learner_little_more_than_its_budget() {
+        let mut model = Model::new();
+        model.bools(1000);
+        let (mut tree, _) = root(&model.statement, 0);
+        let (mut learner, _) = Learner::of(&model.statement, 0, Stop::default()).unwrap();
+        let start = learner.work();
+        let path = dive(&mut learner, &mut tree, model.statement.domains.len(), 20).unwrap();
+        assert_eq!(path.choices.len(), 1000);
+        assert!((20..40).contains(&(learner.work() - start)));
     }
 }
