@@ -29,9 +29,9 @@ pub(crate) use incumbent::{Incumbent, RawSolution};
 pub(crate) use learning::{Answer, Budget, Guidance, Learner, LearnerHook, Origin, Presolve};
 pub(crate) use member::{Member, Readout, Turn};
 pub(crate) use members::{
-    BranchAndBound, ConflictDrivenSearch, CoreSearch, Deferred, GuidedSearch, HintSearch,
-    LearningTask, NeighbourhoodSearch, PackedSearch, RelaxedSearch, RestartSearch, Start,
-    StaticOrderSearch, Strategy, ViolationSearch,
+    BranchAndBound, ConflictDrivenSearch, CoreSearch, Deferred, DispatchSearch, GuidedSearch,
+    HintSearch, LearningTask, NeighbourhoodSearch, PackedSearch, RelaxedSearch, RestartSearch,
+    Start, StaticOrderSearch, Strategy, ViolationSearch,
 };
 pub(crate) use portfolio::{Portfolio, Terms};
 pub use statistics::{RuleStatistics, Statistics};

@@ -54,7 +54,7 @@ pub(crate) struct Chooser {
     pub(crate) phase: Phase,
     /// A fact to try before any other, once, if it is undecided. Optimisation probes the cost so.
     pub(crate) probe: Option<Fact>,
-    branchers: Vec<Box<dyn AnyBrancher>>,
+    pub(crate) branchers: Vec<Box<dyn AnyBrancher>>,
     tier_of: Arc<[Tier]>,
     /// The tiers that have variables, in order.
     tiers: Vec<(Tier, Candidates)>,

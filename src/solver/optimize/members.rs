@@ -1,8 +1,8 @@
 //! Which searches take turns on each thread of an optimisation.
 
 use crate::search::{
-    CoreSearch, GuidedSearch, Member, NeighbourhoodSearch, Portfolio, Presolve, RelaxedSearch,
-    RestartSearch, Restarts, Start, StaticOrderSearch, Strategy, Terms, Tree,
+    CoreSearch, DispatchSearch, GuidedSearch, Member, NeighbourhoodSearch, Portfolio, Presolve,
+    RelaxedSearch, RestartSearch, Restarts, Start, StaticOrderSearch, Strategy, Terms, Tree,
 };
 use crate::solver::Query;
 
@@ -97,6 +97,10 @@ impl Method {
         let mut others: Vec<_> = wanted
             .filter_map(|(weight, make)| Some((make()?, Terms { weight, ..Terms::turns_of(turn) })))
             .collect();
+        if is_free && thread == 0 {
+            let dispatch = DispatchSearch::new(&query.statement, &tree, readout, turn);
+            others.extend(dispatch.map(|(search, terms)| (Box::new(search) as _, terms)));
+        }
         others.extend(query.hint_search(&tree));
         let leader =
             GuidedSearch::new(RestartSearch::new(tree, readout, self.strategy, self.restarts));
