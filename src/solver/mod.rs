@@ -156,7 +156,7 @@ impl Solver {
         mut on_better: impl FnMut(&Solution),
     ) -> Result<Outcome, Error> {
         self.statement.require_cost()?;
-        optimize::optimize(&self.query()?, self.strategy(), &mut on_better)
+        optimize::optimize(&self.hinted_query()?, self.strategy(), &mut on_better)
     }
 
     fn strategy(&self) -> Strategy {
@@ -166,7 +166,10 @@ impl Solver {
 
     /// Starts the clock for a question.
     fn query(&mut self) -> Result<Query, Error> {
-        let mut query = Query::new(self.statement.clone(), self.options.clone(), &self.kernel);
+        self.with_root(Query::new(self.statement.clone(), self.options.clone(), &self.kernel))
+    }
+
+    fn with_root(&mut self, mut query: Query) -> Result<Query, Error> {
         let posted = match std::mem::replace(&mut self.stage, Stage::Stated) {
             Stage::Stated => self.statement.post(query.stop(), &mut ())?,
             Stage::Posted(posted) => Some(*posted),

@@ -90,6 +90,8 @@ pub(super) struct Query {
     pub(super) options: Arc<Options>,
     /// `None` if the question was stopped before there was one.
     pub(super) root: Option<Arc<Root>>,
+    /// The solution that the hint is, if an optimisation has found it to be one.
+    pub(super) hinted: Option<RawSolution>,
     pub(super) started: Instant,
     /// Stops the other threads when one has the answer, or panics.
     pub(super) dismissal: CancelToken,
@@ -115,6 +117,7 @@ impl Query {
             statement,
             options,
             root,
+            hinted: None,
             started,
             dismissal,
             kernel,

@@ -34,7 +34,9 @@ impl<'a> Announcer<'a> {
 
     /// Past a limit it gives only the best.
     pub(in crate::solver) fn catch_up(&mut self, incumbent: &Incumbent) {
-        let bound = incumbent.bound().map(|cost| self.query.statement.objective_for(cost));
+        // The end of the integers, where an objective without a declared range starts, is no bound.
+        let least = incumbent.bound().filter(|&cost| cost > -i64::MAX);
+        let bound = least.map(|cost| self.query.statement.objective_for(cost));
         if std::mem::replace(&mut self.bound, bound) != bound {
             self.query.report(|progress| progress.bound = bound);
         }

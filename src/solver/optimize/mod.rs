@@ -4,6 +4,7 @@
 //! own for the whole model, and the first to finish has the proof.
 
 mod announcer;
+mod hinted;
 mod members;
 mod priorities;
 mod units;
@@ -28,7 +29,7 @@ pub(super) fn reseeded(query: &Query, tree: &Tree, salt: u64) -> Tree {
     tree
 }
 
-/// No solution yet, and the bound that the first propagation gives, or else the declared domains.
+/// Any hinted solution, and the bound that the first propagation gives, or else the declared domains.
 pub(super) fn first_incumbent(query: &Query) -> Incumbent {
     let (incumbent, space) =
         (Incumbent::default(), query.posted().ok().and_then(|posted| posted.space.as_ref()));
@@ -36,6 +37,7 @@ pub(super) fn first_incumbent(query: &Query) -> Incumbent {
         || query.statement.least_cost(),
         |space| space.store.min(query.readout().cost),
     ));
+    query.hinted.iter().for_each(|hinted| _ = incumbent.offer(hinted.clone()));
     incumbent
 }
 

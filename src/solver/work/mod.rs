@@ -288,7 +288,7 @@ impl Solver {
         mut on_pause: impl FnMut(&Work, &Statistics),
         mut on_better: impl FnMut(&Solution),
     ) -> Result<Outcome, Error> {
-        let query = &self.query()?;
+        let query = &self.hinted_query()?;
         let Some([to_values, back]) = Translation::both_ways(query, work)? else {
             return self.run_session(query, work, every, &mut on_pause, &mut on_better);
         };
