@@ -1,6 +1,7 @@
-//! `scripts/slurm/submit` on a real Slurm cluster of one node.
+//! `scripts/slurm/submit` on a real Slurm cluster of one node, and with stand-ins for its commands.
 
 use std::io::{BufRead, BufReader};
+use std::os::unix::fs::PermissionsExt;
 use std::process::{Child, Command, Stdio};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
@@ -106,4 +107,40 @@ fn the_clusters_limit_a_throttle_and_a_whole_node_are_respected() {
     for shard in [0, 3, 6] {
         assert!(log.contains(&format!("--threads {} --shard {shard}/7", cores.trim())), "{log}");
     }
+}
+
+/// Submits a problem in two shards, to an `sbatch` that is this script. Gives the status and the errors.
+fn submit_to(sbatch: &str, folder: &Folder, problem: &str) -> (i32, String) {
+    for (name, script) in [("sbatch", sbatch), ("scontrol", "")] {
+        folder.write(name, format!("#!/bin/sh\n{script}\n"));
+        std::fs::set_permissions(folder.path(name), PermissionsExt::from_mode(0o755)).unwrap();
+    }
+    let path = format!("{}:{}", folder.path("").display(), std::env::var("PATH").unwrap());
+    let mut submit = Command::new(format!("{SCRIPTS}/submit"));
+    submit.env("PATH", path).env("CSP", env!("CARGO_BIN_EXE_csp"));
+    let ran = submit.arg(folder.path("")).arg("2").args(problem.split(' ')).output().unwrap();
+    (ran.status.code().unwrap(), String::from_utf8(ran.stderr).unwrap())
+}
+
+#[test]
+fn submitting_loses_no_answer_and_no_other_problems_results() {
+    const AT_ONCE: &str = r#"while [ "${1#-}" != "$1" ]; do shift; done
+        for task in 0 1; do SLURM_ARRAY_TASK_ID=$task "$@" >&2; done; echo 7"#;
+    let folder = Folder::new();
+    folder.write("answer.txt", "my notes");
+    assert!(submit_to(AT_ONCE, &folder, "nqueens 6").1.contains("will not replace"));
+    assert_eq!(folder.read("answer.txt"), "my notes");
+
+    let folder = Folder::new();
+    let is_refused = || {
+        let (status, errors) = submit_to(AT_ONCE, &folder, "nqueens 7");
+        status == 2 && errors.contains("shard-0.checkpoint as the checkpoint: it is for another")
+    };
+    assert_eq!(submit_to("echo 7", &folder, "nqueens 6").0, 0);
+    assert!(is_refused(), "while the jobs wait");
+    assert_eq!(submit_to(AT_ONCE, &folder, "nqueens 6").0, 0);
+    let results = || ["answer.txt", "shard-0.json", "shard-1.json"].map(|name| folder.read(name));
+    let finished = results();
+    assert_eq!(submit_to("exit 1", &folder, "nqueens 6").0, 1);
+    assert!(is_refused() && finished[0] == "4\n" && results() == finished);
 }
