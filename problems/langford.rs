@@ -71,6 +71,10 @@ impl Puzzle for Pairs {
         Job::Count
     }
 
+    fn has_picture(&self) -> bool {
+        false
+    }
+
     fn variable_name(&self, pair: usize) -> String {
         format!("the place of the first {}", pair + 1)
     }

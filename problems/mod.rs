@@ -4,6 +4,7 @@
 //! input into plain data and knows nothing of models. It never panics, and checks a size against
 //! its limit before it takes memory for it.
 
+mod bit_matrix;
 mod coloring;
 mod cryptarithm;
 mod exactcover;
@@ -11,6 +12,7 @@ mod flexshop;
 mod golomb;
 mod jobshop;
 mod langford;
+mod lines;
 mod magic;
 mod nonogram;
 mod nqueens;

@@ -146,6 +146,8 @@ pub mod cli;
 mod constraints;
 mod error;
 mod fact;
+#[cfg(feature = "cli")]
+mod files;
 #[cfg(feature = "flatzinc")]
 pub mod flatzinc;
 mod model;

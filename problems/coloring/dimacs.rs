@@ -1,12 +1,13 @@
 //! Graphs in the DIMACS format: comments `c ...`, a header `p edge VERTICES EDGES`, then `e A B`.
 //!
-//! An edge may be listed twice or in both directions. Self loops and a wrong count of edges earn a
-//! warning. A file that has bare numbers in place of the header is an [edge list](edge_list).
+//! An edge may be listed twice or in both directions. A file that has bare numbers in place of the
+//! header is an [edge list](edge_list) or an [adjacency matrix](adjacency).
 
 use csp::puzzle::{Input, InputError, Line, is_number, plural};
 
-use super::edge_list;
+use super::super::lines::{Lines, is_damaged_pair};
 use super::graph::{EDGE_LIMIT, Edges, Graph, VERTEX_LIMIT, is_comment, is_remark};
+use super::{adjacency, edge_list};
 
 const HEADER: &str = "the header \"p edge VERTICES EDGES\"";
 const BINARY: &str = "the binary DIMACS format (.col.b) is not supported; convert it to text";
@@ -19,8 +20,8 @@ struct Header {
 
 /// Reads the whole input as one graph.
 pub fn read(input: &mut Input) -> Result<Graph, InputError> {
-    // The last line that was passed over as a title, though it starts with a number.
-    let mut doubtful = None;
+    // The lines that were passed over as titles, though they may be data.
+    let mut numbered = Lines::default();
     // A binary file starts with the length of its text part, alone on a line.
     let mut may_be_binary = false;
     while let Some(line) = input.next_filled_line()? {
@@ -36,7 +37,7 @@ pub fn read(input: &mut Input) -> Result<Graph, InputError> {
             }
             [_, _, ..] if words.iter().all(|word| is_number(word)) => {
                 input.unread_line();
-                return doubtful.map_or_else(|| edge_list::read(input), Err);
+                return read_numbers(numbered, input);
             }
             [_, _, ..]
                 if words.iter().all(|word| is_number(word.trim_start_matches(['e', 'E']))) =>
@@ -45,13 +46,28 @@ pub fn read(input: &mut Input) -> Result<Graph, InputError> {
             }
             [first, ..] if is_number(first) => {
                 may_be_binary |= line.number == 1 && words.len() == 1;
-                doubtful =
-                    Some(line.expected("the numbers of vertices and edges, or an edge", line.text));
+                numbered.push(line)?;
             }
+            _ if is_damaged_pair(line) && !is_comment(line) => numbered.push(line)?,
             _ => {}
         }
     }
+    if adjacency::is_matrix(&numbered.all()) {
+        return read_numbers(numbered, input);
+    }
     Err(input.ended_before(HEADER))
+}
+
+/// Reads a graph without a header, of which some lines are `kept` already.
+fn read_numbers(mut kept: Lines, input: &mut Input) -> Result<Graph, InputError> {
+    while let Some(line) = input.next_filled_line()? {
+        if !is_comment(line) {
+            kept.push(line)?;
+        }
+    }
+    let lines = kept.all();
+    let read = if adjacency::is_matrix(&lines) { adjacency::read } else { edge_list::read };
+    read(&lines, input)
 }
 
 fn read_edges(
@@ -71,8 +87,12 @@ fn read_edges(
     let distinct = graph.edges().count();
     if header.edges != listed && header.edges != distinct {
         let promised = plural(header.edges, "edge");
-        input
-            .warn(header.line, format_args!("the header says {promised}, the file has {distinct}"));
+        let fault = format!("the header says {promised}, the file has {distinct}");
+        // Some published files count each edge from both ends. Any other shortfall is a lost line.
+        if header.edges > listed && header.edges != 2 * listed && header.edges != 2 * distinct {
+            return Err(InputError::new(fault + "; is it cut short?").at(header.line));
+        }
+        input.warn(header.line, fault);
     }
     Ok(graph)
 }

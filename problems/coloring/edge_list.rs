@@ -5,7 +5,7 @@
 
 use csp::puzzle::{Input, InputError, Line, is_number, plural};
 
-use super::graph::{EDGE_LIMIT, Edges, Graph, VERTEX_LIMIT, is_comment, is_remark};
+use super::graph::{EDGE_LIMIT, Edges, Graph, VERTEX_LIMIT, is_remark};
 
 /// The lowest and the highest vertex so far.
 #[derive(Clone, Copy)]
@@ -39,19 +39,17 @@ impl Span {
     }
 }
 
-/// Reads the rest of the input as one graph.
-pub fn read(input: &mut Input) -> Result<Graph, InputError> {
-    let Some(line) = input.next_filled_line()? else { return Err(input.ended_before("an edge")) };
+/// Reads the lines as one graph.
+pub fn read(lines: &[Line], input: &mut Input) -> Result<Graph, InputError> {
+    let &[line, ref others @ ..] = lines else { return Err(input.ended_before("an edge")) };
     // With a third number, this might as well be a row of an adjacency matrix.
     let (first, first_line) = (pair(line, false, 2 * EDGE_LIMIT)?, line.number);
     let (mut edges, mut span) =
         (Edges::default(), Span { lowest: 1, highest: 0, line: first_line });
-    while let Some(line) = input.next_filled_line()? {
-        if !is_comment(line) {
-            let ends = pair(line, true, VERTEX_LIMIT)?;
-            span.include(ends, line.number);
-            edges.add(ends, line.number, input)?;
-        }
+    for &line in others {
+        let ends = pair(line, true, VERTEX_LIMIT)?;
+        span.include(ends, line.number);
+        edges.add(ends, line.number, input)?;
     }
     let (vertices, promised) = first;
     let may_be_header = vertices > 0 && promised <= vertices.saturating_mul(vertices - 1);

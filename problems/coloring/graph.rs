@@ -84,7 +84,7 @@ fn too_many(found: impl std::fmt::Display) -> InputError {
 
 /// Whether the line is a comment, or has no word.
 pub fn is_comment(line: Line) -> bool {
-    line.words().next().is_none_or(|first| first.starts_with(['c', 'C', '#', '%']))
+    line.without_comment().words().next().is_none_or(|first| first.starts_with(['c', 'C', '%']))
 }
 
 /// Whether `word` begins a comment at the end of a line.

@@ -1,5 +1,6 @@
 //! Graph colouring: the two ends of every edge get different colours.
 
+mod adjacency;
 mod cliques;
 mod dimacs;
 mod edge_list;
@@ -28,7 +29,7 @@ impl Problem for Coloring {
     const NAME: &str = "coloring";
     const ABOUT: &str = "Colour a graph with the fewest colours, so that neighbours differ";
     const SOURCE: Source =
-        Source::File { help: "A graph in the DIMACS format (.col), or a list of edges" };
+        Source::File { help: "A DIMACS graph (.col), a list of edges, or an adjacency matrix" };
     const EXAMPLE: &str = "\
 c A wheel with five spokes
 p edge 6 10

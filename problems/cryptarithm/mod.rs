@@ -138,6 +138,10 @@ impl Puzzle for Riddle {
         true
     }
 
+    fn has_picture(&self) -> bool {
+        false
+    }
+
     fn variable_name(&self, index: usize) -> String {
         self.letters[index].to_string()
     }

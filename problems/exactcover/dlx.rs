@@ -5,11 +5,11 @@
 
 use std::collections::{HashMap, HashSet};
 
-use csp::puzzle::{Input, InputError, Line, is_number, quoted};
+use csp::puzzle::{InputError, Line, is_number, quoted};
 
-const ITEM_LIMIT: usize = 1_000_000;
+pub const ITEM_LIMIT: usize = 1_000_000;
 /// How many items all the options together may name.
-const ENTRY_LIMIT: usize = 20_000_000;
+pub const ENTRY_LIMIT: usize = 20_000_000;
 
 /// An item of an option, and the colour that the option gives it.
 pub type Entry = (usize, Option<usize>);
@@ -44,32 +44,20 @@ struct Names {
     last_named: Vec<usize>,
 }
 
-/// Reads the whole input as one problem.
-pub fn read(input: &mut Input) -> Result<Cover, InputError> {
+/// Reads the lines that are not comments. There is at least one.
+pub fn read(lines: &[Line]) -> Result<Cover, InputError> {
     let mut known = Names::default();
+    known.read_items(lines[0])?;
     let (mut options, mut entries) = (Vec::new(), 0);
-    while let Some(line) = input.next_filled_line()? {
-        let number = line.number;
-        if line.words().next().is_none_or(|word| word.starts_with('|')) {
-            continue;
-        } else if known.items.is_empty() {
-            known.read_items(line)?;
-            continue;
-        }
+    for &line in &lines[1..] {
         let option =
             known.read_option(line).map_err(|error| known.repeat.take().unwrap_or(error))?;
         entries += option.len();
         if entries > ENTRY_LIMIT {
             let message = format!("all options together may name {ENTRY_LIMIT} items");
-            return Err(InputError::new(message).at(number));
-        }
-        if option.iter().all(|&(item, _)| item >= known.primary) {
-            input.warn(number, "an option without a primary item is ignored");
+            return Err(InputError::new(message).at(line.number));
         }
         options.push(option);
-    }
-    if known.items.is_empty() {
-        return Err(input.ended_before("a line that names the items"));
     }
     let (items, colours) = (in_order(known.items), in_order(known.colours));
     Ok(Cover { items, primary: known.primary, colours, options })

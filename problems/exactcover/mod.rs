@@ -1,6 +1,7 @@
 //! Exact cover: choose options that hold each primary item once, and agree on the secondary ones.
 
 mod dlx;
+mod format;
 
 use std::collections::BTreeMap;
 
@@ -19,7 +20,7 @@ impl Problem for ExactCover {
     const NAME: &str = "exactcover";
     const ABOUT: &str = "Count the ways to choose options that cover each item once";
     const SOURCE: Source =
-        Source::File { help: "Items, then one option a line, in Knuth's DLX format" };
+        Source::File { help: "Items and options in Knuth's DLX format, or a matrix of 0 and 1" };
     const EXAMPLE: &str = "\
 | Dominoes on a board of two rows (a, b) and three columns
 a1 a2 a3 b1 b2 b3
@@ -32,7 +33,7 @@ a2 b2
 a3 b3";
 
     fn read(&self, input: &mut Input) -> Result<Task, InputError> {
-        dlx::read(input).map(Task::solve)
+        format::read(input).map(Task::solve)
     }
 }
 
@@ -130,6 +131,10 @@ impl Puzzle for Cover {
 
     fn job(&self) -> Job {
         Job::Count
+    }
+
+    fn has_picture(&self) -> bool {
+        false
     }
 
     fn variable_name(&self, option: usize) -> String {

@@ -50,7 +50,7 @@ pub fn starts(shop: &Shop) -> Vec<i64> {
 
 #[cfg(test)]
 mod tests {
-    use super::super::shop::Operation;
+    use super::super::shop::{Numbering, Operation};
     use super::*;
 
     #[test]
@@ -59,7 +59,7 @@ mod tests {
             steps.map(|(machine, duration)| Operation { machine, duration }).to_vec()
         };
         let jobs = vec![job([(0, 2), (1, 1)]), job([(0, 3), (1, 4)]), job([(0, 0), (1, 5)])];
-        let shop = Shop { name: String::new(), machines: 2, first_machine: 0, jobs };
+        let shop = Numbering::new(2).into_shop(String::new(), jobs).unwrap();
         assert_eq!(starts(&shop), [3, 9, 0, 5, 0, 0]);
     }
 }

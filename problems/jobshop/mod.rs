@@ -100,15 +100,16 @@ impl Shop {
     }
 
     fn step(&self, index: usize) -> Operation {
-        self.jobs[index / self.machines][index % self.machines]
+        let (job, position) = self.places[index];
+        self.jobs[job][position]
     }
 
     /// A step as its machine knows it: by its job, unless that comes more than once.
     fn visit_name(&self, index: usize) -> String {
-        let (job, machine) = (index / self.machines, self.step(index).machine);
+        let ((job, position), machine) = (self.places[index], self.step(index).machine);
         match self.jobs[job].iter().filter(|step| step.machine == machine).count() {
             1 => format!("job {}", job + 1),
-            _ => format!("job {}'s step {}", job + 1, index % self.machines + 1),
+            _ => format!("job {}'s step {}", job + 1, position + 1),
         }
     }
 
@@ -215,10 +216,7 @@ impl Puzzle for Shop {
     }
 
     fn variable_name(&self, index: usize) -> String {
-        format!(
-            "the start of job {}, step {}",
-            index / self.machines + 1,
-            index % self.machines + 1
-        )
+        let (job, position) = self.places[index];
+        format!("the start of job {}, step {}", job + 1, position + 1)
     }
 }

@@ -1,15 +1,18 @@
 //! Job shops in the OR-Library format: a line `JOBS MACHINES`, then for each job a line with a
-//! machine and a duration for every step. [Taillard's layout](taillard) may follow the same line.
+//! machine and a duration for each of its steps. [Taillard's layout](taillard) may follow the same line.
 //!
 //! A file may hold several, each named by a line `instance NAME`. Prose between them is passed over.
 
 use csp::puzzle::{Input, InputError, Line, plural, quoted};
 
+use super::super::lines::Lines;
 use super::shop::{DURATION_LIMIT, Numbering, Operation, Shop, fields, is_data, next_row};
 use super::taillard;
 
 const JOB_LIMIT: usize = 1000;
 const MACHINE_LIMIT: usize = 100;
+/// In one job, and in all.
+const STEP_LIMITS: (usize, usize) = (1000, 100_000);
 const SIZE: &str = "the numbers of jobs and machines";
 
 /// Reads every shop in the input. There is at least one.
@@ -75,36 +78,56 @@ fn read_shop(input: &mut Input, name: String, previous: Option<&Shop>) -> Result
         Err(_) if has_seeds => return Err(not_a_size),
         first => first?,
     };
-    let is_taillard = taillard::starts_at(first, machines);
+    let (has_heading, fits_taillard) =
+        (taillard::has_heading(first), fields(first).len() == machines);
     if has_seeds {
         taillard::check_is_job_shop(first)?;
+        if !has_heading && !fits_taillard {
+            return Err(not_a_size);
+        }
     }
-    input.unread_line();
-    let mut numbering = Numbering::new(machines);
-    let jobs = match (is_taillard, has_seeds) {
-        (true, _) => taillard::read_jobs(input, jobs, &mut numbering)?,
-        (false, false) => read_jobs(input, jobs, &mut numbering)?,
-        (false, true) => return Err(not_a_size),
+    if !has_heading {
+        input.unread_line();
+    }
+    let mut kept = Lines::default();
+    for number in 1..=jobs {
+        kept.push(next_row(input, &format!("job {number} of {jobs}"))?)?;
+    }
+    let (rows, mut numbering) = (kept.all(), Numbering::new(machines));
+    let jobs = if has_seeds || has_heading || fits_taillard && taillard::goes_on(input, machines)? {
+        taillard::read_jobs(&rows, input, &mut numbering)?
+    } else {
+        read_jobs(&rows, input, &mut numbering)?
     };
     numbering.into_shop(name, jobs)
 }
 
 fn read_jobs(
+    rows: &[Line],
     input: &mut Input,
-    count: usize,
     numbering: &mut Numbering,
 ) -> Result<Vec<Vec<Operation>>, InputError> {
-    (1..=count)
-        .map(|number| job(next_row(input, &format!("job {number} of {count}"))?, numbering))
-        .collect()
+    let jobs = rows.iter().map(|&row| job(row, numbering)).collect::<Result<Vec<_>, _>>()?;
+    let steps: usize = jobs.iter().map(Vec::len).sum();
+    if steps > STEP_LIMITS.1 {
+        return Err(InputError::expected(format!("at most {} steps", STEP_LIMITS.1), steps));
+    }
+    if let [before @ .., last] = &jobs[..]
+        && before.len() > 1
+        && before.iter().all(|job| job.len() == numbering.machines)
+        && last.len() < numbering.machines
+    {
+        input.warn(rows[before.len()].number, "only this job is short; is the file complete?");
+    }
+    Ok(jobs)
 }
 
 fn job(line: Line, numbering: &mut Numbering) -> Result<Vec<Operation>, InputError> {
-    let (words, machines) = (fields(line), numbering.machines);
-    if words.len() != 2 * machines {
-        let steps = plural(machines, "step");
-        let expected = format!("{} numbers, a machine and a duration for {steps}", 2 * machines);
-        return Err(InputError::expected(expected, words.len()).at(line.number));
+    let words = fields(line);
+    if words.len() % 2 == 1 || words.len() > 2 * STEP_LIMITS.0 {
+        let expected =
+            format!("a machine and a duration for each of up to {} steps", STEP_LIMITS.0);
+        return Err(InputError::expected(expected, plural(words.len(), "number")).at(line.number));
     }
     let step = |pair: &[&str]| {
         Ok(Operation {

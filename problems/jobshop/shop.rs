@@ -24,6 +24,8 @@ pub struct Shop {
     pub first_machine: usize,
     /// Each job's steps, in order.
     pub jobs: Vec<Vec<Operation>>,
+    /// Of every step, job by job: its job, and its position there.
+    pub places: Vec<(usize, usize)>,
 }
 
 /// Finds out whether a file counts its machines from 0 or from 1.
@@ -69,7 +71,8 @@ impl Numbering {
     ) -> Result<Shop, InputError> {
         let (machines, first_machine) = (self.machines, self.first_machine()?.unwrap_or(0));
         jobs.iter_mut().flatten().for_each(|step| step.machine -= first_machine);
-        Ok(Shop { name, machines, first_machine, jobs })
+        let places = (0..jobs.len()).flat_map(|job| (0..jobs[job].len()).map(move |at| (job, at)));
+        Ok(Shop { name, machines, first_machine, places: places.collect(), jobs })
     }
 }
 

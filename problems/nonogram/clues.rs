@@ -2,7 +2,7 @@
 
 use csp::puzzle::{InputError, Line, is_number};
 
-pub const SIDE_LIMIT: usize = 250;
+pub const SIDE_LIMIT: usize = 512;
 
 /// The lengths of a line's runs of filled cells, in order.
 pub type Clue = Vec<usize>;
@@ -24,7 +24,7 @@ pub fn fields<'a>(line: Line<'a>) -> impl Iterator<Item = &'a str> {
 /// Reads a line as a clue.
 pub fn clue(line: Line) -> Result<Clue, InputError> {
     let mut runs = Vec::new();
-    for word in fields(line).take_while(|word| !word.starts_with('#')) {
+    for word in fields(line.without_comment()) {
         let length = word.trim_end_matches(|letter: char| letter.is_ascii_alphabetic());
         if length.len() + 1 == word.len() && is_number(length) {
             return Err(line.expected("a run without a colour (black and white only)", word));

@@ -79,7 +79,7 @@ impl Section {
             match first {
                 None if self.lines.len() >= 4 * SIDE_LIMIT => {}
                 None => self.lines.push((line.number, None)),
-                Some(word) if word.starts_with('#') => {}
+                Some(_) if fields(line.without_comment()).next().is_none() => {}
                 Some(word) if self.ends_at(line, word) => {
                     input.unread_line();
                     break;
@@ -108,31 +108,26 @@ impl Section {
             || word.starts_with(char::is_alphabetic) && (is_full || may_be_full && is_key_with_text)
     }
 
-    /// The number of clues when no size is given. Blank lines between clues are clues too, unless
-    /// the same number of them stands before every clue.
-    fn count_clues(&self, input: &mut Input) -> usize {
+    /// The number of clues when no size is given. Blank lines between them are spacing if the same
+    /// number stands before every clue, and otherwise might be clues themselves.
+    fn count_clues(&self) -> Result<usize, InputError> {
         let is_clue = |(_, clue): &(usize, Option<Clue>)| clue.is_some();
         let gaps: Vec<_> = self.lines.split(is_clue).take(self.filled).collect();
         let is_spacing = gaps.windows(2).all(|pair| pair[0].len() == pair[1].len());
         match gaps.iter().skip(1).find_map(|gap| gap.first()) {
-            Some(&(line, _)) if !is_spacing => {
-                input.warn(line, "with no size given, a blank line is taken for the clue 0");
-                self.filled + gaps.iter().map(|gap| gap.len()).sum::<usize>()
-            }
-            _ => self.filled.max(1),
+            Some(&(line, _)) if !is_spacing => Err(InputError::new(
+                "this blank line may be a clue or not; write 0 for an empty line, or give the sizes",
+            )
+            .at(line)),
+            _ => Ok(self.filled.max(1)),
         }
     }
 
     /// Blank lines are mere spacing if there are enough clues without them.
-    fn finish(mut self, noun: &str, input: &mut Input) -> Result<Vec<Clue>, InputError> {
+    fn finish(mut self, noun: &str, input: &Input) -> Result<Vec<Clue>, InputError> {
         let heading =
             self.heading.ok_or_else(|| input.ended_before(format_args!("\"{noun}s\"")))?;
-        let size = self.size.unwrap_or_else(|| self.count_clues(input));
-        if size > SIDE_LIMIT {
-            return Err(
-                InputError::expected(format!("at most {SIDE_LIMIT} clues"), size).at(heading)
-            );
-        }
+        let size = self.size.map_or_else(|| self.count_clues(), Ok)?;
         if self.filled >= size {
             self.lines.retain(|(_, clue)| clue.is_some());
         }

@@ -4,21 +4,25 @@ mod tsplib;
 
 use clap::Args;
 use csp::puzzle::{
-    Anchor, Diagram, Given, Input, InputError, Job, Problem, Puzzle, Source, Svg, Task, joined,
-    name_values,
+    Anchor, Decimal, Diagram, Given, Input, InputError, Job, Problem, Puzzle, Source, Svg, Task,
+    joined, name_values,
 };
 use csp::{IntVar, Model, circuit_with_costs};
 
-use self::tsplib::Cities;
+use self::tsplib::{Cities, Zero};
 
 #[derive(Args)]
-pub struct Salesman {}
+pub struct Salesman {
+    /// What a 0 off the diagonal of a matrix means [default: a road in TSPLIB; otherwise it is refused]
+    #[arg(long, value_enum, value_name = "MEANING")]
+    zero_is: Option<Zero>,
+}
 
 impl Problem for Salesman {
     const NAME: &str = "tsp";
     const ABOUT: &str = "Find the shortest tour that visits every city once";
     const SOURCE: Source = Source::File {
-        help: "A TSPLIB file, or N and then N points or N rows of distances (0 for no road)",
+        help: "A TSPLIB file, a list of points, or a matrix of distances (- for no road)",
     };
     const EXAMPLE: &str = "\
 TYPE: TSP
@@ -35,7 +39,7 @@ NODE_COORD_SECTION
 EOF";
 
     fn read(&self, input: &mut Input) -> Result<Task, InputError> {
-        tsplib::read(input).map(Task::solve)
+        tsplib::read(input, self.zero_is).map(Task::solve)
     }
 }
 
@@ -52,7 +56,10 @@ impl Puzzle for Cities {
         let successors: Vec<IntVar> = self.distances.iter().map(successor).collect();
         let costs = self.distances.iter().map(|row| row.iter().map(|road| road.unwrap_or(0)));
         let length = model.int(..);
-        model.name("the length", &length);
+        match self.unit.decimals {
+            0 => model.name("the length", &length),
+            decimals => model.name(format!("the length times 10^{decimals}"), &length),
+        }
         for (city, &next) in successors.iter().enumerate() {
             name_values(model, self.variable_name(city), next, |to| format!("city {}", to + 1));
         }
@@ -74,7 +81,14 @@ impl Puzzle for Cities {
     fn draw(&self, successors: &[i64]) -> String {
         let legs = self.distances.iter().zip(successors).filter_map(|(row, &to)| row[to as usize]);
         let cities = joined(tour(successors).map(|city| city + 1).chain([1]), " ");
-        format!("length {}: {cities}", legs.sum::<i64>())
+        let (decimals, cut) =
+            (self.unit.decimals - self.unit.doubtful, 10_i64.pow(self.unit.doubtful));
+        let length = Decimal::new((legs.sum::<i64>() + cut / 2).div_euclid(cut), decimals);
+        format!("length {length}: {cities}")
+    }
+
+    fn decimals(&self) -> u32 {
+        self.unit.decimals
     }
 
     fn draws_one_line(&self) -> bool {
@@ -114,6 +128,10 @@ impl Puzzle for Cities {
             picture.text((x + 5.0, y - 8.0), 10.0, Anchor::Start, "black", &(city + 1).to_string());
         }
         Some(picture)
+    }
+
+    fn has_picture(&self) -> bool {
+        self.positions.is_some()
     }
 
     fn diagram(&self) -> Option<Diagram> {

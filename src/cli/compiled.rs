@@ -40,12 +40,27 @@ impl Compiled {
     /// The solver for `puzzle` under its givens, and for the job that `flags` ask for.
     pub fn of(puzzle: &dyn Puzzle, flags: &RunFlags, stop: &Stop) -> Result<Self, Failure> {
         let hint = flags.hint.as_deref().map(hint::read).transpose()?;
+        Self::with_hint(
+            puzzle,
+            hint.map_or_else(Vec::new, |values| puzzle.hint(&values)),
+            flags,
+            stop,
+        )
+    }
+
+    /// As [`of`](Self::of), with these values to start from.
+    pub fn with_hint(
+        puzzle: &dyn Puzzle,
+        hint: Vec<Given>,
+        flags: &RunFlags,
+        stop: &Stop,
+    ) -> Result<Self, Failure> {
         let state = |model: &mut Model| {
             let variables = puzzle.state(model);
-            if let Some(values) = hint {
+            if !hint.is_empty() {
                 // The puzzle may have changed since, so what names no variable is passed over.
                 let known = |(index, value): Given| Some((*variables.get(index)?, value));
-                model.hint(puzzle.hint(&values).into_iter().filter_map(known));
+                model.hint(hint.into_iter().filter_map(known));
             }
             variables
         };

@@ -3,6 +3,7 @@
 use std::process::ExitCode;
 
 use super::output;
+use crate::files::OutputError;
 
 /// Why there is no answer, in one line.
 #[derive(Debug)]
@@ -32,6 +33,16 @@ impl From<csp::Error> for Failure {
     /// The library refuses only what it was asked, and that comes from the input and the flags.
     fn from(error: csp::Error) -> Self {
         Self::Usage(error.to_string())
+    }
+}
+
+impl From<OutputError> for Failure {
+    fn from(error: OutputError) -> Self {
+        if error.is_refusal {
+            Self::Usage(error.to_string())
+        } else {
+            Self::Other(error.to_string())
+        }
     }
 }
 

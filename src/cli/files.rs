@@ -5,14 +5,12 @@
 
 use std::ffi::OsString;
 use std::fs;
-use std::path::{self, Path, PathBuf};
+use std::path::{Path, PathBuf};
 
 use same_file::Handle;
 
 use super::failure::Failure;
-
-/// How many symbolic links in a row are followed. Linux gives up after as many.
-const MOST_LINKS: usize = 40;
+use crate::files::resolved;
 
 /// The files that a command uses.
 #[derive(Default)]
@@ -83,10 +81,7 @@ impl Identity {
         if let Ok(handle) = Handle::from_path(path) {
             return Some(Self::File(handle));
         }
-        // Writing through a dangling link makes the file at which it points.
-        let target = |link: &PathBuf| Some(link.parent()?.join(fs::read_link(link).ok()?));
-        let path =
-            std::iter::successors(path::absolute(path).ok(), target).take(MOST_LINKS).last()?;
+        let path = resolved(path).ok()?;
         Some(Self::Name(Handle::from_path(path.parent()?).ok()?, path.file_name()?.to_owned()))
     }
 }

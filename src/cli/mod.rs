@@ -73,6 +73,9 @@ enum Command {
 /// it from `main` and return its status. It takes over the standard streams, SIGINT and SIGTERM,
 /// and may end the process. The [`puzzle`](crate::puzzle) module has an example.
 pub fn main(problems: &[Entry]) -> ExitCode {
+    // A limit on the size of files is then an error to report, and not the end of the process.
+    #[cfg(unix)]
+    let _ = signal_hook::flag::register(signal_hook::consts::SIGXFSZ, Default::default());
     let words = with_implied_command(std::env::args_os().collect());
     let matches = parser(in_question(problems, &words)).get_matches_from(words);
     let command = Command::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());

@@ -19,19 +19,15 @@ fn is_wanted() -> bool {
     io::stderr().is_terminal() && std::env::var_os("TERM").is_none_or(|terminal| terminal != "dumb")
 }
 
-/// Shows the progress of `solver`'s searches.
-pub fn attach(solver: &mut Solver) {
-    attach_after(solver, 0.0);
-}
-
-/// As [`attach`], for a search on which earlier runs have spent some seconds.
-pub fn attach_after(solver: &mut Solver, seconds: f64) {
+/// Shows the progress of `solver`'s searches, on which earlier runs have spent some `seconds`. The
+/// objective has so many `decimals`.
+pub fn attach(solver: &mut Solver, seconds: f64, decimals: u32) {
     let earlier = Duration::try_from_secs_f64(seconds).unwrap_or_default();
     if is_wanted() {
         solver.on_progress(move |progress: &Progress| {
             if progress.elapsed >= QUIET_START {
                 let found = match progress.objective {
-                    Some(best) => standing(best, progress.bound.zip(progress.gap())),
+                    Some(best) => standing(best, progress.bound.zip(progress.gap()), decimals),
                     None => plural(progress.nodes, "node"),
                 };
                 show(&status(progress.fraction, progress.elapsed.saturating_add(earlier), &found));

@@ -4,9 +4,11 @@ use std::ops::Add;
 
 use csp::{Outcome, Statistics, Status};
 use serde::de::Error;
+use serde::ser::SerializeMap;
 use serde::{Deserialize, Deserializer, Serialize};
 
 use super::explain::Reason;
+use crate::puzzle::Decimal;
 
 /// A line of JSON output.
 #[derive(Serialize)]
@@ -16,7 +18,7 @@ pub enum Record<'a> {
     Solution {
         values: Vec<i64>,
         #[serde(skip_serializing_if = "Option::is_none")]
-        objective: Option<i64>,
+        objective: Option<Decimal>,
     },
     /// The end of one puzzle's answer.
     Result {
@@ -41,24 +43,37 @@ impl Record<'_> {
 }
 
 /// What a search found and proved.
-#[derive(Serialize)]
+#[derive(Clone, Copy)]
 pub struct Summary {
     /// What was proved.
-    #[serde(serialize_with = "status_name")]
     pub status: Status,
     /// How many solutions were found.
     pub count: u128,
     /// The best value found.
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub objective: Option<i64>,
     /// A value that no solution beats.
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub bound: Option<i64>,
     /// How far that is from the best, as a part of it. A reader of JSON can work it out.
-    #[serde(skip)]
     pub gap: Option<f64>,
+    /// How many of the last digits of the objective and the bound are decimals.
+    pub decimals: u32,
     /// What it took.
     pub stats: Stats,
+}
+
+impl Serialize for Summary {
+    fn serialize<S: serde::Serializer>(&self, out: S) -> Result<S::Ok, S::Error> {
+        let mut fields = out.serialize_map(None)?;
+        fields.serialize_entry("status", status_name(self.status))?;
+        fields.serialize_entry("count", &self.count)?;
+        for (name, value) in [("objective", self.objective), ("bound", self.bound)] {
+            if let Some(value) = value {
+                fields.serialize_entry(name, &Decimal::new(value, self.decimals))?;
+            }
+        }
+        fields.serialize_entry("stats", &self.stats)?;
+        fields.end()
+    }
 }
 
 /// What a search took.
@@ -125,18 +140,20 @@ impl Summary {
     /// The summary of a search that was stopped before it began.
     pub fn not_started() -> Self {
         let stats = Stats { engine: "general", ..Stats::default() };
-        Self { status: Status::Stopped, count: 0, objective: None, bound: None, gap: None, stats }
+        let (objective, bound, gap) = (None, None, None);
+        Self { status: Status::Stopped, count: 0, objective, bound, gap, decimals: 0, stats }
     }
 
     /// How an optimisation with a solution stands.
     pub fn standing(&self) -> String {
-        standing(self.objective.unwrap_or_default(), self.bound.zip(self.gap))
+        standing(self.objective.unwrap_or_default(), self.bound.zip(self.gap), self.decimals)
     }
 }
 
 /// The best value, with its bound and gap: "best 812, at least 798, gap 1.7%".
-pub fn standing(best: i64, proved: Option<(i64, f64)>) -> String {
-    let Some((bound, gap)) = proved else { return format!("best {best}") };
+pub fn standing(best: i64, proved: Option<(i64, f64)>, decimals: u32) -> String {
+    let shown = |value| Decimal::new(value, decimals);
+    let Some((bound, gap)) = proved else { return format!("best {}", shown(best)) };
     let side = if bound > best { "most" } else { "least" };
     // An open gap never reads as zero.
     let percent = if gap > 0.0 && gap < 0.0005 {
@@ -144,7 +161,7 @@ pub fn standing(best: i64, proved: Option<(i64, f64)>) -> String {
     } else {
         format!("{:.1}", 100.0 * gap)
     };
-    format!("best {best}, at {side} {bound}, gap {percent}%")
+    format!("best {}, at {side} {}, gap {percent}%", shown(best), shown(bound))
 }
 
 impl From<&Outcome> for Summary {
@@ -155,6 +172,7 @@ impl From<&Outcome> for Summary {
             objective: outcome.objective(),
             bound: outcome.bound(),
             gap: outcome.gap(),
+            decimals: 0,
             stats: outcome.statistics().into(),
         }
     }
@@ -166,13 +184,13 @@ fn engine_name<'a, D: Deserializer<'a>>(source: D) -> Result<EngineName, D::Erro
     known.ok_or_else(|| D::Error::custom("unknown engine"))
 }
 
-fn status_name<S: serde::Serializer>(status: &Status, out: S) -> Result<S::Ok, S::Error> {
-    out.serialize_str(match status {
+fn status_name(status: Status) -> &'static str {
+    match status {
         Status::Complete => "complete",
         Status::Unsatisfiable => "unsatisfiable",
         Status::Satisfiable => "satisfiable",
         Status::Optimal => "optimal",
         Status::WithinGap => "within_gap",
         _ => "stopped",
-    })
+    }
 }

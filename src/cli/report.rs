@@ -9,7 +9,7 @@ use super::record::{Record, Summary};
 use super::session::Session;
 use super::sink::Sink;
 use super::totals::Totals;
-use crate::puzzle::{Job, Puzzle, plural, printable};
+use crate::puzzle::{Decimal, Job, Puzzle, plural, printable};
 
 /// The answer to a puzzle that has none.
 pub const NO_SOLUTION: &str = "no solution";
@@ -59,6 +59,7 @@ impl<'a> Report<'a> {
             self.kept = Some(values.clone());
         }
         if self.session.flags.json {
+            let objective = objective.map(|value| Decimal::new(value, self.puzzle.decimals()));
             self.sink.print(
                 &Record::Solution { values: self.puzzle.json_values(values), objective }.line(),
             );
@@ -102,6 +103,7 @@ impl<'a> Report<'a> {
 
     /// Ends the answer. A search that was stopped is a failure, which says what is known.
     pub fn result(&mut self, summary: &Summary, reason: Option<Reason>) -> Result<(), Failure> {
+        let summary = &Summary { decimals: self.puzzle.decimals(), ..*summary };
         self.add_to_totals(summary);
         let unexplained = self.session.flags.explain
             && summary.status == Status::Unsatisfiable

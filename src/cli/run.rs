@@ -1,6 +1,5 @@
 //! `csp run`: reads the input, and answers each puzzle in it in order.
 
-use std::path::Path;
 use std::sync::Arc;
 use std::time::Instant;
 
@@ -18,7 +17,11 @@ use super::sink::Sink;
 use super::source::OpenInput;
 use super::stop::Stop;
 use super::{generate, long, output, pipeline, progress};
-use crate::puzzle::{NextPuzzle, Puzzle, Task};
+use crate::files::{Kind, Output};
+use crate::puzzle::{NextPuzzle, Puzzle, Svg, Task};
+
+const PICTURE: Kind =
+    Kind { name: "a picture that csp has drawn", begins: |text| text.starts_with(Svg::OPENING) };
 
 /// Does what `csp run` was asked.
 pub fn run(invocation: &Invocation<RunFlags>) -> Result<(), Failure> {
@@ -92,17 +95,24 @@ fn solve_first(
     origin: Option<Origin>,
     sink: &mut Sink,
 ) -> Result<(), Failure> {
+    let picture =
+        session.flags.svg.as_deref().map(|path| Output::new(path, PICTURE)).transpose()?;
+    if picture.is_some() && !puzzle.has_picture() {
+        return Err(no_picture());
+    }
     let mut compiled =
         session.stop.preparing(|| Compiled::of(puzzle, &session.flags, &session.stop))?;
     compiled.solver.threads(session.flags.threads());
-    progress::attach(&mut compiled.solver);
+    progress::attach(&mut compiled.solver, 0.0, puzzle.decimals());
     let mut report = Report::new(session, puzzle, sink, true)?;
     let result = match origin {
         Some(origin) => long::answer(&mut compiled, &mut report, origin),
         None => answer(&mut compiled, &mut report),
     };
-    match (&session.flags.svg, report.kept_solution()) {
-        (Some(path), Some(values)) => save_picture(path, puzzle, values)?,
+    match (picture, report.kept_solution()) {
+        (Some(file), Some(values)) => {
+            file.write(&puzzle.picture(values).ok_or_else(no_picture)?.to_string())?
+        }
         (Some(_), None) if result.is_ok() => {
             output::note("no picture is saved: there is no solution to draw")
         }
@@ -125,9 +135,6 @@ fn solve_rest(
     })
 }
 
-fn save_picture(path: &Path, puzzle: &dyn Puzzle, values: &[i64]) -> Result<(), Failure> {
-    let no_picture = || Failure::Usage("--svg: this puzzle has no picture".to_owned());
-    let picture = puzzle.picture(values).ok_or_else(no_picture)?;
-    std::fs::write(path, picture.to_string())
-        .map_err(|error| Failure::Other(format!("cannot write {}: {error}", path.display())))
+fn no_picture() -> Failure {
+    Failure::Usage("--svg: this puzzle has no picture".to_owned())
 }

@@ -14,12 +14,18 @@ use super::invocation::Invocation;
 use super::record::{Record, Summary};
 use super::source::OpenInput;
 use super::{output, stepper};
+use crate::files::{Kind, Output};
 use crate::puzzle::{Diagram, Job, Puzzle, Source, joined, plural, printable};
 use crate::trace::{self, Request, Terminal, Trace};
 
 /// The default limits on steps: for reading from top to bottom, and for browsing.
 const STEPS_TO_PRINT: u64 = 1_000;
 const STEPS_TO_BROWSE: u64 = 100_000;
+
+const PAGE: Kind = Kind {
+    name: "a page that csp trace has written",
+    begins: |text| text.starts_with("<!doctype html>") && text.contains("<title>csp trace</title>"),
+};
 
 /// The flags of `csp trace`.
 #[derive(Args, Clone)]
@@ -83,11 +89,13 @@ pub fn trace(invocation: &Invocation<TraceFlags>) -> Result<(), Failure> {
         None => files.write_standard_output()?,
     }
     let (mut input, task) = OpenInput::read_task(invocation)?;
-    let trace = record(&*input.only_puzzle(task, "csp trace")?, flags)?;
+    let page = flags.html.as_deref().map(|path| Output::new(path, PAGE)).transpose()?;
+    let puzzle = input.only_puzzle(task, "csp trace")?;
+    let trace = record(&*puzzle, flags)?;
     let terminal = Terminal::new(&trace, flags.ascii, !flags.ascii && has_colour());
-    match &flags.html {
-        Some(path) => save_page(&trace, &title(invocation), path)?,
-        None if flags.json => print_events(&trace),
+    match &page {
+        Some(file) => save_page(&trace, &title(invocation), file)?,
+        None if flags.json => print_events(&trace, puzzle.decimals()),
         None if flags.step => stepper::browse(&trace, &terminal)?,
         None => {
             output::print(&terminal.legend());
@@ -154,17 +162,22 @@ fn title(invocation: &Invocation<TraceFlags>) -> String {
     printable(format!("{} {}", invocation.entry.name, joined(input, " ")).trim_end()).into_owned()
 }
 
-fn save_page(trace: &Trace, title: &str, path: &Path) -> Result<(), Failure> {
-    std::fs::write(path, trace::page(trace, title))
-        .map_err(|error| Failure::Other(format!("cannot write {}: {error}", path.display())))?;
-    output::note(&format!("saved {} in {}", plural(trace.last_step(), "step"), path.display()));
+fn save_page(trace: &Trace, title: &str, file: &Output) -> Result<(), Failure> {
+    file.write(&trace::page(trace, title))?;
+    let steps = plural(trace.last_step(), "step");
+    output::note(&format!("saved {steps} in {}", file.path().display()));
     Ok(())
 }
 
-fn print_events(trace: &Trace) {
+fn print_events(trace: &Trace, decimals: u32) {
     trace::json_lines(trace).for_each(|line| output::print(&line));
     let (status, count) = (trace.status(), trace.solutions() as u128);
-    let summary =
-        &Summary { status, count, objective: trace.objective(), ..Summary::from(&trace.outcome) };
+    let summary = &Summary {
+        status,
+        count,
+        objective: trace.objective(),
+        decimals,
+        ..Summary::from(&trace.outcome)
+    };
     output::print(&Record::Result { summary, line: None, explanation: None }.line());
 }

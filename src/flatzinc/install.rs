@@ -4,6 +4,8 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 use std::{env, fs, io};
 
+use crate::files::{Kind, Output, OutputError};
+
 /// Pairs each named file of `library/` with its text.
 macro_rules! embed {
     ($($name:literal,)*) => { &[$(($name, include_str!(concat!("library/", $name))),)*] };
@@ -72,6 +74,19 @@ const LIBRARY: &[(&str, &str)] = embed![
 /// Not plain `csp`, which may be the program itself when it is installed beside its configuration.
 const LIBRARY_FOLDER: &str = "csp-library";
 
+const SOLVER_ID: &str = "csp-engine.csp";
+
+const CONFIGURATION: Kind =
+    Kind { name: "a configuration that csp has written", begins: |text| text.contains(SOLVER_ID) };
+/// A file of the library beside csp's own configuration, which an earlier version may have written.
+const INSTALLED: Kind = Kind {
+    name: "a file of csp's library",
+    begins: |text| ["predicate ", "function ", "include "].iter().any(|word| text.contains(word)),
+};
+/// Without that configuration, the folder may be anyone's.
+const HALF_INSTALLED: Kind =
+    Kind { begins: |text| LIBRARY.iter().any(|&(_, own)| own == text), ..INSTALLED };
+
 /// Use csp as a MiniZinc solver
 #[derive(Debug, clap::Args)]
 pub struct MinizincArgs {
@@ -99,7 +114,7 @@ impl MinizincArgs {
             }
             Err(error) => {
                 eprintln!("error: {error}");
-                ExitCode::FAILURE
+                ExitCode::from(if error.kind() == io::ErrorKind::AlreadyExists { 2 } else { 1 })
             }
         }
     }
@@ -116,19 +131,33 @@ fn user_solver_folder() -> io::Result<PathBuf> {
 
 /// Returns the configuration's path. It is written last, so that it never names half a library.
 fn install(folder: &Path) -> io::Result<PathBuf> {
-    let library = folder.join(LIBRARY_FOLDER);
-    fs::create_dir_all(&library).map_err(cannot_write(&library))?;
-    for (name, text) in LIBRARY {
-        let file = library.join(name);
-        fs::write(&file, text).map_err(cannot_write(&file))?;
-    }
-    let file = folder.join("csp.msc");
-    fs::write(&file, configuration()?).map_err(cannot_write(&file))?;
-    Ok(file)
+    let (library, path) = (folder.join(LIBRARY_FOLDER), folder.join("csp.msc"));
+    let kind = if fs::metadata(&path).is_ok_and(|file| file.len() > 0) {
+        INSTALLED
+    } else {
+        HALF_INSTALLED
+    };
+    create_folder(folder)?;
+    let configuration = configuration()?;
+    let last = (Output::new(&path, CONFIGURATION)?, &*configuration);
+    create_folder(&library)?;
+    let tried = |&(name, text)| Ok((Output::new(&library.join::<&str>(name), kind)?, text));
+    let files: Vec<_> = LIBRARY.iter().map(tried).collect::<Result<_, OutputError>>()?;
+    files.iter().chain([&last]).try_for_each(|(file, text)| file.write(text))?;
+    Ok(path)
 }
 
-fn cannot_write(path: &Path) -> impl Fn(io::Error) -> io::Error {
-    move |error| io::Error::other(format!("cannot write {}: {error}", path.display()))
+fn create_folder(path: &Path) -> io::Result<()> {
+    fs::create_dir_all(path)
+        .map_err(|error| io::Error::other(format!("cannot write {}: {error}", path.display())))
+}
+
+impl From<OutputError> for io::Error {
+    fn from(error: OutputError) -> Self {
+        let kind =
+            if error.is_refusal { io::ErrorKind::AlreadyExists } else { io::ErrorKind::Other };
+        Self::new(kind, error.to_string())
+    }
 }
 
 fn configuration() -> io::Result<String> {
@@ -137,7 +166,7 @@ fn configuration() -> io::Result<String> {
         io::Error::other(format!("MiniZinc cannot name {}: it is not UTF-8", program.display()))
     })?;
     let configuration = serde_json::json!({
-        "id": "csp-engine.csp",
+        "id": SOLVER_ID,
         "name": "csp",
         "description": env!("CARGO_PKG_DESCRIPTION"),
         "version": env!("CARGO_PKG_VERSION"),

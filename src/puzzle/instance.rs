@@ -36,6 +36,11 @@ pub trait Puzzle: Send + Sync + 'static {
         Job::First
     }
 
+    /// How many of the objective's last digits are decimals: with 2, 1250 is shown as 12.5.
+    fn decimals(&self) -> u32 {
+        0
+    }
+
     /// Whether drawings are single lines, which need no blank line between them.
     fn draws_one_line(&self) -> bool {
         false
@@ -44,6 +49,11 @@ pub trait Puzzle: Send + Sync + 'static {
     /// A solution as a picture, for `--svg`.
     fn picture(&self, _values: &[i64]) -> Option<Svg> {
         None
+    }
+
+    /// Whether there can be a [`picture`](Self::picture). If not, `--svg` is refused before the search.
+    fn has_picture(&self) -> bool {
+        true
     }
 
     /// The board on which `csp trace` shows a search. Without one it lists the variables.

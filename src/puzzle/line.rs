@@ -21,9 +21,14 @@ impl<'a> Line<'a> {
         self.text.split(separates).filter(|word| !word.is_empty())
     }
 
-    /// The line up to its first `#`.
+    /// The line up to its first `#`. A spreadsheet's error, such as `#N/A`, is no comment.
     pub fn without_comment(self) -> Self {
-        Self { text: self.text.split('#').next().unwrap_or_default().trim_end(), ..self }
+        const ERRORS: [&str; 7] =
+            ["#N/A", "#DIV/0!", "#NAME?", "#NULL!", "#NUM!", "#REF!", "#VALUE!"];
+        let is_comment =
+            |&at: &usize| !ERRORS.iter().any(|error| self.text[at..].starts_with(error));
+        let end = self.text.match_indices('#').map(|(at, _)| at).find(is_comment);
+        Self { text: self.text[..end.unwrap_or(self.text.len())].trim_end(), ..self }
     }
 
     /// The error for finding the text `found` here, where `expected` should be.

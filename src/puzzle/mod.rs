@@ -34,7 +34,7 @@ pub use input::Input;
 pub use instance::{Given, Job, Puzzle};
 pub use line::Line;
 pub use naming::{name_outcomes, name_values};
-pub use number::is_number;
+pub use number::{Decimal, is_number};
 pub use problem::{Entry, NextPuzzle, Problem, Source, Task};
 pub use svg::{Anchor, Svg, palette};
 pub(crate) use text::digest;

@@ -1,5 +1,40 @@
 //! Numbers as files spell them: `7`, `+7`, `7.0`, `7.` and `0.7e+01` are all seven.
 
+use std::fmt::{self, Display};
+
+/// A whole number whose last digits are decimals, as an objective's [may be](super::Puzzle::decimals).
+#[derive(Clone, Copy, Debug)]
+pub struct Decimal {
+    digits: i64,
+    decimals: u32,
+}
+
+impl Decimal {
+    /// `digits` divided by ten to the power `decimals`.
+    pub fn new(digits: i64, decimals: u32) -> Self {
+        Self { digits, decimals }
+    }
+
+    fn nearest_float(self) -> f64 {
+        real(&format!("{}e-{}", self.digits, self.decimals)).expect("it is spelt as a number")
+    }
+}
+
+impl Display for Decimal {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if self.decimals == 0 { self.digits.fmt(out) } else { self.nearest_float().fmt(out) }
+    }
+}
+
+impl serde::Serialize for Decimal {
+    fn serialize<S: serde::Serializer>(&self, out: S) -> Result<S::Ok, S::Error> {
+        match self.decimals {
+            0 => out.serialize_i64(self.digits),
+            _ => out.serialize_f64(self.nearest_float()),
+        }
+    }
+}
+
 /// Whether `word` is a number, whole or not. `inf` and `nan` are words.
 pub fn is_number(word: &str) -> bool {
     real(word).is_some()

@@ -26,6 +26,12 @@ pub struct Svg {
 }
 
 impl Svg {
+    /// How every picture begins. A file that does may be replaced by another picture.
+    pub(crate) const OPENING: &str = concat!(
+        r#"<svg xmlns="http://www.w3.org/2000/svg" font-family="sans-serif" "#,
+        r#"stroke-linecap="round" stroke-linejoin="round" "#
+    );
+
     /// An empty picture.
     pub fn new(width: f64, height: f64) -> Self {
         let mut picture = Self { size: (width, height), elements: Vec::new() };
@@ -87,8 +93,7 @@ impl Svg {
 impl Display for Svg {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         let (width, height) = (rounded(self.size.0), rounded(self.size.1));
-        write!(out, r#"<svg xmlns="http://www.w3.org/2000/svg" font-family="sans-serif" "#)?;
-        write!(out, r#"stroke-linecap="round" stroke-linejoin="round" "#)?;
+        out.write_str(Self::OPENING)?;
         writeln!(out, r#"width="{width}" height="{height}" viewBox="0 0 {width} {height}">"#)?;
         self.elements.iter().try_for_each(|element| writeln!(out, "{element}"))?;
         writeln!(out, "</svg>")

@@ -25,7 +25,12 @@ const SAMPLES: &[(&str, &str)] = &[
     ("exactcover", "a b | x y\na x:1\nb x:1 y\n"),
     ("jobshop", "instance a\n1 2\n1 4 2 0\nSome prose\n2 1\n0 1\n0 2\n"),
     ("nonogram", "title \"T\"\ncolumns 2\n1\n\nrows\n1\ngoal 10\n"),
-    ("tsp", "3\n0 1 2\n3 0 0\n4 5 0\n"),
+    ("tsp", "3 3\n0 1 2\n3 0 -\n4 5 0\n"),
+    ("tsp", ",0,1,2\n0,0,1,\n1,1,0,2.5\n2,4,5,0\n"),
+    ("tsp", "town;x;y\nA;0,5;1\nB;2;3,25\n"),
+    ("coloring", "3\n0 1 1\n1 0 0\n1 0 0\n"),
+    ("exactcover", ",a,b\nr,1,0\ns,0,1\n"),
+    ("jobshop", "2 2\n0 1\n1 2 0 3 1 1\n"),
     ("tsp", "DIMENSION: 3\nEDGE_WEIGHT_FORMAT: UPPER_ROW\nEDGE_WEIGHT_SECTION\n1 2\n3\n\
         DISPLAY_DATA_SECTION\n0 1 1\n1 2 1\n2 9 9\nFIXED_EDGES_SECTION\n1 2\n-1\n"),
 ];

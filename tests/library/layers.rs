@@ -23,7 +23,7 @@ const ENGINE: &[&str] = &[
 ];
 
 /// What is built on the engine, in the same kind of order.
-const FRONT_ENDS: &[&str] = &["flatzinc", "puzzle", "trace", "cli", "problems", "lib"];
+const FRONT_ENDS: &[&str] = &["files", "flatzinc", "puzzle", "trace", "cli", "problems", "lib"];
 
 /// The private parts of the engine that FlatZinc may use, to build rule values and presolve them.
 const OPEN_TO_FLATZINC: &[&str] = &["var", "fact", "store", "propagation", "constraints", "model"];

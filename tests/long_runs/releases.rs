@@ -32,6 +32,34 @@ fn stored_shard_results_merge() {
     }
 }
 
+const POINTS: &str = "5\n0.10 0.10\n0.40 0.35\n0.12 0.30\n0.42 0.11\n0.25 0.05\n";
+
+#[test]
+fn a_tour_of_rounded_distances_is_searched_again() {
+    let folder = Folder::new();
+    folder.write("points", POINTS);
+    folder.write("saved", include_str!("fixtures/rounded.checkpoint"));
+    for starts_again in [true, false] {
+        let ran = folder.run("run tsp @points --checkpoint @saved");
+        assert_eq!(ran.stderr.contains("starts again"), starts_again);
+        assert!(ran.answer().starts_with("length 1.06"));
+    }
+    let shard = |part| folder.run(&format!("run tsp @points --shard {part}/2 --json")).answer();
+    let merged = folder.csp("merge - --json").stdin(shard(0) + &shard(1)).run();
+    assert!((1.06..1.07).contains(&merged.result()["objective"].as_f64().unwrap()));
+}
+
+#[test]
+fn a_tour_whose_zeros_were_no_roads_resumes_only_as_that() {
+    let folder = Folder::new();
+    folder.write("twins", "4\n0 0 5 5\n0 0 5 5\n5 5 0 0\n5 5 0 0\n");
+    folder.write("saved", include_str!("fixtures/zeros.checkpoint"));
+    let command = "run tsp @twins --checkpoint @saved";
+    folder.assert_refused(command, &["--zero-is"]);
+    folder.assert_refused(&format!("{command} --zero-is road"), &["another"]);
+    assert!(folder.run(&format!("{command} --zero-is no-road")).answer().starts_with("length 20"));
+}
+
 /// The stored parts of a question: one that was paused, and any others finished.
 fn parts_by_position(name: &str) -> Vec<Work> {
     let mut sections = include_str!("fixtures/positions.work").split("# ");

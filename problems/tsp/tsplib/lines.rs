@@ -14,6 +14,7 @@ pub fn key_and_value(line: Line) -> (String, String) {
 
 /// Whether the line is mostly numbers, and so neither a title nor a key.
 pub fn is_data(line: Line) -> bool {
+    let line = line.without_comment();
     line.words().next().is_some_and(is_number)
         && 2 * line.words().filter(|word| is_number(word)).count() > line.words().count()
 }

@@ -5,13 +5,12 @@ use std::ops::Range;
 use csp::puzzle::{Input, InputError, Line, is_number};
 
 use super::lines::next_data;
+use super::units::{DISTANCE_LIMIT, Lengths};
 
-const DISTANCE_LIMIT: i64 = 1_000_000_000_000;
 /// What stands in place of a distance where there is no road.
 const NO_ROAD: [&str; 5] = ["", "-", "∞", "inf", "infinity"];
-
-/// The length of the road from each city to each other, if there is one.
-pub type Distances = Vec<Vec<Option<i64>>>;
+/// What else files put on the diagonal.
+const DIAGONAL: [&str; 3] = ["x", "nan", "-inf"];
 
 /// The part of a matrix that a file lists, row by row.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -42,7 +41,7 @@ impl Layout {
     }
 
     /// Reads an `EDGE_WEIGHT_SECTION`, whose lines may break anywhere.
-    pub fn read(self, input: &mut Input, cities: usize) -> Result<Distances, InputError> {
+    pub fn read(self, input: &mut Input, cities: usize) -> Result<Lengths, InputError> {
         let mut distances = vec![vec![None; cities]; cities];
         let mut places =
             (0..cities).flat_map(|row| self.columns(row, cities).map(move |column| (row, column)));
@@ -66,16 +65,20 @@ impl Layout {
     }
 }
 
+fn is_among(word: &str, marks: &[&str]) -> bool {
+    word != "+" && marks.iter().any(|mark| word.trim_start_matches('+').eq_ignore_ascii_case(mark))
+}
+
+/// Whether the word may stand in a matrix.
+pub fn is_cell(word: &str) -> bool {
+    is_number(word) || is_among(word, &NO_ROAD) || is_among(word, &DIAGONAL)
+}
+
 /// The length of a road, if there is one. The diagonal means nothing, and files fill it with
 /// whatever they like.
-pub fn distance(line: Line, word: &str, from: usize, to: usize) -> Result<Option<i64>, InputError> {
-    let is_among = |marks: &[&str]| {
-        marks.iter().any(|mark| word.trim_start_matches('+').eq_ignore_ascii_case(mark))
-    };
-    if word != "+" && is_among(&NO_ROAD)
-        || from == to && (is_among(&["x", "nan", "-inf"]) || is_number(word))
-    {
+pub fn distance(line: Line, word: &str, from: usize, to: usize) -> Result<Option<f64>, InputError> {
+    if is_among(word, &NO_ROAD) || from == to && is_cell(word) {
         return Ok(None);
     }
-    line.integer(word, "a whole distance", -DISTANCE_LIMIT..=DISTANCE_LIMIT).map(Some)
+    line.real(word, "a distance", DISTANCE_LIMIT).map(Some)
 }

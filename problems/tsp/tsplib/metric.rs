@@ -1,11 +1,12 @@
-//! TSPLIB's ways to compute a whole distance from two cities' coordinates.
+//! The distance between two cities' coordinates: as it is, or whole in one of TSPLIB's ways.
 
 /// A city's coordinates. The third is 0 in the plane.
 pub type Point = [f64; 3];
 
-/// The values of `EDGE_WEIGHT_TYPE` other than `EXPLICIT`.
+/// The values of `EDGE_WEIGHT_TYPE` other than `EXPLICIT`, and what holds without one.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Metric {
+    Unrounded,
     Euclidean,
     Ceiling,
     Manhattan,
@@ -29,18 +30,18 @@ impl Metric {
         Some((metric, if name.ends_with("3D") { 3 } else { 2 }))
     }
 
-    pub fn distance(self, from: Point, to: Point) -> i64 {
+    pub fn distance(self, from: Point, to: Point) -> f64 {
         let [x, y, z] = std::array::from_fn(|axis| (from[axis] - to[axis]).abs());
         let squared = x * x + y * y + z * z;
-        let distance = match self {
+        match self {
+            Self::Unrounded => squared.sqrt(),
             Self::Euclidean => squared.sqrt().round(),
             Self::Ceiling => squared.sqrt().ceil(),
             Self::Manhattan => (x + y + z).round(),
             Self::Maximum => x.max(y).max(z).round(),
             Self::PseudoEuclidean => (squared / 10.0).sqrt().ceil(),
             Self::Geographical => (kilometres(from, to) + 1.0).floor(),
-        };
-        distance as i64
+        }
     }
 }
 

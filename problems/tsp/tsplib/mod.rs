@@ -1,24 +1,38 @@
-//! Travelling salesman problems: TSPLIB files of type TSP or ATSP, or a number of cities followed
-//! by a matrix or by points.
+//! Travelling salesman problems: TSPLIB files of type TSP or ATSP, or a [plain] matrix or list of points.
 
+mod commas;
 mod lines;
 mod matrix;
 mod metric;
 mod plain;
 mod points;
+mod units;
 
+use clap::ValueEnum;
 use csp::puzzle::{Input, InputError, Line, is_number};
 
 use self::lines::{city_count, is_data, key_and_value, next_data};
-use self::matrix::{Distances, Layout};
+use self::matrix::Layout;
 use self::metric::{Metric, Point};
 use self::plain::Plain;
+use self::units::{Lengths, Unit};
+use super::super::lines::Lines;
+
+/// What a 0 off the diagonal of a matrix means.
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+pub enum Zero {
+    /// A road of length 0: the two cities are in one place
+    Road,
+    /// There is no road
+    NoRoad,
+}
 
 /// Cities, numbered from 0, and the roads between them.
 #[derive(Debug, PartialEq)]
 pub struct Cities {
-    /// How far apart they are.
-    pub distances: Distances,
+    /// How far apart they are, in units.
+    pub distances: Lengths<i64>,
+    pub unit: Unit,
     /// Where to draw each, towards the east and the north.
     pub positions: Option<Vec<(f64, f64)>>,
     /// The pairs of cities that the tour must visit one after the other.
@@ -33,7 +47,11 @@ struct Sections {
     cities: Option<usize>,
     metric: Option<(Metric, usize)>,
     layout: Option<Layout>,
-    distances: Option<Distances>,
+    /// The lines before the number of cities that are no key's: titles, or all of a plain file.
+    loose: Lines,
+    distances: Option<Lengths>,
+    /// The line of the first 0 off the diagonal of a plain matrix.
+    zero: Option<usize>,
     coordinates: Option<Vec<Point>>,
     display: Option<Vec<Point>>,
     one_way: bool,
@@ -41,7 +59,7 @@ struct Sections {
 }
 
 /// Reads the whole input as one problem.
-pub fn read(input: &mut Input) -> Result<Cities, InputError> {
+pub fn read(input: &mut Input, zero: Option<Zero>) -> Result<Cities, InputError> {
     let mut file = Sections::default();
     while let Some(line) = input.next_filled_line()? {
         let line = line.without_comment();
@@ -53,27 +71,20 @@ pub fn read(input: &mut Input) -> Result<Cities, InputError> {
                 return Err(line.expected("the section's data on the lines below its name", &value));
             }
             let number = line.number;
+            file.read_plain()?;
             file.read_section(input, &key, number)?;
-        } else if !is_data(line) && file.cities.is_none_or(|last| key != (last + 1).to_string()) {
-            file.read_specification(line, &key, &value)?;
-        } else if file.cities.is_none() && line.words().count() == 1 {
-            let cities = *file.cities.insert(city_count(line, &key)?);
-            match plain::read(input, cities)? {
-                Plain::Roads(distances) => file.distances = Some(distances),
-                Plain::Points(points) => {
-                    file.coordinates = Some(points);
-                    file.metric.get_or_insert((Metric::Euclidean, 2));
-                }
+        } else if line.words().next().is_none() || file.read_specification(line, &key, &value)? {
+        } else if let Some(cities) = file.cities {
+            if is_data(line) || key == (cities + 1).to_string() {
+                let expected = format!("a section's name or the end, with {cities} cities");
+                return Err(line.expected(expected, line.text));
             }
         } else {
-            let expected = match file.cities {
-                None => "a TSPLIB header, or the number of cities alone".to_owned(),
-                Some(cities) => format!("a section's name or the end, with {cities} cities"),
-            };
-            return Err(line.expected(expected, line.text));
+            file.loose.push(input.untrimmed_line())?;
         }
     }
-    file.finish(input)
+    file.read_plain()?;
+    file.finish(input, zero)
 }
 
 /// Notes may follow `EOF`, but cities there would be lost.
@@ -87,8 +98,13 @@ fn expect_no_more_data(input: &mut Input) -> Result<(), InputError> {
 }
 
 impl Sections {
-    /// Takes note of a line `KEY : VALUE`. Names, comments and titles are passed over.
-    fn read_specification(&mut self, line: Line, key: &str, value: &str) -> Result<(), InputError> {
+    /// Takes note of a line `KEY : VALUE`, and says whether it was one.
+    fn read_specification(
+        &mut self,
+        line: Line,
+        key: &str,
+        value: &str,
+    ) -> Result<bool, InputError> {
         match (key, value) {
             ("TYPE", "TSP" | "ATSP") => self.one_way = value == "ATSP",
             ("EDGE_WEIGHT_FORMAT", "FUNCTION") => {}
@@ -96,7 +112,12 @@ impl Sections {
             ("DIMENSION", _) if self.cities.is_some() => {
                 return Err(InputError::new("the number of cities is given twice").at(line.number));
             }
-            ("DIMENSION", _) => self.cities = Some(city_count(line, value)?),
+            ("DIMENSION", _) => {
+                if let Some(data) = self.loose.all().into_iter().find(|&line| is_data(line)) {
+                    return Err(data.expected("no data before DIMENSION", data.text.trim()));
+                }
+                self.cities = Some(city_count(line, value)?);
+            }
             ("EDGE_WEIGHT_TYPE", "EXPLICIT") => self.metric = None,
             ("EDGE_WEIGHT_TYPE", _) => {
                 let known = "EXPLICIT, EUC_2D, CEIL_2D, GEO, ATT, EUC_3D, or a MAN or MAX distance";
@@ -108,7 +129,25 @@ impl Sections {
                 self.layout =
                     Some(Layout::named(value).ok_or_else(|| line.expected(known, value))?);
             }
-            _ => {}
+            _ => return Ok(false),
+        }
+        Ok(true)
+    }
+
+    /// Reads the loose lines, unless the number of cities has shown them to be titles.
+    fn read_plain(&mut self) -> Result<(), InputError> {
+        if self.cities.is_some() {
+            return Ok(());
+        }
+        match plain::read(&commas::to_points(std::mem::take(&mut self.loose))?.all())? {
+            Some(Plain::Roads(roads, zero)) => {
+                (self.cities, self.distances, self.zero) = (Some(roads.len()), Some(roads), zero);
+            }
+            Some(Plain::Points(points)) => {
+                (self.cities, self.coordinates) = (Some(points.len()), Some(points));
+                self.metric.get_or_insert((Metric::Unrounded, 2));
+            }
+            None => {}
         }
         Ok(())
     }
@@ -125,9 +164,9 @@ impl Sections {
         match key {
             "NODE_COORD_SECTION" => {
                 let axes = self.metric.map_or(2, |(_, axes)| axes);
-                self.coordinates = Some(points::read_numbered(input, cities, axes)?);
+                self.coordinates = Some(points::read_section(input, cities, axes)?);
             }
-            "DISPLAY_DATA_SECTION" => self.display = Some(points::read_numbered(input, cities, 2)?),
+            "DISPLAY_DATA_SECTION" => self.display = Some(points::read_section(input, cities, 2)?),
             "EDGE_WEIGHT_SECTION" => {
                 let layout = self.layout.ok_or_else(|| lacks("EDGE_WEIGHT_FORMAT"))?;
                 self.distances = Some(layout.read(input, cities)?);
@@ -146,22 +185,37 @@ impl Sections {
         Ok(())
     }
 
-    fn finish(self, input: &Input) -> Result<Cities, InputError> {
-        let distances = match (self.distances, &self.coordinates, self.metric) {
-            (Some(distances), ..) => distances,
+    fn finish(self, input: &Input, zero: Option<Zero>) -> Result<Cities, InputError> {
+        if let (Some(line), None) = (self.zero, zero) {
+            let message = "a 0 off the diagonal may be a road of length 0 or no road; \
+                           choose with --zero-is road or --zero-is no-road";
+            return Err(InputError::new(message).at(line));
+        }
+        let is_written = self.distances.is_some();
+        let lengths = match (self.distances, &self.coordinates, self.metric) {
+            (Some(mut lengths), ..) if zero == Some(Zero::NoRoad) => {
+                lengths.iter_mut().flatten().for_each(|road| _ = road.take_if(|it| *it == 0.0));
+                lengths
+            }
+            (Some(lengths), ..) => lengths,
             (None, Some(points), Some((metric, _))) => measure(points, metric),
             (None, Some(_), None) => return Err(input.ended_before("an EDGE_WEIGHT_TYPE")),
             (None, None, _) => return Err(input.ended_before("coordinates or distances")),
         };
+        let unit = Unit::fitting(&lengths);
+        if is_written {
+            unit.check_keeps_short_roads(&lengths)?;
+        }
         let latitude_first = matches!(self.metric, Some((Metric::Geographical, _)));
         let position = |[x, y, _]: Point| if latitude_first { (y, x) } else { (x, y) };
         let points = self.display.or(self.coordinates);
         let positions = points.map(|points| points.into_iter().map(position).collect());
-        Ok(Cities { distances, positions, fixed_roads: self.fixed_roads, one_way: self.one_way })
+        let Self { fixed_roads, one_way, .. } = self;
+        Ok(Cities { distances: unit.count(lengths), unit, positions, fixed_roads, one_way })
     }
 }
 
-fn measure(points: &[Point], metric: Metric) -> Distances {
+fn measure(points: &[Point], metric: Metric) -> Lengths {
     let cities = 0..points.len();
     let road = |from, to| (from != to).then(|| metric.distance(points[from], points[to]));
     cities.clone().map(|from| cities.clone().map(|to| road(from, to)).collect()).collect()

@@ -2,24 +2,34 @@
 
 use csp::puzzle::{Input, InputError, Line};
 
+use super::super::super::lines::Lines;
+use super::commas;
 use super::lines::next_data;
 use super::metric::Point;
 
 const COORDINATE_LIMIT: f64 = 1e11;
 
-/// Reads a number and coordinates for each city. The numbers start at 1, or else at 0.
-pub fn read_numbered(
+/// Reads a section that has a number and coordinates for each city.
+pub fn read_section(
     input: &mut Input,
     cities: usize,
     axes: usize,
 ) -> Result<Vec<Point>, InputError> {
-    let mut points = vec![None; cities + 1];
+    let mut lines = Lines::default();
     for count in 1..=cities {
-        let line = next_data(input, &format!("city {count} of {cities}"))?;
+        lines.push(next_data(input, &format!("city {count} of {cities}"))?)?;
+    }
+    numbered(&commas::to_points(lines)?.all(), axes)
+}
+
+/// Reads a city's number and coordinates from each line. The numbers start at 1, or else at 0.
+pub fn numbered(lines: &[Line], axes: usize) -> Result<Vec<Point>, InputError> {
+    let (cities, mut points) = (lines.len(), vec![None; lines.len() + 1]);
+    for &line in lines {
         let words: Vec<&str> = line.words().collect();
         if words.len() != 1 + axes {
             let expected = format!("a city's number and {axes} coordinates");
-            return Err(line.expected(expected, line.text));
+            return Err(line.expected(expected, line.text.trim()));
         }
         let numbers =
             usize::from(points[cities].is_some())..=cities - usize::from(points[0].is_some());
@@ -31,16 +41,13 @@ pub fn read_numbered(
     Ok(points.into_iter().flatten().collect())
 }
 
-/// Reads two coordinates for each city.
-pub fn read_bare(input: &mut Input, cities: usize) -> Result<Vec<Point>, InputError> {
-    let read = |count| {
-        let line = next_data(input, &format!("city {count} of {cities}"))?;
-        match line.words().collect::<Vec<_>>()[..] {
-            [x, y] => point(line, &[x, y]),
-            _ => Err(line.expected("2 coordinates", line.text)),
-        }
+/// Reads two coordinates from each line.
+pub fn bare(lines: &[Line]) -> Result<Vec<Point>, InputError> {
+    let read = |&line: &Line| match line.words().collect::<Vec<_>>()[..] {
+        [x, y] => point(line, &[x, y]),
+        _ => Err(line.expected("2 coordinates", line.text.trim())),
     };
-    (1..=cities).map(read).collect()
+    lines.iter().map(read).collect()
 }
 
 fn point(line: Line, words: &[&str]) -> Result<Point, InputError> {

@@ -94,7 +94,7 @@ impl Document {
     /// It covers the values and not their spelling, so a program such as jq may rewrite the file.
     fn checksum(&self) -> String {
         let Self { kind, subject, finished, done, count, objective, best, stats, work, .. } = self;
-        let Subject { problem, input, optimizes, shard, shards } = subject;
+        let Subject { problem, input, optimizes, shard, shards, .. } = subject;
         let Stats { nodes, failures, seconds, engine, restarts, propagations, .. } = stats;
         let values = (
             (kind, problem, input, optimizes, shard, shards),
@@ -103,7 +103,8 @@ impl Document {
             (nodes, failures, millionths(*seconds), engine, restarts, propagations),
             work,
         );
-        format!("{:016x}", digest(0, &serde_json::to_string(&values).expect("tuples have no keys")))
+        let text = serde_json::to_string(&values).expect("tuples have no keys");
+        format!("{:016x}", digest(subject.decimals().into(), &text))
     }
 
     /// As one line of JSON.

@@ -10,13 +10,14 @@ use clap::Args;
 use csp::{Status, Work};
 
 use super::document::{Document, DocumentKind};
+use super::older;
 use crate::cli::failure::Failure;
 use crate::cli::files::Files;
 use crate::cli::output;
 use crate::cli::record::{Record, Stats, Summary};
 use crate::cli::report::{LIMIT_REACHED, NO_SOLUTION};
 use crate::cli::totals::Totals;
-use crate::puzzle::{joined, printable};
+use crate::puzzle::{Decimal, joined, printable};
 
 /// How many runs of missing shards a message lists.
 const MOST_LISTED: usize = 50;
@@ -69,11 +70,13 @@ impl MergeArgs {
     fn print(&self, merged: Merged) -> Result<(), Failure> {
         merged.check_complete()?;
         let Merged { work, leader, stats, .. } = merged;
-        let summary = &Summary { objective: leader.objective, stats, ..(&work.outcome()?).into() };
+        older::remark_on_merging(&leader.subject.problem, leader.subject.decimals);
+        let (objective, decimals) = (leader.objective, leader.subject.decimals());
+        let summary = &Summary { objective, decimals, stats, ..(&work.outcome()?).into() };
         if self.json {
             if let Some(best) = leader.best {
-                let (values, objective) = (best.values, leader.objective);
-                output::print(&Record::Solution { values, objective }.line());
+                let objective = objective.map(|value| Decimal::new(value, decimals));
+                output::print(&Record::Solution { values: best.values, objective }.line());
             }
             output::print(&Record::Result { summary, line: None, explanation: None }.line());
         } else {

@@ -2,16 +2,18 @@
 
 mod checkpoint;
 mod document;
+mod lock;
 mod merge;
+mod older;
 mod subject;
 
-use csp::{Goal, Outcome, Solution, Solver, Status, Work};
+use csp::{Goal, Outcome, Solution, Status, Work};
 
 pub use self::checkpoint::checkpoint_files;
 pub use self::merge::MergeArgs;
 pub use self::subject::Origin;
 
-use self::checkpoint::Checkpoint;
+use self::checkpoint::{Checkpoint, Saved};
 use self::document::{BestSolution, Document, DocumentKind};
 use self::subject::Subject;
 use super::answer::conclude;
@@ -20,21 +22,26 @@ use super::failure::Failure;
 use super::record::{Stats, Summary};
 use super::report::Report;
 use super::{output, progress};
-use crate::puzzle::plural;
+use crate::puzzle::{Decimal, plural};
 
 /// Does the job that `report` is about as a long run.
 pub fn answer(
-    Compiled { solver, variables, .. }: &mut Compiled,
+    compiled: &mut Compiled,
     report: &mut Report<'_>,
     origin: Origin,
 ) -> Result<(), Failure> {
     let flags = &report.session.flags.long;
     let subject = Subject::new(origin, report)?;
-    let mut checkpoint = flags.checkpoint.as_deref().map(Checkpoint::claim).transpose()?;
-    let Some((mut work, earlier)) = begin(solver, &subject, checkpoint.as_ref())? else {
+    let (mut checkpoint, saved) = match &flags.checkpoint {
+        Some(path) => Checkpoint::open(path, &subject).map(|(file, saved)| (Some(file), saved))?,
+        None => (None, None),
+    };
+    let Some((mut work, earlier)) = begin(compiled, report, &subject, checkpoint.as_ref(), saved)?
+    else {
         return report.result(&Summary::not_started(), None);
     };
-    progress::attach_after(solver, earlier.seconds);
+    let Compiled { solver, variables, .. } = compiled;
+    progress::attach(solver, earlier.seconds, subject.decimals());
     let save = |work: &Work, statistics: &_| {
         if let Some(checkpoint) = &mut checkpoint {
             let stats = earlier + Stats::from(statistics);
@@ -75,17 +82,25 @@ pub fn answer(
 
 /// The work to do and what it has taken so far, or `None` if the run is stopped first.
 fn begin(
-    solver: &mut Solver,
+    compiled: &mut Compiled,
+    report: &Report<'_>,
     subject: &Subject,
     checkpoint: Option<&Checkpoint>,
+    saved: Option<Saved>,
 ) -> Result<Option<(Work, Stats)>, Failure> {
-    if let Some(saved) = checkpoint.map_or(Ok(None), |checkpoint| checkpoint.load(subject))? {
-        return Ok(Some(saved));
-    }
+    let rounded = match saved {
+        Some((saved, work)) if saved.subject.decimals() == subject.decimals() => {
+            return Ok(Some((work, saved.stats)));
+        }
+        saved => saved.map(|(_, work)| work),
+    };
     let goal = if subject.optimizes { Goal::Optimize } else { Goal::Count };
-    let Some(mut parts) = solver.split(goal, subject.shards)? else { return Ok(None) };
+    let Some(mut parts) = compiled.solver.split(goal, subject.shards)? else { return Ok(None) };
     let (work, stats) = (parts.swap_remove(subject.shard), Summary::not_started().stats);
-    if let Some(checkpoint) = checkpoint {
+    if let Some(rounded) = rounded {
+        // It is replaced by the first save, which has its solution or a better one.
+        *compiled = older::start_again(&rounded, report)?;
+    } else if let Some(checkpoint) = checkpoint {
         checkpoint.save(&Document::new(DocumentKind::Checkpoint, subject, &work, stats, None))?;
     }
     Ok(Some((work, stats)))
@@ -95,7 +110,7 @@ fn begin(
 fn end_shard(report: &mut Report<'_>, outcome: &Outcome, result: &Document) -> Result<(), Failure> {
     report.add_to_totals(&outcome.into());
     let found = match outcome.objective() {
-        Some(best) => format!("its best is {best}"),
+        Some(best) => format!("its best is {}", Decimal::new(best, result.subject.decimals())),
         None if result.subject.optimizes => "it has no solution".to_owned(),
         None => format!("it stands for about {}", plural(outcome.count(), "solution")),
     };

@@ -7,6 +7,7 @@ use clap::Command;
 use clap::parser::ValueSource;
 use serde::{Deserialize, Serialize};
 
+use super::older;
 use crate::cli::failure::Failure;
 use crate::cli::invocation::Invocation;
 use crate::cli::report::Report;
@@ -22,9 +23,15 @@ pub struct Subject {
     pub optimizes: bool,
     pub shard: usize,
     pub shards: usize,
+    /// How many of the objective's last digits are decimals. Earlier releases do not say.
+    pub decimals: Option<u32>,
 }
 
 impl Subject {
+    pub fn decimals(&self) -> u32 {
+        self.decimals.unwrap_or(0)
+    }
+
     pub fn new(origin: Origin, report: &Report<'_>) -> Result<Self, Failure> {
         let flags = &report.session.flags;
         let refusal = |why| Failure::Usage(format!("--checkpoint and --shard {why}"));
@@ -36,7 +43,14 @@ impl Subject {
         };
         let (shard, shards) = flags.long.shard.unwrap_or((0, 1));
         let (problem, input) = (origin.problem.to_owned(), format!("{:016x}", origin.digest));
-        Ok(Self { problem, input, optimizes, shard, shards })
+        Ok(Self {
+            problem,
+            input,
+            optimizes,
+            shard,
+            shards,
+            decimals: Some(report.puzzle.decimals()),
+        })
     }
 
     /// Checks that this is a shard of the same question as `other`, cut into as many shards.
@@ -71,7 +85,7 @@ impl Origin {
         let mut options = Vec::new();
         for option in own.get_arguments() {
             let id = option.get_id().as_str();
-            if given.value_source(id) == Some(ValueSource::CommandLine) {
+            if given.value_source(id) == Some(ValueSource::CommandLine) && !older::ignores(id) {
                 let name = option.get_long().unwrap_or(id);
                 let values = given.get_raw(id).into_iter().flatten();
                 options.extend(values.map(|value| format!("{name}={}", value.display())));

@@ -86,6 +86,19 @@ fn edge_lists_and_descriptor_lines_give_the_same_graph() {
 }
 
 #[test]
+fn an_adjacency_matrix_gives_the_same_graph() {
+    let rows = "0 1 0 1 0\n1 0 1 0 0\n0 1 0 1 1\n1 0 1 0 1\n0 0 1 1 0\n";
+    let count = |text: &str| run("coloring --colors 3 --count", text).answer();
+    for above in ["", "5\n", "5 5\n", "1 2 3 4 5\n"] {
+        assert_eq!(count(&format!("{above}{rows}")), "18\n", "{above}");
+    }
+    assert_spellings_agree("coloring", rows, "A house");
+    let small = ["3 3\n0 1 1\n1 0 1\n1 1 0\n", "3 3\n0 1 1\n1 2 1\n2 0 1\n", "2\n0 1\n0 0\n"];
+    assert_eq!(small.map(count), ["6\n"; 3]);
+    assert_eq!(count("1\n0\n"), "3\n");
+}
+
+#[test]
 fn one_colour_has_one_class() {
     let count = |text| run("coloring --colors 1 --count --up-to-symmetry", text).answer();
     assert_eq!(["p edge 1 0", "p edge 3 0", STRIP].map(count), ["1\n", "1\n", "0\n"]);
@@ -95,7 +108,7 @@ fn one_colour_has_one_class() {
 fn answers_warnings_and_errors() {
     let texts = [
         STRIP,
-        "p col 2 9\nn 1 5\ne 1 2\ne 2 1 7\ne 2 2\n",
+        "p col 2 6\nn 1 5\ne 1 2\ne 2 1 7\ne 2 2\n",
         "p edge 1000000000 1\ne 1 2\n",
         "p edge 3 2\ne 1 2\ne 2\n",
         "p edge 3 1\ne 1 4\n",
@@ -110,7 +123,10 @@ fn answers_warnings_and_errors() {
         "3 2\n1 2\n2 4\n",
         "3 1\n1 2\n2 4\n",
         "3\n1 2\n",
-        "0 1 1\n1 0 1\n1 1 0\n",
+        "from,to\nn/a,2\n2,3\n",
+        "0 1 1\n1 0 1\n",
+        "0 1 1\n1 0 1\n1 7 0\n",
+        "p edge 3 3\ne 1 2\ne 2 3\n",
     ];
     let explained = transcripts("coloring --colors 2 --explain", &[HOUSE]);
     insta::assert_snapshot!(transcripts("coloring", &texts) + &explained);

@@ -73,3 +73,23 @@ fn a_lone_item_may_hold_a_comma() {
         run("exactcover", "a,b,a\na,b\n").stderr.contains("line 1: the item \"a\" is named twice")
     );
 }
+
+#[test]
+fn a_matrix_has_a_row_for_each_option() {
+    let rows = "1 1 0\n0 0 1\n1 0 0\n0 1 1\n1 1 1\n";
+    for above in ["", "5 3\n", "0 1 2\n", "Three items\na b c\n"] {
+        assert_eq!(run("exactcover", &format!("{above}{rows}")).answer(), "3\n", "{above}");
+    }
+    assert_spellings_agree("exactcover --all", rows, "Five options");
+    assert_eq!(run("exactcover --all", ",a,b\nfirst,1,0\nsecond,0,1\n").answer(), "a\nb\n");
+    assert_eq!(run("exactcover --all", "1 0\n0 1\n").answer(), "1\n2\n");
+    for (text, why) in [
+        ("0 1\n1 0\n1 0\n0 1\n", "line 1: this may name items"),
+        ("1 1 0\n0 0 1\n1 0\n", "line 3: expected 3 columns"),
+        ("1,1,,\n,,1,1\n1,,1,\n", "line 1: expected 0 or 1 in every cell"),
+        ("#N/A,1,0\n0,0,1\n1,1,0\n", "line 1: expected 0 or 1, found \"#N/A\""),
+        ("1 l 0\n0 0 1\n1 1 0\n", "line 1: expected the sizes"),
+    ] {
+        assert!(run("exactcover", text).stderr.contains(why), "{text}");
+    }
+}

@@ -24,9 +24,10 @@ fn shortest(shop: &Jobs, jobs: &[(usize, i64)], free: &[i64]) -> i64 {
 /// When the schedule ends, once it is seen to keep the rules.
 fn checked_end(shop: &Jobs, starts: &[i64]) -> i64 {
     let (mut busy, mut last) = (std::collections::HashSet::new(), 0);
-    for (job, starts) in shop.iter().zip(starts.chunks(shop[0].len())) {
+    let mut starts = starts.iter();
+    for job in shop {
         let mut ready = 0;
-        for (&(machine, duration), &start) in job.iter().zip(starts) {
+        for (&(machine, duration), &start) in job.iter().zip(&mut starts) {
             assert!(
                 start >= ready
                     && (start..start + duration).all(|time| busy.insert((machine, time)))
@@ -43,8 +44,11 @@ fn random_shops_get_their_shortest_schedules() {
     let mut random = Random(5);
     for round in 0..36 {
         let (jobs, machines) = [(1, 3), (4, 1), (3, 3), (4, 2), (2, 5), (3, 3)][round % 6];
-        let mut step = |_| (random.below(machines), random.below(9) as i64);
-        let shop: Jobs = (0..jobs).map(|_| (0..machines).map(&mut step).collect()).collect();
+        let job = |_| {
+            let steps = if round < 18 { machines } else { 1 + random.below(3) };
+            (0..steps).map(|_| (random.below(machines), random.below(9) as i64)).collect()
+        };
+        let shop: Jobs = (0..jobs).map(job).collect();
         let line = |job: &Vec<(usize, i64)>| {
             spaced(job.iter().map(|step| format!("{} {}", step.0, step.1))) + "\n"
         };
@@ -53,7 +57,7 @@ fn random_shops_get_their_shortest_schedules() {
         assert_eq!(makespan, shortest(&shop, &vec![(0, 0); jobs], &vec![0; machines]), "{text}");
         assert_eq!(
             (starts.len(), checked_end(&shop, &starts)),
-            (jobs * machines, makespan),
+            (shop.concat().len(), makespan),
             "{text}"
         );
     }

@@ -44,11 +44,11 @@ fn spellings_agree_and_the_goal_is_not_read() {
 
 #[test]
 fn sizes_may_be_left_out_and_notes_added() {
-    let bare = "rows\n1 1\n\n2\ncolumns\n1 1\n1\n1\n";
+    let bare = "rows\n1 1\n0\n2\ncolumns\n1 1\n1\n1\n";
     for text in [
         bare.to_owned(),
         format!("Rows of hooks\n{bare}author Some One\ngoal\n101\n000\n110\n"),
-        bare.replace("\n\n", "\n0\n").replace('\n', "\n\n"),
+        bare.replace('\n', "\n\n"),
     ] {
         assert_eq!(run("nonogram", &text).stdout, run("nonogram", HOOK).answer(), "{text}");
     }
@@ -61,6 +61,7 @@ fn answers_and_errors() {
         "rows\n2 1\ncolumns\n1\n1\n1\n",
         "rows\n2\ncolumns\n1\n0\n",
         "width 1000000000\n",
+        "rows\n1 1\n\n2\ncolumns\n1 1\n1\n1\n",
         "width 2\nheight 2\nrows\n1\ncolumns\n1\n1\n",
         "width 1\nheight 2\nrows\n1\n1 x\ncolumns\n2\n",
         "width 1\nheight 1\nrows\n1a\ncolumns\n1a\n",
@@ -85,4 +86,10 @@ fn files_without_keys_give_the_same_picture() {
         assert!(refusal(&text[..text.len() - 2]).contains("expected clue 5 of 5"));
         assert!(refusal(&format!("{text}1\n")).contains("expected 5 clues, found more"));
     }
+}
+
+#[test]
+fn a_side_may_have_512_cells() {
+    let text = format!("512 1\n512\n{}", "1\n".repeat(512));
+    assert_eq!(run("nonogram --all --json", &text).values(), [[1; 512]]);
 }

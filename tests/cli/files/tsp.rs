@@ -1,6 +1,6 @@
 use super::*;
 
-const ROADS: &str = "4\n0 3 0 9\n8 0 2 7\n6 5 0 4\n1 0 9 0\n";
+const ROADS: &str = "4\n0 3 - 9\n8 0 2 7\n6 5 0 4\n1 - 9 0\n";
 
 /// The shortest way home from the last city of `path` through all the others.
 fn shortest(roads: &[Vec<i64>], path: &mut Vec<usize>) -> Option<i64> {
@@ -26,13 +26,14 @@ fn random_roads_give_the_shortest_tour() {
         let mut road = |_| (random.below(4).min(1) * (1 + random.below(99))) as i64;
         let drawn: Vec<i64> = (0..cities * cities).map(&mut road).collect();
         let road = |a: usize, b: usize| {
-            drawn[if round % 2 == 0 { a * cities + b } else { a.min(b) * cities + a.max(b) }]
+            let at = if round % 2 == 0 { a * cities + b } else { a.min(b) * cities + a.max(b) };
+            if a == b && cities < 4 { 0 } else { drawn[at] }
         };
         let roads: Vec<Vec<i64>> =
             (0..cities).map(|a| (0..cities).map(|b| road(a, b)).collect()).collect();
         let text =
             format!("{cities}\n{}", roads.iter().map(|row| spaced(row) + "\n").collect::<String>());
-        let best = optimum("tsp", &text);
+        let best = optimum("tsp --zero-is no-road", &text);
         assert_eq!(best.as_ref().map(|best| best.0), shortest(&roads, &mut vec![0]), "{text}");
         let Some((length, mut tour)) = best else { continue };
         let legs =
@@ -98,8 +99,12 @@ fn a_fixed_edge_is_taken() {
 fn spellings_agree() {
     assert_spellings_agree("tsp", ROADS, "Delivery round");
     for text in [
-        "4 # cities\nx 3 0 9\n8 x 2 7\n6 5 x 4.000\n1 0 9 x\n",
-        "4\n,3,0,9\n8,,2,7\n6,5,,4\n1,0,9,\n",
+        "4 # cities\nx 3 - 9\n8 x 2 7\n6 5 x 4.000\n1 - 9 x\n",
+        "4\n,3,-,9\n8,,2,7\n6,5,,4\n1,-,9,\n",
+        "- 3 - 9\n8 - 2 7\n6 5 - 4\n1 - 9 -\nBy the map\n",
+        "4 4\n0 3 - 9\n8 0 2 7\n6 5 0 4\n1 - 9 0\n",
+        ",0,1,2,3\n0,0,3,,9\n1,8,0,2,7\n2,6,5,0,4\n3,1,,9,0\n",
+        ",Ayr,St Ives,Ely,Rye\nAyr,0,3,,9\nSt Ives,8,0,2,7\nEly,6,5,0,4\nRye,1,,9,0\n",
     ] {
         assert_eq!(run("tsp", text).answer(), run("tsp", ROADS).answer(), "{text}");
     }
@@ -112,7 +117,7 @@ fn a_missing_road_may_be_an_empty_cell_or_a_dash() {
         "4;;;;\n;3;;9;\n8;;2;7;\n6;5;;4;\n1;;9;;\n",
         "4\n\t3\t\t9\n8\t\t2\t7\n6\t5\t\t4\n1\t\t9\t\n",
         "4\n- 3 - 9\n8 - 2 7\n6 5 - 4\n1 inf 9 -\n",
-        "4\n0 3e0 0 9\n0.8e+01 0 2 7\n6 5 0 4\n1 0 9 0\n",
+        "4\n0 3e0 - 9\n0.8e+01 0 2 7\n6 5 0 4\n1 - 9 0\n",
     ] {
         assert_eq!(run("tsp", text).answer(), run("tsp", ROADS).answer(), "{text}");
     }
@@ -120,11 +125,24 @@ fn a_missing_road_may_be_an_empty_cell_or_a_dash() {
 }
 
 #[test]
-fn a_count_and_points_give_rounded_distances() {
-    // The sides are 1.4 and 2.8 long.
-    for points in ["0 0\n2 2\n1 3\n-1 1", "1 0 0\n2 2 2\n4 -1 1\n3 1 3", "X,Y\n0,0\n2,2\n1,3\n-1,1"]
-    {
-        assert_eq!(optimum("tsp", &format!("4\n{points}")).unwrap().0, 8, "{points}");
+fn a_zero_means_what_the_flag_says() {
+    let twins = "0 0 5 5\n0 0 5 5\n5 5 0 0\n5 5 0 0\n";
+    let length = |zero| optimum(&format!("tsp --zero-is {zero}"), twins).unwrap().0;
+    assert_eq!(["road", "no-road"].map(length), [10, 20]);
+}
+
+#[test]
+fn points_may_be_numbered_named_and_counted_or_not() {
+    // The sides are the roots of 2 and of 8.
+    for points in [
+        "4\n0 0\n2 2\n1 3\n-1 1",
+        "4\n1 0 0\n2 2 2\n4 -1 1\n3 1 3",
+        "4\nX,Y\n0,0\n2,2\n1,3\n-1,1",
+        "0 0\n2 2\n1 3\n-1 1",
+        "0,5;0\n2,5;2\n1,5;3\n-0,5;1",
+        "town,x,y\nAyr,0,0\nSt Ives,2,2\nEly,1,3\nRye,-1,1",
+    ] {
+        assert!(run("tsp", points).answer().starts_with("length 8.4852814: 1 "), "{points}");
     }
     assert_spellings_agree("tsp", "4\n0 0\n2 2\n1 3\n-1 1\n", "Delivery round");
     assert_eq!(optimum("tsp", "3\n0 0\n3 0\n0 4\n").unwrap().0, 12);
@@ -132,9 +150,29 @@ fn a_count_and_points_give_rounded_distances() {
 }
 
 #[test]
+fn points_at_any_scale_give_the_truly_shortest_tour() {
+    let mut random = Random(6);
+    for scale in [1e-9, 1e-3, 1.0, 1e5] {
+        let mut coordinate = || random.below(1000) as f64 * scale;
+        let points: Vec<_> = (0..7).map(|_| (coordinate(), coordinate())).collect();
+        let text: String = points.iter().map(|(x, y)| format!("{x:e} {y:e}\n")).collect();
+        let road =
+            |a: &(f64, f64), b: &(f64, f64)| ((a.0 - b.0).hypot(a.1 - b.1) / scale * 1e12) as i64;
+        let roads: Vec<Vec<i64>> =
+            points.iter().map(|a| points.iter().map(|b| road(a, b)).collect()).collect();
+        let best = shortest(&roads, &mut vec![0]).unwrap() as f64 * scale / 1e12;
+        let result = run("tsp --json", &text).result();
+        for field in ["objective", "bound"] {
+            assert!((result[field].as_f64().unwrap() / best - 1.0).abs() < 1e-10, "{text}{result}");
+        }
+    }
+}
+
+#[test]
 fn answers_and_errors() {
     let texts = [
         ROADS,
+        "3\n0 1 -\n1 0 -\n1 1 0\n",
         "3\n0 1 0\n1 0 0\n1 1 0\n",
         "3\n0 1 1\n1 0\n1 1 0\n",
         "1000000000\n",
@@ -149,6 +187,13 @@ fn answers_and_errors() {
         "2\n0 1.5\n1.5 0\n",
         "4\n0 0\n1 1\n2\n3 3\n",
         "3\n0 0\n1 1\n2 2\n3 3\n",
+        "3 2\n0 0\n1 1\n2 2\n",
+        "lat,lon\n52.5,13.4\n48.9,2.4\n51.5,0\n",
+        "l 0\n1 1\n2 2\n3 0\n",
+        "x,y\nabout 1,0\n1,1\n2,2\n3,0\n",
+        "0;1,200\n1,200;0\n",
+        "0 0.001 1e12\n0.001 0 0.25\n1e12 0.25 0\n",
+        "0 1 2 3\n1 0 2 3\n1 2 0 3\n",
     ];
     insta::assert_snapshot!(transcripts("tsp", &texts));
 }

@@ -1,0 +1,41 @@
+//! What is needed only to open the checkpoints of earlier releases.
+
+use csp::Work;
+
+use crate::cli::compiled::Compiled;
+use crate::cli::failure::Failure;
+use crate::cli::output;
+use crate::cli::report::Report;
+
+/// Whether a problem's option is left out of the digest of its input. A tour that needs this one
+/// was stored without it, and the model's fingerprint tells the two readings apart.
+pub fn ignores(option: &str) -> bool {
+    option == "zero_is"
+}
+
+/// A solver that starts from the best solution of work whose objective was rounded. What that work
+/// has ruled out is not ruled out by the true values, so nothing else of it can be kept.
+pub fn start_again(rounded: &Work, report: &Report<'_>) -> Result<Compiled, Failure> {
+    output::note(
+        "the checkpoint was made with rounded distances; the search starts again from its best tour",
+    );
+    let text = rounded.to_string();
+    let best = text.lines().find_map(|line| line.strip_prefix("best ")).unwrap_or_default();
+    // After the cost and the objective come the variables, of which the puzzle's own are the first.
+    let values = best.split(' ').skip(2).filter_map(|word| word.parse().ok()).enumerate();
+    let (flags, stop) = (&report.session.flags, &report.session.stop);
+    let start = || Compiled::with_hint(report.puzzle, values.collect(), flags, stop);
+    let mut compiled = stop.preparing(start)?;
+    compiled.solver.threads(flags.threads());
+    Ok(compiled)
+}
+
+/// A shard result holds nothing of its input, so whether its distances were rounded cannot be seen.
+pub fn remark_on_merging(problem: &str, decimals: Option<u32>) {
+    if problem == "tsp" && decimals.is_none() {
+        output::note(
+            "these shards are of a release that rounded the distances between plain points, and took \
+             a 0 in a plain matrix for no road; if the input is of that kind, run them again",
+        );
+    }
+}
