@@ -57,7 +57,7 @@ impl Operands {
     /// The same sum, with a placeholder for each term that is not linear.
     pub(crate) fn linear(&mut self, mut sum: Sum) -> Sum {
         for (factor, term) in std::mem::take(&mut sum.nested) {
-            let term = Sum { nested: vec![(1, term)], ..Sum::default() };
+            let term = Sum { nested: vec![(1, term)].into(), ..Sum::default() };
             sum.terms.push((factor, self.placeholder(term)));
         }
         sum

@@ -33,6 +33,10 @@ impl Family for CustomRule {
 
     fn for_each_view_mut(&mut self, _visit: &mut dyn FnMut(&mut IntVar)) {}
 
+    fn hides_variables(&self) -> bool {
+        true
+    }
+
     fn post(&self, builder: &mut Builder) {
         self.post.0(builder);
     }

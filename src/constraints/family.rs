@@ -22,6 +22,11 @@ pub(crate) trait Family {
     /// Visits each of its views, which the visitor may replace with others of the same value.
     fn for_each_view_mut(&mut self, visit: &mut dyn FnMut(&mut IntVar));
 
+    /// Whether it is a user's propagator, whose variables only its posting shows.
+    fn hides_variables(&self) -> bool {
+        false
+    }
+
     /// Why its arguments make no sense, if they do not. Such a rule is never posted.
     fn fault(&self) -> Option<String> {
         None

@@ -6,6 +6,7 @@
 
 use std::sync::Arc;
 
+use super::all_different::{is_vast, post_adaptive};
 use super::toolkit::{Alphabet, Column, keep_within};
 use super::{Arguments, Family};
 use crate::fact::Fact;
@@ -48,6 +49,10 @@ impl Family for InverseRule {
         }
         let vars = || f.iter().chain(g);
         builder.narrow(|context| vars().try_for_each(|&var| keep_within(context, var, length)));
+        if is_vast(builder, f) && is_vast(builder, g) {
+            [f, g].into_iter().for_each(|side| post_adaptive(builder, side));
+            return builder.propagator(Partners(vars().copied().collect()));
+        }
         if builder.decomposes(4 * length * length) {
             for (forth, back) in [(f, g), (g, f)] {
                 for (&var, from) in forth.iter().zip(0..) {
@@ -60,6 +65,29 @@ impl Family for InverseRule {
         }
         let columns = vars().map(|&var| Column::new(var, Alphabet::Dense { first: 0, length }));
         builder.propagator(Inverse { columns: columns.collect(), waiting: Vec::new() });
+    }
+}
+
+/// Fixes the partner of each fixed variable, where mirroring every lost value would not fit. It
+/// holds `f` and then `g`.
+#[derive(Clone)]
+struct Partners(Arc<[IntVar]>);
+
+impl Propagator for Partners {
+    fn setup(&mut self, setup: &mut Setup) {
+        self.0.iter().zip(0..).for_each(|(&var, tag)| setup.watch_tagged(var, Event::Fixed, tag));
+    }
+
+    fn propagate(&mut self, context: &mut Context) -> Result<Propagated, Conflict> {
+        let length = self.0.len() / 2;
+        while let Some(at) = context.next_tag() {
+            if let Some(value) = context.value(self.0[at]) {
+                let others = if at < length { length } else { 0 };
+                context.because([Fact::equal(self.0[at], value)]);
+                context.fix(self.0[others + value as usize], (at % length) as u64)?;
+            }
+        }
+        Ok(Propagated::Partly)
     }
 }
 

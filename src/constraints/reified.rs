@@ -40,21 +40,16 @@ impl<R: Clone + DerefMut<Target = dyn Family>> Family for ReifiedRule<R> {
         self.rule.for_each_view_mut(visit);
     }
 
+    fn hides_variables(&self) -> bool {
+        self.rule.hides_variables()
+    }
+
     fn post(&self, builder: &mut Builder) {
         if builder.entails(self.guard) {
             return self.rule.post(builder);
         }
-        let (mut rule, mut ids) = (self.rule.clone(), vec![VarId::ZERO]);
-        rule.for_each_view_mut(&mut |view| ids.push(view.id));
-        if ids.len() == 1 {
-            // A user's propagator shows no views, so its variables have to keep their numbers.
-            ids = builder.ids().collect();
-        }
-        ids.sort_unstable();
-        ids.dedup();
-        rule.for_each_view_mut(&mut |view| {
-            view.id = VarId(ids.partition_point(|&id| id < view.id) as u32);
-        });
+        let mut rule = self.rule.clone();
+        let ids = renumber(&mut **rule, builder.len());
         match Subspace::new(builder, ids, &|builder| rule.post(builder)) {
             None => builder.clause([!self.guard]),
             Some(subspace) => {
@@ -63,6 +58,22 @@ impl<R: Clone + DerefMut<Target = dyn Family>> Family for ReifiedRule<R> {
             }
         }
     }
+}
+
+/// Numbers a rule's variables from 1, so that it can be posted to a space that has no others.
+/// Returns their old numbers, after [`VarId::ZERO`]. The model has this `count` of them.
+pub(crate) fn renumber(rule: &mut dyn Family, count: usize) -> Vec<VarId> {
+    if rule.hides_variables() {
+        return (0..count as u32).map(VarId).collect();
+    }
+    let mut ids = vec![VarId::ZERO];
+    rule.for_each_view_mut(&mut |view| ids.push(view.id));
+    ids.sort_unstable();
+    ids.dedup();
+    rule.for_each_view_mut(&mut |view| {
+        view.id = VarId(ids.partition_point(|&id| id < view.id) as u32);
+    });
+    ids
 }
 
 #[derive(Clone)]

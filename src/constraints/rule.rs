@@ -88,14 +88,6 @@ impl Rule {
         self.describe(&mut Arguments::visiting(&mut visit));
     }
 
-    /// Whether it is a user's propagator, whose variables only its posting shows.
-    pub(crate) fn hides_variables(&self) -> bool {
-        match self {
-            Self::Reified(reified) => reified.rule.hides_variables(),
-            rule => matches!(rule, Self::Custom(_)),
-        }
-    }
-
     pub(crate) fn vars(&self) -> Vec<IntVar> {
         let mut vars = Vec::new();
         self.for_each_var(|var| vars.push(var));

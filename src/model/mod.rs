@@ -3,6 +3,7 @@
 //! Stating never fails on the spot. The first mistake is remembered, and building a solver
 //! reports it.
 
+mod addition;
 mod brancher;
 mod budgets;
 mod codes;

@@ -10,6 +10,7 @@ use super::queue::{Queue, State, Watcher};
 use super::wiring::Wiring;
 use super::{Context, Hook, NO_RULE, Priority, Propagated, Remainder, RuleId, Stop};
 use crate::fact::Fact;
+use crate::random::mix;
 use crate::store::{Conflict, Events, Store};
 use crate::var::VarId;
 
@@ -121,9 +122,12 @@ impl Space {
     /// The first undecided fact that a propagator recommends.
     #[inline]
     pub(crate) fn advice(&mut self) -> Option<Fact> {
-        let store = &self.store;
-        let live =
-            self.wiring.advisers.iter().filter(|&&at| self.queue.state(at) != State::Resting);
+        /// With more advisers than this, each node asks only some, so that a descent is not quadratic.
+        const MOST_ASKED: usize = 256;
+        let (store, mut groups) = (&self.store, self.wiring.advisers.chunks(MOST_ASKED));
+        let turn = if groups.len() > 1 { mix(store.prunings()) as usize % groups.len() } else { 0 };
+        let asked = groups.nth(turn)?;
+        let live = asked.iter().filter(|&&at| self.queue.state(at) != State::Resting);
         live.filter_map(|&at| self.propagators.own(at).advice(store))
             .find(|&fact| store.is_undecided(fact))
     }

@@ -1,11 +1,11 @@
 //! A space within a propagator, in which a rule is tried out on copies of its variables.
 //!
-//! It keeps to the levels of the outer space, so its propagators work incrementally as they always
-//! do. For a search that learns there is a second posting, in which a deduction is replayed and
+//! It has a level for each of the outer space's on which it has run, so its propagators work
+//! incrementally as they always do, and its memory does not grow with the depth of the search. For a search that learns there is a second posting, in which a deduction is replayed and
 //! traced back to the domains that it came from.
 
 use std::collections::HashSet;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 
 use super::{
     Builder, Context, Event, Halt, LazyHalt, LazySpace, Posting, Premises, Reason, Setup, Space,
@@ -28,28 +28,33 @@ pub(crate) struct Subspace {
     outer: Arc<[VarId]>,
     /// The copies that the rule reads.
     scope: Arc<[VarId]>,
-    /// The size of each outer domain of the scope when it was last copied, and then the level on
-    /// which that was, and whether the rule had failed.
+    /// The size of each outer domain of the scope when it was last copied, and then the outer and
+    /// the inner level on which that was, and whether the rule had failed.
     cells: Option<Cells>,
     is_started: bool,
     /// The posting for learning, until it is started.
-    unstarted_replay: Option<Space>,
+    unstarted_replay: Option<Box<Space>>,
     replay: Replay,
 }
 
-/// Reasons are asked of a shared propagator, and replaying changes the space.
+/// Reasons are asked of a shared propagator, and replaying changes the space. Most rules are never
+/// asked, so a search copies the space only when it first needs to.
 #[derive(Default)]
-struct Replay(Mutex<Option<Box<LazySpace>>>);
+struct Replay {
+    original: Option<Arc<LazySpace>>,
+    own: OnceLock<Mutex<Option<Box<LazySpace>>>>,
+}
 
 impl Replay {
     fn lock(&self) -> MutexGuard<'_, Option<Box<LazySpace>>> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+        let copy = || Mutex::new(self.original.as_deref().cloned().map(Box::new));
+        self.own.get_or_init(copy).lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
 
 impl Clone for Replay {
     fn clone(&self) -> Self {
-        Self(Mutex::new(self.lock().clone()))
+        Self { original: self.original.clone(), own: OnceLock::new() }
     }
 }
 
@@ -62,8 +67,8 @@ impl Subspace {
         post: &dyn Fn(&mut Builder),
     ) -> Option<Self> {
         let space = builder.post_apart(&outer, Posting::Plain, post)?;
-        let unstarted_replay =
-            builder.learns().then(|| builder.post_apart(&outer, Posting::Learning, post)).flatten();
+        let replay = builder.learns().then(|| builder.post_apart(&outer, Posting::Learning, post));
+        let unstarted_replay = replay.flatten().map(Box::new);
         let wiring = &space.wiring;
         let watched = wiring.scopes.iter().flatten().copied();
         let distinct = wiring.distinct.iter().flatten().map(|var| var.id);
@@ -93,21 +98,24 @@ impl Subspace {
 
     pub(crate) fn setup(&mut self, setup: &mut Setup) {
         self.pairs().for_each(|(_, outer)| setup.watch(outer, Event::Any));
-        self.cells = Some(setup.cells(vec![0; self.scope.len() + 2]));
+        self.cells = Some(setup.cells(vec![0; self.scope.len() + 3]));
     }
 
     /// Takes over the outer domains and propagates them. Returns whether the rule may still hold;
     /// an error means that the search has been stopped.
     pub(crate) fn follow(&mut self, context: &mut Context) -> Result<bool, Conflict> {
         let cells = self.cells.expect("it has been set up");
-        let (level, has_failed) = (cells.at(self.scope.len()), cells.at(self.scope.len() + 1));
+        let [outer_level, level, has_failed] = [0, 1, 2].map(|at| cells.at(self.scope.len() + at));
         if context.get(has_failed) == 1 {
             return Ok(false);
         }
         if self.is_started {
             self.space.undo_to(context.get(level) as usize);
-            (self.space.store.level()..context.level()).for_each(|_| self.space.store.push_level());
-            context.set(level, context.level() as u64);
+            if context.get(outer_level) != context.level() as u64 {
+                self.space.store.push_level();
+                context.set(outer_level, context.level() as u64);
+                context.set(level, self.space.store.level() as u64);
+            }
         }
         let mut holds = true;
         for (at, &inner) in self.scope.iter().enumerate() {
@@ -134,7 +142,7 @@ impl Subspace {
         if let Some(mut space) = self.unstarted_replay.take().filter(|_| holds) {
             let mut copy = |(inner, outer)| space.store.keep_ranges(inner, &values(context, outer));
             if self.pairs().all(|pair| copy(pair).is_ok()) && space.start(&mut ()).is_ok() {
-                *self.replay.lock() = LazySpace::new(space).ok().map(Box::new);
+                self.replay.original = LazySpace::new(*space).ok().map(Arc::new);
             }
         }
         Ok(holds)

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::Solver;
+use super::{Solver, SpareKernel, Stage};
 use crate::constraints::Constraint;
 use crate::error::Error;
 use crate::propagation::Stop;
@@ -11,9 +11,9 @@ impl Solver {
     /// Adds a rule for the questions that follow. The options and the givens stay, and neither the
     /// model nor any clone of the solver changes, so a clone is the way to take a rule back.
     ///
-    /// It costs about as much as building the solver, so join many rules with
-    /// [`all_of`](crate::all_of). After an error the solver is as it was. The rule may break the
-    /// model's [symmetries](crate::Model::symmetry), so the solver no longer uses them.
+    /// The next question builds the solver again, once for all the rules that were added. After an
+    /// error the solver is as it was. The rule may break the model's
+    /// [symmetries](crate::Model::symmetry), so the solver no longer uses them.
     ///
     /// ```
     /// let mut model = csp::Model::new();
@@ -42,12 +42,9 @@ impl Solver {
                 "a rule cannot be added up to symmetry, which it may break; add it to the model";
             return Err(Error::InvalidRequest(why.into()));
         }
-        let mut statement = (*self.statement).clone();
-        statement.inherited = Some(statement.visible());
-        statement.symmetries.clear();
-        statement.require(name, rule);
         let stop = self.options.token.iter().cloned().fold(Stop::default(), Stop::or_on);
-        *self = Self::build(statement.into(), (*self.options).clone(), stop)?;
+        Arc::make_mut(&mut self.statement).add_checked(name, rule, stop)?;
+        (self.stage, self.kernel) = (Stage::Stated, SpareKernel::default());
         Ok(self)
     }
 }

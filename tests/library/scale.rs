@@ -114,3 +114,79 @@ fn a_hint_is_one_decision_and_changes_no_answer() -> Result<(), Error> {
     }
     Ok(())
 }
+
+#[test]
+fn a_vast_permutation_takes_a_few_changes_for_each_variable() -> Result<(), Error> {
+    let rules: [fn(Vec<IntVar>) -> Constraint; 3] =
+        [all_different, all_different_domain, |vars| all_different_except(vars, [-1])];
+    for rule in rules {
+        let mut model = Model::new();
+        let places = model.ints(4200, 0..4200);
+        model.require(places[77].equals(5));
+        model.require(rule(places.clone()));
+        model.branch(Order::new(&places));
+        let outcome = model.solver()?.threads(1).learning(false).first()?;
+        let mut values = outcome.solution().unwrap().values(&places);
+        values.sort_unstable();
+        assert!(values.into_iter().eq(0..4200));
+        assert!(outcome.statistics().rules.iter().all(|rule| rule.prunings < 3 * 4200));
+    }
+    let mut model = Model::new();
+    let pigeons = model.ints(4200, 1..4200);
+    model.require(all_different(pigeons));
+    assert_eq!(model.solver()?.first()?.status(), Status::Unsatisfiable);
+    Ok(())
+}
+
+#[test]
+fn a_vast_inverse_holds() -> Result<(), Error> {
+    let mut model = Model::new();
+    let (forth, back) = (model.ints(4200, 0..4200), model.ints(4200, 0..4200));
+    model.require(inverse(&forth, &back) & back[7].equals(30) & forth[0].above(0));
+    model.branch(Order::new(&forth));
+    let outcome = model.solver()?.threads(1).learning(false).first()?;
+    let [forth, back] = [forth, back].map(|vars| outcome.solution().unwrap().values(&vars));
+    assert!(forth[30] == 7 && forth.iter().map(|&to| back[to as usize]).eq(0..4200));
+    Ok(())
+}
+
+#[test]
+fn a_rule_that_a_solver_refuses_leaves_it_as_it_was() -> Result<(), Error> {
+    let mut model = Model::new();
+    let (vars, huge) = (model.ints(300, 0..2), model.ints(8, ..));
+    let mut solver = model.solver()?;
+    solver.project(&vars)?;
+    let overflowing =
+        || weighted_sum(huge.iter().map(|&var| (i64::MAX, var))).at_least(vars[0] * vars[1]);
+    assert!(matches!(solver.require(overflowing()), Err(Error::Overflow(_))));
+    for pair in vars.windows(2) {
+        solver.require((pair[0] * pair[1]).equals(pair[0]))?;
+    }
+    // Narrower domains make the same rule fit.
+    solver.require(all_of(huge.iter().map(|var| var.within([1]))))?.require(overflowing())?;
+    assert_eq!(solver.count()?.exact(), Some(301));
+    Ok(())
+}
+
+#[test]
+fn expressions_built_from_the_left_are_those_built_from_the_right() -> Result<(), Error> {
+    let [left, right] = [true, false].map(|is_from_left| {
+        let mut model = Model::new();
+        let vars = model.ints(1100, 0..3);
+        let (mut total, mut most, mut any) = (Sum::default(), Sum::from(0), any_of([false; 0]));
+        if is_from_left {
+            for &var in vars.iter().rev() {
+                (total, most, any) = (var - total, var.abs().max(most), var.equals(2) | any);
+            }
+        } else {
+            for (&var, sign) in vars.iter().zip([1, -1].into_iter().cycle()) {
+                (total, most, any) =
+                    (total + Sum::from(var) * sign, most.max(var.abs()), any | var.equals(2));
+            }
+        }
+        model.require(total.equals(1) & most.equals(2) & any);
+        model.solver().unwrap().split(Goal::Count, 1).unwrap().unwrap()[0].to_string()
+    });
+    assert_eq!(left, right);
+    Ok(())
+}

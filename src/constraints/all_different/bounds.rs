@@ -16,18 +16,13 @@ use crate::var::IntVar;
 /// Strengthens value consistency, which must be posted too.
 pub(super) fn post_hall_intervals(builder: &mut Builder, vars: &[IntVar]) {
     if vars.len() > 2 {
-        let order: Vec<_> = (0..vars.len() as u32).map(|at| (0, at)).collect();
-        let cuts = 2 * vars.len() + 2;
-        builder.implied(HallIntervals {
-            vars: vars.to_vec(),
-            by_min: order.clone(),
-            by_max: order,
-            ends: vec![[0; 2]; vars.len()],
-            cuts: vec![0; cuts],
-            widths: vec![0; cuts],
-            segments: vec![Segment::default(); cuts],
-        });
+        builder.implied(HallIntervals::new(vars));
     }
+}
+
+/// One run, on the domains as they are.
+pub(super) fn narrow_by_hall_intervals(builder: &mut Builder, vars: &[IntVar]) {
+    builder.prepare(|context| HallIntervals::new(vars).propagate(context));
 }
 
 #[derive(Clone)]
@@ -85,6 +80,20 @@ fn sort_again(bounds: &mut [(i64, u32)]) {
 }
 
 impl HallIntervals {
+    fn new(vars: &[IntVar]) -> Self {
+        let order: Vec<_> = (0..vars.len() as u32).map(|at| (0, at)).collect();
+        let cuts = 2 * vars.len() + 2;
+        Self {
+            vars: vars.to_vec(),
+            by_min: order.clone(),
+            by_max: order,
+            ends: vec![[0; 2]; vars.len()],
+            cuts: vec![0; cuts],
+            widths: vec![0; cuts],
+            segments: vec![Segment::default(); cuts],
+        }
+    }
+
     /// Makes the cuts, numbered from 1, and returns the number after the last.
     fn cut(&mut self, context: &Context) -> usize {
         self.by_min.iter_mut().for_each(|(min, at)| *min = context.min(self.vars[*at as usize]));

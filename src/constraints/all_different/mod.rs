@@ -4,8 +4,10 @@ mod bounds;
 mod domain;
 mod except;
 mod value;
+mod vast;
 
 pub(crate) use value::post_distinct;
+pub(super) use vast::is_vast;
 
 use super::toolkit::ranges_of;
 use super::{Arguments, Family};
@@ -13,9 +15,10 @@ use crate::fact::Fact;
 use crate::propagation::Builder;
 use crate::store::{Ranges, Store};
 use crate::var::IntVar;
-use bounds::post_hall_intervals;
+use bounds::{narrow_by_hall_intervals, post_hall_intervals};
 use domain::post_matching;
 use except::Except;
+use vast::post_vast;
 
 /// How much a rule prunes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -53,8 +56,9 @@ impl Family for AllDifferentRule {
     }
 
     fn post(&self, builder: &mut Builder) {
-        if builder.learns() && !(builder.keeps_whole() && self.consistency == Consistency::Value) {
-            return post_learning(builder, &self.vars);
+        let is_plain = builder.keeps_whole() && self.consistency == Consistency::Value;
+        if is_vast(builder, &self.vars) || (builder.learns() && !is_plain) {
+            return post_adaptive(builder, &self.vars);
         }
         post_distinct(builder, &self.vars);
         match self.consistency {
@@ -74,7 +78,12 @@ fn has_too_few_values(store: &Store, vars: &[IntVar]) -> bool {
 
 /// All-different for a search that learns, whatever strength was asked for: the dearer propagators
 /// run for as long as they pay. In a permutation, clauses also say that each value is taken.
-pub(super) fn post_learning(builder: &mut Builder, vars: &[IntVar]) {
+/// A vast rule is posted alike for any search, and Hall intervals narrow it only once.
+pub(super) fn post_adaptive(builder: &mut Builder, vars: &[IntVar]) {
+    if is_vast(builder, vars) {
+        narrow_by_hall_intervals(builder, vars);
+        return post_vast(builder, vars, Ranges::default());
+    }
     post_distinct(builder, vars);
     post_matching(builder, vars);
     let count = vars.len();
@@ -109,7 +118,10 @@ impl Family for AllDifferentExceptRule {
     }
 
     fn post(&self, builder: &mut Builder) {
-        builder.propagator(Except::new(self.vars.clone(), self.exceptions.clone()));
+        match is_vast(builder, &self.vars) {
+            true => post_vast(builder, &self.vars, self.exceptions.clone()),
+            false => builder.propagator(Except::new(self.vars.clone(), self.exceptions.clone())),
+        }
     }
 }
 

@@ -11,7 +11,7 @@ mod subtours;
 
 pub(super) use members::{Members, indices};
 
-use super::all_different::post_learning;
+use super::all_different::{is_vast, post_adaptive};
 use super::{Arguments, Family};
 use crate::constraints::toolkit::Workspace;
 use crate::propagation::{Builder, Context, Event, Propagated, Propagator, Remainder, Setup};
@@ -56,9 +56,15 @@ pub(super) fn post_circuit(builder: &mut Builder, successors: &[IntVar], spans: 
             if spans { context.remove(successor, node as i64) } else { Ok(()) }
         });
     }
-    if builder.learns() {
-        post_learning(builder, successors);
-        return subtours::post_subtours(builder, successors, spans);
+    // A graph of all the arcs would not fit.
+    let is_vast = is_vast(builder, successors);
+    if builder.learns() || is_vast {
+        post_adaptive(builder, successors);
+        subtours::post_subtours(builder, successors, spans);
+        if !is_vast {
+            subtours::post_reachability(builder, successors);
+        }
+        return;
     }
     builder.propagator(Circuit {
         successors: successors.to_vec(),

@@ -1,4 +1,5 @@
-//! Circuit and subcircuit for a search that learns, beside an all-different on the successors.
+//! Circuit and subcircuit for a search that learns, and for a vast graph, beside an all-different
+//! on the successors.
 //!
 //! [`Subtours`] keeps a chain of fixed arcs from closing early, with those arcs as the reason.
 //! [`Reachability`] follows the open arcs from one node, and blames the arcs that are missing.
@@ -18,15 +19,12 @@ pub(super) fn post_subtours(builder: &mut Builder, successors: &[IntVar], spans:
     let (successors, nodes): (Arc<[IntVar]>, _) =
         (successors.into(), FixedBitSet::with_capacity(successors.len()));
     let (entered, seen) = (nodes.clone(), nodes);
-    builder.propagator(Subtours {
-        successors: successors.clone(),
-        spans,
-        entered,
-        seen,
-        chain: Vec::new(),
-    });
+    builder.propagator(Subtours { successors, spans, entered, seen, chain: Vec::new() });
+}
+
+pub(super) fn post_reachability(builder: &mut Builder, successors: &[IntVar]) {
     let (reached, stack, throttle) = Default::default();
-    builder.implied(Reachability { successors, reached, stack, throttle });
+    builder.implied(Reachability { successors: successors.into(), reached, stack, throttle });
 }
 
 /// That a node is on the circuit. It is always so of a circuit that spans them all.

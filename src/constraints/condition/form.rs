@@ -1,6 +1,6 @@
 //! A condition as a tree.
 
-use crate::constraints::{Comparison, Sum};
+use crate::constraints::{Comparison, Sequence, Sum};
 use crate::fact::Fact;
 use crate::store::Ranges;
 use crate::var::IntVar;
@@ -36,9 +36,9 @@ pub(crate) enum Form {
     /// The sum, compared with zero.
     Linear(Box<Sum>, Comparison),
     Within(Box<(IntVar, Ranges)>),
-    Any(Vec<Condition>),
+    Any(Sequence<Condition>),
     /// An odd number of them are true.
-    Odd(Vec<Condition>),
+    Odd(Sequence<Condition>),
 }
 
 impl Condition {
@@ -53,12 +53,12 @@ impl Condition {
             Form::Odd(parts) if !is_or && !condition.negated => (parts, condition.depth),
             _ => {
                 let depth = condition.depth.saturating_add(1);
-                (vec![condition], depth)
+                (vec![condition].into(), depth)
             }
         };
         let ((mut parts, left), (more, right)) = (operands(self), operands(other));
         let depth = left.max(right);
-        parts.extend(more);
+        parts.append(more);
         if depth > DEEPEST {
             parts.clear();
         }

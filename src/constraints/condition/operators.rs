@@ -11,7 +11,7 @@ use crate::var::{BoolVar, IntVar};
 
 /// True where at least one of the conditions is. Over Booleans and facts, this is a clause.
 pub fn any_of(conditions: impl IntoIterator<Item = impl Into<Condition>>) -> Condition {
-    conditions.into_iter().fold(Condition::new(Form::Any(Vec::new())), BitOr::bitor)
+    conditions.into_iter().fold(Condition::new(Form::Any(Default::default())), BitOr::bitor)
 }
 
 /// True where every one of the conditions is.

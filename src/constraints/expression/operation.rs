@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use crate::constraints::{
-    Condition, Constraint, DEEPEST, Family, Form, Opaque, Subexpression, Sum,
+    Condition, Constraint, DEEPEST, Family, Form, Opaque, Sequence, Subexpression, Sum,
 };
 use crate::var::IntVar;
 
@@ -14,7 +14,7 @@ pub(crate) enum Operation {
     Remainder([Sum; 2]),
     Absolute(Sum),
     Extremum {
-        operands: Vec<Sum>,
+        operands: Sequence<Sum>,
         is_maximum: bool,
     },
     Lookup {
@@ -40,24 +40,32 @@ impl Operation {
 
     pub(crate) fn into_sum(self) -> Sum {
         let depth = self.depth_of_operands().saturating_add(1);
-        let operation = Opaque(Arc::new(if depth > DEEPEST { Self::TooDeep } else { self }) as _);
-        Sum { nested: vec![(1, Subexpression { operation, depth })], ..Sum::default() }
+        self.at_depth(depth)
     }
 
-    /// The largest or the smallest of some sums. A run of the same operation is one node.
+    fn at_depth(self, depth: u16) -> Sum {
+        let operation = Opaque(Arc::new(if depth > DEEPEST { Self::TooDeep } else { self }) as _);
+        Sum { nested: vec![(1, Subexpression { operation, depth })].into(), ..Sum::default() }
+    }
+
+    /// The largest or the smallest of some sums. A run of the same operation is one node, and each
+    /// further operand of it takes constant time.
     pub(super) fn extremum(sums: Vec<Sum>, is_maximum: bool) -> Sum {
-        let mut operands = Vec::new();
+        let (mut operands, mut depth) = (Sequence::<Sum>::default(), 1);
         for mut sum in sums {
-            match Self::sole_in(&mut sum) {
+            let own_depth = depth_of_sum(&sum);
+            let (more, their_depth) = match Self::sole_in(&mut sum) {
                 Some(Self::Extremum { operands: inner, is_maximum: kind })
                     if *kind == is_maximum && !inner.is_empty() =>
                 {
-                    operands.append(inner);
+                    (std::mem::take(inner), own_depth)
                 }
-                _ => operands.push(sum),
-            }
+                _ => (vec![sum].into(), own_depth.saturating_add(1)),
+            };
+            operands.append(more);
+            depth = depth.max(their_depth);
         }
-        Self::Extremum { operands, is_maximum }.into_sum()
+        Self::Extremum { operands, is_maximum }.at_depth(depth)
     }
 
     /// The operation that is all of a sum, unless another sum has it too.

@@ -6,7 +6,7 @@ use std::panic::{RefUnwindSafe, UnwindSafe};
 
 use smallvec::SmallVec;
 
-use crate::constraints::{Arguments, Opaque};
+use crate::constraints::{Arguments, Opaque, Sequence};
 use crate::var::{BoolVar, IntVar, VarId};
 
 /// An integer expression, such as `2 * x - y + 3` or `(x * y).max(z) / 2`.
@@ -41,10 +41,12 @@ use crate::var::{BoolVar, IntVar, VarId};
 #[must_use]
 pub struct Sum {
     /// A coefficient of `i128::MAX` has overflowed.
-    pub(crate) terms: SmallVec<[(i128, IntVar); 2]>,
+    pub(crate) terms: Sequence<Term, SmallVec<[Term; 2]>>,
     /// The terms that are not linear. A model lowers them, so the rules that it holds have none.
-    pub(crate) nested: Vec<(i128, Subexpression)>,
+    pub(crate) nested: Sequence<(i128, Subexpression)>,
 }
+
+type Term = (i128, IntVar);
 
 /// An `Operation`. That is made of sums, conditions and rules, so its type is not named here.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -120,8 +122,8 @@ impl From<&Sum> for Sum {
 impl<T: Into<Sum>> AddAssign<T> for Sum {
     fn add_assign(&mut self, other: T) {
         let other = other.into();
-        self.terms.extend(other.terms);
-        self.nested.extend(other.nested);
+        self.terms.append(other.terms);
+        self.nested.append(other.nested);
     }
 }
 
@@ -149,6 +151,9 @@ impl<T: Into<Sum>> Sub<T> for Sum {
 impl Mul<i64> for Sum {
     type Output = Self;
     fn mul(mut self, factor: i64) -> Self {
+        if factor.unsigned_abs() == 1 {
+            return if factor == 1 { self } else { -self };
+        }
         let nested = self.nested.iter_mut().map(|term| &mut term.0);
         let coefficients = self.terms.iter_mut().map(|term| &mut term.0).chain(nested);
         for coefficient in coefficients.filter(|coefficient| **coefficient != i128::MAX) {
@@ -167,8 +172,15 @@ impl Mul<Sum> for i64 {
 
 impl Neg for Sum {
     type Output = Self;
-    fn neg(self) -> Self {
-        self * -1
+    fn neg(mut self) -> Self {
+        fn negate<T>((coefficient, _): &mut (i128, T)) {
+            if *coefficient != i128::MAX {
+                *coefficient = coefficient.saturating_neg();
+            }
+        }
+        self.terms.negate(negate);
+        self.nested.negate(negate);
+        self
     }
 }
 

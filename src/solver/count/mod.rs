@@ -18,7 +18,7 @@ use super::{Outcome, Query, Statistics, Status, find};
 use crate::error::Error;
 use crate::search::Stopped;
 pub(super) use counter::Counter;
-pub(super) use joining::{JoinPlan, JoiningCounter};
+pub(super) use joining::{JoinPlan, JoiningCounter, Paths};
 pub(super) use memo::Memory;
 pub(super) use plan::Plan;
 pub(super) use race::Race;

@@ -19,14 +19,14 @@ fn plan(query: &Query) -> Result<(Option<Plan>, u64), Interruption> {
 
 pub(super) fn cut(query: &Query, parts: usize) -> Result<Partition, Interruption> {
     let (plan, question) = plan(query)?;
-    let (mut units, mut tally) = (Vec::new(), Tally::default());
+    let (mut units, mut paths, mut tally) = (Vec::new(), None, Tally::default());
     if let Some(mut plan) = plan {
         units = plan.first_units(query, parts == 1, &mut Statistics::default())?;
         plan.add_fixed_points(query)?;
         tally = lock(&plan.tally).clone();
         let join = plan.join().filter(|_| parts > 1);
-        if let Some(cubes) = join.and_then(|join| join.split(query, &units, parts)) {
-            units = cubes;
+        if let Some((pathless, cubes)) = join.and_then(|join| join.split(query, &units, parts)) {
+            (units, paths) = (pathless, Some(cubes));
         } else if parts > 1 {
             let tuning = query.options.tuning;
             // Where the model falls apart, every unit counts again the components that were not cut.
@@ -38,7 +38,7 @@ pub(super) fn cut(query: &Query, parts: usize) -> Result<Partition, Interruption
             units = largest_first(plan.split(query, units, count)?);
         }
     }
-    Ok(Partition { question, best: None, tally, units })
+    Ok(Partition { question, best: None, tally, units, paths })
 }
 
 pub(super) fn resume(session: &mut Session) -> Result<Outcome, Interruption> {

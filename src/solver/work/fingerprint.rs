@@ -3,6 +3,8 @@
 //! A question's fingerprint covers what decides its answer. It leaves out the names and the order
 //! of the rules, their repeats, how strongly they are propagated, and the branchers.
 
+use std::borrow::Cow;
+
 use super::Goal;
 use crate::constraints::{Arguments, Rule};
 use crate::error::Error;
@@ -91,8 +93,8 @@ fn of_rule(rule: &Rule) -> u64 {
 }
 
 /// Some units in order, without their bookmarks.
-pub(super) fn of_units(units: &[Unit]) -> u64 {
-    of_list(units.iter().map(|unit| {
+pub(super) fn of_units<'a>(units: impl Iterator<Item = Cow<'a, Unit>>) -> u64 {
+    of_list(units.map(|unit| {
         let orbits = unit.orbits.iter().flatten().flat_map(|&(id, value)| [id.0.into(), value]);
         let path = of_list(unit.path.iter().map(of_fact));
         of_list([path, digest(orbits), unit.factor as u64, unit.chain as u64])

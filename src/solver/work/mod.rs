@@ -10,10 +10,11 @@ mod migration;
 mod optimizing;
 mod text;
 
+use std::borrow::Cow;
 use std::collections::{BTreeSet, VecDeque};
 use std::time::{Duration, Instant};
 
-use super::count::Tally;
+use super::count::{Paths, Tally};
 use super::pool::{Pool, Worker};
 use super::query::Interruption;
 use super::{Engine, Outcome, Query, Solver, Statistics, Status};
@@ -69,7 +70,10 @@ pub struct Work {
     limit: u128,
     tally: Tally,
     best: Option<Best>,
+    /// Read them through [`units`](Self::units), unless the paths have been written.
     units: VecDeque<Unit>,
+    /// The paths of the units, if they have yet to be written into them.
+    paths: Option<Paths>,
 }
 
 /// One way of cutting a question into parts.
@@ -144,14 +148,36 @@ impl Work {
         self.tally.absorb(&other.tally);
         let bests = self.best.take().into_iter().chain(other.best.clone());
         self.best = bests.min_by_key(|best| best.cost);
-        self.units.extend(other.units.iter().cloned());
+        self.write_paths();
+        self.units.extend(other.units().map(Cow::into_owned));
         Ok(())
+    }
+
+    fn units(&self) -> impl Iterator<Item = Cow<'_, Unit>> {
+        completed(&self.units, self.paths.as_ref())
+    }
+
+    fn write_paths(&mut self) {
+        if self.paths.is_some() {
+            self.units = self.units().map(Cow::into_owned).collect();
+            self.paths = None;
+        }
     }
 
     /// Has a pool search until it is time to pause, and calls `between` as [`Pool::run`] does.
     fn search_for(&mut self, pool: &Pool<impl Worker>, length: Duration, between: impl FnMut()) {
         pool.run(&mut self.units, Some(pause_after(length)), between);
     }
+}
+
+/// Each unit with its path.
+fn completed<'a>(
+    units: impl IntoIterator<Item = &'a Unit>,
+    paths: Option<&Paths>,
+) -> impl Iterator<Item = Cow<'a, Unit>> {
+    units.into_iter().enumerate().map(move |(at, unit)| {
+        paths.map_or(Cow::Borrowed(unit), |paths| Cow::Owned(paths.complete(at, unit)))
+    })
 }
 
 /// When to pause a search that begins now. No length overflows the clock.
@@ -167,6 +193,8 @@ struct Partition {
     /// What has been counted outside the units, which goes to the first part.
     tally: Tally,
     units: Vec<Unit>,
+    /// As in [`Work`].
+    paths: Option<Paths>,
 }
 
 impl Partition {
@@ -175,24 +203,27 @@ impl Partition {
 
     /// Gives each unit in turn to the part that has the least so far.
     fn distribute(self, goal: Goal, limit: u128, parts: usize) -> Vec<Work> {
-        let Self { question, best, mut tally, units } = self;
-        let split = Split { parts, fingerprint: fingerprint::of_units(&units) };
-        let empty = |part| {
-            let (parts, best, tally) = ([part].into(), best.clone(), tally.take_sums());
-            Work { goal, question, split, parts, limit, tally, best, units: VecDeque::new() }
-        };
-        let mut works: Vec<_> = (0..parts).map(empty).collect();
+        let Self { question, best, mut tally, units, paths } = self;
+        let fingerprint = fingerprint::of_units(completed(&units, paths.as_ref()));
+        let (split, mut given) = (Split { parts, fingerprint }, vec![Vec::new(); parts]);
         // The bits of positive floats sort as the floats do.
         let mut loads: BTreeSet<(u64, usize)> = (0..parts).map(|part| (0, part)).collect();
-        for unit in units {
+        for (at, unit) in units.iter().enumerate() {
             let (load, part) = loads.pop_first().unwrap_or_default();
             loads.insert(((f64::from_bits(load) + unit.share).to_bits(), part));
-            works[part].units.push_back(unit);
+            given[part].push(at);
         }
-        for (load, part) in loads {
-            works[part].units.iter_mut().for_each(|unit| unit.share /= f64::from_bits(load));
-        }
-        works
+        let mut units: Vec<_> = units.into_iter().map(Some).collect();
+        let work = |(part, given): (usize, Vec<usize>)| {
+            let mut own = VecDeque::with_capacity(given.len());
+            own.extend(given.iter().filter_map(|&at| units[at].take()));
+            let load: f64 = own.iter().map(|unit| unit.share).sum();
+            own.iter_mut().for_each(|unit| unit.share /= load);
+            let (parts, best, tally) = ([part].into(), best.clone(), tally.take_sums());
+            let paths = paths.as_ref().map(|paths| paths.select(&given));
+            Work { goal, question, split, parts, limit, tally, best, units: own, paths }
+        };
+        given.into_iter().enumerate().map(work).collect()
     }
 }
 
@@ -289,6 +320,7 @@ impl Solver {
         mut on_better: impl FnMut(&Solution),
     ) -> Result<Outcome, Error> {
         let query = &self.hinted_query()?;
+        work.write_paths();
         let Some([to_values, back]) = Translation::both_ways(query, work)? else {
             return self.run_session(query, work, every, &mut on_pause, &mut on_better);
         };

@@ -56,7 +56,7 @@ impl Work {
         if let Some(Best { cost, objective, values }) = &self.best {
             write_line(text, format_args!("best {cost} {objective}"), values)?;
         }
-        self.units.iter().try_for_each(|unit| write_unit(text, unit))
+        self.units().try_for_each(|unit| write_unit(text, &unit))
     }
 }
 
@@ -145,6 +145,7 @@ impl Work {
             tally,
             best,
             units,
+            paths: None,
         })
     }
 

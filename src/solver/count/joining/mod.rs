@@ -7,5 +7,5 @@ mod burnside;
 mod units;
 mod worker;
 
-pub(in crate::solver) use units::JoinPlan;
+pub(in crate::solver) use units::{JoinPlan, Paths};
 pub(in crate::solver) use worker::JoiningCounter;

@@ -4,6 +4,7 @@ use std::collections::BinaryHeap;
 use std::sync::Arc;
 
 use super::burnside;
+use crate::fact::Fact;
 use crate::packed::{Cube, Join, Joiner, Limits, Packing};
 use crate::search::{Group, Stopped, Tree, Unit};
 use crate::solver::Query;
@@ -20,6 +21,38 @@ pub(in crate::solver) struct JoinPlan {
     packing: Arc<Packing>,
     /// The values that the givens leave.
     live: Vec<u64>,
+}
+
+/// The paths of some units, kept as cubes until they are needed. That takes 16 bytes for each,
+/// where the facts take thousands.
+#[derive(Clone)]
+pub(in crate::solver) struct Paths {
+    join: Arc<Join>,
+    packing: Arc<Packing>,
+    cubes: Vec<Cube>,
+}
+
+impl Paths {
+    /// Those at some positions.
+    pub(in crate::solver) fn select(&self, positions: &[usize]) -> Self {
+        let cubes = positions.iter().map(|&at| self.cubes[at]).collect();
+        Self { join: self.join.clone(), packing: self.packing.clone(), cubes }
+    }
+
+    /// The unit at a position, with its path.
+    pub(in crate::solver) fn complete(&self, at: usize, unit: &Unit) -> Unit {
+        unit.piece(path(&self.join, &self.packing, self.cubes[at]), unit.share)
+    }
+}
+
+impl std::fmt::Debug for Paths {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        self.cubes.fmt(f)
+    }
+}
+
+fn path(join: &Join, packing: &Packing, cube: Cube) -> impl Iterator<Item = Fact> {
+    join.excluded(cube).map(|position| !packing.fact(position))
 }
 
 impl JoinPlan {
@@ -63,7 +96,8 @@ impl JoinPlan {
             return None;
         }
         tally.group_order = classes.map(|_| order as u64);
-        Some(self.units(cubes.into_iter().map(|(cube, factor)| (cube, factor.into())).collect()))
+        let (units, paths) = self.units(cubes.iter().map(|&(it, factor)| (it, factor.into())));
+        Some(units.iter().enumerate().map(|(at, unit)| paths.complete(at, unit)).collect())
     }
 
     /// Adds what a count of classes needs beside that of the units.
@@ -78,13 +112,13 @@ impl JoinPlan {
     }
 
     /// Halves the largest unit until there are enough for so many parts, and puts the largest
-    /// first. `None` if the units are not cubes.
+    /// first. Their paths are left apart. `None` if the units are not cubes.
     pub(in crate::solver) fn split(
         &self,
         query: &Query,
         units: &[Unit],
         parts: usize,
-    ) -> Option<Vec<Unit>> {
+    ) -> Option<(Vec<Unit>, Paths)> {
         let wanted = (query.options.tuning.units_per_part * parts).min(MOST_UNITS).max(parts);
         // The bits of positive floats sort as the floats do.
         let sized = |cube, factor| (self.join.time(cube).to_bits(), cube, factor);
@@ -100,20 +134,21 @@ impl JoinPlan {
         }
         cuttable.extend(cubes);
         let cubes = cuttable.into_sorted_vec().into_iter().rev();
-        Some(self.units(cubes.map(|(_, cube, factor)| (cube, factor)).collect()))
+        Some(self.units(cubes.map(|(_, cube, factor)| (cube, factor))))
     }
 
-    /// Units whose shares add up to 1, from cubes and their factors.
-    fn units(&self, mut cubes: Vec<(Cube, u128)>) -> Vec<Unit> {
-        cubes.retain(|&(cube, _)| self.join.time(cube) > 0.0);
-        let total: f64 = cubes.iter().map(|&(cube, _)| self.join.time(cube)).sum();
-        let unit = |&(cube, factor): &_| self.unit(cube, factor, self.join.time(cube) / total);
-        cubes.iter().map(unit).collect()
+    /// Units whose shares add up to 1, and their paths, from cubes and their factors.
+    fn units(&self, cubes: impl Iterator<Item = (Cube, u128)>) -> (Vec<Unit>, Paths) {
+        let unit =
+            |(cube, factor)| (Unit { factor, share: self.join.time(cube), ..Unit::whole() }, cube);
+        let (mut units, cubes): (Vec<_>, _) = cubes.map(unit).filter(|it| it.0.share > 0.0).unzip();
+        let total: f64 = units.iter().map(|unit| unit.share).sum();
+        units.iter_mut().for_each(|unit| unit.share /= total);
+        (units, Paths { join: self.join.clone(), packing: self.packing.clone(), cubes })
     }
 
     pub(super) fn unit(&self, cube: Cube, factor: u128, share: f64) -> Unit {
-        let path = self.join.excluded(cube).map(|position| !self.packing.fact(position));
-        Unit { factor, ..Unit::whole().piece(path, share) }
+        Unit { factor, ..Unit::whole().piece(path(&self.join, &self.packing, cube), share) }
     }
 
     /// The cube that has just the solutions of a unit, if they all count for its factor.
