@@ -3,6 +3,10 @@
 use serde::Serialize;
 
 /// A kind of board. It shows the variables that [`Puzzle::state`](super::Puzzle::state) returns.
+///
+/// The page draws every kind, and the terminal all but graphs and tours. One that is too large to
+/// read becomes a list: over 64 pieces, 100 vertices or places, 3,000 edges, or 400 tasks (64 in
+/// the terminal).
 #[derive(Clone, Debug, Serialize)]
 #[serde(tag = "kind", rename_all = "lowercase")]
 #[non_exhaustive]

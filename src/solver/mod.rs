@@ -30,6 +30,8 @@ use std::sync::Arc;
 pub use enumerate::Solutions;
 pub use estimate::{Estimate, Guess};
 pub use explain::{Explanation, Verdict};
+#[cfg(all(test, feature = "cli"))]
+pub(crate) use observe::check_blame;
 pub use observe::{Action, Auxiliary, Objective, Observation, Removal, RuleLabel};
 pub use options::Engine;
 pub use outcome::{Outcome, Status, Uniqueness};

@@ -55,7 +55,6 @@ struct PackedStep<'a>(
     Option<usize>,
     Option<usize>,
     Option<[usize; 2]>,
-    bool,
     &'a [usize],
     Vec<(usize, i64, i64, Option<usize>)>,
     Extras,
@@ -73,6 +72,8 @@ struct Extras {
     lessons: Vec<usize>,
     #[serde(skip_serializing_if = "Option::is_none")]
     standing: Option<(usize, (i64, i64))>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    failure: Option<usize>,
 }
 
 /// The page. The title, like all the puzzle's text, reaches it only as data.
@@ -107,6 +108,7 @@ fn data<'a>(trace: &'a Trace, title: &'a str) -> Data<'a> {
             facts: step.facts().iter().map(|it| (text(&it.text), it.claim.map(claim))).collect(),
             lessons: step.lessons(),
             standing: step.standing.as_deref().map(&mut text).zip(bounds),
+            failure: step.failure().map(|event| text(&event.text)),
         };
         PackedStep(
             step.kind(),
@@ -116,7 +118,6 @@ fn data<'a>(trace: &'a Trace, title: &'a str) -> Data<'a> {
             step.beneath,
             first.variable.filter(|_| !is_givens),
             step.label.as_ref().map(|(name, value)| [text(name), text(value)]),
-            step.has_failed(),
             &step.placed,
             step.losses().map(|loss| (loss.variable, loss.from, loss.to, loss.rule)).collect(),
             extras,

@@ -38,6 +38,8 @@ pub struct Trace {
     /// The first is the start.
     steps: Vec<Step>,
     is_learning: bool,
+    /// The first step that finds a solution, whether or not that counts.
+    first_ban: Option<usize>,
     /// Why the trace ends before the search does, if it is too long.
     pub cut: Option<String>,
     /// What the search proved.
@@ -82,8 +84,8 @@ impl Step {
         self.events.iter().flat_map(|event| &event.removed)
     }
 
-    fn has_failed(&self) -> bool {
-        self.events.iter().any(|event| event.kind == Kind::Failure)
+    fn failure(&self) -> Option<&Event> {
+        self.events.iter().find(|event| event.kind == Kind::Failure)
     }
 
     /// The causes of its failure, or the facts of its lesson.

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use csp::{Action, Auxiliary, Fact, Observation, Relation, Removal, RuleLabel, Store};
+use csp::{Action, Auxiliary, Fact, IntVar, Observation, Relation, Removal, RuleLabel, Store};
 
 use super::claim::Claim;
 use super::event::{Event, Kind, Loss, Phrase};
@@ -32,6 +32,8 @@ pub struct Narrator {
     possible: Vec<Values>,
     is_learning: bool,
     solutions: usize,
+    /// Whether some solutions are ruled out only because of one that has been found.
+    has_bans: bool,
     best: Option<i64>,
 }
 
@@ -49,6 +51,7 @@ impl Narrator {
             possible,
             is_learning,
             solutions,
+            has_bans: false,
             best,
         }
     }
@@ -95,20 +98,23 @@ impl Narrator {
             Action::Failure { rule, emptied, causes } => {
                 event.rule = rule.map(|label| self.rule(label));
                 event.lesson = rule.and_then(|label| label.lesson);
-                (event.removed, event.facts) = (self.losses(emptied), self.phrases(causes, seen));
+                event.removed = self.losses(emptied);
+                event.facts = self.phrases(causes, seen, emptied.first().map(Removal::var));
             }
             Action::Solution(solution) => {
                 let own = &self.variables.all[..self.variables.own];
                 let views: Vec<_> = own.iter().map(|variable| variable.view).collect();
                 (self.solutions, self.best) = (self.solutions + 1, solution.objective());
+                self.has_bans = true;
                 (event.values, event.objective) = (Some(solution.values(&views)), self.best);
             }
             Action::Bound(best) => event.objective = Some(best),
             Action::Lesson { number, facts, backjump } => {
                 (event.lesson, event.backjump) = (Some(number), Some(backjump));
-                event.facts = self.phrases(facts, seen);
-                self.lessons.push(self.words().lesson(&event.facts));
+                event.facts = self.phrases(facts, seen, None);
+                self.lessons.push(self.words().lesson(&event.facts, self.has_bans));
             }
+            Action::Duplicate => self.has_bans = true,
             _ => {}
         }
     }
@@ -141,8 +147,12 @@ impl Narrator {
         losses
     }
 
-    fn phrases(&self, facts: &[Fact], seen: &Observation) -> Vec<Phrase> {
-        let mut phrases: Vec<_> = facts.iter().map(|&fact| self.phrase(fact, seen, true)).collect();
+    /// What an `emptied` variable has lost does not leave it another value.
+    fn phrases(&self, facts: &[Fact], seen: &Observation, emptied: Option<IntVar>) -> Vec<Phrase> {
+        let is_emptied =
+            |fact: Fact| emptied.is_some_and(|var| Fact::equal(var, fact.value()) == !fact);
+        let phrase = |&fact: &Fact| self.phrase(fact, seen, !is_emptied(fact));
+        let mut phrases: Vec<_> = facts.iter().map(phrase).collect();
         phrases.sort_unstable();
         phrases.dedup();
         phrases
@@ -216,9 +226,8 @@ impl Narrator {
         Some(match (seen.action, event.variable) {
             (Action::Start, _) => "the search begins".to_owned(),
             (Action::Given(fact), Some(variable)) => {
-                let is_its_own = fact.var() == view(variable);
-                let value = if is_its_own { fact.value() } else { domains.min(view(variable)) };
-                words.given(variable, value)
+                let shown = &self.variables.all[variable];
+                words.given(variable, Claim::new(fact, variable, shown, &Values::default()).value)
             }
             (Action::Given(_), None) => "a value is given that no variable can take".to_owned(),
             (Action::Decision(_), Some(variable)) => words.decision(variable, &left(variable)),

@@ -1,5 +1,7 @@
 //! The state of every variable at one step.
 
+use csp::Relation;
+
 use super::{Kind, Threat, Trace, Values};
 
 /// One variable at one step.
@@ -45,6 +47,14 @@ pub fn position(trace: &Trace, at: usize) -> Vec<VariableState> {
             if step.kind() == Kind::Refutation && loss.rule.is_none() {
                 state.refuted.insert(loss.from, loss.to);
             }
+        }
+    }
+    // A lesson may name a value that its variable had until the dead end.
+    let lesson = Some(&trace.steps[at]).filter(|step| step.kind() == Kind::Lesson);
+    for claim in lesson.iter().flat_map(|step| step.facts()).filter_map(|phrase| phrase.claim) {
+        let state = &mut states[claim.variable];
+        if state.left.is_empty() && claim.relation == Relation::Equal {
+            state.left.insert(claim.value, claim.value);
         }
     }
     for Threat { by, loss } in trace.trail(at).flat_map(|number| &trace.steps[number].threats) {

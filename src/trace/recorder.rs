@@ -2,8 +2,9 @@
 
 use std::ops::ControlFlow;
 
-use csp::{Error, IntVar, Model, Observation, Solver, Store};
+use csp::{Error, IntVar, Model, Observation, Relation, Solver, Store};
 
+use super::claim::Claim;
 use super::narrator::{History, Narrator};
 use super::{Diagram, Event, Kind, Loss, Step, Threat, Trace, Variables};
 use crate::puzzle::{Puzzle, plural};
@@ -43,7 +44,10 @@ pub fn record(request: Request, solver: &mut Solver) -> Result<Option<Trace>, Er
         let words = narrator.words();
         steps.iter_mut().for_each(|step| step.sentence = words.sentence(&step.events, step.depth));
         let Narrator { variables, diagram, rules, .. } = narrator;
-        Trace { variables, diagram, rules, steps, is_learning: request.is_learning, cut, outcome }
+        let first_ban =
+            steps.iter().position(|step| matches!(step.kind(), Kind::Solution | Kind::Duplicate));
+        let is_learning = request.is_learning;
+        Trace { variables, diagram, rules, steps, is_learning, first_ban, cut, outcome }
     }))
 }
 
@@ -74,6 +78,8 @@ struct Log {
     steps: Vec<Step>,
     /// The steps that have not been undone.
     trail: Vec<usize>,
+    /// The step that learnt each lesson.
+    lessons: Vec<usize>,
     /// The step that last placed each variable.
     placed_by: Vec<Option<usize>>,
     /// How many variables are the puzzle's own.
@@ -108,7 +114,8 @@ impl Recorder {
         let variables = Variables::new(puzzle, model, views, domains);
         let diagram = puzzle.diagram().filter(|diagram| fits(diagram, views.len()));
         let placed_by = vec![None; variables.all.len()];
-        let log = Log { steps: Vec::new(), trail: Vec::new(), placed_by, own: views.len() };
+        let (steps, trail, lessons) = Default::default();
+        let log = Log { steps, trail, lessons, placed_by, own: views.len() };
         let narrator = Narrator::new(variables, diagram, is_learning);
         Self { narrator, log, items: 0, most_steps, cut: None }
     }
@@ -160,7 +167,8 @@ impl Recorder {
     }
 
     fn begin_step(&mut self, event: &Event, seen: &Observation) {
-        let Log { steps, trail, .. } = &mut self.log;
+        let Log { steps, trail, lessons, .. } = &mut self.log;
+        lessons.extend((event.kind == Kind::Lesson).then_some(steps.len()));
         while trail.pop_if(|&mut step| steps[step].depth > seen.depth).is_some() {}
         // What a new lesson forces is the other side of a branch, as a refutation is.
         let has_jumped = steps.last().is_some_and(|last| last.kind() == Kind::Backjump);
@@ -178,7 +186,8 @@ impl Recorder {
     }
 
     /// The variables that an event settles. A variable that loses all but one value to a fixed
-    /// neighbour is not among them: it is shown as placed by the event that propagates its value.
+    /// neighbour is not among them: it is shown as placed by the event that propagates its value, or
+    /// by a failure or a lesson that names that value.
     fn placed(&self, event: &Event, domains: &Store) -> Vec<usize> {
         let variables = &self.narrator.variables.all;
         let mut touched: Vec<_> = match (event.kind, event.variable) {
@@ -187,6 +196,14 @@ impl Recorder {
             (_, Some(variable)) => vec![variable],
             _ => event.removed.iter().map(|loss| loss.variable).collect(),
         };
+        let lesson = event.lesson.filter(|_| event.kind == Kind::Pruning);
+        let facts = lesson.map_or(&event.facts[..], |number| {
+            self.log.steps[self.log.lessons[number - 1]].facts()
+        });
+        let claims = facts.iter().filter_map(|phrase| phrase.claim);
+        let is_taken = |claim: &Claim| claim.relation == Relation::Equal;
+        touched.extend(claims.filter(is_taken).map(|claim| claim.variable));
+        touched.sort_unstable();
         touched.dedup();
         touched.retain(|&at| domains.is_fixed(variables[at].view) && !self.log.is_placed(at));
         touched

@@ -42,7 +42,13 @@ impl<'a> Terminal<'a> {
         };
         board.extend(step.standing.clone());
         if !step.facts().is_empty() {
-            let title = if step.kind() == Kind::Lesson { "never all of" } else { "because of" };
+            let title = match step.kind() {
+                Kind::Lesson if trace.first_ban.is_some_and(|ban| ban < number) => {
+                    "no further solution has all of"
+                }
+                Kind::Lesson => "never all of",
+                _ => "because of",
+            };
             board
                 .push(format!("{title}: {}", joined(step.facts().iter().map(|it| &it.text), "; ")));
         }

@@ -8,10 +8,12 @@ use csp::{
     all_different,
 };
 
+use super::claim::Claim;
 use super::position::position;
 use super::{Kind, Request, Terminal, Trace, Values, json_lines, page, record};
 use crate::problems::REGISTRY;
 use crate::puzzle::{Entry, Input, Puzzle, Task, name_values};
+use crate::solver::check_blame;
 
 /// How a test searches.
 #[derive(Clone, Copy, Debug)]
@@ -62,8 +64,9 @@ fn trace(puzzle: &dyn Puzzle, way: Way, most_steps: usize) -> (Trace, Solver) {
 
 /// Searches again, and compares the domains at the end of each step with its board.
 fn check_boards(trace: &Trace, solver: &mut Solver) {
-    let is_dead_end =
-        |step: usize| trace.steps[step].has_failed() || trace.steps[step].kind() == Kind::Lesson;
+    let is_dead_end = |step: usize| {
+        trace.steps[step].failure().is_some() || trace.steps[step].kind() == Kind::Lesson
+    };
     let boards = (0..=trace.last_step()).filter(|&step| !is_dead_end(step));
     let mut boards = boards.map(|step| (step, position(trace, step))).peekable();
     let observer = |seen: &Observation| {
@@ -81,19 +84,42 @@ fn check_boards(trace: &Trace, solver: &mut Solver) {
     assert_eq!(boards.next().map(|it| it.0), None, "the engine never had this step's domains");
 }
 
-/// Each cause of a failure, and each fact of a lesson, is true on the board before the failure.
+fn allows(claim: Claim, value: i64) -> bool {
+    match claim.relation {
+        Relation::Equal => value == claim.value,
+        Relation::NotEqual => value != claim.value,
+        Relation::AtMost => value <= claim.value,
+        Relation::AtLeast => value >= claim.value,
+    }
+}
+
+/// Each cause of a failure, and each fact of a lesson, can be seen on the board of its step.
 fn check_facts(trace: &Trace) {
     for (number, step) in trace.steps.iter().enumerate().filter(|it| !it.1.facts().is_empty()) {
         let states = position(trace, number);
         for claim in step.facts().iter().filter_map(|phrase| phrase.claim) {
-            let allows = |value| match claim.relation {
-                Relation::Equal => value == claim.value,
-                Relation::NotEqual => value != claim.value,
-                Relation::AtMost => value <= claim.value,
-                Relation::AtLeast => value >= claim.value,
-            };
-            let left = &states[claim.variable].left;
-            assert!(left.iter().all(allows), "step {number}: {}", step.sentence);
+            let state = &states[claim.variable];
+            let is_shown = claim.relation != Relation::Equal || state.placed() == Some(claim.value);
+            let is_true = state.left.iter().all(|value| allows(claim, value));
+            assert!(is_shown && is_true, "step {number}: {}", step.sentence);
+        }
+    }
+}
+
+/// No solution breaks a lesson, but for earlier ones where it speaks of further solutions.
+fn check_lessons(trace: &Trace) {
+    let steps = || trace.steps.iter().enumerate();
+    let boards =
+        steps().filter(|it| it.1.kind() == Kind::Solution).map(|(at, _)| (at, position(trace, at)));
+    let solutions: Vec<_> = boards.collect();
+    for (number, step) in steps().filter(|it| it.1.kind() == Kind::Lesson) {
+        let is_of_further = step.sentence.contains("further solution");
+        assert_eq!(is_of_further, solutions.first().is_some_and(|first| first.0 < number));
+        for (at, states) in solutions.iter().filter(|it| it.0 > number) {
+            let holds =
+                |claim: Claim| states[claim.variable].left.iter().all(|it| allows(claim, it));
+            let is_broken = step.facts().iter().all(|phrase| phrase.claim.is_some_and(holds));
+            assert!(!is_broken, "step {at} breaks {}", step.sentence);
         }
     }
 }
@@ -124,6 +150,8 @@ fn every_problem_is_traced_truly_and_in_its_own_words() {
             assert!(trace.last_step() > 0, "{context}");
             check_boards(&trace, &mut solver);
             check_facts(&trace);
+            check_lessons(&trace);
+            check_blame(&mut solver, way.is_learning, &context);
             check_words(&trace, &context);
             let terminal = Terminal::new(&trace, true, false);
             let mut steps = (0..=trace.last_step()).step_by(20);
@@ -154,6 +182,17 @@ fn a_square_that_a_placed_queen_attacks_is_never_shown_as_free() {
             }
         }
         assert!(pending > 0);
+    }
+}
+
+#[test]
+fn after_a_solution_only_queens_on_the_board_are_blamed() {
+    let queens = read(REGISTRY.iter().find(|entry| entry.name == "nqueens").unwrap(), "7");
+    for way in WAYS.into_iter().filter(|way| way.is_learning) {
+        let (trace, _) = trace(&*queens, way, 900);
+        check_facts(&trace);
+        check_lessons(&trace);
+        assert!(trace.solutions() > 5);
     }
 }
 

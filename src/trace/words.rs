@@ -10,8 +10,8 @@ use crate::puzzle::{joined, plural, printable};
 /// A sentence lists this many values or variables at most.
 const MOST_VALUES: u128 = 3;
 const MOST_VARIABLES: usize = 2;
-/// A lesson is cut short after the fact that takes it past this many characters.
-const LESSON_LENGTH: usize = 100;
+/// A lesson is cut short after the fact that takes it this many characters past its opening.
+const LESSON_LENGTH: usize = 95;
 /// A bound beyond this is only the end of the integers, which is not worth printing.
 const BOUNDLESS: u64 = 1 << 60;
 
@@ -251,12 +251,17 @@ impl Wording<'_> {
     }
 
     /// That some facts are never all true. The negative ones are turned round, which spares the
-    /// reader a double negative: "never A with B without C or D".
-    pub fn lesson(&self, facts: &[Phrase]) -> String {
+    /// reader a double negative: "never A with B without C or D". Once the search `has_bans` on
+    /// solutions that it has found, or on all that are no better, that holds only of further ones.
+    pub fn lesson(&self, facts: &[Phrase], has_bans: bool) -> String {
+        let (never, always) = match has_bans {
+            true => ("no further solution has", "every further solution has"),
+            false => ("never", "always"),
+        };
         let held = facts.iter().filter(|phrase| self.opposite(phrase).is_none()).zip(0..);
         let held =
-            held.map(|(phrase, at)| (["never", "with", "and"][at.min(2)], phrase.text.clone()));
-        let opening = if held.clone().next().is_some() { "without" } else { "always" };
+            held.map(|(phrase, at)| ([never, "with", "and"][at.min(2)], phrase.text.clone()));
+        let opening = if held.clone().next().is_some() { "without" } else { always };
         let lacking = facts.iter().filter_map(|phrase| self.opposite(phrase)).zip(0..);
         let lacking = lacking.map(|(text, at)| ([opening, "or"][at.min(1)], text));
         let piece = match self.diagram {
@@ -265,7 +270,7 @@ impl Wording<'_> {
         };
         let mut lesson = String::new();
         for (at, (link, text)) in held.chain(lacking).enumerate() {
-            if lesson.len() > LESSON_LENGTH {
+            if lesson.len() > never.len() + LESSON_LENGTH {
                 return format!("{lesson} {link} {} more", facts.len() - at);
             }
             lesson += &match (piece.as_ref().and_then(|piece| text.strip_prefix(piece)), link) {

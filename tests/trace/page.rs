@@ -48,7 +48,7 @@ fn every_step_shows_the_board_of_the_printed_trace() {
             let board: String = rows.flat_map(|row| row[5..].split(' ')).collect();
             assert_eq!(browser.text("#sentence"), sentence);
             // Only the page marks a lesson's facts again when it is used.
-            if !sentence.contains("(never") {
+            if !sentence.contains(" (") {
                 assert_eq!(browser.evaluate(BOARD_AS_TEXT), board, "{block}");
             }
             assert_eq!(browser.count(".node.current"), 1, "{block}");
@@ -126,6 +126,23 @@ fn every_problem_plays_on_a_phone_in_the_dark() {
     }
     browser.click("#theme");
     assert_eq!(browser.count("html.dark"), 0);
+}
+
+#[test]
+#[ignore = "needs chromium"]
+fn a_red_entry_of_the_trail_names_the_rule_that_failed() {
+    let browser = &mut Browser::launch();
+    open(browser, "jobshop --example", "");
+    let events = words("trace jobshop --example --json").run().json();
+    let mut failures = 0;
+    for (before, event) in events.iter().zip(&events[1..]) {
+        if before["type"] == "pruning" && event["type"] == "failure" {
+            go_to(browser, event["step"].as_u64().unwrap());
+            assert_eq!(browser.text("#trail .entry.failure span"), event["text"]);
+            failures += 1;
+        }
+    }
+    assert!(failures > 0);
 }
 
 #[test]

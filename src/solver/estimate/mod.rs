@@ -16,6 +16,8 @@ use sampling::Sample;
 
 /// Keeps sums of times from overflowing.
 const LONGEST_EFFORT: Duration = Duration::from_secs(1 << 24);
+/// Where fewer of a count's nodes are found in the cache, it is only being tried beside the search.
+const LEAST_SHARE_OF_HITS: f64 = 0.01;
 
 /// What a whole search is expected to take.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -79,8 +81,19 @@ impl Solver {
     /// [`optimize`](Self::optimize) if there is anything to optimise, under the present options.
     ///
     /// It works for about `effort`, and at most twice that. It gives `None` if it is stopped, or
-    /// has not come to the end of one path by then. A count of a model that falls into parts, and
-    /// an optimisation whose best solution is still far off, can take far less than predicted.
+    /// has not come to the end of one path by then.
+    ///
+    /// A search that ends within an eighth of the effort is simply measured. Otherwise each sample
+    /// follows a random path down the tree, and times the real engine on a subtree of a few
+    /// milliseconds. Dividing by the chance of that path gives a guess at the whole, which is Knuth's
+    /// estimator. All threads sample at once, up to the number of cores, so the time reflects the
+    /// machine's load. The range is two standard errors and a margin of 25%, and widens when a few
+    /// samples outweigh the rest.
+    ///
+    /// For an optimisation it samples the proof that nothing beats the best solution of half the
+    /// effort. Samples cannot see what better solutions, learning, independent parts or the
+    /// [cache](Self::cache_size) will save, so where those apply the range begins at the work that
+    /// has been done already.
     ///
     /// ```
     /// use std::time::Duration;
@@ -128,9 +141,17 @@ impl Solver {
         // The threads of a free optimisation each search for the whole proof.
         let threads = if is_optimising && self.strategy() == Strategy::Free { 1 } else { threads };
         let times = samples.iter().map(|sample| sample.seconds / threads as f64);
+        let has_shortcuts = is_optimising
+            || trial.statistics.cache_hits as f64 > LEAST_SHARE_OF_HITS * nodes
+            || matches!(Plan::new(&query, &mut Statistics::default()), Ok(Some(plan)) if !plan.is_one_component());
+        let widen = |guess: Guess, done: f64| Guess {
+            low: if has_shortcuts { done.min(guess.low) } else { guess.low },
+            ..guess
+        };
+        let seconds = elapsed.as_secs_f64();
         Ok(Some(Estimate {
-            nodes: Guess::of(samples.iter().map(|sample| sample.nodes)),
-            seconds: Guess::of(times).at_least(elapsed.as_secs_f64()),
+            nodes: widen(Guess::of(samples.iter().map(|sample| sample.nodes)), nodes),
+            seconds: widen(Guess::of(times).at_least(seconds), seconds),
             threads,
             samples: samples.len(),
         }))

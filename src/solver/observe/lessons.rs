@@ -81,14 +81,20 @@ impl<'a, 'b> LessonReporter<'a, 'b> {
     }
 
     fn causes(&self, lazy: &LazySpace) -> Vec<Fact> {
-        let mut premises = Premises::default();
-        lazy.explain_conflict(&mut premises);
-        let facts = premises.lits.iter().map(|&lit| lazy.literals.fact(lit));
-        let facts = facts.chain(premises.reason.facts);
-        let mut facts: Vec<_> = facts.filter(|&fact| lazy.store().position_of(fact) > 0).collect();
-        if let Some(Culprit::Disequality(_, emptied)) = self.culprit {
-            facts = resolve(lazy, facts, Some(emptied));
-        }
+        let store = lazy.store();
+        let facts = if let Some(Culprit::Disequality(fixed, emptied)) = self.culprit {
+            // Its last value is not one that it has taken, so what it has lost is to blame.
+            let (min, max) = store.root_bounds(emptied);
+            let lost = (min..=max).filter(|&value| !store.has(emptied, value));
+            let lost = lost.map(|value| Fact::raw(emptied, Relation::NotEqual, value));
+            let taken = Fact::raw(fixed, Relation::Equal, store.domain(fixed).min);
+            resolve(lazy, lost.chain([taken]).collect(), Some(emptied))
+        } else {
+            let mut premises = Premises::default();
+            lazy.explain_conflict(&mut premises);
+            let facts = premises.lits.iter().map(|&lit| lazy.literals.fact(lit));
+            facts.chain(premises.reason.facts).filter(|&fact| store.position_of(fact) > 0).collect()
+        };
         facts.into_iter().map(|fact| self.reporter.fact(fact)).collect()
     }
 }

@@ -4,6 +4,8 @@
 //! Other searches have the empty hook, which compiles away.
 
 mod auxiliary;
+#[cfg(all(test, feature = "cli"))]
+mod blame;
 mod differences;
 mod lessons;
 mod observation;
@@ -15,9 +17,12 @@ mod search;
 use std::ops::ControlFlow;
 
 pub use auxiliary::Auxiliary;
+#[cfg(all(test, feature = "cli"))]
+pub(crate) use blame::check_blame;
 pub use observation::{Action, Objective, Observation};
 pub use removal::{Removal, RuleLabel};
 
+use super::optimize::optimize_later;
 use super::query::Interruption;
 use super::{Outcome, Query, Solver, Status};
 use crate::error::Error;
@@ -30,8 +35,13 @@ impl Solver {
     /// restart. It may stop the search by returning `Break`.
     ///
     /// The search finds the best solution if the model has an objective or soft rules, and
-    /// otherwise every solution up to the [limit](Self::limit). It runs on this thread, on the
-    /// general engine, without large neighbourhoods or any saving from symmetry.
+    /// otherwise every solution up to the [limit](Self::limit). [Later objectives](crate::Model::then_minimize)
+    /// are settled afterwards, out of the observer's sight.
+    ///
+    /// It runs on this thread and on the general engine, with the usual propagation, orders and
+    /// restarts. Without the packed kernel, symmetry, independent components and large
+    /// neighbourhoods, it can visit far more nodes than [`count`](Self::count) or
+    /// [`optimize`](Self::optimize). Other questions pay nothing for observers.
     ///
     /// ```
     /// use std::ops::ControlFlow;
@@ -61,9 +71,12 @@ impl Solver {
     /// failure's causes, the [lesson](Action::Lesson) and the [jump back](Action::Backjump), and no
     /// undo or refutation. It restarts after each solution.
     ///
-    /// Rules that other questions would decompose with variables of their own are kept whole, so
-    /// that lessons are about the model's variables. A lesson names a fixed variable in place of
-    /// the values that it has removed from others. It is an error if a propagator does not
+    /// This search is made to be read, and so prunes less than that of other questions. Rules that
+    /// those would decompose with variables of their own are kept whole, so that lessons are about
+    /// the model's variables, and `all_different` is not strengthened. A lesson goes beyond the first
+    /// UIP, to name a fixed variable in place of the values that it has removed from others.
+    ///
+    /// It is an error if a propagator does not
     /// [allow learning](crate::Setup::allow_learning), or if one branch makes millions of changes.
     ///
     /// ```
@@ -108,10 +121,8 @@ impl Solver {
             Status::Unsatisfiable => None,
             _ => statement.has_cost().then(|| statement.objective_for(statement.least_cost())),
         };
-        Ok(Outcome {
-            bound,
-            solution: search.last,
-            ..query.outcome(status, search.count, search.statistics)
-        })
+        let outcome = query.outcome(status, search.count, search.statistics);
+        let outcome = Outcome { bound, solution: search.last, ..outcome };
+        optimize_later(&query, self.strategy(), outcome, &mut |_| {})
     }
 }

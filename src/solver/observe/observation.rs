@@ -99,7 +99,7 @@ pub enum Action<'a> {
         emptied: &'a [Removal<'a>],
         /// In a search that [learns](crate::Solver::observe_learning): facts that are true here,
         /// and that the rule does not allow together, or that leave the emptied variable no
-        /// value. Those that hold at depth 0 are left out.
+        /// value. Those that hold at depth 0 are left out, and none gives that variable a value.
         causes: &'a [Fact],
     },
     /// It takes back one decision or more, with all that followed from them.

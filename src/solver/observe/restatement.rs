@@ -27,7 +27,7 @@ pub(super) fn restate(lazy: &mut LazySpace, clause: &mut Vec<Lit>) -> usize {
 }
 
 /// True facts from which these follow, with each missing value replaced by the value that removed it.
-/// The last value of an `emptied` variable is not one that it has taken, and is replaced too.
+/// None of them gives a value to an `emptied` variable.
 pub(super) fn resolve(lazy: &LazySpace, mut open: Vec<Fact>, emptied: Option<VarId>) -> Vec<Fact> {
     let (mut seen, mut kept, store) = (HashSet::new(), Vec::new(), lazy.store());
     while let Some(fact) = open.pop() {
@@ -36,10 +36,9 @@ pub(super) fn resolve(lazy: &LazySpace, mut open: Vec<Fact>, emptied: Option<Var
             continue;
         }
         let enforced = store.enforced(position);
-        let is_taken = fact.relation == Relation::Equal && Some(fact.id) != emptied;
-        if enforced.relation == Relation::Equal {
+        if enforced.relation == Relation::Equal && Some(fact.id) != emptied {
             kept.push(enforced);
-        } else if !is_taken && is_due_to_one_value(store, position) {
+        } else if fact.relation != Relation::Equal && is_due_to_one_value(store, position) {
             let mut premises = Premises::default();
             lazy.explain(fact, position, &mut premises);
             open.extend(premises.reason.facts);

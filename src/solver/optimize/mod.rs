@@ -13,7 +13,7 @@ use std::collections::VecDeque;
 
 pub(super) use announcer::Announcer;
 pub(super) use members::Method;
-pub(super) use priorities::optimize;
+pub(super) use priorities::{optimize, optimize_later};
 pub(super) use units::UnitOptimizer;
 
 use super::pool::{Pool, on_threads};

@@ -14,7 +14,16 @@ pub(in crate::solver) fn optimize(
     strategy: Strategy,
     on_better: &mut dyn FnMut(&Solution),
 ) -> Result<Outcome, Error> {
-    let mut outcome = optimize_first(query, strategy, None, on_better);
+    optimize_later(query, strategy, optimize_first(query, strategy, None, on_better), on_better)
+}
+
+/// Goes on from the outcome of the first objective.
+pub(in crate::solver) fn optimize_later(
+    query: &Query,
+    strategy: Strategy,
+    mut outcome: Outcome,
+    on_better: &mut dyn FnMut(&Solution),
+) -> Result<Outcome, Error> {
     let mut statement = query.statement.clone();
     while statement.has_later_objectives()
         && let (Status::Optimal | Status::WithinGap, Some(best)) =

@@ -207,6 +207,21 @@ fn a_search_that_learns_is_replayed_and_its_lessons_hold() {
 }
 
 #[test]
+fn an_observed_optimum_is_the_best_by_every_objective() {
+    let mut model = Model::new();
+    let (x, y) = (model.int(0..4), model.int(0..4));
+    model.require((x + y).at_most(4));
+    model.maximize(x + y);
+    for (sign, best) in [(1, 3), (-1, -1)] {
+        let mut model = model.clone();
+        model.then_maximize(x * sign);
+        let (_, outcome) = Replay::of(&mut model.solver().unwrap(), &[x, y]);
+        assert_eq!(outcome.status(), Status::Optimal);
+        assert_eq!(outcome.solution().unwrap().objectives(), [4, best]);
+    }
+}
+
+#[test]
 fn the_solvers_own_variables_say_what_they_are_for() {
     let mut model = Model::new();
     let (next, length) = (model.ints(5, 0..5), model.int(0..100));

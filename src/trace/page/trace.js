@@ -22,6 +22,7 @@ import { byId } from "./dom.js";
  * @property {[text: number, claim: Claim | null][]} [facts] The causes of a failure, or a lesson's facts.
  * @property {number[]} [lessons] The numbers of those that it learns or uses.
  * @property {[text: number, bounds: [number, number]]} [standing] The objective.
+ * @property {number} [failure] The text of the dead end in which it ends.
  *
  * @typedef {object} Basics
  * @property {string} kind
@@ -49,7 +50,7 @@ import { byId } from "./dom.js";
  * @property {string[]} rules
  * @property {string[]} texts
  * @property {[string, number, number, number, number | null, number | null, [number, number] | null,
- *   boolean, number[], PackedLoss[], Extras][]} steps
+ *   number[], PackedLoss[], Extras][]} steps
  */
 
 /** @type {Data} */
@@ -57,9 +58,9 @@ export const data = JSON.parse(byId("data").textContent ?? "");
 
 /** @type {Step[]} */
 export const steps = data.steps.map(
-  ([kind, sentence, brief, depth, beneath, variable, label, failed, placed, losses, extras]) => ({
+  ([kind, sentence, brief, depth, beneath, variable, label, placed, losses, extras]) => ({
     kind, sentence: data.texts[sentence], brief: data.texts[brief],
-    depth, beneath, variable, label, failed, placed, losses, ...extras,
+    depth, beneath, variable, label, failed: "failure" in extras, placed, losses, ...extras,
   }),
 );
 
@@ -141,16 +142,20 @@ export const isTrailed = (step) => !["undo", "backjump", "lesson"].includes(step
 export class Position {
   /** @param {number} at */
   constructor(at) {
-    const [{ beneath, facts }, lesson] = [steps[at], steps[at].lessons?.at(-1)];
+    const [{ kind, beneath, facts, failed }, lesson] = [steps[at], steps[at].lessons?.at(-1)];
     this.at = at;
     this.trail = trailOf(at);
     /** The steps that this one has taken back. */
     this.undone = beneath === null ? [] : trailOf(at - 1).filter((step) => step > beneath && isTrailed(step));
     this.losses = lossesOf(this.trail);
+    // A lesson may name a value that its variable had until the dead end.
+    for (const [, claim] of kind === "lesson" ? facts ?? [] : []) {
+      if (claim?.[1] === "=" && this.left(claim[0]).length === 0) this.losses[claim[0]].pop();
+    }
     this.regained = lossesOf(this.undone);
     this.isDeadEnd = this.trail.some((step) => steps[step].failed);
     /** The causes of this dead end, or else the facts of the lesson that is learnt or used. */
-    this.facts = facts ?? (lesson ? steps[lessons[lesson - 1][0]].facts : undefined) ?? [];
+    this.facts = facts ?? (lesson && !failed ? steps[lessons[lesson - 1][0]].facts : undefined) ?? [];
     /** The step that placed each variable. @type {Map<number, number>} */
     this.placedBy = new Map();
     /** @type {Map<string, Threat>} */

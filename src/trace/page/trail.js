@@ -30,8 +30,11 @@ export function folded(list, items, most, draw) {
 
 /** A step in a few characters, where it is about one number. @type {(step: number, position: Position) => string} */
 function shorthand(step, position) {
-  const { kind, brief, variable, placed, losses } = steps[step];
-  const lesson = steps[step].lessons?.[0];
+  const { kind, variable, placed, losses, failure } = steps[step];
+  // One rule may prune and another then fail, and it is that one which a red entry must name.
+  const hasFailed = failure !== undefined && kind === "pruning" && variable === null;
+  const brief = hasFailed ? data.texts[failure] : steps[step].brief;
+  const lesson = steps[step].lessons?.at(hasFailed ? -1 : 0);
   // The list of lessons has its words.
   if (lesson && variable === null) {
     return brief.replace(` (${steps[lessons[lesson - 1][0]].brief.replace(/^.*?: /, "")})`, "");

@@ -88,7 +88,7 @@ export const explainSpot = (position, { variable, value }) =>
 /** The facts that are marked on the board, in words. @type {(position: Position) => Answer | undefined} */
 export function explainFacts({ at, facts }) {
   const [{ failed, kind }, lesson] = [steps[at], steps[at].lessons?.at(-1)];
-  const own = kind === "lesson" ? "No solution that is left has all of" : `Lesson ${lesson} forbids all of`;
+  const own = kind === "lesson" ? "No further solution has all of" : `Lesson ${lesson} forbids all of`;
   const list = facts.map(([text]) => data.texts[text]).join("; ");
   return facts.length ? { text: `${failed ? "The dead end comes from" : own}: ${list}.` } : undefined;
 }
