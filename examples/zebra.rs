@@ -8,35 +8,35 @@ use Nation::*;
 use Pet::*;
 use Sport::*;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 #[rustfmt::skip]
 enum Colour { Red, Green, Ivory, Yellow, Blue }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 #[rustfmt::skip]
 enum Nation { English, Spanish, Ukrainian, Norwegian, Japanese }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 #[rustfmt::skip]
 enum Drink { Coffee, Tea, Milk, Juice, Water }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 #[rustfmt::skip]
 enum Pet { Dog, Snails, Fox, Horse, Zebra }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 #[rustfmt::skip]
 enum Sport { Golf, Rowing, Tennis, Cycling, Judo }
 
 /// One variable for each house, all with different values.
-fn houses<T: Copy + Eq + Send + Sync + 'static>(model: &mut Model, values: [T; 5]) -> Vec<Var<T>> {
+fn houses<T: Copy + Ord + Send + Sync + 'static>(model: &mut Model, values: [T; 5]) -> Vec<Var<T>> {
     let vars = model.vars(5, values);
     model.require(all_different(&vars));
     vars
 }
 
 /// For each house, the fact that it has the value.
-fn has<T: Copy + Eq>(vars: &[Var<T>], value: T) -> Vec<Fact> {
+fn has<T: Copy + Ord>(vars: &[Var<T>], value: T) -> Vec<Fact> {
     vars.iter().map(|var| var.is(value)).collect()
 }
 

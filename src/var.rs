@@ -5,6 +5,11 @@
 
 use std::fmt;
 use std::ops::{Add, Mul, Neg, Not, RangeInclusive, Sub};
+use std::sync::atomic::{AtomicU32, Ordering};
+
+use smallvec::SmallVec;
+
+use crate::error::Error;
 
 /// Names one variable of a model, apart from any view of it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -20,7 +25,8 @@ impl VarId {
     }
 }
 
-/// Tells models apart, so that a variable cannot be used with the wrong one.
+/// Tells models apart, so that a variable cannot be used with the wrong one. A clone of a model takes
+/// a new one for the variables that it makes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct ModelId(pub(crate) u32);
 
@@ -30,13 +36,63 @@ impl ModelId {
     /// Marks a view whose scale or offset overflowed. Operators cannot return an error, so the
     /// model reports it when the view is used.
     pub(crate) const OVERFLOWED: Self = Self(u32::MAX);
+
+    pub(crate) fn fresh() -> Self {
+        static MADE: AtomicU32 = AtomicU32::new(0);
+        Self(MADE.fetch_add(1, Ordering::Relaxed) % (u32::MAX - 1) + 1)
+    }
+}
+
+/// Which model made each variable: a model itself, or one that it was cloned from.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Owners(SmallVec<[(VarId, ModelId); 1]>);
+
+impl Owners {
+    pub(crate) fn new(model: ModelId) -> Self {
+        Self([(VarId::ZERO, model)].into())
+    }
+
+    /// Gives the variables from this one on to a new model.
+    pub(crate) fn fork(&mut self, first: VarId) {
+        self.0.push((first, ModelId::fresh()));
+    }
+
+    /// The variable as its model gave it out.
+    #[inline]
+    pub(crate) fn handle(&self, id: VarId) -> IntVar {
+        IntVar::new(id, self.0[self.0.partition_point(|&(first, _)| first <= id) - 1].1)
+    }
+
+    /// Whether it is not another model's. A fact that is always true is about the constants'
+    /// variable, and has the model of the view that it was made from.
+    #[inline]
+    pub(crate) fn include(&self, var: IntVar) -> bool {
+        [ModelId::ANY, self.handle(var.id).model].contains(&var.model)
+            || (var.id == VarId::ZERO && self.0.iter().any(|&(_, model)| model == var.model))
+    }
+
+    /// Checks a view that comes from the user, given the bounds of the variables that there are.
+    #[inline]
+    pub(crate) fn check(
+        &self,
+        var: IntVar,
+        bounds: impl FnOnce(VarId) -> Option<(i64, i64)>,
+    ) -> Result<(), Error> {
+        var.check(|id| bounds(id).filter(|_| self.include(var)))
+    }
 }
 
 /// An integer variable, or a view `a * x + b` of one.
 ///
 /// Adding or multiplying by a constant makes another view, which costs nothing to solve with.
-/// Constants and Booleans convert into `IntVar`. `==` compares the handles themselves; the rule
-/// that two variables are equal is [`equals`](IntVar::equals).
+/// Constants and Booleans convert into `IntVar`. The rule that two variables are equal is
+/// [`equals`](IntVar::equals). `==` compares the handles, and no rule takes its `bool`:
+///
+/// ```compile_fail,E0277
+/// let mut model = csp::Model::new();
+/// let (b, x, y) = (model.bool(), model.int(0..3), model.int(0..3));
+/// model.require(b.implies(x == y));
+/// ```
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct IntVar {
     pub(crate) id: VarId,
@@ -49,6 +105,22 @@ pub struct IntVar {
 impl IntVar {
     pub(crate) fn new(id: VarId, model: ModelId) -> Self {
         Self { id, model, scale: 1, offset: 0 }
+    }
+
+    /// Checks that its variable is among those whose `bounds` are given, and that all its values fit.
+    #[inline]
+    pub(crate) fn check(
+        self,
+        bounds: impl FnOnce(VarId) -> Option<(i64, i64)>,
+    ) -> Result<(), Error> {
+        let overflow = || Error::Overflow(format!("the expression {self:?}"));
+        if self.model == ModelId::OVERFLOWED {
+            return Err(overflow());
+        }
+        let (min, max) = bounds(self.id).ok_or(Error::ForeignVariable)?;
+        let fits = |raw| self.apply_wide(raw).abs() <= i64::MAX.into();
+        let is_plain = (self.scale, self.offset) == (1, 0) && min != i64::MIN;
+        if is_plain || (fits(min) && fits(max)) { Ok(()) } else { Err(overflow()) }
     }
 
     /// The view's value when its variable is `raw`. Views are checked to fit, so a product that

@@ -6,7 +6,7 @@ use super::failure::Failure;
 use super::flags::{EngineChoice, RunFlags};
 use super::hint;
 use super::stop::Stop;
-use crate::puzzle::{Given, Puzzle};
+use crate::puzzle::{Given, Job, Puzzle};
 
 /// A solver, and the variables that make up its puzzle's solutions.
 pub struct Compiled {
@@ -14,6 +14,7 @@ pub struct Compiled {
     pub solver: Solver,
     /// What [`Puzzle::state`] returned.
     pub variables: Vec<IntVar>,
+    model: Model,
     key: Option<u64>,
 }
 
@@ -34,7 +35,9 @@ impl Compiled {
         solver.seed(flags.seed).engine(engine).symmetry(!flags.no_symmetry).simd(!flags.no_simd);
         flags.cache.apply(&mut solver);
         solver.learning(!flags.no_learning);
-        Ok(Self { solver, variables, key: None })
+        // A checkpoint holds the problem's name, input and options, which decide what its code does.
+        solver.name_code("puzzle");
+        Ok(Self { solver, variables, model, key: None })
     }
 
     /// The solver for `puzzle` under its givens, and for the job that `flags` ask for.
@@ -70,6 +73,9 @@ impl Compiled {
             .solver
             .limit(flags.job.most_solutions().map(u128::from))
             .gap(flags.gap.unwrap_or(0.0));
+        if matches!(flags.job(puzzle.job()), Ok(Job::Count | Job::All)) {
+            tell_apart_by(&compiled.variables, &compiled.model, &mut compiled.solver)?;
+        }
         if flags.job.up_to_symmetry {
             let refusal = |error| Failure::Usage(format!("--up-to-symmetry: {error}"));
             compiled.solver.up_to_symmetry(true).map_err(refusal)?;
@@ -99,6 +105,18 @@ impl Compiled {
     }
 }
 
+/// Has solutions differ only where a puzzle's own variables do, whatever helpers its model has.
+pub fn tell_apart_by(
+    variables: &[IntVar],
+    model: &Model,
+    solver: &mut Solver,
+) -> Result<(), Failure> {
+    if !model.is_determined_by(variables) {
+        solver.project(variables)?;
+    }
+    Ok(())
+}
+
 /// The fact that a given states about one of `variables`.
 pub fn fact(variables: &[IntVar], (index, value): Given) -> Fact {
     Fact::equal(variables[index], value)
@@ -107,4 +125,20 @@ pub fn fact(variables: &[IntVar], (index, value): Given) -> Fact {
 /// The values of `variables` in `solution`.
 pub fn values(variables: &[IntVar], solution: &Solution) -> Vec<i64> {
     variables.iter().map(|&variable| solution.value(variable)).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn helpers_that_do_not_follow_add_no_solutions() {
+        let mut model = Model::new();
+        let (cells, slack) = (model.ints(2, 0..3), model.int(0..9));
+        model.require((cells[0] + cells[1]).at_most(slack));
+        let mut solver = model.solver().unwrap();
+        assert!(tell_apart_by(&cells, &model, &mut solver).is_ok());
+        assert_eq!(solver.count().unwrap().exact(), Some(9));
+        assert_eq!(solver.solutions().count(), 9);
+    }
 }

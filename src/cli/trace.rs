@@ -7,7 +7,7 @@ use std::time::Duration;
 use clap::{Args, ValueEnum};
 use csp::{Model, Order, Status, VariableOrder};
 
-use super::compiled::fact;
+use super::compiled::{fact, tell_apart_by};
 use super::failure::Failure;
 use super::flags::{JobFlags, duration, positive};
 use super::invocation::Invocation;
@@ -134,6 +134,9 @@ fn record(puzzle: &dyn Puzzle, flags: &TraceFlags) -> Result<Trace, Failure> {
     };
     let mut solver = model.solver()?;
     solver.seed(flags.seed).time_limit(flags.time_limit).limit(limit.map(u128::from));
+    if limit != Some(1) && puzzle.job() != Job::Optimize {
+        tell_apart_by(&variables, &model, &mut solver)?;
+    }
     solver.assume(puzzle.givens().into_iter().map(|given| fact(&variables, given)))?;
     let refusal = |error| Failure::Usage(format!("--up-to-symmetry: {error}"));
     solver.up_to_symmetry(flags.job.up_to_symmetry).map_err(refusal)?;

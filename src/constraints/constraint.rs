@@ -5,7 +5,7 @@ use std::fmt;
 use super::{Condition, CustomRule, Rule, Sum};
 use crate::error::Error;
 use crate::fact::Fact;
-use crate::propagation::Propagator;
+use crate::propagation::{Propagator, Scoped, Setup};
 use crate::var::{BoolVar, IntVar, VarId};
 
 /// A rule that can be [required](crate::Model::require) of a model.
@@ -106,14 +106,20 @@ impl Constraint {
     /// A constraint whose arguments make no sense; building a solver reports why.
     pub(crate) fn invalid(kind: &'static str, why: String) -> Self {
         let error = Error::InvalidRule(format!("{kind}: {why}"));
-        Self::from_rule(CustomRule::new(kind, move |builder| builder.refuse(error.clone())))
+        Self::from_rule(CustomRule::new(kind, Vec::new(), move |builder| {
+            builder.refuse(error.clone())
+        }))
     }
 }
 
 impl<P: Propagator> From<P> for Constraint {
     fn from(propagator: P) -> Self {
         let kind = short_name(std::any::type_name::<P>());
-        Self::from_rule(CustomRule::new(kind, move |builder| builder.custom(propagator.clone())))
+        let scope = Setup::watched(|setup| propagator.clone().setup(setup));
+        let scoped = Scoped::new(propagator, kind);
+        Self::from_rule(CustomRule::new(kind, scope, move |builder| {
+            builder.propagator(scoped.clone())
+        }))
     }
 }
 

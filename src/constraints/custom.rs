@@ -8,19 +8,21 @@ use crate::var::IntVar;
 
 type Post = dyn Fn(&mut Builder) + Send + Sync;
 
-/// Code that posts itself. Nothing is known of its variables, and it may read any of the model's.
+/// Code that posts itself. Its variables are known, but cannot be replaced.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct CustomRule {
     kind: &'static str,
+    pub(crate) scope: Vec<IntVar>,
     post: Opaque<Post>,
 }
 
 impl CustomRule {
     pub(crate) fn new(
         kind: &'static str,
+        scope: Vec<IntVar>,
         post: impl Fn(&mut Builder) + Send + Sync + 'static,
     ) -> Self {
-        Self { kind, post: Opaque(Arc::new(post)) }
+        Self { kind, scope, post: Opaque(Arc::new(post)) }
     }
 }
 
@@ -29,7 +31,9 @@ impl Family for CustomRule {
         self.kind
     }
 
-    fn describe(&self, _arguments: &mut Arguments) {}
+    fn describe(&self, arguments: &mut Arguments) {
+        arguments.unhashed(&self.scope);
+    }
 
     fn for_each_view_mut(&mut self, _visit: &mut dyn FnMut(&mut IntVar)) {}
 

@@ -22,7 +22,7 @@ pub(crate) trait Family {
     /// Visits each of its views, which the visitor may replace with others of the same value.
     fn for_each_view_mut(&mut self, visit: &mut dyn FnMut(&mut IntVar));
 
-    /// Whether it is a user's propagator, whose variables only its posting shows.
+    /// Whether it is a user's propagator, whose variables cannot be replaced.
     fn hides_variables(&self) -> bool {
         false
     }
@@ -59,6 +59,13 @@ impl<'a> Arguments<'a> {
             vars.iter().copied().for_each(visit);
         }
         self.numbers(vars.iter().flat_map(|var| [var.id.0.into(), var.scale, var.offset]))
+    }
+
+    /// Variables that are left out of the hash.
+    pub(crate) fn unhashed(&mut self, vars: &[IntVar]) {
+        if self.visit.is_some() {
+            self.vars(vars);
+        }
     }
 
     /// Tasks, each with a presence after the start and the length of each axis. The presences are

@@ -169,7 +169,7 @@ impl Test {
             Self::All(literals) => all_of(literals.iter().copied()),
             Self::Odd(literals) => {
                 let parts = literals.iter().map(|&literal| Condition::from(literal));
-                parts.reduce(BitXor::bitxor).unwrap_or_else(|| false.into())
+                parts.reduce(BitXor::bitxor).unwrap_or_else(|| Fact::FALSE.into())
             }
         }
     }

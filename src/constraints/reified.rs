@@ -162,7 +162,6 @@ mod tests {
     impl Propagator for Below {
         fn setup(&mut self, setup: &mut Setup) {
             setup.watch_all(&[self.0, self.1], Event::Bounds);
-            setup.allow_learning();
         }
 
         fn propagate(&mut self, context: &mut Context) -> Result<Propagated, Conflict> {

@@ -15,8 +15,7 @@ impl Statement {
         constraint: Constraint,
         stop: Stop,
     ) -> Result<(), Error> {
-        let (variables, rules, inherited) = (self.domains.len(), self.rules.len(), self.inherited);
-        self.inherited = Some(self.visible());
+        let (variables, rules) = (self.domains.len(), self.rules.len());
         self.require(name, constraint);
         // The domains that the other rules leave may be narrow enough where the declared ones are not.
         if (self.error.is_some()
@@ -27,7 +26,7 @@ impl Statement {
             self.rules.truncate(rules);
             self.defining_rules.retain(|&at| at < rules);
             Arc::make_mut(&mut self.definitions).retain(|_, var| var.id.index() < variables);
-            (self.inherited, self.error) = (inherited, None);
+            self.error = None;
             return Err(error);
         }
         self.symmetries.clear();

@@ -40,7 +40,6 @@ impl Statement {
 
         let choices = self.choices(rules.iter().map(|(_, rule)| rule));
         let (mut restated, mut options) = (self.keeping(|_| true), Vec::new());
-        restated.inherited = None;
         for (at, rule, mut row) in budgets.into_iter().take(MOST_BUDGETS) {
             let priced: Vec<_> = row.terms.iter().filter_map(|&term| self.priced(term)).collect();
             if restated.price_choices(&mut row, &choices)? > 0 {

@@ -1,18 +1,19 @@
 //! A linear sum in the one form that all equal sums have, so that they can be shared.
 
-use crate::constraints::{Comparison, Sum};
-use crate::fact::Fact;
+use crate::constraints::{Comparison, Condition, Form, Sum};
+use crate::fact::{Fact, Relation};
+use crate::store::Ranges;
 use crate::var::{IntVar, VarId};
 
 /// Its methods give `None` where a number would overflow.
-pub(super) struct LinearForm {
+pub(crate) struct LinearForm {
     /// Distinct variables in order, without views, and with coefficients that are not zero.
-    pub(super) terms: Vec<(i128, IntVar)>,
-    pub(super) constant: i128,
+    pub(crate) terms: Vec<(i128, IntVar)>,
+    pub(crate) constant: i128,
 }
 
 impl LinearForm {
-    pub(super) fn of(sum: &Sum) -> Option<Self> {
+    pub(crate) fn of(sum: &Sum) -> Option<Self> {
         let (mut sorted, mut form) = (sum.terms.to_vec(), Self { terms: Vec::new(), constant: 0 });
         sorted.sort_unstable_by_key(|(_, var)| var.id);
         for (factor, var) in sorted {
@@ -30,13 +31,13 @@ impl LinearForm {
         numbers.all(|number| number.unsigned_abs() < i128::MAX as u128).then_some(form)
     }
 
-    pub(super) fn negated(mut self) -> Self {
+    pub(crate) fn negated(mut self) -> Self {
         self.terms.iter_mut().for_each(|term| term.0 = -term.0);
         Self { constant: -self.constant, ..self }
     }
 
     /// It or its negation, whichever has a positive first coefficient, and the sign that undoes that.
-    pub(super) fn upright(self) -> (Self, i64) {
+    pub(crate) fn upright(self) -> (Self, i64) {
         match self.terms.first() {
             Some((..0, _)) => (self.negated(), -1),
             _ => (self, 1),
@@ -74,5 +75,26 @@ impl LinearForm {
             Comparison::NotEqual => Fact::not_equal(view, 0),
             Comparison::AtMost => Fact::at_most(view, 0),
         })
+    }
+}
+
+impl Condition {
+    /// The values that it allows, if it is a fact, a membership or a comparison of one variable.
+    pub(crate) fn membership(&self) -> Option<(VarId, Ranges)> {
+        let of_fact = |Fact { id, relation, value, .. }| match relation {
+            Relation::Equal => (id, Ranges::single(value)),
+            Relation::NotEqual => (id, Ranges::single(value).complement()),
+            Relation::AtMost => (id, Ranges::between(i64::MIN, value)),
+            Relation::AtLeast => (id, Ranges::between(value, i64::MAX)),
+        };
+        let (id, values) = match &self.form {
+            Form::Fact(fact) => of_fact(*fact),
+            Form::Linear(sum, comparison) => of_fact(LinearForm::of(sum)?.fact(*comparison)?),
+            Form::Within(within) => {
+                (within.0.id, within.1.preimage(within.0.scale, within.0.offset))
+            }
+            Form::Any(_) | Form::Odd(_) => return None,
+        };
+        Some((id, if self.negated { values.complement() } else { values }))
     }
 }

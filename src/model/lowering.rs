@@ -6,6 +6,7 @@
 //! which it is defined travel up to the nearest comparison or constraint, which is false without them.
 
 use std::collections::HashMap;
+use std::ops::Range;
 use std::sync::Arc;
 
 use super::linear_form::LinearForm;
@@ -31,16 +32,25 @@ impl Statement {
         });
     }
 
-    /// A linear sum that equals an expression, which is required to be defined.
-    pub(super) fn linear(&mut self, expression: Sum) -> Sum {
-        self.lower(None, |lowering| lowering.defined(|lowering| lowering.sum(&expression)))
-            .unwrap_or_default()
+    /// A linear sum that equals an expression, which is required to be defined, and the positions
+    /// of the rules that require it.
+    pub(super) fn linear(&mut self, expression: Sum) -> (Sum, Range<usize>) {
+        let lowered = self.lower(None, |lowering| {
+            let (sum, needs) = lowering.apart(|lowering| lowering.sum(&expression))?;
+            let first = lowering.statement.rules.len();
+            needs.into_iter().try_for_each(|need| lowering.state(need.into()))?;
+            Ok((sum, first..lowering.statement.rules.len()))
+        });
+        lowered.unwrap_or_default()
     }
 
     /// A view that equals an expression, which is required to be defined.
     pub(super) fn view(&mut self, expression: Sum) -> IntVar {
-        self.lower(None, |lowering| lowering.defined(|lowering| lowering.var(&expression)))
-            .unwrap_or(0.into())
+        let lowered = self.lower(None, |lowering| {
+            let (view, needs) = lowering.apart(|lowering| lowering.var(&expression))?;
+            needs.into_iter().try_for_each(|need| lowering.state(need.into())).map(|()| view)
+        });
+        lowered.unwrap_or(0.into())
     }
 
     /// Remembers the first mistake.
@@ -127,12 +137,22 @@ impl Lowering<'_> {
             (Form::Fact(Fact::at_least(holds, 1)), needs)
         } else {
             match &mut condition.form {
-                Form::Fact(fact) => return self.statement.check(fact.var()),
-                Form::Within(within) => return self.statement.check(within.0),
+                Form::Fact(fact) => return self.statement.check_fact(*fact),
+                Form::Within(within) => {
+                    self.statement.check(within.0)?;
+                    return self.statement.check_member(within.0, &within.1);
+                }
                 Form::Any(parts) | Form::Odd(parts) => {
                     return parts.iter_mut().try_for_each(|part| self.flatten(part));
                 }
-                Form::Linear(sum, _) if sum.nested.is_empty() => return self.admit_terms(sum),
+                Form::Linear(sum, comparison) if sum.nested.is_empty() => {
+                    let (Comparison::Equal, [(1, x), (-1, y)]) = (comparison, &sum.terms[..])
+                    else {
+                        return self.admit_terms(sum);
+                    };
+                    [x, y].iter().try_for_each(|var| self.statement.check(var.plain()))?;
+                    return self.statement.check_comparable([x, y].into_iter());
+                }
                 Form::Linear(sum, comparison) => {
                     let (sum, needs) = self.apart(|this| this.sum(sum))?;
                     (Form::Linear(sum.into(), *comparison), needs)
@@ -169,7 +189,7 @@ impl Lowering<'_> {
     /// A view that is 1 where a flat condition is true, and otherwise 0.
     fn indicator(&mut self, condition: Condition) -> Lowered<IntVar> {
         let fact = self.fact(condition)?;
-        let var = IntVar::new(fact.id, self.statement.id);
+        let var = self.statement.owners.handle(fact.id);
         let (min, max) = self.bounds(var);
         match (max - min, fact.admits(min as i64), fact.admits(max as i64)) {
             (0 | 1, at_min, at_max) if at_min == at_max => Ok(i64::from(at_min).into()),
@@ -249,6 +269,7 @@ impl Lowering<'_> {
             Operation::Extremum { operands, is_maximum } => self.extremum(operands, *is_maximum),
             Operation::Lookup { array, index } => self.lookup(array, index),
             Operation::Choice(condition, branches) => self.choice(condition, branches),
+            Operation::Code(var) => self.statement.check(*var).map(|()| *var),
             Operation::Count(vars, value) => {
                 vars.iter().try_for_each(|&var| self.statement.check(var))?;
                 self.define(Ranges::between(0, vars.len() as i64), |total| {
@@ -367,7 +388,7 @@ impl Lowering<'_> {
     fn element(&mut self, index: IntVar, array: &[IntVar]) -> Lowered<IntVar> {
         if let [Some(first), Some(second)] = [0, 1].map(|at| array.get(at)?.constant())
             && let (2, Some(step)) = (array.len(), second.checked_sub(first))
-            && self.statement.check_any(index * step + first).is_ok()
+            && self.statement.check(index * step + first).is_ok()
         {
             return Ok(index * step + first);
         }
@@ -418,13 +439,6 @@ impl Lowering<'_> {
         Ok((result, needs))
     }
 
-    /// Lowers something, and requires its needs.
-    fn defined<T>(&mut self, work: impl FnOnce(&mut Self) -> Lowered<T>) -> Lowered<T> {
-        let (result, needs) = self.apart(work)?;
-        needs.into_iter().try_for_each(|need| self.state(need.into()))?;
-        Ok(result)
-    }
-
     /// The variable that a rule defines: a new one with these values, unless the rule is known.
     fn define(&mut self, values: Ranges, rule: impl Fn(IntVar) -> Rule) -> Lowered<IntVar> {
         let key = rule(0.into());
@@ -443,9 +457,6 @@ impl Lowering<'_> {
     }
 
     fn add(&mut self, name: Option<Arc<str>>, rule: Rule) -> Lowered<()> {
-        if self.statement.codes.is_misread_by(&rule, &self.statement.domains) {
-            return Err(too_large("a value of a typed variable"));
-        }
         self.statement.rules.push(Required { name, rule });
         Ok(())
     }
@@ -457,11 +468,13 @@ impl Lowering<'_> {
                 result = self.statement.check(var);
             }
         });
-        result
+        result.and_then(|()| self.statement.check_codes(rule))
     }
 
     fn admit_terms(&self, sum: &Sum) -> Lowered<()> {
-        sum.terms.iter().try_for_each(|(_, var)| self.statement.check(var.plain()))
+        sum.terms.iter().try_for_each(|&(_, var)| {
+            self.statement.check(var.plain()).and_then(|()| self.statement.check_number(var))
+        })
     }
 
     /// The declared bounds of a view. Without values the model has no solution, and any will do.

@@ -7,30 +7,30 @@ mod addition;
 mod brancher;
 mod budgets;
 mod codes;
+mod dependence;
 mod intervals;
 mod linear_form;
 mod lowering;
+mod misuse;
 mod names;
 mod naming;
 mod objectives;
 mod order;
-mod positions;
 mod presolve;
 mod ranking;
 mod routes;
 mod solution;
 mod statement;
 
-use std::any::TypeId;
 use std::ops::{Bound, RangeBounds, RangeInclusive};
 use std::sync::Arc;
-use std::sync::atomic::{AtomicU32, Ordering};
 
 pub(crate) use brancher::AnyBrancher;
 pub use brancher::{Brancher, Node};
+pub(crate) use codes::Meaning;
 pub use intervals::Length;
+pub(crate) use linear_form::LinearForm;
 pub use order::{Order, ValueOrder, VariableOrder};
-pub(crate) use positions::ByPosition;
 #[cfg(feature = "flatzinc")]
 pub(crate) use presolve::{Entry, Passes, Problem, Renaming};
 pub use routes::Routes;
@@ -38,10 +38,10 @@ pub use solution::Solution;
 pub(crate) use statement::{Posted, Statement, Symmetry};
 
 use crate::constraints::{Condition, Constraint, Sum};
-use crate::error::Error;
 use crate::fact::Fact;
+use crate::propagation::Setup;
 use crate::store::Ranges;
-use crate::typed::{Var, integer_of};
+use crate::typed::Var;
 use crate::var::{BoolVar, IntVar, ModelId, int_vars};
 use statement::Preference;
 
@@ -50,8 +50,8 @@ use statement::Preference;
 /// A model is `Send + Sync`, and solving never changes it. A [`Solver`](crate::Solver) answers for
 /// the model as it stood when the solver was built.
 ///
-/// A clone can be changed apart from its original. Variables made before the cloning suit both;
-/// use a later one only with the model that made it.
+/// A clone can be changed apart from its original. Variables made before the cloning suit both, and
+/// a later one is an [`ForeignVariable`](crate::Error::ForeignVariable) to the model that did not make it.
 #[derive(Clone)]
 pub struct Model {
     pub(crate) statement: Arc<Statement>,
@@ -73,9 +73,7 @@ impl std::fmt::Debug for Model {
 impl Model {
     /// A model with no variables and no rules.
     pub fn new() -> Self {
-        static MODELS_MADE: AtomicU32 = AtomicU32::new(0);
-        let id = ModelId(MODELS_MADE.fetch_add(1, Ordering::Relaxed) % (u32::MAX - 1) + 1);
-        Self { statement: Arc::new(Statement::new(id)) }
+        Self { statement: Arc::new(Statement::new(ModelId::fresh())) }
     }
 
     /// A variable over a range, such as `0..8` or `1..=9`. An open end is `-i64::MAX` or `i64::MAX`.
@@ -125,12 +123,9 @@ impl Model {
         (0..count).map(|_| self.bool()).collect()
     }
 
-    /// A variable over values of any type, such as an enum or strings.
+    /// A variable over values of any ordered type, such as an enum or strings.
     ///
     /// One over integers means its values in sums, comparisons and objectives too; see [`Var`].
-    /// Listing `n` integers or strings takes about `n` steps. Values of other types can only be
-    /// compared with each other, which takes `n²`: for many thousands, use an [`int`](Self::int)
-    /// that indexes your list.
     ///
     /// ```
     /// let mut model = csp::Model::new();
@@ -144,29 +139,24 @@ impl Model {
     /// ```
     pub fn var<T>(&mut self, values: impl IntoIterator<Item = T>) -> Var<T>
     where
-        T: Clone + Eq + Send + Sync + 'static,
+        T: Clone + Ord + Send + Sync + 'static,
     {
-        let Statement { codes, positions, .. } = self.edit();
-        let code = |value| (codes.code(&value), value);
-        let mut coded: Vec<_> = values.into_iter().map(code).collect();
-        if coded.first().is_some_and(|(_, value)| integer_of(value).is_some()) {
-            positions.see(TypeId::of::<T>(), coded.iter().map(|&(code, _)| code));
-        }
-        coded.sort_by_key(|&(code, _)| code);
-        let int = self.add_typed_var::<T>(Ranges::of_values(coded.iter().map(|&(code, _)| code)));
-        Var { int, values: coded.into() }
+        self.vars(1, values).remove(0)
     }
 
     /// `count` variables over one list of values.
     pub fn vars<T>(&mut self, count: usize, values: impl IntoIterator<Item = T>) -> Vec<Var<T>>
     where
-        T: Clone + Eq + Send + Sync + 'static,
+        T: Clone + Ord + Send + Sync + 'static,
     {
-        let Some(first) = (count > 0).then(|| self.var(values)) else { return Vec::new() };
-        let domain = self.statement.domains[first.int.id.index()].clone();
-        let more = (1..count)
-            .map(|_| Var { int: self.add_typed_var::<T>(domain.clone()), ..first.clone() });
-        std::iter::once(first.clone()).chain(more).collect()
+        let Some(values) = (count > 0).then(|| Vec::from_iter(values)) else { return Vec::new() };
+        let Statement { codes, domains, .. } = self.edit();
+        let codes = codes.declare(domains.len()..domains.len() + count, &values);
+        let mut coded: Vec<_> = codes.iter().copied().zip(values).collect();
+        coded.sort_by(|a, b| a.1.cmp(&b.1));
+        coded.dedup_by_key(|&mut (code, _)| code);
+        let (domain, list) = (Ranges::of_values(codes.iter().copied()), Var::new(0.into(), coded));
+        (0..count).map(|_| Var { int: self.add_var(domain.clone()), ..list.clone() }).collect()
     }
 
     /// The smallest and largest values that a variable was declared with. They are `(0, 0)` where
@@ -241,7 +231,7 @@ impl Model {
     /// Sets the objective: [`optimize`](crate::Solver::optimize) makes this as small as it can be.
     ///
     /// It replaces any earlier first objective. By its variables' bounds it must fit an `i64`. Values
-    /// for which it is [undefined](Sum#undefined-values) are ruled out for good.
+    /// for which it is [undefined](Sum#undefined-values) are ruled out until it is replaced.
     pub fn minimize(&mut self, objective: impl Into<Sum>) {
         self.set_objective(objective.into(), 1);
     }
@@ -254,7 +244,10 @@ impl Model {
     /// Adds an [`Order`] or another [`Brancher`], to be used when the earlier ones have nothing
     /// left to decide. Whatever they all leave open is searched in the engine's own order.
     pub fn branch(&mut self, brancher: impl Brancher) {
-        self.edit().branchers.push(Box::new(brancher));
+        let statement = self.edit();
+        let watched = Setup::watched(|setup| brancher.clone().setup(setup));
+        watched.into_iter().for_each(|var| statement.admit(var));
+        statement.branchers.push(Box::new(brancher));
     }
 
     /// Suggests values, such as those of yesterday's solution, for the search to try all at once
@@ -299,12 +292,13 @@ impl Model {
     /// `map(index, value)` says. Declare a few that generate the rest.
     ///
     /// Counting then searches only a part of each class of solutions, and
-    /// [`up_to_symmetry`](crate::Solver::up_to_symmetry) gives one solution from each. Variables
-    /// that no symmetry lists must be unaffected, or be determined by the listed ones.
+    /// [`up_to_symmetry`](crate::Solver::up_to_symmetry) gives one solution from each. It need not
+    /// list a variable that it leaves alone, or one that follows from the listed ones.
     ///
-    /// The map must be a bijection on those facts. When the symmetry is first used, it is proved
-    /// or refused if the model is small and all its rules are binary. Otherwise it is tried on the
-    /// first solutions found, and beyond those it is taken on trust.
+    /// The map must be a bijection on those facts. A symmetry is used only once it is proved, and one
+    /// that is shown to be none is an [`InvalidSymmetry`](crate::Error::InvalidSymmetry). The proof is quick where the
+    /// symmetry takes each rule to a rule, or the model is small and all its rules are binary. Failing
+    /// that, a count does without it, and classes wait until it has been tried on every solution.
     ///
     /// ```
     /// let mut model = csp::Model::new();
@@ -351,26 +345,5 @@ impl Model {
 
     fn add_var(&mut self, values: Ranges) -> IntVar {
         self.edit().add_var(values)
-    }
-
-    fn add_typed_var<T: 'static>(&mut self, codes: Ranges) -> IntVar {
-        let (var, Statement { codes, positions, domains, .. }) = (self.add_var(codes), self.edit());
-        codes.declare(var.id, &domains[var.id.index()]);
-        positions.declare(var.id, TypeId::of::<T>());
-        var
-    }
-
-    fn refuse_oversized(&mut self) {
-        self.edit().error.get_or_insert(Error::Overflow("a value of a typed variable".into()));
-    }
-
-    fn set_objective(&mut self, objective: Sum, sign: i64) {
-        let objective = self.edit().linear(objective);
-        if objective.terms.iter().any(|&(_, var)| self.statement.codes.is_oversized(var)) {
-            self.refuse_oversized();
-        }
-        let statement = self.edit();
-        objective.terms.iter().for_each(|(_, var)| statement.admit(var.plain()));
-        statement.objective = Some((objective, sign));
     }
 }

@@ -15,7 +15,7 @@ impl Model {
     /// It replaces any earlier name of the variable, or of a view of it. A constant takes no name.
     ///
     /// ```
-    /// #[derive(Clone, Debug, PartialEq, Eq)]
+    /// #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
     /// enum Engine { Petrol, Diesel }
     ///
     /// let mut model = csp::Model::new();

@@ -4,6 +4,7 @@ use super::statement::Required;
 use super::{Model, Statement};
 use crate::constraints::{Condition, Constraint, Sum};
 use crate::error::Error;
+use crate::fact::Fact;
 
 impl Model {
     /// Adds an objective that only decides between solutions which are equally good by the
@@ -32,20 +33,26 @@ impl Model {
         self.add_objective(objective.into(), -1);
     }
 
+    pub(super) fn set_objective(&mut self, objective: Sum, sign: i64) {
+        let statement = self.edit();
+        let (objective, needs) = statement.linear(objective);
+        statement.objective = Some((objective, sign));
+        // Other rules are known by their positions, so these stay, and hold always.
+        for need in std::mem::replace(&mut statement.objective_needs, needs) {
+            statement.rules[need].rule = Condition::from(Fact::TRUE).into();
+        }
+    }
+
     fn add_objective(&mut self, objective: Sum, sign: i64) {
         if !self.statement.has_cost() {
             return self.set_objective(objective, sign);
         }
-        let first = self.edit().objective.take();
-        self.set_objective(objective, sign);
         let statement = self.edit();
-        let later = std::mem::replace(&mut statement.objective, first);
-        if statement.error.is_none()
-            && later.as_ref().is_some_and(|later| statement.range_of(&later.0).is_none())
-        {
-            statement.error = Some(Error::Overflow("the objective".into()));
+        let (later, _) = statement.linear(objective);
+        if statement.range_of(&later).is_none() {
+            statement.error.get_or_insert(Error::Overflow("the objective".into()));
         }
-        statement.later_objectives.extend(later);
+        statement.later_objectives.push((later, sign));
     }
 }
 
@@ -85,7 +92,7 @@ impl Statement {
 
     /// The model with a rule that says what has been proved: that it has no solution.
     pub(crate) fn refuted(&self) -> Self {
-        self.with([false.into()])
+        self.with([Fact::FALSE.into()])
     }
 
     fn with(&self, conditions: impl IntoIterator<Item = Condition>) -> Self {

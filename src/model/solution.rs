@@ -2,18 +2,15 @@
 
 use super::Statement;
 use crate::error::Error;
-use crate::propagation::check_var;
 use crate::typed::Variable;
-use crate::var::ModelId;
+use crate::var::Owners;
 
 /// A value for every variable of a model, which keeps all its rules.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Solution {
     /// Indexed by variable.
     pub(crate) values: Vec<i64>,
-    model: ModelId,
-    /// How many of the variables a user may read.
-    visible: usize,
+    owners: Owners,
     objective: Option<i64>,
     later_objectives: Vec<i64>,
 }
@@ -24,13 +21,7 @@ impl Solution {
         let objective = statement.has_cost().then(|| statement.objective_for(cost));
         let later_objectives =
             statement.later_objectives.iter().map(|(sum, _)| sum.value(&values)).collect();
-        Self {
-            values,
-            model: statement.id,
-            visible: statement.visible(),
-            objective,
-            later_objectives,
-        }
+        Self { values, owners: statement.owners.clone(), objective, later_objectives }
     }
 
     /// The value of a variable or a view.
@@ -55,10 +46,9 @@ impl Solution {
     #[inline]
     pub fn try_value<V: Variable>(&self, var: &V) -> Result<V::Value, Error> {
         let int = var.int();
-        let raw =
-            self.values.get(int.id.index()).copied().filter(|_| int.id.index() < self.visible);
-        if int.model != self.model || int.scale != 1 || int.offset != 0 {
-            check_var(int, self.model, |_| raw.zip(raw))?;
+        let raw = self.values.get(int.id.index()).copied();
+        if int != self.owners.handle(int.id) {
+            self.owners.check(int, |_| raw.zip(raw))?;
         }
         raw.map(|raw| var.decode(int.apply(raw))).ok_or(Error::ForeignVariable)
     }

@@ -3,22 +3,20 @@
 use std::any::Any;
 use std::borrow::Cow;
 use std::collections::HashMap;
+use std::ops::Range;
 use std::sync::Arc;
 
 use super::brancher::AnyBrancher;
 use super::codes::Codes;
 use super::names::Names;
 use super::order::{Order, ValueOrder};
-use super::positions::{ByPosition, Positions};
 use super::presolve::{Passes, presolve_keeping_variables, push_flattened};
 use crate::constraints::{Comparison, Linear, Rule, Sum, weighted_sum};
 use crate::error::Error;
 use crate::fact::Fact;
-use crate::propagation::{
-    Builder, COST_RULE, Hook, NO_RULE, Posting, RuleId, Space, Stop, check_var,
-};
+use crate::propagation::{Builder, COST_RULE, Hook, NO_RULE, Posting, RuleId, Space, Stop};
 use crate::store::Ranges;
-use crate::var::{BoolVar, IntVar, ModelId, VarId};
+use crate::var::{BoolVar, IntVar, ModelId, Owners, VarId};
 
 /// A rule, and the name that the user gave it.
 #[derive(Clone)]
@@ -42,16 +40,29 @@ pub(crate) struct Symmetry {
     pub(crate) map: Arc<dyn Fn(usize, i64) -> (usize, i64) + Send + Sync>,
 }
 
+/// True in a clone until it makes a variable, since its original may give the same number to another.
+struct IsCopy(bool);
+
+impl Clone for IsCopy {
+    fn clone(&self) -> Self {
+        Self(true)
+    }
+}
+
 /// Everything in a model. Solvers share it; the model copies it if it changes after that.
 #[derive(Clone)]
 pub(crate) struct Statement {
     pub(crate) id: ModelId,
+    pub(crate) owners: Owners,
+    is_copy: IsCopy,
     /// Indexed by [`VarId`].
     pub(crate) domains: Vec<Ranges>,
     pub(crate) rules: Vec<Required>,
     pub(super) preferences: Vec<Preference>,
     /// The sum, and the sign that turns it into a cost.
     pub(super) objective: Option<(Sum, i64)>,
+    /// The positions of the rules under which it is defined.
+    pub(super) objective_needs: Range<usize>,
     /// Those that decide between solutions of equal cost, in order.
     pub(super) later_objectives: Vec<(Sum, i64)>,
     pub(crate) branchers: Vec<Box<dyn AnyBrancher>>,
@@ -61,15 +72,11 @@ pub(crate) struct Statement {
     pub(crate) neighbourhoods: Vec<(Vec<VarId>, u8)>,
     pub(crate) symmetries: Vec<Symmetry>,
     pub(super) names: Names,
-    pub(super) codes: Codes,
-    pub(super) positions: Positions,
+    pub(crate) codes: Codes,
     /// The variable that each rule defines, with a zero in that variable's place.
     pub(super) definitions: Arc<HashMap<Rule, IntVar>>,
     /// Their positions among the rules, in order. Later rules share them, so they take no name.
     pub(super) defining_rules: Vec<usize>,
-    /// Once a solver has added rules: how many variables are the model's. The model may have given
-    /// the later numbers to variables of its own.
-    pub(crate) inherited: Option<usize>,
     pub(crate) error: Option<Error>,
     /// How it is presolved each time that it is posted.
     pub(crate) passes: Passes,
@@ -91,10 +98,13 @@ impl Statement {
     pub(crate) fn new(id: ModelId) -> Self {
         Self {
             id,
+            owners: Owners::new(id),
+            is_copy: IsCopy(false),
             domains: vec![Ranges::of_values([0])],
             rules: Vec::new(),
             preferences: Vec::new(),
             objective: None,
+            objective_needs: 0..0,
             later_objectives: Vec::new(),
             branchers: Vec::new(),
             hint: Vec::new(),
@@ -102,24 +112,11 @@ impl Statement {
             symmetries: Vec::new(),
             names: Names::default(),
             codes: Codes::default(),
-            positions: Positions::default(),
             definitions: Arc::default(),
             defining_rules: Vec::new(),
-            inherited: None,
             error: None,
             passes: Passes::KEEPING_VARIABLES,
         }
-    }
-
-    /// How it reads by positions, unless that is how it reads anyway.
-    pub(crate) fn by_position(&self) -> Option<ByPosition<'_>> {
-        ByPosition::new(&self.positions, &self.domains)
-    }
-
-    /// How many variables a user may name.
-    #[inline]
-    pub(crate) fn visible(&self) -> usize {
-        self.inherited.unwrap_or(self.domains.len())
     }
 
     pub(super) fn add_var(&mut self, values: Ranges) -> IntVar {
@@ -127,18 +124,18 @@ impl Statement {
             let what = format!("a domain that holds {}, whose negation", i64::MIN);
             self.error.get_or_insert(Error::Overflow(what));
         }
+        let id = VarId(self.domains.len() as u32);
         self.domains.push(values);
-        IntVar::new(VarId(self.domains.len() as u32 - 1), self.id)
+        if std::mem::take(&mut self.is_copy.0) {
+            self.owners.fork(id);
+        }
+        self.owners.handle(id)
     }
 
     /// Checks a view that comes from the user.
+    #[inline]
     pub(crate) fn check(&self, var: IntVar) -> Result<(), Error> {
-        self.check_any(var)?;
-        if var.id.index() < self.visible() { Ok(()) } else { Err(Error::ForeignVariable) }
-    }
-
-    pub(super) fn check_any(&self, var: IntVar) -> Result<(), Error> {
-        check_var(var, self.id, |id| Some(self.domains.get(id.index())?.bounds().unwrap_or((0, 0))))
+        self.owners.check(var, |id| Some(self.domains.get(id.index())?.bounds().unwrap_or((0, 0))))
     }
 
     /// Remembers the first variable that cannot be used.
@@ -208,13 +205,8 @@ impl Statement {
         let stated = self.rules.iter().map(|required| &required.rule);
         if !H::OBSERVES
             && self.has_static_order()
-            && let Some((domains, entries)) = presolve_keeping_variables(
-                self.id,
-                &self.domains,
-                stated.clone(),
-                self.passes,
-                stop.clone(),
-            )
+            && let Some((domains, entries)) =
+                presolve_keeping_variables(&self.domains, stated.clone(), self.passes, stop.clone())
         {
             let mut rules = entries.iter().map(|entry| (&entry.rule, entry.origin));
             // A mistake is reported, or found to be presolve's own, by posting what was stated.

@@ -20,25 +20,6 @@ use crate::fact::{Fact, Relation};
 use crate::store::{Conflict, Events, Ranges, Store};
 use crate::var::{IntVar, ModelId, VarId};
 
-/// Checks that a view is of one of the model's variables, whose `bounds` are given, and that all
-/// its values fit.
-#[inline]
-pub(crate) fn check_var(
-    var: IntVar,
-    model: ModelId,
-    bounds: impl FnOnce(VarId) -> Option<(i64, i64)>,
-) -> Result<(), Error> {
-    let overflow = || Error::Overflow(format!("the expression {var:?}"));
-    if var.model == ModelId::OVERFLOWED {
-        return Err(overflow());
-    }
-    let ours = var.model == model || var.model == ModelId::ANY;
-    let (min, max) = bounds(var.id).filter(|_| ours).ok_or(Error::ForeignVariable)?;
-    let fits = |raw| var.apply_wide(raw).abs() <= i64::MAX.into();
-    let is_plain = (var.scale, var.offset) == (1, 0) && min != i64::MIN;
-    if is_plain || (fits(min) && fits(max)) { Ok(()) } else { Err(overflow()) }
-}
-
 /// The search for which a model is posted. The two differ in their hidden variables.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Posting {
@@ -85,7 +66,6 @@ pub(crate) struct Builder {
     pub(crate) whole_rules: Vec<RuleId>,
     /// What the rules' own Booleans mean. It is kept only for an observer.
     pub(crate) meanings: Option<Vec<(VarId, Meaning)>>,
-    allows_learning: bool,
     inequalities: Inequalities,
     /// The variables that have been made to stand for facts.
     indicators: HashMap<Fact, IntVar>,
@@ -137,7 +117,6 @@ impl Builder {
             spare_literals: Self::MOST_LITERALS,
             whole_rules: Vec::new(),
             meanings: None,
-            allows_learning: true,
             inequalities: Inequalities::new(),
             indicators: HashMap::new(),
             guards: HashMap::new(),
@@ -346,26 +325,18 @@ impl Builder {
         self.add(propagator, false);
     }
 
-    /// Adds a user's propagator, which may depend on more than its scope unless it says otherwise.
-    pub(crate) fn custom(&mut self, propagator: impl Propagator) {
-        self.allows_learning &= self.add(propagator, false);
-    }
-
     /// Adds a propagator that rules out no solution which the rest of what was posted allows. The
     /// packed kernel may do without it.
     pub(crate) fn implied(&mut self, propagator: impl Propagator) {
         self.add(propagator, true);
     }
 
-    /// Returns whether the propagator has allowed learning.
-    fn add(&mut self, mut propagator: impl Propagator, implied: bool) -> bool {
+    fn add(&mut self, mut propagator: impl Propagator, implied: bool) {
         let mut setup = Setup::new(&mut self.store, &mut self.watches);
         propagator.setup(&mut setup);
-        let allows_learning = setup.allows_learning;
         self.advisers.extend(setup.advises.then_some(self.about.len()));
         let priority = propagator.priority();
         self.connect(Box::new(propagator), priority, implied);
-        allows_learning
     }
 
     /// Posts a rule to a space of its own, on copies of some variables that are numbered by their
@@ -383,7 +354,6 @@ impl Builder {
         }
         post(&mut apart);
         self.spare_literals = apart.spare_literals;
-        self.allows_learning &= apart.allows_learning;
         // A posting that was stopped looks like one that failed, and whoever posts this must see why.
         self.stop = apart.stop.clone();
         // A decomposition that overflows is no mistake of the model's.
@@ -404,7 +374,7 @@ impl Builder {
         let bounds = |id: VarId| {
             (id.index() < store.len()).then(|| (store.domain(id).min, store.domain(id).max))
         };
-        let check = |watch: &Watch| check_var(watch.var, self.model, bounds);
+        let check = |watch: &Watch| watch.var.check(bounds);
         if let Err(error) = self.watches.iter().try_for_each(check) {
             self.watches.clear();
             self.refuse(error);
@@ -479,7 +449,6 @@ impl Builder {
             tags: self.tags,
             disequalities,
             inequalities: self.inequalities,
-            allows_learning: self.allows_learning,
             distinct: self.distinct,
             distinct_rules: self.distinct_rules,
             kinds: self.kinds,

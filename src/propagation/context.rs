@@ -27,28 +27,33 @@ impl Deref for Context<'_> {
 }
 
 impl Context<'_> {
+    #[inline(always)]
+    fn own(&self, var: IntVar) -> IntVar {
+        IntVar { id: self.in_scope(var.id), ..var }
+    }
+
     /// Removes the values below `min`.
     #[inline]
     pub fn set_min(&mut self, var: IntVar, min: impl Into<i128>) -> Result<(), Conflict> {
-        self.store.set_min(var, min.into())
+        self.store.set_min(self.own(var), min.into())
     }
 
     /// Removes the values above `max`.
     #[inline]
     pub fn set_max(&mut self, var: IntVar, max: impl Into<i128>) -> Result<(), Conflict> {
-        self.store.set_max(var, max.into())
+        self.store.set_max(self.own(var), max.into())
     }
 
     /// Removes every value but one.
     #[inline]
     pub fn fix(&mut self, var: IntVar, value: impl Into<i128>) -> Result<(), Conflict> {
-        self.store.fix(var, value.into())
+        self.store.fix(self.own(var), value.into())
     }
 
     /// Removes one value, if it is there.
     #[inline]
     pub fn remove(&mut self, var: IntVar, value: impl Into<i128>) -> Result<(), Conflict> {
-        self.store.remove(var, value.into())
+        self.store.remove(self.own(var), value.into())
     }
 
     /// Removes the values `low..=high`.
@@ -59,19 +64,19 @@ impl Context<'_> {
         low: impl Into<i128>,
         high: impl Into<i128>,
     ) -> Result<(), Conflict> {
-        self.store.remove_range(var, low.into(), high.into())
+        self.store.remove_range(self.own(var), low.into(), high.into())
     }
 
     /// Keeps the values that pass a test. It tries each one, so mind the domain's size.
     #[inline]
     pub fn retain(&mut self, var: IntVar, keep: impl FnMut(i64) -> bool) -> Result<(), Conflict> {
-        self.store.retain(var, keep)
+        self.store.retain(self.own(var), keep)
     }
 
     /// Removes the values of which the fact is false.
     #[inline]
     pub fn enforce(&mut self, fact: Fact) -> Result<(), Conflict> {
-        self.store.enforce(fact)
+        self.store.enforce(Fact { id: self.in_scope(fact.id), ..fact })
     }
 
     /// Reports that the rule cannot hold: `return context.fail()`.

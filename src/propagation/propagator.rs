@@ -10,6 +10,10 @@ use crate::var::IntVar;
 /// A propagator must never remove a value that belongs to a solution, and must report a conflict
 /// when all its variables are fixed and break the rule. Anything more only saves search.
 ///
+/// Its *scope* is the variables that it watches. If a run reads or narrows any other, the search ends
+/// with an [`Error::InvalidRule`](crate::Error::InvalidRule). So the domains of the scope are a reason
+/// for all that it does, and it takes part in learning and in the cache of counts with no more code.
+///
 /// Each thread works on its own clone. Fields may hold scratch space and caches; whatever has to
 /// go back when the search does belongs in [`Cell`]s.
 ///
@@ -38,6 +42,11 @@ use crate::var::IntVar;
 /// assert_eq!(model.solver()?.count()?.exact(), Some(6));
 /// # Ok::<(), csp::Error>(())
 /// ```
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is not a rule",
+    note = "`==` compares handles, and gives a `bool`: the rule that two variables are equal is `x.equals(y)`",
+    note = "a rule that is always true or always false is `BoolVar::from(true)` or `BoolVar::from(false)`"
+)]
 pub trait Propagator: Clone + Send + Sync + 'static {
     /// Watches every variable that the rule reads or narrows, and makes its cells.
     fn setup(&mut self, setup: &mut Setup);
@@ -51,9 +60,6 @@ pub trait Propagator: Clone + Send + Sync + 'static {
     /// It is asked at a fixpoint, and returns true if it has answered. Wherever the same variables
     /// are open with the same domains and it pushes the same numbers, the rule must allow the same
     /// values for them. If it returns false, the values of its fixed variables are its remainder.
-    ///
-    /// Answering before the search also promises that it reads only the variables that it watches.
-    /// A model is counted without the cache unless all the user's propagators do so.
     fn remainder(&self, _store: &Store, _remainder: &mut Remainder) -> bool {
         false
     }
@@ -69,8 +75,8 @@ pub trait Propagator: Clone + Send + Sync + 'static {
         None
     }
 
-    /// Says why it made a fact true or, given `None`, why it failed, if it
-    /// [allows learning](Setup::allow_learning).
+    /// Says why it made a fact true or, given `None`, why it failed, for a search that
+    /// [learns](crate::Solver::learning).
     ///
     /// It adds facts that were true in the `past` and that imply the fact under this rule, and
     /// returns true. The fact is one that it enforced, or a weaker bound, and is stated of the
@@ -132,22 +138,28 @@ pub(super) struct Watch {
     pub(super) tag: Option<u32>,
 }
 
-/// Takes a propagator's declarations, once, before the search.
+/// Takes a propagator's declarations, before the search.
 pub struct Setup<'a> {
     pub(super) store: &'a mut Store,
     pub(super) watches: &'a mut Vec<Watch>,
     pub(super) advises: bool,
-    pub(super) allows_learning: bool,
 }
 
 impl<'a> Setup<'a> {
     pub(super) fn new(store: &'a mut Store, watches: &'a mut Vec<Watch>) -> Self {
         watches.clear();
-        Self { store, watches, advises: false, allows_learning: false }
+        Self { store, watches, advises: false }
     }
 }
 
 impl Setup<'_> {
+    /// The views that some declarations watch.
+    pub(crate) fn watched(declare: impl FnOnce(&mut Setup)) -> Vec<IntVar> {
+        let mut watches = Vec::new();
+        declare(&mut Setup::new(&mut Store::new(), &mut watches));
+        watches.iter().map(|watch| watch.var).collect()
+    }
+
     /// Puts a variable in the propagator's scope, and wakes the propagator on the event.
     pub fn watch(&mut self, var: impl Into<IntVar>, event: Event) {
         self.watches.push(Watch { var: var.into(), event, tag: None });
@@ -177,14 +189,6 @@ impl Setup<'_> {
     /// Has the default search call [`Propagator::advise`].
     pub fn offer_advice(&mut self) {
         self.advises = true;
-    }
-
-    /// Promises that what the propagator removes follows from the domains of the variables that it
-    /// watches, and from nothing else. A model is searched without
-    /// [learning](crate::Solver::learning) unless all its propagators do so. A count's cache
-    /// relies on the same promise.
-    pub fn allow_learning(&mut self) {
-        self.allows_learning = true;
     }
 
     /// A reversible cell that starts with the value.

@@ -1,10 +1,12 @@
 //! Stopping a search from outside: cancel tokens and deadlines.
 
-use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, OnceLock};
 use std::time::Instant;
 
 use smallvec::SmallVec;
+
+use crate::error::Error;
 
 /// Stops a search from another thread.
 ///
@@ -37,6 +39,17 @@ impl From<Arc<AtomicBool>> for CancelToken {
     }
 }
 
+/// Holds a mistake that only the search can find. Once it has one, every search that shares it stops.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Fault(Arc<OnceLock<Error>>);
+
+impl Fault {
+    /// An answer, unless there is a mistake.
+    pub(crate) fn or<T>(&self, answer: Result<T, Error>) -> Result<T, Error> {
+        self.0.get().cloned().map_or(answer, Err)
+    }
+}
+
 /// A limit or a cancel has ended the search.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Stopped;
@@ -46,6 +59,7 @@ pub(crate) struct Stopped;
 pub(crate) struct Stop {
     tokens: SmallVec<[CancelToken; 2]>,
     deadline: Option<Instant>,
+    fault: Option<Fault>,
     /// Work left before the next look at the clock and the tokens.
     credit: usize,
     /// How many more looks it may take, if that is a limit too.
@@ -72,6 +86,17 @@ impl Stop {
         self
     }
 
+    /// Also stops at a mistake, and keeps it there.
+    pub(crate) fn or_at(self, fault: &Fault) -> Self {
+        Self { fault: Some(fault.clone()), ..self }
+    }
+
+    /// Stops for a mistake.
+    pub(crate) fn raise(&mut self, error: Error) {
+        self.fault.iter().for_each(|fault| _ = fault.0.set(error.clone()));
+        (self.stopped, self.credit) = (true, 0);
+    }
+
     /// Counts work done, and says whether to stop.
     #[inline]
     pub(crate) fn after(&mut self, work: usize) -> bool {
@@ -96,6 +121,7 @@ impl Stop {
         self.looks = self.looks.map(|looks| looks.saturating_sub(1));
         self.stopped |= self.looks == Some(0)
             || self.tokens.iter().any(CancelToken::is_cancelled)
+            || self.fault.as_ref().is_some_and(|fault| fault.0.get().is_some())
             || self.deadline.is_some_and(|deadline| Instant::now() >= deadline);
         self.credit = if self.stopped { 0 } else { Self::STRETCH };
         self.stopped

@@ -37,9 +37,6 @@ pub(crate) struct Wiring {
     pub(super) tags: Lists<u32>,
     pub(crate) disequalities: Disequalities,
     pub(super) inequalities: Inequalities,
-    /// Whether a search may learn here: no propagator has withheld its promise to be a function of
-    /// its scope.
-    pub(crate) allows_learning: bool,
     /// The sets of views that must all differ, however that is propagated.
     pub(crate) distinct: Lists<IntVar>,
     /// The rule behind each of those sets.

@@ -25,7 +25,8 @@ pub type Given = (usize, i64);
 ///
 /// A solution is handed over as `values`: one for each variable that [`state`](Self::state) returned.
 pub trait Puzzle: Send + Sync + 'static {
-    /// States the rules, and returns the variables that make up a solution.
+    /// States the rules, and returns the variables that make up a solution. The model may have
+    /// others: solutions that differ only in those are one.
     fn state(&self, model: &mut Model) -> Vec<IntVar>;
 
     /// A solution as text, with no line break at its end.

@@ -35,7 +35,7 @@ pub(crate) use members::{
 };
 pub(crate) use portfolio::{Portfolio, Terms};
 pub use statistics::{RuleStatistics, Statistics};
-pub(crate) use symmetry::{Group, Sieve, orbit_units};
+pub(crate) use symmetry::{Group, Permutation, Sieve, orbit_units};
 pub(crate) use tree::{
     Anchor, Bookmark, Components, Cut, Pending, Reached, Step, Tree, TreeHook, Unit, choose_order,
     split, weigh,

@@ -7,7 +7,7 @@ use super::tuning::Tuning;
 use super::{Progress, Solver};
 use crate::error::Error;
 use crate::fact::Fact;
-use crate::propagation::{CancelToken, Stop};
+use crate::propagation::{CancelToken, Fault, Stop};
 use crate::search::Restarts;
 use crate::var::{IntVar, VarId, int_vars};
 
@@ -29,6 +29,7 @@ pub(super) struct Options {
     pub(super) threads: usize,
     pub(super) time_limit: Option<Duration>,
     pub(super) token: Option<CancelToken>,
+    pub(super) fault: Fault,
     pub(super) on_progress: Option<Arc<OnProgress>>,
     pub(super) limit: u128,
     pub(super) gap: f64,
@@ -44,6 +45,7 @@ pub(super) struct Options {
     pub(super) givens: Vec<Fact>,
     /// In order, without repeats.
     pub(super) projection: Option<Vec<VarId>>,
+    pub(super) code_name: Option<Arc<str>>,
     pub(super) tuning: &'static Tuning,
 }
 
@@ -51,7 +53,7 @@ impl Options {
     /// The limits that the user has set on a question that was asked at this time.
     pub(super) fn limits(&self, started: Instant) -> Stop {
         let deadline = self.time_limit.and_then(|limit| started.checked_add(limit));
-        self.token.iter().cloned().fold(Stop::at(deadline), Stop::or_on)
+        self.token.iter().cloned().fold(Stop::at(deadline).or_at(&self.fault), Stop::or_on)
     }
 }
 
@@ -61,6 +63,7 @@ impl Default for Options {
             threads: 1,
             time_limit: None,
             token: None,
+            fault: Fault::default(),
             on_progress: None,
             limit: u128::MAX,
             gap: 0.0,
@@ -75,6 +78,7 @@ impl Default for Options {
             up_to_symmetry: false,
             givens: Vec::new(),
             projection: None,
+            code_name: None,
             tuning: &Tuning::DEFAULT,
         }
     }
@@ -146,8 +150,7 @@ impl Solver {
     }
 
     /// Whether [`first`](Self::first), [`unique`](Self::unique), [`explain`](Self::explain) and
-    /// [`optimize`](Self::optimize) learn clauses from their conflicts, as by default. They never
-    /// do if a propagator has not [allowed](crate::Setup::allow_learning) it.
+    /// [`optimize`](Self::optimize) learn clauses from their conflicts, as by default.
     pub fn learning(&mut self, is_used: bool) -> &mut Self {
         self.set(|options| options.learning = is_used)
     }
@@ -188,11 +191,7 @@ impl Solver {
     /// Sets the givens: facts that hold for the questions that follow. They replace the earlier ones.
     pub fn assume(&mut self, givens: impl IntoIterator<Item = Fact>) -> Result<&mut Self, Error> {
         let givens: Vec<_> = givens.into_iter().collect();
-        // A generator assumes at every question, and a fact of this model has no view to overflow.
-        let (model, variables) = (self.statement.id, self.statement.visible());
-        let mut others =
-            givens.iter().filter(|given| given.model != model || given.id.index() >= variables);
-        others.try_for_each(|given| self.statement.check(given.var()))?;
+        givens.iter().try_for_each(|&given| self.statement.check_fact(given))?;
         Ok(self.set(|options| options.givens = givens))
     }
 

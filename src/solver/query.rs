@@ -148,8 +148,7 @@ impl Query {
 
     /// Whether this question may be searched with learning.
     pub(super) fn learns(&self) -> bool {
-        let space = self.posted().ok().and_then(|posted| posted.space.as_ref());
-        self.options.learning && space.is_some_and(|space| space.wiring.allows_learning)
+        self.options.learning && self.posted().is_ok_and(|posted| posted.space.is_some())
     }
 
     /// The work that a portfolio does before a member that has to post the model again.
@@ -325,20 +324,26 @@ impl Query {
         });
     }
 
-    /// Stops the clock.
+    /// Stops the clock. There is no outcome if the search has found a mistake in the model.
     pub(super) fn outcome(
         &self,
         status: Status,
         count: u128,
         mut statistics: Statistics,
-    ) -> Outcome {
+    ) -> Result<Outcome, Error> {
         if let Some(space) = self.posted().ok().and_then(|posted| posted.space.as_ref())
             && statistics.engine == Statistics::default().engine
         {
             statistics.add_space(space);
         }
         statistics.elapsed = self.started.elapsed();
-        Outcome { status, count, solution: None, bound: None, statistics }
+        self.options.fault.or(Ok(Outcome {
+            status,
+            count,
+            solution: None,
+            bound: None,
+            statistics,
+        }))
     }
 }
 

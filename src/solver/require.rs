@@ -45,6 +45,8 @@ impl Solver {
         let stop = self.options.token.iter().cloned().fold(Stop::default(), Stop::or_on);
         Arc::make_mut(&mut self.statement).add_checked(name, rule, stop)?;
         (self.stage, self.kernel) = (Stage::Stated, SpareKernel::default());
+        // A mistake in the new rule is none of this solver's clones'.
+        self.edit().fault = Default::default();
         Ok(self)
     }
 }

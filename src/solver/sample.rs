@@ -46,7 +46,7 @@ impl Solver {
             Err(Interruption::Stopped) => (Vec::new(), Status::Stopped, 0),
             Err(Interruption::Error(error)) => return Err(error),
         };
-        Ok((solutions, query.outcome(status, total, statistics)))
+        Ok((solutions, query.outcome(status, total, statistics)?))
     }
 }
 
@@ -67,8 +67,7 @@ fn sample(
         memory = count::run(query, &plan, statistics)?;
         totals.push(plan.total()?);
     }
-    let own_frontier = match memory.is_none() && Frontier::suits(&query.statement, &plan.tree.space)
-    {
+    let own_frontier = match memory.is_none() {
         true => Some(Frontier::new(&query.statement, &plan.tree.space)?),
         false => None,
     };

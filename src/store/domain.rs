@@ -199,6 +199,7 @@ impl Store {
     /// Whether the fact is true of every value that is left.
     #[inline]
     pub fn entails(&self, fact: Fact) -> bool {
+        let fact = Fact { id: self.in_scope(fact.id), ..fact };
         let domain = self.domain(fact.id);
         match fact.relation {
             Relation::Equal => domain.min == fact.value && domain.max == fact.value,
@@ -211,6 +212,7 @@ impl Store {
     /// Whether the fact is false of every value that is left.
     #[inline]
     pub fn refutes(&self, fact: Fact) -> bool {
+        let fact = Fact { id: self.in_scope(fact.id), ..fact };
         let domain = self.domain(fact.id);
         match fact.relation {
             Relation::Equal => !self.has(fact.id, fact.value),

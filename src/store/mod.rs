@@ -10,6 +10,7 @@ mod domain;
 mod history;
 mod holes;
 mod ranges;
+mod scope;
 #[cfg(test)]
 mod tests;
 mod views;
@@ -20,6 +21,7 @@ pub(crate) use domain::{Domain, Events};
 pub use history::Past;
 pub(crate) use history::{Cause, Position};
 pub(crate) use ranges::{Ranges, bit_range, ones};
+pub(crate) use scope::Scope;
 
 use crate::var::VarId;
 use cells::CellStore;
@@ -54,6 +56,8 @@ pub struct Store {
     /// Whether every change goes into the history, as it does when a search learns.
     is_recording: bool,
     pub(crate) history: History,
+    /// That of the user's propagator that is running.
+    pub(crate) scope: Option<Box<Scope>>,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -88,6 +92,7 @@ impl Store {
             prunings: 0,
             is_recording: false,
             history: History::default(),
+            scope: None,
         }
     }
 

@@ -10,52 +10,54 @@ impl Store {
     /// The smallest value left.
     #[inline]
     pub fn min(&self, var: IntVar) -> i64 {
-        let domain = self.domain(var.id);
+        let domain = self.domain(self.in_scope(var.id));
         var.apply(if var.scale > 0 { domain.min } else { domain.max })
     }
 
     /// The largest value left.
     #[inline]
     pub fn max(&self, var: IntVar) -> i64 {
-        let domain = self.domain(var.id);
+        let domain = self.domain(self.in_scope(var.id));
         var.apply(if var.scale > 0 { domain.max } else { domain.min })
     }
 
     /// The smallest and the largest value left.
     #[inline]
     pub fn bounds(&self, var: IntVar) -> (i64, i64) {
-        (self.min(var), self.max(var))
+        let domain = self.domain(self.in_scope(var.id));
+        var.apply_to_bounds((domain.min, domain.max))
     }
 
     /// How many values are left.
     #[inline]
     pub fn size(&self, var: IntVar) -> u64 {
-        self.domain(var.id).size()
+        self.domain(self.in_scope(var.id)).size()
     }
 
     /// Whether only one value is left.
     #[inline]
     pub fn is_fixed(&self, var: IntVar) -> bool {
-        self.domain(var.id).is_fixed()
+        self.domain(self.in_scope(var.id)).is_fixed()
     }
 
     /// The value, if only one is left.
     #[inline]
     pub fn value(&self, var: IntVar) -> Option<i64> {
-        let domain = self.domain(var.id);
+        let domain = self.domain(self.in_scope(var.id));
         domain.is_fixed().then(|| var.apply(domain.min))
     }
 
     /// Whether the value is still possible.
     #[inline]
     pub fn contains(&self, var: IntVar, value: i64) -> bool {
-        var.invert(value.into()).is_some_and(|raw| self.has(var.id, raw))
+        let id = self.in_scope(var.id);
+        var.invert(value.into()).is_some_and(|raw| self.has(id, raw))
     }
 
     /// The smallest value that is at least `from`.
     #[inline]
     pub fn next_value(&self, var: IntVar, from: impl Into<i128>) -> Option<i64> {
-        let (domain, bound) = (self.domain(var.id), var.invert_bound(from.into()));
+        let (domain, bound) = (self.domain(self.in_scope(var.id)), var.invert_bound(from.into()));
         let (min, max) = (i128::from(domain.min), i128::from(domain.max));
         let raw = if var.scale > 0 {
             (bound <= max).then(|| self.value_from(domain, bound.max(min) as i64))
@@ -68,7 +70,7 @@ impl Store {
     /// The values left, in increasing order.
     #[inline]
     pub fn values(&self, var: IntVar) -> impl Iterator<Item = i64> {
-        let domain = self.domain(var.id);
+        let domain = self.domain(self.in_scope(var.id));
         let (first, last) =
             if var.scale > 0 { (domain.min, domain.max) } else { (domain.max, domain.min) };
         let step = move |&raw: &i64| match var.scale > 0 {
@@ -81,7 +83,7 @@ impl Store {
 
     /// The values left, as increasing ranges that do not touch.
     pub fn ranges(&self, var: IntVar) -> Vec<RangeInclusive<i64>> {
-        var.apply_to_ranges(self.runs(var.id))
+        var.apply_to_ranges(self.runs(self.in_scope(var.id)))
     }
 
     #[inline]

@@ -18,10 +18,10 @@
 //! - the [`Claim`]ed consistency has been reached;
 //! - no propagator has anything left to remove, and one that is entailed can no longer be broken;
 //! - the domains are those of a copy of the search that has never backtracked;
-//! - no propagator narrows a variable that it does not watch.
+//! - no propagator reads or narrows a variable that it does not watch.
 //!
-//! If the constraint [allows learning](crate::Setup::allow_learning), it is also searched as a
-//! learning search would post it. Each [reason](crate::Propagator::explain) that it gives, for a
+//! The constraint is also searched as a learning search would post it.
+//! Each [reason](crate::Propagator::explain) that it gives, for a
 //! change, a weaker fact or a conflict, must have been true at the time and rule out no solution.
 //!
 //! A constraint may refuse a case with [`Error::Overflow`](crate::Error::Overflow), but only if

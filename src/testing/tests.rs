@@ -37,7 +37,6 @@ struct Less {
 impl Propagator for Less {
     fn setup(&mut self, setup: &mut Setup) {
         let event = if self.flaw == Flaw::MissesAnEvent { Event::Fixed } else { Event::Bounds };
-        setup.allow_learning();
         setup.watch(self.x, event);
         if self.flaw != Flaw::NarrowsOutsideScope {
             setup.watch(self.y, Event::Bounds);
@@ -115,7 +114,7 @@ fn catches_each_flaw() {
         (Flaw::ClaimsEntailmentEarly, Claim::Checking, "said to be entailed"),
         (Flaw::MissesAnEvent, Claim::Checking, "not at a fixpoint"),
         (Flaw::KeepsStateInAField, Claim::Checking, "undo did not restore"),
-        (Flaw::NarrowsOutsideScope, Claim::Checking, "outside its scope"),
+        (Flaw::NarrowsOutsideScope, Claim::Checking, "does not watch"),
         (Flaw::WrapsAround, Claim::Checking, "lost the solution"),
         (Flaw::Panics, Claim::Checking, "it panicked"),
         (Flaw::GivesTooWeakAReason, Claim::Checking, "is wrong: it rules out the solution"),
@@ -128,8 +127,9 @@ fn catches_each_flaw() {
 #[test]
 fn catches_a_free_variable_of_the_constraints_own() {
     let report = first_fault(0..10, |_| {
-        let loose =
-            Constraint::from_rule(CustomRule::new("loose", |builder| _ = builder.int(0, 1)));
+        let loose = Constraint::from_rule(CustomRule::new("loose", Vec::new(), |builder| {
+            _ = builder.int(0, 1)
+        }));
         Rule::new(loose, Claim::Checking, |_| true)
     });
     assert_reports(report, "in several ways");
@@ -138,7 +138,7 @@ fn catches_a_free_variable_of_the_constraints_own() {
 #[test]
 fn catches_a_needless_refusal() {
     let report = first_fault(0..10, |_| {
-        let timid = Constraint::from_rule(CustomRule::new("timid", |builder| {
+        let timid = Constraint::from_rule(CustomRule::new("timid", Vec::new(), |builder| {
             builder.refuse(Error::Overflow("nothing".into()));
         }));
         Rule::new(timid, Claim::Checking, |_| true)

@@ -7,7 +7,7 @@ use super::{Case, Claim, Rule, reasons};
 use crate::error::Error;
 use crate::fact::{Fact, Relation};
 use crate::model::Statement;
-use crate::propagation::{Builder, Halt, Posting, Space, Stop};
+use crate::propagation::{Builder, Fault, Halt, Posting, Space, Stop};
 use crate::random::Random;
 use crate::store::Ranges;
 use crate::var::{IntVar, VarId};
@@ -107,7 +107,10 @@ fn run_each_alone(space: &Space) -> Checked<bool> {
     for propagator in active_propagators(space) {
         let mut copy = space.clone();
         copy.store.push_level();
+        let fault = Fault::default();
+        copy.stop = Stop::default().or_at(&fault);
         acted |= copy.run_alone(propagator).is_err();
+        fault.or(Ok(())).map_err(|error| error.to_string())?;
         for id in copy.store.changed_on_level() {
             if !space.wiring.scopes[propagator].contains(&id) {
                 return Err(format!("a propagator narrowed {:?}, outside its scope", plain(id)));
@@ -154,9 +157,7 @@ impl Trial<'_> {
     }
 
     fn check_reasons(&mut self, mut space: Space) -> Checked {
-        if !space.wiring.allows_learning {
-            Ok(())
-        } else if self.start(&mut space)? {
+        if self.start(&mut space)? {
             reasons::run(space, self.case.vars.len() + 1, self.solutions, self.random)
         } else {
             self.check_failure()

@@ -1,47 +1,36 @@
 //! From values to integers. These traits stand in public signatures, and are sealed.
 
-use std::collections::HashMap;
-use std::hash::{BuildHasher, RandomState};
-
-use super::inspect::{hash_of, integer_of};
 use super::variable::{Var, Variable};
 use crate::var::{BoolVar, IntVar};
 
 /// A variable that knows the integer for each of its values: a [`Var`], an [`IntVar`], a
 /// [`BoolVar`], or a reference to one.
 pub trait Column: Variable {
-    /// The integer of each value, or `None` if the variable is known not to have it.
-    fn codes(&self, values: &[&Self::Value]) -> Vec<Option<i64>>;
+    /// The integer of a value, or `None` if the variable is known not to have it.
+    fn code(&self, value: &Self::Value) -> Option<i64>;
 }
 
 impl<V: Column> Column for &V {
-    fn codes(&self, values: &[&V::Value]) -> Vec<Option<i64>> {
-        V::codes(self, values)
+    fn code(&self, value: &V::Value) -> Option<i64> {
+        V::code(self, value)
     }
 }
 
 impl Column for IntVar {
-    fn codes(&self, values: &[&i64]) -> Vec<Option<i64>> {
-        values.iter().map(|&&value| Some(value)).collect()
+    fn code(&self, value: &i64) -> Option<i64> {
+        Some(*value)
     }
 }
 
 impl Column for BoolVar {
-    fn codes(&self, values: &[&bool]) -> Vec<Option<i64>> {
-        values.iter().map(|&&value| Some(value.into())).collect()
+    fn code(&self, value: &bool) -> Option<i64> {
+        Some((*value).into())
     }
 }
 
-impl<T: Clone + Eq + 'static> Column for Var<T> {
-    /// Integers and text are found by their hashes. Other values can only be compared.
-    fn codes(&self, values: &[&T]) -> Vec<Option<i64>> {
-        let (hasher, mut alike) = (RandomState::new(), HashMap::<_, Vec<_>>::new());
-        let hash = |value: &T| {
-            integer_of(value).map(|number| hasher.hash_one(number)).or(hash_of(value, &hasher))
-        };
-        self.values.iter().for_each(|entry| alike.entry(hash(&entry.1)).or_default().push(entry));
-        let code = |&value| Some(alike.get(&hash(value))?.iter().find(|own| own.1 == *value)?.0);
-        values.iter().map(code).collect()
+impl<T: Clone + Ord> Column for Var<T> {
+    fn code(&self, value: &T) -> Option<i64> {
+        self.code_of(value)
     }
 }
 
@@ -81,9 +70,8 @@ fn columns_of_list<V: Column>(
         let length = rows[number].len();
         return Err(format!("row {number} has {length} values for {width} variables"));
     }
-    let column = |(at, var): (usize, &V)| {
-        (var.int(), var.codes(&Vec::from_iter(rows.iter().map(|row| &row[at]))))
-    };
+    let column =
+        |(at, var): (usize, &V)| (var.int(), rows.iter().map(|row| var.code(&row[at])).collect());
     Ok(vars.iter().enumerate().map(column).collect())
 }
 
@@ -91,10 +79,9 @@ macro_rules! tuples {
     ($($($var:ident $at:tt),*;)*) => {$(
         impl<$($var: Column),*> Columns<($($var::Value,)*)> for ($($var,)*) {
             fn columns(&self, rows: &[($($var::Value,)*)]) -> Result<Encoded, String> {
-                Ok(vec![$({
-                    let values = Vec::from_iter(rows.iter().map(|row| &row.$at));
-                    (self.$at.int(), self.$at.codes(&values))
-                }),*])
+                Ok(vec![$(
+                    (self.$at.int(), rows.iter().map(|row| self.$at.code(&row.$at)).collect())
+                ),*])
             }
         }
     )*};

@@ -62,10 +62,6 @@ impl Variable for BoolVar {
 
 /// A variable that takes one of a list of values, made by [`Model::var`](crate::Model::var).
 ///
-/// Rules see it as an integer, and two variables of one type are equal exactly when their integers
-/// are, whatever their lists. That is what lets [`all_different`](crate::all_different) and the
-/// like take them.
-///
 /// If its values are primitive integers, its integer is its value; a `bool` is 0 or 1.
 ///
 /// ```
@@ -79,23 +75,52 @@ impl Variable for BoolVar {
 /// A variable with a value beyond `±i64::MAX` can be tested for equality and given to closures,
 /// but a rule that computes with it is an [`Error::Overflow`](crate::Error::Overflow).
 ///
-/// For any other type, its integer is the value's position among all the values of that type that
-/// the model has seen. Sums and orders of such variables are of those positions.
+/// Values of any other type are no numbers. The variable's [integer](Variable::int) is then a label,
+/// which is equal for equal values of one type, whatever their lists. So
+/// [`all_different`](crate::all_different), [`count`](crate::count) and [`element`](crate::element)
+/// take such variables, all of one type, as do closures and the rules that are stated in values.
+/// A sum, an order or an objective on a label is an [`Error::InvalidRule`](crate::Error::InvalidRule).
+/// Use the type's own order, through [`below`](Self::below) or [`rank`](Self::rank), or give each
+/// value a number with [`map`](Self::map).
 #[derive(Clone)]
 pub struct Var<T> {
     pub(crate) int: IntVar,
-    /// Its own values with their integers, in the order of those.
+    /// Its values with their integers, in the order of the values.
     pub(crate) values: Arc<[(i64, T)]>,
+    /// Their places in that list, in the order of the integers.
+    pub(crate) by_code: Arc<[usize]>,
 }
 
-impl<T: Eq> Var<T> {
+impl<T> Var<T> {
+    /// A variable over values that are in order, each once, with their integers.
+    pub(crate) fn new(int: IntVar, values: Vec<(i64, T)>) -> Self {
+        let by_code = places_in_order(values.iter().map(|&(code, _)| code).collect());
+        Self { int, values: values.into(), by_code }
+    }
+}
+
+fn places_in_order(codes: Vec<i64>) -> Arc<[usize]> {
+    let mut places: Vec<_> = (0..codes.len()).collect();
+    places.sort_unstable_by_key(|&at| codes[at]);
+    places.into()
+}
+
+impl<T: Ord> Var<T> {
     /// The fact that the variable takes this value; it is false if the value is not in its list.
     pub fn is(&self, value: T) -> Fact {
-        let code = self.values.iter().find(|(_, known)| *known == value).map(|&(code, _)| code);
-        // No position is -1, and no domain holds `i64::MIN`.
-        let absent =
-            if self.values.first().is_some_and(|&(least, _)| least < 0) { i64::MIN } else { -1 };
-        Fact::equal(self.int, code.unwrap_or(absent))
+        // No label is -1, and no domain holds `i64::MIN`.
+        let has_negatives = self.by_code.first().is_some_and(|&least| self.values[least].0 < 0);
+        let absent = if has_negatives { i64::MIN } else { -1 };
+        Fact::equal(self.int, self.code_of(&value).unwrap_or(absent))
+    }
+
+    pub(crate) fn code_of(&self, value: &T) -> Option<i64> {
+        self.values.get(self.count_below(value)).filter(|own| own.1 == *value).map(|own| own.0)
+    }
+
+    /// How many of its values are less than this one.
+    pub(crate) fn count_below(&self, value: &T) -> usize {
+        self.values.partition_point(|(_, own)| own < value)
     }
 }
 
@@ -107,7 +132,8 @@ impl<T: Clone> Variable for Var<T> {
     }
 
     fn decode(&self, code: i64) -> T {
-        self.values[self.values.partition_point(|&(known, _)| known < code)].1.clone()
+        let place = self.by_code.partition_point(|&at| self.values[at].0 < code);
+        self.values[self.by_code[place]].1.clone()
     }
 }
 

@@ -84,7 +84,7 @@ fn mistakes_in_expressions_are_errors() {
     let foreign = Error::ForeignVariable.to_string();
     assert_eq!(with(|x, _| (x * Model::new().ints(9, 0..3)[8]).equals(0)), foreign);
     assert_eq!(with(|x, _| !all_different([x, Model::new().int(0..3)])), foreign);
-    let unused = with(|x, _| Condition::from(false).implies(table([x], [[1, 2]])));
+    let unused = with(|x, _| BoolVar::from(false).implies(table([x], [[1, 2]])));
     assert_eq!(unused, "invalid rule: table: row 0 has 2 values for 1 variables");
 }
 

@@ -42,21 +42,16 @@ fn pigeons(model: &mut Model) -> Vec<IntVar> {
     pigeons
 }
 
-/// Bars the last hole while `key` is 0, though it watches only the pigeon unless it `is_honest`.
+/// Bars the last hole while `key` is 0.
 #[derive(Clone)]
 struct Gate {
     key: IntVar,
     pigeon: IntVar,
-    is_honest: bool,
 }
 
 impl Propagator for Gate {
     fn setup(&mut self, setup: &mut Setup) {
-        setup.watch(self.pigeon, Event::Any);
-        if self.is_honest {
-            setup.watch(self.key, Event::Any);
-            setup.allow_learning();
-        }
+        setup.watch_all(&[self.pigeon, self.key], Event::Any);
     }
 
     fn propagate(&mut self, context: &mut Context) -> Result<Propagated, Conflict> {
@@ -68,15 +63,15 @@ impl Propagator for Gate {
 }
 
 #[test]
-fn only_propagators_that_allow_it_are_learnt_through() {
-    for (is_honest, is_wanted) in [(false, true), (true, false), (true, true)] {
+fn a_users_propagator_is_learnt_through() {
+    for is_wanted in [false, true] {
         let mut model = Model::new();
         let (key, pigeons) = (model.int(0..2), pigeons(&mut model));
-        pigeons.iter().for_each(|&pigeon| model.require(Gate { key, pigeon, is_honest }));
+        pigeons.iter().for_each(|&pigeon| model.require(Gate { key, pigeon }));
         model.branch(Order::new([&[key][..], &pigeons].concat()));
         let outcome = model.solver().unwrap().learning(is_wanted).first().unwrap();
         assert_eq!(outcome.solution().unwrap().value(key), 1);
-        assert_eq!(outcome.statistics().conflicts > 0, is_honest && is_wanted);
+        assert_eq!(outcome.statistics().conflicts > 0, is_wanted);
     }
 }
 

@@ -16,6 +16,8 @@ mod public_api;
 mod questions;
 mod scale;
 mod scheduling;
+mod scope;
+mod symmetry;
 mod typed;
 
 use csp::{Engine, IntVar, Model, all_different};

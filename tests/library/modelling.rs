@@ -8,7 +8,7 @@ use csp::*;
 
 use super::{queens, solution_count};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 enum Shift {
     Early,
     Late,

@@ -2,7 +2,7 @@
 
 use csp::{Error, Fact, Model, Verdict};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 enum Engine {
     Petrol,
     Diesel,

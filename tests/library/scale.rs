@@ -173,7 +173,7 @@ fn expressions_built_from_the_left_are_those_built_from_the_right() -> Result<()
     let [left, right] = [true, false].map(|is_from_left| {
         let mut model = Model::new();
         let vars = model.ints(1100, 0..3);
-        let (mut total, mut most, mut any) = (Sum::default(), Sum::from(0), any_of([false; 0]));
+        let (mut total, mut most, mut any) = (Sum::default(), Sum::from(0), any_of(None::<Fact>));
         if is_from_left {
             for &var in vars.iter().rev() {
                 (total, most, any) = (var - total, var.abs().max(most), var.equals(2) | any);

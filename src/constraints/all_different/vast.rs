@@ -144,7 +144,7 @@ mod tests {
             let (posted, spared) = (vars.clone(), exceptions.clone());
             let post = move |builder: &mut Builder| post_vast(builder, &posted, spared.clone());
             Rule::new(
-                Constraint::from_rule(CustomRule::new("vast", post)),
+                Constraint::from_rule(CustomRule::new("vast", Vec::new(), post)),
                 Claim::Sound,
                 move |at| {
                     let values = at.ints(&vars);

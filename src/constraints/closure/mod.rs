@@ -10,9 +10,9 @@ use std::sync::Arc;
 use smallvec::SmallVec;
 
 use super::table::post_table;
-use super::{Arguments, Family, Opaque};
-use crate::propagation::{Builder, Context};
-use crate::store::Conflict;
+use super::{Arguments, Family, Opaque, TableRule};
+use crate::propagation::{Builder, Stop, Stopped};
+use crate::store::Ranges;
 use crate::var::IntVar;
 use supports::{Combinations, SharedTest, Supports, TestFn};
 
@@ -24,6 +24,47 @@ const MOST_TABULATED: u64 = 1 << 12;
 pub(crate) struct ClosureRule {
     pub(crate) views: Vec<IntVar>,
     pub(crate) test: Opaque<TestFn>,
+}
+
+impl ClosureRule {
+    /// The combinations that pass, in order, over its distinct variables in order. It is `None` if
+    /// there are more than `most` to try.
+    pub(crate) fn table(
+        &self,
+        domains: &[Ranges],
+        most: u64,
+        stop: &mut Stop,
+    ) -> Result<Option<TableRule>, Stopped> {
+        let (vars, test) = self.over_distinct_variables();
+        let domains = vars.iter().map(|var| &domains[var.id.index()]);
+        let (mut combinations, mut rows) = (Combinations::default(), Vec::new());
+        let count = domains.clone().map(Ranges::size).fold(1, u64::saturating_mul);
+        if count > most {
+            return Ok(None);
+        } else if count > 0 {
+            combinations.read(domains.map(Ranges::values));
+            combinations.tabulate(&test, stop, &mut rows)?;
+        }
+        Ok(Some(TableRule::new(vars, rows, true)))
+    }
+
+    fn over_distinct_variables(&self) -> (Vec<IntVar>, SharedTest) {
+        let (views, test) = (&self.views, self.test.0.clone());
+        let mut vars: Vec<IntVar> = views.iter().map(|view| view.plain()).collect();
+        vars.sort_unstable_by_key(|var| var.id);
+        vars.dedup_by_key(|var| var.id);
+        vars.extend(vars.is_empty().then(|| IntVar::from(0)));
+        if vars == *views {
+            return (vars, test);
+        }
+        let place = |view: &IntVar| (*view, vars.partition_point(|var| var.id < view.id));
+        let placed: Vec<_> = views.iter().map(place).collect();
+        let test = move |values: &[i64]| {
+            let viewed = placed.iter().map(|&(view, at)| view.apply(values[at]));
+            test(&viewed.collect::<SmallVec<[_; 16]>>())
+        };
+        (vars, Arc::new(test))
+    }
 }
 
 impl Family for ClosureRule {
@@ -40,52 +81,19 @@ impl Family for ClosureRule {
     }
 
     fn post(&self, builder: &mut Builder) {
-        let (views, test) = (&self.views, self.test.0.clone());
-        let mut vars: Vec<IntVar> = views.iter().map(|view| view.plain()).collect();
-        vars.sort_unstable_by_key(|var| var.id);
-        vars.dedup_by_key(|var| var.id);
-        let test: SharedTest = if vars == *views {
-            test
-        } else {
-            let place = |view: &IntVar| (*view, vars.partition_point(|var| var.id < view.id));
-            let placed: Vec<_> = views.iter().map(place).collect();
-            Arc::new(move |values| {
-                let viewed = placed.iter().map(|&(view, at)| view.apply(values[at]));
-                test(&viewed.collect::<SmallVec<[_; 16]>>())
-            })
-        };
-        post_closure(builder, &vars, &test);
-    }
-}
-
-fn post_closure(builder: &mut Builder, vars: &[IntVar], test: &SharedTest) {
-    // An empty domain has a stand-in value, which the test must not be shown.
-    if builder.has_failed() {
-        return;
-    }
-    if vars.is_empty() || Combinations::count(builder, vars) > MOST_TABULATED {
-        return builder.propagator(Supports::new(vars, test.clone()));
-    }
-    let mut rows = Vec::new();
-    builder.narrow(|context| tabulate(context, vars, test, &mut rows));
-    post_table(builder, vars, &rows, true);
-}
-
-fn tabulate(
-    context: &mut Context,
-    vars: &[IntVar],
-    test: &SharedTest,
-    rows: &mut Vec<i64>,
-) -> Result<(), Conflict> {
-    let mut combinations = Combinations::default();
-    combinations.read(context, vars);
-    combinations.start(None);
-    loop {
-        if combinations.passes(context, test)? {
-            rows.extend(combinations.current());
+        // An empty domain has a stand-in value, which the test must not be shown.
+        if builder.has_failed() {
+            return;
         }
-        if !combinations.advance() {
-            return Ok(());
+        let (vars, test) = self.over_distinct_variables();
+        if Combinations::count(builder, &vars) > MOST_TABULATED {
+            return builder.propagator(Supports::new(&vars, test));
+        }
+        let (mut combinations, mut rows) = (Combinations::default(), Vec::new());
+        combinations.read(vars.iter().map(|&var| builder.values(var)));
+        match combinations.tabulate(&test, &mut builder.stop, &mut rows) {
+            Ok(()) => post_table(builder, &vars, &rows, true),
+            Err(Stopped) => builder.fail(),
         }
     }
 }

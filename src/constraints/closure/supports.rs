@@ -5,7 +5,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use crate::constraints::toolkit::{Sweep, settled};
-use crate::propagation::{Context, Event, Priority, Propagated, Propagator, Setup};
+use crate::propagation::{Context, Event, Priority, Propagated, Propagator, Setup, Stop, Stopped};
 use crate::store::{Conflict, Store};
 use crate::var::IntVar;
 
@@ -19,6 +19,8 @@ const MOST_PAIRS: u64 = 1 << 16;
 const MOST_TUPLES: u64 = 1 << 12;
 /// Over more variables than this, nearly every run only finds that it has to wait.
 const WIDE: usize = 64;
+/// The steps that a call counts as. Nothing is known of its cost, so the clock is read every few.
+const CALL: usize = 512;
 
 /// Steps through the combinations of some variables' values, as an odometer does.
 #[derive(Clone, Default)]
@@ -38,16 +40,16 @@ impl Combinations {
         vars.iter().map(|&var| store.size(var)).fold(1, u64::saturating_mul)
     }
 
-    pub(super) fn read(&mut self, store: &Store, vars: &[IntVar]) {
+    pub(super) fn read(&mut self, domains: impl Iterator<Item = impl Iterator<Item = i64>>) {
         self.values.clear();
         self.spans.clear();
-        for &var in vars {
+        for values in domains {
             let start = self.values.len();
-            self.values.extend(store.values(var));
+            self.values.extend(values);
             self.spans.push(start..self.values.len());
         }
-        self.places.resize(vars.len(), 0);
-        self.current.resize(vars.len(), 0);
+        self.places.resize(self.spans.len(), 0);
+        self.current.resize(self.spans.len(), 0);
     }
 
     /// Goes to the first combination, perhaps with one variable pinned to a place.
@@ -77,18 +79,28 @@ impl Combinations {
         false
     }
 
-    pub(super) fn current(&self) -> &[i64] {
-        &self.current
+    /// Adds every combination that passes.
+    pub(super) fn tabulate(
+        &mut self,
+        test: &SharedTest,
+        stop: &mut Stop,
+        rows: &mut Vec<i64>,
+    ) -> Result<(), Stopped> {
+        self.start(None);
+        while !stop.after(CALL) {
+            if test(&self.current) {
+                rows.extend(&self.current);
+            }
+            if !self.advance() {
+                return Ok(());
+            }
+        }
+        Err(Stopped)
     }
 
     #[inline]
-    pub(super) fn passes(
-        &self,
-        context: &mut Context,
-        test: &SharedTest,
-    ) -> Result<bool, Conflict> {
-        // Nothing is known of a closure's cost, so the clock is read every few calls.
-        context.check_limits(512)?;
+    fn passes(&self, context: &mut Context, test: &SharedTest) -> Result<bool, Conflict> {
+        context.check_limits(CALL)?;
         Ok(test(&self.current))
     }
 }
@@ -143,7 +155,7 @@ impl Propagator for Supports {
         if Combinations::count(context, &self.vars) > most {
             return Ok(Propagated::Fixpoint);
         }
-        self.combinations.read(context, &self.vars);
+        self.combinations.read(self.vars.iter().map(|&var| context.values(var)));
         self.is_supported.clear();
         self.is_supported.resize(self.combinations.values.len(), false);
         if !self.seek(context, None)? {

@@ -6,7 +6,7 @@ use super::form::{Condition, Form};
 use crate::constraints::{Comparison, Constraint, Sum};
 use crate::fact::Fact;
 use crate::store::Ranges;
-use crate::typed::{Column, Var};
+use crate::typed::Var;
 use crate::var::{BoolVar, IntVar};
 
 /// True where at least one of the conditions is. Over Booleans and facts, this is a clause.
@@ -63,12 +63,6 @@ impl From<BoolVar> for Condition {
 impl From<&BoolVar> for Condition {
     fn from(var: &BoolVar) -> Self {
         (*var).into()
-    }
-}
-
-impl From<bool> for Condition {
-    fn from(value: bool) -> Self {
-        BoolVar::from(value).into()
     }
 }
 
@@ -163,6 +157,11 @@ macro_rules! comparisons {
 comparisons!(IntVar, Sum);
 
 impl IntVar {
+    /// The fact that the variable takes this value.
+    pub fn is(self, value: i64) -> Fact {
+        Fact::equal(self, value)
+    }
+
     /// True where the variable takes one of the values.
     pub fn within(self, values: impl IntoIterator<Item = i64>) -> Condition {
         self.within_ranges(values.into_iter().map(|value| value..=value))
@@ -178,11 +177,22 @@ impl IntVar {
     }
 }
 
-impl<T: Clone + Eq + 'static> Var<T> {
+impl BoolVar {
+    /// The fact that the Boolean has this value.
+    pub fn is(self, value: bool) -> Fact {
+        if value { self } else { !self }.into()
+    }
+
+    /// True where the Boolean has one of the values.
+    pub fn within(self, values: impl IntoIterator<Item = bool>) -> Condition {
+        IntVar::from(self).within(values.into_iter().map(i64::from))
+    }
+}
+
+impl<T: Ord> Var<T> {
     /// True where the variable takes one of the values.
     pub fn within(&self, values: impl IntoIterator<Item = T>) -> Condition {
-        let values = Vec::from_iter(values);
-        self.int.within(self.codes(&Vec::from_iter(&values)).into_iter().flatten())
+        self.int.within(values.into_iter().filter_map(|value| self.code_of(&value)))
     }
 }
 

@@ -86,7 +86,7 @@ fn parity() {
     check(|case| {
         let length = case.length(6);
         let bools = case.bools(length);
-        let odd = bools.iter().fold(Condition::from(false), BitXor::bitxor);
+        let odd = bools.iter().fold(Condition::from(crate::BoolVar::from(false)), BitXor::bitxor);
         flagged(case, odd, move |at| bools.iter().filter(|&&each| at.bool(each)).count() % 2 == 1)
     });
 }

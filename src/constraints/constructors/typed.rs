@@ -39,7 +39,8 @@ fn encoded<Row>(
         Ok(columns) => {
             // A row with a value that its variable does not have can never be taken.
             let row = |at| columns.iter().map(|(_, codes)| codes[at]).collect::<Option<Vec<_>>>();
-            listed(columns.iter().map(|column| column.0), (0..rows.len()).filter_map(row), allows)
+            let vars = columns.iter().map(|column| Operation::Code(column.0).into_sum());
+            listed(vars, (0..rows.len()).filter_map(row), allows)
         }
     }
 }
@@ -55,7 +56,7 @@ fn encoded<Row>(
 /// ```
 pub fn count_of<V: Column>(vars: impl IntoIterator<Item = V>, value: V::Value) -> Sum {
     let vars = Vec::from_iter(vars);
-    let code = codes_among(&vars, &[&value])[0];
+    let code = code_among(&vars, &value);
     let vars = vars.iter().map(V::int).collect();
     // No domain holds `i64::MIN`, and neither may a rule.
     let code = code.filter(|&code| code != i64::MIN);
@@ -78,20 +79,13 @@ pub fn regular_of<V: Column>(
     transitions: impl IntoIterator<Item = (usize, V::Value, usize)>,
     accepting: impl IntoIterator<Item = usize>,
 ) -> Constraint {
-    let (vars, transitions) = (Vec::from_iter(vars), Vec::from_iter(transitions));
-    let values: Vec<_> = transitions.iter().map(|(_, value, _)| value).collect();
-    let coded = transitions.iter().zip(codes_among(&vars, &values));
-    let coded = coded.filter_map(|(&(from, _, to), code)| Some((from, code?, to)));
-    regular(vars.iter().map(V::int), start, coded, accepting)
+    let vars = Vec::from_iter(vars);
+    let coded = |(from, value, to)| Some((from, code_among(&vars, &value)?, to));
+    let codes = vars.iter().map(|var| Operation::Code(var.int()).into_sum());
+    regular(codes, start, transitions.into_iter().filter_map(coded), accepting)
 }
 
-/// The integer of each value that any of the variables has. Those of one type agree on it.
-fn codes_among<V: Column>(vars: &[V], values: &[&V::Value]) -> Vec<Option<i64>> {
-    let mut codes = vec![None; values.len()];
-    for var in vars {
-        if codes.contains(&None) {
-            codes.iter_mut().zip(var.codes(values)).for_each(|(code, own)| *code = code.or(own));
-        }
-    }
-    codes
+/// The integer of a value that any of the variables has. Those of one type agree on it.
+fn code_among<V: Column>(vars: &[V], value: &V::Value) -> Option<i64> {
+    vars.iter().find_map(|var| var.code(value))
 }

@@ -23,6 +23,8 @@ pub(crate) enum Operation {
     },
     /// The first branch where the condition is true, and otherwise the second.
     Choice(Condition, [Sum; 2]),
+    /// The integer of a variable, for a rule that has been translated from its values.
+    Code(IntVar),
     /// How many of the variables take the value.
     Count(Vec<IntVar>, i64),
     /// 1 where the condition is true, and otherwise 0.
@@ -84,7 +86,7 @@ impl Operation {
             Self::Choice(condition, branches) => depth_of(condition).max(deepest(branches)),
             Self::Truth(condition) => depth_of(condition),
             Self::Holds(constraint) => deepest(&constraint.operands),
-            Self::Count(..) | Self::TooDeep => 0,
+            Self::Code(_) | Self::Count(..) | Self::TooDeep => 0,
         }
     }
 }

@@ -54,10 +54,54 @@ impl<T> Var<T> {
     /// # Ok::<(), csp::Error>(())
     /// ```
     pub fn map<N: Into<Sum>>(&self, mut number: impl FnMut(&T) -> N) -> Sum {
-        let mut cases: Vec<_> =
-            self.values.iter().map(|(code, value)| (*code, number(value).into())).collect();
-        cases.dedup_by_key(|case| case.0);
-        by_cases(self.int, cases)
+        let cases = self.by_code.iter().map(|&at| &self.values[at]);
+        by_cases(self.int, cases.map(|(code, value)| (*code, number(value).into())).collect())
+    }
+}
+
+impl<T: Ord> Var<T> {
+    /// How many of the variable's values are less than the one that it takes, in their type's own
+    /// order. To minimise it is to seek the least value.
+    ///
+    /// ```
+    /// #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+    /// enum Size { Small, Medium, Large }
+    ///
+    /// let mut model = csp::Model::new();
+    /// let (cup, lid) = (model.var([Size::Medium, Size::Large]), model.var([Size::Large, Size::Small]));
+    /// model.require(cup.at_most(&lid));
+    /// model.minimize(cup.rank());
+    /// let best = model.solver()?.optimize()?;
+    /// assert_eq!(best.solution().map(|best| best.value(&cup)), Some(Size::Medium));
+    /// # Ok::<(), csp::Error>(())
+    /// ```
+    pub fn rank(&self) -> Sum {
+        self.rank_among(self)
+    }
+
+    /// `self < other`, in their type's own order.
+    pub fn below(&self, other: &Self) -> Condition {
+        other.rank_among(self).above(self.rank())
+    }
+
+    /// `self > other`, in their type's own order.
+    pub fn above(&self, other: &Self) -> Condition {
+        other.below(self)
+    }
+
+    /// `self <= other`, in their type's own order.
+    pub fn at_most(&self, other: &Self) -> Condition {
+        !other.below(self)
+    }
+
+    /// `self >= other`, in their type's own order.
+    pub fn at_least(&self, other: &Self) -> Condition {
+        !self.below(other)
+    }
+
+    /// How many of the other's values are less than the one that this takes.
+    fn rank_among(&self, other: &Self) -> Sum {
+        self.map(|value| other.count_below(value) as i64)
     }
 }
 
@@ -67,7 +111,7 @@ fn by_cases(var: IntVar, cases: Vec<(i64, Sum)>) -> Sum {
         return Sum::default();
     };
     let index = match last.abs_diff(first) < cases.len() as u64 {
-        true => Sum::from(var) - first,
+        true => Operation::Code(var).into_sum() - first,
         false => sum(cases.iter().zip(0..).map(|(case, at)| Fact::equal(var, case.0) * at)),
     };
     lookup(cases.into_iter().map(|case| case.1), index)

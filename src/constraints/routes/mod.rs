@@ -56,7 +56,7 @@ mod tests {
     }
 
     fn custom(post: impl Fn(&mut Builder) + Send + Sync + 'static) -> Constraint {
-        Constraint::from_rule(CustomRule::new("routes", post))
+        Constraint::from_rule(CustomRule::new("routes", Vec::new(), post))
     }
 
     #[test]

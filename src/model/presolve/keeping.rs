@@ -13,16 +13,15 @@ use super::passes::Passes;
 use super::problem::{Entry, Problem};
 use super::rows;
 use crate::constraints::{Comparison, Condition, Form, Rule};
-use crate::propagation::{Stop, check_var};
+use crate::propagation::Stop;
 use crate::random::QuickHash;
 use crate::store::Ranges;
-use crate::var::{IntVar, ModelId};
+use crate::var::IntVar;
 
 /// New domains and rules for a model, or `None` if it is to be posted as it was stated.
 ///
 /// The domains start with that of the constants' variable. Any that a pass adds come last.
 pub(crate) fn presolve_keeping_variables<'a>(
-    model: ModelId,
     domains: &[Ranges],
     rules: impl Iterator<Item = &'a Rule> + Clone,
     passes: Passes,
@@ -37,7 +36,7 @@ pub(crate) fn presolve_keeping_variables<'a>(
         let mut rule = flat.map_or_else(|| rule.clone(), Rule::from);
         // A term of a sum may be a view whose values pass 64 bits, which presolve cannot hold.
         rule.for_each_view_mut(&mut |view| {
-            views_fit &= check_var(*view, model, |id| domains[id.index()].bounds()).is_ok();
+            views_fit &= view.check(|id| domains[id.index()].bounds()).is_ok();
         });
         (views_fit && !stop.after(64)).then_some(())?;
         entries.push(Entry { rule, origin });

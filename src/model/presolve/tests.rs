@@ -197,7 +197,7 @@ fn sorted(solver: &mut Solver, vars: &[IntVar]) -> Vec<Vec<i64>> {
 fn presolved(model: &Model) -> Option<Vec<Entry>> {
     let statement = &model.statement;
     let (rules, passes) = (statement.rules.iter().map(|required| &required.rule), statement.passes);
-    presolve_keeping_variables(statement.id, &statement.domains, rules, passes, Stop::default())
+    presolve_keeping_variables(&statement.domains, rules, passes, Stop::default())
         .map(|(_, entries)| entries)
 }
 

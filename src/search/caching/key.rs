@@ -6,7 +6,6 @@
 //! and which parts there are follows from those before, so equal keys have equal parts.
 
 use super::order::narrow_order;
-use crate::constraints::Rule;
 use crate::fact::{Fact, Relation};
 use crate::model::Statement;
 use crate::propagation::{Lists, Remainder, Space, Stopped};
@@ -38,17 +37,6 @@ enum Spanning {
 }
 
 impl Frontier {
-    /// Whether every rule is known to depend on nothing but the variables that it watches. A user's
-    /// propagator promises that by giving a remainder at the root, or by allowing learning.
-    pub(crate) fn suits(statement: &Statement, space: &Space) -> bool {
-        space.wiring.about.iter().enumerate().all(|(at, about)| {
-            let rule = statement.rules.get(about.rule as usize).map(|required| &required.rule);
-            !matches!(rule, Some(Rule::Custom(_) | Rule::Reified(_)))
-                || space.wiring.allows_learning
-                || space.write_remainder(at, &mut Remainder::default())
-        })
-    }
-
     /// A measure of the work that [`new`](Self::new) takes: the variables, and the rules' mentions of them.
     pub(crate) fn size(space: &Space) -> usize {
         let wiring = &space.wiring;

@@ -88,9 +88,6 @@ impl Learner {
             .map_err(|_| LazyHalt::Unrecorded)?;
         let Posted { space, branchers, cost, .. } = posted.ok_or(LazyHalt::Stopped)?;
         let mut space = space.ok_or(LazyHalt::Conflict)?;
-        if !space.wiring.allows_learning {
-            return Err(LazyHalt::Unrecorded);
-        }
         space.start(&mut ())?;
         Ok((Self::new(space, branchers, cost.map_or(VarId::ZERO, |cost| cost.id), seed)?, cost))
     }

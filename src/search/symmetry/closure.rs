@@ -8,13 +8,13 @@ use crate::propagation::Stop;
 use crate::search::Stopped;
 
 /// For each fact's number, the number of its image.
-pub(super) type Permutation = Arc<[u32]>;
+pub(crate) type Permutation = Arc<[u32]>;
 
 pub(super) struct Closure {
     /// The identity comes first.
     pub(super) members: Vec<Permutation>,
     known: HashSet<Permutation>,
-    generators: Vec<Permutation>,
+    pub(super) generators: Vec<Permutation>,
 }
 
 impl Closure {

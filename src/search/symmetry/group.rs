@@ -10,12 +10,13 @@ use crate::propagation::Stop;
 use crate::search::{Assignment, Stopped};
 use crate::var::VarId;
 
+#[derive(Clone)]
 pub(crate) struct Group {
     /// The variables that some symmetry lists, in order.
     pub(crate) vars: Vec<VarId>,
     /// All their facts, in order. A fact's number is its position here.
     pub(crate) facts: Vec<Assignment>,
-    /// As they were declared.
+    /// As they were declared, until the group is [restricted](Self::restrict).
     pub(crate) generators: Vec<Permutation>,
     /// Every member, the identity first.
     pub(crate) members: Vec<Permutation>,
@@ -73,6 +74,12 @@ impl Group {
     pub(crate) fn fact(&self, number: usize) -> Fact {
         let (id, value) = self.facts[number];
         Fact::raw(id, Relation::Equal, value)
+    }
+
+    /// What to call a member in an error.
+    pub(crate) fn name(&self, member: &Permutation) -> String {
+        let position = self.generators.iter().position(|generator| generator == member);
+        position.map_or("a product of the symmetries".into(), |at| format!("symmetry {}", at + 1))
     }
 
     fn tabulate(&self, symmetry: &Symmetry) -> Result<Permutation, String> {
@@ -161,7 +168,7 @@ impl Group {
             for member in self.members.iter().filter(keeps) {
                 closure.add(member, usize::MAX, stop)?;
             }
-            self.members = closure.members;
+            (self.members, self.generators) = (closure.members, closure.generators);
         }
         self.vars.retain(|&id| is_shown(id, projection));
         Ok(())

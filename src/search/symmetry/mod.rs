@@ -11,5 +11,6 @@ mod group;
 mod sieve;
 
 pub(crate) use chain::orbit_units;
+pub(crate) use closure::Permutation;
 pub(crate) use group::Group;
 pub(crate) use sieve::Sieve;

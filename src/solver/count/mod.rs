@@ -35,11 +35,7 @@ pub(super) fn count(query: &Query) -> Result<Outcome, Error> {
         Err(Interruption::Error(error)) => return Err(error),
     };
     let found = count.found.min(query.options.limit);
-    Ok(query.outcome(
-        Status::of_count(found, query.options.limit, is_stopped),
-        found,
-        count.statistics,
-    ))
+    query.outcome(Status::of_count(found, query.options.limit, is_stopped), found, count.statistics)
 }
 
 /// Counts into the plan's tally, to the end or to the limit. Returns the cache, if it has turned to one.

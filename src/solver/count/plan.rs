@@ -59,6 +59,20 @@ impl Plan {
         join.add_fixed_points(query, group, &mut lock(&self.tally))
     }
 
+    /// The symmetries by which the count is to be cut.
+    pub(in crate::solver) fn usable_group(
+        &self,
+        query: &Query,
+        statistics: &mut Statistics,
+    ) -> Result<Option<Arc<Group>>, Interruption> {
+        let is_declared = query.options.symmetry && !query.statement.symmetries.is_empty();
+        let pays = || !query.options.tuning.prefers_components || self.is_one_component();
+        match query.options.up_to_symmetry {
+            false if is_declared && pays() => symmetry::checked_group(query, statistics),
+            _ => Ok(self.classes.clone()),
+        }
+    }
+
     /// Units that make up the whole count. Their shares are sampled if they are `to_be_weighed`.
     pub(in crate::solver) fn first_units(
         &self,
@@ -66,16 +80,7 @@ impl Plan {
         to_be_weighed: bool,
         statistics: &mut Statistics,
     ) -> Result<Vec<Unit>, Interruption> {
-        let is_declared = query.options.symmetry && !query.statement.symmetries.is_empty();
-        let group = if query.options.up_to_symmetry {
-            self.classes.clone()
-        } else if is_declared
-            && (!query.options.tuning.prefers_components || self.is_one_component())
-        {
-            symmetry::checked_group(query, statistics)?
-        } else {
-            None
-        };
+        let group = self.usable_group(query, statistics)?;
         let joined =
             |join: &JoinPlan| join.first_units(query, group.as_deref(), &mut lock(&self.tally));
         if let Some(units) = self.join.as_ref().and_then(joined) {

@@ -140,9 +140,7 @@ impl<'a, W: Worker> Race<'a, W> {
         plain: Pool<'a, W>,
         units: Option<&VecDeque<Unit>>,
     ) -> Self {
-        let may_cache = query.options.cache_bytes > 0
-            && plan.classes.is_none()
-            && Frontier::suits(&query.statement, &plan.tree.space);
+        let may_cache = query.options.cache_bytes > 0 && plan.classes.is_none();
         let so_far = lock(&plan.tally).clone();
         let given = so_far.at_least();
         let (units, tally) = match units {

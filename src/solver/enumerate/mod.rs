@@ -60,7 +60,7 @@ impl Solutions {
             State::Exhausted => Status::of_count(search.count, search.wanted, false),
             _ => Status::of_count(search.count, search.wanted.min(1), true),
         };
-        Ok(search.query.outcome(status, search.count, search.statistics))
+        search.query.outcome(status, search.count, search.statistics)
     }
 }
 

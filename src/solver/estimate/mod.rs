@@ -135,7 +135,7 @@ impl Solver {
         };
         let samples = match samples {
             Ok(samples) if !samples.is_empty() => samples,
-            Ok(_) | Err(Interruption::Stopped) => return Ok(None),
+            Ok(_) | Err(Interruption::Stopped) => return self.options.fault.or(Ok(None)),
             Err(Interruption::Error(error)) => return Err(error),
         };
         // The threads of a free optimisation each search for the whole proof.

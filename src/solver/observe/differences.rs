@@ -5,12 +5,12 @@ use crate::constraints::Rule;
 use crate::model::Statement;
 use crate::propagation::{RuleId, Wiring};
 use crate::store::Store;
-use crate::var::{IntVar, ModelId, VarId};
+use crate::var::{IntVar, Owners, VarId};
 
 /// Sets of views that must all differ.
 #[derive(Debug)]
 pub(super) struct Differences<'a> {
-    model: ModelId,
+    owners: &'a Owners,
     sets: Vec<(Vec<IntVar>, RuleLabel<'a>)>,
     /// For each of the model's variables: the sets that it is in, and its view there.
     memberships: Vec<Vec<(usize, IntVar)>>,
@@ -45,7 +45,7 @@ impl<'a> Differences<'a> {
                 memberships[view.id.index()].push((set, view));
             }
         }
-        Self { model: statement.id, sets, memberships }
+        Self { owners: &statement.owners, sets, memberships }
     }
 
     fn of(&self, id: VarId) -> &[(usize, IntVar)] {
@@ -60,7 +60,7 @@ impl<'a> Differences<'a> {
         other: VarId,
         (low, high): (i64, i64),
     ) -> impl Iterator<Item = Removal<'a>> {
-        let (taken, var) = (store.domain(fixed).min, IntVar::new(other, self.model));
+        let (taken, var) = (store.domain(fixed).min, self.owners.handle(other));
         (low..=high).map(move |value| {
             let clashing = self.of(fixed).iter().find(|(set, x)| {
                 let mut others = self.of(other).iter();
@@ -79,7 +79,7 @@ impl<'a> Differences<'a> {
             clashes.extend(others.filter_map(|other| {
                 let value =
                     other.invert(taken.into()).filter(|&value| store.has(other.id, value))?;
-                let var = IntVar::new(other.id, self.model);
+                let var = self.owners.handle(other.id);
                 Some(Removal { var, run: (value, value), rule: Some(*rule) })
             }));
         }

@@ -76,8 +76,7 @@ impl Solver {
     /// the model's variables, and `all_different` is not strengthened. A lesson goes beyond the first
     /// UIP, to name a fixed variable in place of the values that it has removed from others.
     ///
-    /// It is an error if a propagator does not
-    /// [allow learning](crate::Setup::allow_learning), or if one branch makes millions of changes.
+    /// It is an error if one branch makes millions of changes.
     ///
     /// ```
     /// use std::ops::ControlFlow;
@@ -121,7 +120,7 @@ impl Solver {
             Status::Unsatisfiable => None,
             _ => statement.has_cost().then(|| statement.objective_for(statement.least_cost())),
         };
-        let outcome = query.outcome(status, search.count, search.statistics);
+        let outcome = query.outcome(status, search.count, search.statistics)?;
         let outcome = Outcome { bound, solution: search.last, ..outcome };
         optimize_later(&query, self.strategy(), outcome, &mut |_| {})
     }

@@ -88,7 +88,7 @@ impl<'a> Reporter<'a> {
 
     /// One of the engine's facts, as the user's.
     pub(super) fn fact(&self, fact: Fact) -> Fact {
-        Fact { model: self.statement.id, ..fact }
+        Fact { model: self.statement.owners.handle(fact.id).model, ..fact }
     }
 
     /// Reports something that the search itself has done, and what that removed.
@@ -125,7 +125,7 @@ impl<'a> Reporter<'a> {
     }
 
     fn var(&self, id: VarId) -> IntVar {
-        IntVar::new(id, self.statement.id)
+        self.statement.owners.handle(id)
     }
 
     /// What has been removed since the last comparison, in the order of the variables.

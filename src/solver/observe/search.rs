@@ -64,9 +64,6 @@ impl<'a> ObservedSearch<'a> {
         let mut posted =
             statement.post_as(posting, self.query.stop(), &mut self.reporter)?.ok_or(Stopped)?;
         let Some(mut space) = posted.space.take() else { return Ok(()) };
-        if posting == Posting::Learning && !space.wiring.allows_learning {
-            return Err(refusal("a propagator of the model does not allow it"));
-        }
         self.reporter.connect(&space, posted.cost);
         match (self.settle_root(&mut space, posting), posting) {
             (Ok(()), Posting::Plain) => Ok(self.backtrack(space, &posted, solver.strategy())?),

@@ -18,6 +18,7 @@ pub(super) use units::UnitOptimizer;
 
 use super::pool::{Pool, on_threads};
 use super::{Outcome, Query, Statistics, Status};
+use crate::error::Error;
 use crate::model::Solution;
 use crate::random::{Random, mix};
 use crate::search::{Incumbent, Member, RawSolution, Strategy, Tree, Unit};
@@ -47,7 +48,7 @@ fn optimize_first(
     strategy: Strategy,
     start: Option<RawSolution>,
     on_better: &mut dyn FnMut(&Solution),
-) -> Outcome {
+) -> Result<Outcome, Error> {
     let (mut announcer, incumbent) = (Announcer::new(query, on_better), first_incumbent(query));
     start.into_iter().for_each(|start| _ = incumbent.offer(start));
     announcer.catch_up(&incumbent);
@@ -73,7 +74,7 @@ fn optimize_first(
         Status::Complete => Status::Optimal,
         status => status,
     };
-    announcer.conclude(query.outcome(status, 0, statistics), &incumbent)
+    Ok(announcer.conclude(query.outcome(status, 0, statistics)?, &incumbent))
 }
 
 /// Runs a portfolio on each thread, until one has the proof or they are stopped.

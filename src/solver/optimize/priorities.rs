@@ -14,7 +14,7 @@ pub(in crate::solver) fn optimize(
     strategy: Strategy,
     on_better: &mut dyn FnMut(&Solution),
 ) -> Result<Outcome, Error> {
-    optimize_later(query, strategy, optimize_first(query, strategy, None, on_better), on_better)
+    optimize_later(query, strategy, optimize_first(query, strategy, None, on_better)?, on_better)
 }
 
 /// Goes on from the outcome of the first objective.
@@ -42,7 +42,7 @@ pub(in crate::solver) fn optimize_later(
                 on_better(outcome.solution.insert(query.solution(RawSolution { values, cost })));
                 outcome.count += 1;
             }
-        });
+        })?;
         if ended.status != Status::Optimal {
             outcome.status = ended.status;
         }

@@ -54,7 +54,7 @@ impl Solver {
         };
         // Being stopped only leaves values undecided.
         _ = decide(&query, &mut known);
-        Ok(known)
+        self.options.fault.or(Ok(known))
     }
 }
 

@@ -6,12 +6,12 @@ use crate::fact::Fact;
 use crate::model::Statement;
 use crate::store::Store;
 use crate::typed::Variable;
-use crate::var::{IntVar, ModelId, VarId};
+use crate::var::{IntVar, Owners, VarId};
 
 /// The answer of [`Solver::possible`](crate::Solver::possible).
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Possibilities {
-    model: ModelId,
+    owners: Owners,
     /// In order, without repeats.
     pub(super) vars: Vec<Values>,
 }
@@ -59,7 +59,7 @@ impl Possibilities {
 
     fn of(&self, var: IntVar) -> Option<&Values> {
         let at = self.vars.binary_search_by_key(&var.id, |values| values.id).ok()?;
-        [self.model, ModelId::ANY].contains(&var.model).then(|| &self.vars[at])
+        self.owners.include(var).then(|| &self.vars[at])
     }
 
     /// With every declared value undecided. The constants' variable says whether there is a solution.
@@ -69,7 +69,7 @@ impl Possibilities {
             let undecided = statement.domains[id.index()].as_slice().iter().copied().collect();
             Values { id, possible: BTreeSet::new(), undecided }
         };
-        Self { model: statement.id, vars: ids.into_iter().map(values).collect() }
+        Self { owners: statement.owners.clone(), vars: ids.into_iter().map(values).collect() }
     }
 
     /// Before any solution is known, rules out what propagation has.

@@ -49,6 +49,8 @@ pub(super) fn resume(session: &mut Session) -> Result<Outcome, Interruption> {
         session.work.units.clear();
         return Ok(session.work.outcome()?);
     };
+    // The work may have been cut by a symmetry that is none.
+    plan.usable_group(query, &mut Statistics::default())?;
     *lock(&plan.tally) = session.work.tally.clone();
     let pool = Pool::new(query, |_| JoiningCounter::new(query, &plan));
     // The cache is of little use under symmetry, which work that holds every part can do without.

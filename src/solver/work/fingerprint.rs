@@ -6,10 +6,11 @@
 use std::borrow::Cow;
 
 use super::Goal;
+use super::positions::ByPosition;
 use crate::constraints::{Arguments, Rule};
 use crate::error::Error;
 use crate::fact::{Fact, Relation};
-use crate::model::{ByPosition, Statement};
+use crate::model::Statement;
 use crate::propagation::Stop;
 use crate::search::{Group, Unit};
 use crate::solver::Query;
@@ -63,7 +64,7 @@ fn of_model(query: &Query) -> u64 {
         of_set(query.options.givens.iter().map(of_fact)),
     ]);
     // A list such as 2, 1, 0 has the same domain by positions, where each fact means another.
-    query.statement.by_position().map_or(model, |_| of_list([of_text("by value"), model]))
+    ByPosition::of(&query.statement).map_or(model, |_| of_list([of_text("by value"), model]))
 }
 
 /// The same of the model as it reads by positions, if it then means what it does now.
@@ -84,7 +85,7 @@ fn of_domain(domain: &Ranges) -> u64 {
     Arguments::new().ranges(domain).digest
 }
 
-fn of_rule(rule: &Rule) -> u64 {
+pub(super) fn of_rule(rule: &Rule) -> u64 {
     let kind = match rule.kind() {
         "all_different_bounds" | "all_different_domain" => "all_different",
         kind => kind,
@@ -119,13 +120,13 @@ pub(super) fn of_list(members: impl IntoIterator<Item = u64>) -> u64 {
     digest(members.into_iter().map(|member| member as i64))
 }
 
-fn of_set(members: impl IntoIterator<Item = u64>) -> u64 {
+pub(super) fn of_set(members: impl IntoIterator<Item = u64>) -> u64 {
     let mut members = Vec::from_iter(members);
     members.sort_unstable();
     members.dedup();
     of_list(members)
 }
 
-fn digest(numbers: impl IntoIterator<Item = i64>) -> u64 {
+pub(super) fn digest(numbers: impl IntoIterator<Item = i64>) -> u64 {
     Arguments::new().numbers(numbers).digest
 }

@@ -5,6 +5,7 @@
 
 use std::collections::{BTreeMap, HashMap};
 
+use super::positions::ByPosition;
 use super::{Goal, Work, fingerprint};
 use crate::error::Error;
 use crate::fact::{Fact, Relation};
@@ -23,7 +24,7 @@ pub(super) struct Translation {
 impl Translation {
     /// The translations to values and back, if the work is of this question by positions.
     pub(super) fn both_ways(query: &Query, work: &Work) -> Result<Option<[Self; 2]>, Error> {
-        let Some(by_position) = query.statement.by_position() else { return Ok(None) };
+        let Some(by_position) = ByPosition::of(&query.statement) else { return Ok(None) };
         let Some(model) = fingerprint::of_model_by_position(query, &by_position) else {
             return Ok(None);
         };

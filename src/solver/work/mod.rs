@@ -4,10 +4,12 @@
 //! variables and means the same to any search, so work does not depend on the threads, the
 //! processor or the heuristics of the release that made it.
 
+mod code;
 mod counting;
 mod fingerprint;
 mod migration;
 mod optimizing;
+mod positions;
 mod text;
 
 use std::borrow::Cow;
@@ -21,6 +23,7 @@ use super::{Engine, Outcome, Query, Solver, Statistics, Status};
 use crate::error::Error;
 use crate::model::Solution;
 use crate::search::Unit;
+use code::Code;
 use migration::Translation;
 
 /// The question that [`Work`] answers.
@@ -64,6 +67,8 @@ pub struct Work {
     goal: Goal,
     /// The fingerprint of the model and the request.
     question: u64,
+    /// That of the model's closures and propagators, if it has any and the work has recorded it.
+    code: Option<u64>,
     split: Split,
     /// Which of the split's parts it holds. The shares of each part's units began as 1 in all.
     parts: BTreeSet<usize>,
@@ -135,7 +140,9 @@ impl Work {
 
     /// Takes in other parts of the same split, finished or not. After an error nothing has changed.
     pub fn merge(&mut self, other: &Self) -> Result<(), Error> {
-        if (self.goal, self.question, self.limit) != (other.goal, other.question, other.limit) {
+        if (self.goal, self.question, self.limit) != (other.goal, other.question, other.limit)
+            || self.code.zip(other.code).is_some_and(|(own, other)| own != other)
+        {
             return Err(fingerprint::mismatch());
         }
         if (self.split, self.tally.group_order) != (other.split, other.tally.group_order) {
@@ -144,6 +151,7 @@ impl Work {
         if let Some(part) = other.parts.iter().find(|part| self.parts.contains(part)) {
             return Err(Error::InvalidWork(format!("part {part} is repeated")));
         }
+        self.code = self.code.or(other.code);
         self.parts.extend(&other.parts);
         self.tally.absorb(&other.tally);
         let bests = self.best.take().into_iter().chain(other.best.clone());
@@ -202,7 +210,7 @@ impl Partition {
     const MOST_UNITS: usize = 1 << 17;
 
     /// Gives each unit in turn to the part that has the least so far.
-    fn distribute(self, goal: Goal, limit: u128, parts: usize) -> Vec<Work> {
+    fn distribute(self, goal: Goal, code: Option<u64>, limit: u128, parts: usize) -> Vec<Work> {
         let Self { question, best, mut tally, units, paths } = self;
         let fingerprint = fingerprint::of_units(completed(&units, paths.as_ref()));
         let (split, mut given) = (Split { parts, fingerprint }, vec![Vec::new(); parts]);
@@ -221,7 +229,7 @@ impl Partition {
             own.iter_mut().for_each(|unit| unit.share /= load);
             let (parts, best, tally) = ([part].into(), best.clone(), tally.take_sums());
             let paths = paths.as_ref().map(|paths| paths.select(&given));
-            Work { goal, question, split, parts, limit, tally, best, units: own, paths }
+            Work { goal, question, code, split, parts, limit, tally, best, units: own, paths }
         };
         given.into_iter().enumerate().map(work).collect()
     }
@@ -252,13 +260,21 @@ struct Session<'a> {
 
 impl Session<'_> {
     /// Checks that the work is of the question that has this fingerprint.
-    fn admit(&self, question: u64) -> Result<(), Error> {
+    fn admit(&mut self, question: u64) -> Result<(), Interruption> {
         let variables = self.query.statement.domains.len();
         let fits =
             self.work.units.iter().all(|unit| unit.variables().all(|id| id.index() < variables))
                 && self.work.best.as_ref().is_none_or(|best| best.values.len() + 1 == variables);
         if self.work.question != question || !fits {
-            return Err(fingerprint::mismatch());
+            return Err(fingerprint::mismatch().into());
+        }
+        match (self.work.code, Code::of(self.query)?.fingerprint()) {
+            (None, code) => self.work.code = code.unwrap_or(None),
+            (stored, code) if code.clone()? != stored => {
+                let why = "the work is for a model whose closures or propagators differ";
+                return Err(Error::InvalidWork(why.into()).into());
+            }
+            _ => {}
         }
         self.query.report_share(0, self.work.fraction_done());
         Ok(())
@@ -275,6 +291,25 @@ impl Session<'_> {
 }
 
 impl Solver {
+    /// Names the code that stored [`Work`] cannot read: your own propagators, and closures over more
+    /// than 65,536 combinations of values. A model that has any is not [split](Self::split) without
+    /// a name, and its work resumes only under the same one. Put into it all that decides what the
+    /// code allows, such as a version and the parameters that it captures.
+    ///
+    /// ```
+    /// let (mut model, gap) = (csp::Model::new(), 7);
+    /// let (x, y) = (model.int(0..1000), model.int(0..1000));
+    /// model.require(csp::binary(&x, &y, move |x, y| x.abs_diff(y) > gap));
+    /// let mut solver = model.solver()?;
+    /// assert!(solver.split(csp::Goal::Count, 1).is_err());
+    /// assert!(solver.name_code(format!("over {gap} apart")).split(csp::Goal::Count, 1).is_ok());
+    /// # Ok::<(), csp::Error>(())
+    /// ```
+    pub fn name_code(&mut self, name: impl Into<String>) -> &mut Self {
+        self.edit().code_name = Some(name.into().into());
+        self
+    }
+
     /// Cuts a question into `parts` pieces of about equal [`Work`], or gives `None` if it is
     /// stopped first. One part is the whole question, ready to be paused and stored.
     ///
@@ -289,13 +324,17 @@ impl Solver {
         let kept = self.options.clone();
         let query = self.seed(0).engine(Engine::Auto).query();
         self.options = kept;
-        let partition = match goal {
-            Goal::Count => counting::cut(&query?, parts),
-            Goal::Optimize => optimizing::cut(&query?, parts),
-        };
-        match partition {
-            Ok(partition) => Ok(Some(partition.distribute(goal, self.options.limit, parts))),
-            Err(Interruption::Stopped) => Ok(None),
+        let parts = query.map_err(Interruption::Error).and_then(|query| {
+            let code = Code::of(&query)?.fingerprint()?;
+            let partition = match goal {
+                Goal::Count => counting::cut(&query, parts)?,
+                Goal::Optimize => optimizing::cut(&query, parts)?,
+            };
+            Ok(partition.distribute(goal, code, self.options.limit, parts))
+        });
+        match parts {
+            Ok(parts) => Ok(Some(parts)),
+            Err(Interruption::Stopped) => self.options.fault.or(Ok(None)),
             Err(Interruption::Error(error)) => Err(error),
         }
     }
@@ -304,7 +343,8 @@ impl Solver {
     /// what is then found and left. The outcome includes what was found before.
     ///
     /// Work for another model, or for other givens, limit, projection or classes, is an
-    /// [`Error::InvalidWork`]. That check cannot see inside closures and a user's own propagators.
+    /// [`Error::InvalidWork`]. So is work for a closure that gives other answers, or for code of
+    /// another [name](Self::name_code).
     pub fn resume(&mut self, work: &mut Work) -> Result<Outcome, Error> {
         self.resume_with(work, Duration::MAX, |_, _| {}, |_| {})
     }
@@ -351,6 +391,6 @@ impl Solver {
             Err(Interruption::Stopped) => (Status::Stopped, 0, None, None),
             Err(Interruption::Error(error)) => return Err(error),
         };
-        Ok(Outcome { solution, bound, ..query.outcome(status, count, session.statistics) })
+        Ok(Outcome { solution, bound, ..query.outcome(status, count, session.statistics)? })
     }
 }

@@ -44,6 +44,9 @@ impl Work {
         writeln!(text, "{} {:016x}", name(&GOALS, self.goal), self.question)?;
         let head = format_args!("split {} {:016x}", self.split.parts, self.split.fingerprint);
         write_line(text, head, &self.parts)?;
+        if let Some(code) = self.code {
+            writeln!(text, "code {code:016x}")?;
+        }
         if self.limit < u128::MAX {
             writeln!(text, "limit {}", self.limit)?;
         }
@@ -139,6 +142,7 @@ impl Work {
         (*parts.last()? < count).then_some(Self {
             goal,
             question,
+            code: None,
             split,
             parts,
             limit,
@@ -151,6 +155,7 @@ impl Work {
 
     fn read_line(&mut self, mut words: Words) -> Option<()> {
         match words.0.next()? {
+            "code" => self.code = Some(words.fingerprint()?),
             "limit" => self.limit = words.next()?,
             "group" => self.tally.group_order = Some(words.next().filter(|&order| order > 0)?),
             "found" => self.tally.add(words.next()?, words.next().filter(|&divisor| divisor > 0)?),

@@ -6,72 +6,60 @@ use std::collections::HashMap;
 
 use crate::constraints::{Comparison, Condition, Form, Rule};
 use crate::fact::{Fact, Relation};
+use crate::model::{Meaning, Statement};
 use crate::store::Ranges;
 use crate::var::{IntVar, VarId};
 
-#[derive(Clone, Default)]
-pub(super) struct Positions {
-    /// For each integer type, the positions of its codes.
+/// A model in which some position differs from its code, and how it reads by positions.
+pub(super) struct ByPosition<'a> {
+    domains: &'a [Ranges],
+    /// For each integer type that has such a position, the positions of its codes.
     of_types: HashMap<TypeId, HashMap<i64, i64>>,
+    /// The variables over those types.
     types: HashMap<VarId, TypeId>,
 }
 
-impl Positions {
-    /// Notes the codes of a list of integers, in the order in which it was given.
-    pub(super) fn see(&mut self, of: TypeId, codes: impl Iterator<Item = i64>) {
-        let positions = self.of_types.entry(of).or_default();
-        for code in codes {
-            let next = positions.len() as i64;
-            positions.entry(code).or_insert(next);
-        }
-    }
-
-    /// Notes a new typed variable, if it is over integers.
-    pub(super) fn declare(&mut self, id: VarId, of: TypeId) {
-        if self.of_types.contains_key(&of) {
-            self.types.insert(id, of);
-        }
-    }
-}
-
-/// A model in which some position differs from its code, and how it reads by positions.
-pub(crate) struct ByPosition<'a> {
-    positions: &'a Positions,
-    domains: &'a [Ranges],
-    /// The types that have such a position.
-    moved: Vec<TypeId>,
-}
-
 impl<'a> ByPosition<'a> {
-    pub(super) fn new(positions: &'a Positions, domains: &'a [Ranges]) -> Option<Self> {
-        let types = positions.of_types.iter();
-        let moved = types.filter(|(_, positions)| positions.iter().any(|(code, at)| code != at));
-        let moved: Vec<_> = moved.map(|(&of, _)| of).collect();
-        (!moved.is_empty()).then_some(Self { positions, domains, moved })
+    /// `None` if the model reads by positions as it does anyway.
+    pub(super) fn of(statement: &'a Statement) -> Option<Self> {
+        let lists = statement.codes.lists.iter();
+        let lists = lists.filter(|list| !matches!(list.meaning, Meaning::Labels(..)));
+        let mut of_types = HashMap::<_, HashMap<_, _>>::new();
+        for list in lists.clone() {
+            let positions = of_types.entry(list.of).or_default();
+            for &code in list.codes.iter() {
+                let next = positions.len() as i64;
+                positions.entry(code).or_insert(next);
+            }
+        }
+        of_types.retain(|_, positions| positions.iter().any(|(code, at)| code != at));
+        let moved = lists.filter(|list| of_types.contains_key(&list.of));
+        let types = moved.flat_map(|list| list.vars.clone().map(|id| (VarId(id as u32), list.of)));
+        let types = types.collect();
+        (!of_types.is_empty()).then_some(Self { domains: &statement.domains, of_types, types })
     }
 
     fn moved_type(&self, id: VarId) -> Option<TypeId> {
-        self.positions.types.get(&id).copied().filter(|of| self.moved.contains(of))
+        self.types.get(&id).copied()
     }
 
-    pub(crate) fn moves(&self, id: VarId) -> bool {
+    pub(super) fn moves(&self, id: VarId) -> bool {
         self.moved_type(id).is_some()
     }
 
     /// The position of a code in the domain of a variable that moves.
     fn position(&self, id: VarId, code: i64) -> i64 {
-        let Positions { of_types, types } = self.positions;
-        of_types[&types[&id]][&code]
+        self.of_types[&self.types[&id]][&code]
     }
 
     /// The codes of a variable that moves, in order, each with its position.
-    pub(crate) fn pairs(&self, id: VarId) -> impl Iterator<Item = (i64, i64)> {
+    pub(super) fn pairs(&self, id: VarId) -> impl Iterator<Item = (i64, i64)> {
         let codes = self.domains[id.index()].values();
         codes.map(move |code| (code, self.position(id, code)))
     }
 
     /// The fact in terms of positions, unless it orders values that move.
-    pub(crate) fn fact(&self, fact: Fact) -> Option<Fact> {
+    pub(super) fn fact(&self, fact: Fact) -> Option<Fact> {
         /// What `Var::is` compares with for a value that is not in the list.
         const ABSENT: i64 = -1;
         let Fact { id, relation, value, .. } = fact;
@@ -86,7 +74,7 @@ impl<'a> ByPosition<'a> {
 
     /// The rule in terms of positions, if it then means the same: of values that move, it may ask
     /// only which are equal, or hand them to a closure.
-    pub(crate) fn rule(&self, rule: &Rule) -> Option<Rule> {
+    pub(super) fn rule(&self, rule: &Rule) -> Option<Rule> {
         let is_same = match rule {
             Rule::Condition(condition) => return self.condition(condition).map(Rule::Condition),
             Rule::Closure(_) => true,
