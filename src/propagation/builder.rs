@@ -235,6 +235,11 @@ impl Builder {
         self.implies_at_most(&terms, i128::from(high.offset) - i128::from(low.offset), guard);
     }
 
+    /// Notes that a view is at most the largest of some others, for refuting cycles alone.
+    pub(crate) fn implies_at_most_one_of(&mut self, var: IntVar, options: &[IntVar]) {
+        self.inequalities.add_maximum(&self.store, var, options);
+    }
+
     /// Whether a view is wide enough for a cycle through it to matter.
     pub(crate) fn may_creep(&self, var: IntVar) -> bool {
         Inequalities::is_wide(&self.store, var.id)

@@ -153,7 +153,7 @@ impl Space {
 
     /// Looks at the limits and, each time that a long propagation has doubled, for creeping bounds.
     #[cold]
-    fn end_stretch(&mut self, propagator: usize) -> Result<(), Halt> {
+    fn end_stretch(&mut self, propagator: usize, hook: &mut impl Hook) -> Result<(), Halt> {
         /// A search for cycles gets one step for this many of propagation's, so it costs little.
         const RESTRAINT: usize = 8;
         if self.stop.is_due() {
@@ -164,11 +164,15 @@ impl Space {
             (&self.wiring.inequalities, self.stretches * Stop::STRETCH / RESTRAINT);
         if self.stretches.is_power_of_two()
             && self.stretches > 2
-            && steps > RESTRAINT * inequalities.len()
-            && let Some(facts) = inequalities.refutation(&self.store, steps)
+            && steps > RESTRAINT * inequalities.size()
+            && let Some((bound, premises)) = inequalities.shortcut(&self.store, steps)
         {
-            self.store.state_reason(facts);
-            return Err(Halt::Failed(Culprit::Propagator(propagator as u32)));
+            self.store.state_reason(premises);
+            let result = self.store.enforce(bound);
+            hook.pruned(&self.store, || self.wiring.about[propagator].rule);
+            result.map_err(|_| Halt::Failed(Culprit::Propagator(propagator as u32)))?;
+            self.stretches = 0;
+            self.wake();
         }
         Ok(())
     }
@@ -232,10 +236,9 @@ impl Space {
         self.efforts[usize::from(about.kind)].note(pruned, result.is_err());
         hook.pruned(&self.store, || about.rule);
         self.queue.set_state(propagator, State::Idle);
-        if self.stop.ends_stretch(about.work as usize) {
-            self.end_stretch(propagator)?;
-        }
+        let ends_stretch = self.stop.ends_stretch(about.work as usize);
         match result {
+            Err(_) if ends_stretch && self.stop.is_due() => return Err(Halt::Stopped),
             Err(_) => return Err(Halt::Failed(Culprit::Propagator(propagator as u32))),
             Ok(_) if about.aliased && pruned > 0 => self.schedule(propagator),
             Ok(Propagated::Entailed) => self.queue.entail(propagator, self.store.level()),
@@ -250,7 +253,7 @@ impl Space {
                 self.queue.set_state(propagator, State::Idle);
             }
         }
-        Ok(())
+        if ends_stretch { self.end_stretch(propagator, hook) } else { Ok(()) }
     }
 
     /// Queues a propagator with all its tags.

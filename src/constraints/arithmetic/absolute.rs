@@ -3,6 +3,7 @@
 
 use super::extremum::post_maximum;
 use crate::constraints::toolkit::{settled, until_stable};
+use crate::fact::Fact;
 use crate::propagation::{Builder, Context, Event, Priority, Propagated, Propagator, Setup};
 use crate::store::Conflict;
 use crate::var::IntVar;
@@ -14,6 +15,9 @@ pub(super) fn post_absolute(builder: &mut Builder, x: IntVar, magnitude: IntVar)
     if builder.learns() {
         post_maximum(builder, vec![x, -x], magnitude);
     } else {
+        builder.implies_order(x, magnitude, Fact::TRUE);
+        builder.implies_order(-x, magnitude, Fact::TRUE);
+        builder.implies_at_most_one_of(magnitude, &[x, -x]);
         let by_values = builder.max(magnitude) < 64;
         builder.propagator(Absolute { x, magnitude, by_values });
     }

@@ -31,6 +31,7 @@ pub(super) fn post_maximum(builder: &mut Builder, mut vars: Vec<IntVar>, largest
         vars = vars.chunks(BRANCHING).map(largest_of).collect();
     }
     vars.iter().for_each(|&var| builder.implies_order(var, largest, Fact::TRUE));
+    builder.implies_at_most_one_of(largest, &vars);
     builder.propagator(Maximum { vars, largest, candidates: Cell::default() });
 }
 

@@ -61,6 +61,9 @@ impl Family for ElementRule {
             for (&var, at) in reachable.iter().zip(first..) {
                 builder.implies_equal(var, result, Fact::equal(index, at));
             }
+            let negated: Vec<_> = reachable.iter().map(|&var| -var).collect();
+            builder.implies_at_most_one_of(result, reachable);
+            builder.implies_at_most_one_of(-result, &negated);
         }
         if builder.values(index).all(|at| builder.is_fixed(array[at as usize])) {
             post_function(builder, index, result, |store, at| store.value(array[at as usize]));
