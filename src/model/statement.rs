@@ -11,7 +11,7 @@ use super::codes::Codes;
 use super::names::Names;
 use super::order::{Order, ValueOrder};
 use super::presolve::{Passes, presolve_keeping_variables, push_flattened};
-use crate::constraints::{Comparison, Linear, Rule, Sum, weighted_sum};
+use crate::constraints::{Comparison, Linear, Rule, Sum, gcd, weighted_sum};
 use crate::error::Error;
 use crate::fact::Fact;
 use crate::propagation::{Builder, COST_RULE, Hook, NO_RULE, Posting, RuleId, Space, Stop};
@@ -265,7 +265,7 @@ impl Statement {
     }
 }
 
-/// A variable that equals the cost.
+/// A view that equals the cost, and steps by the common factor of its terms.
 fn post_cost(builder: &mut Builder, cost: Sum) -> Result<IntVar, Error> {
     let range = cost.range(|id| builder.bounds(id.into()));
     let (low, high) = range.ok_or_else(|| Error::Overflow("the objective".into()))?;
@@ -273,7 +273,13 @@ fn post_cost(builder: &mut Builder, cost: Sum) -> Result<IntVar, Error> {
         return Ok(var * sign as i64);
     }
     builder.begin_rule(COST_RULE, "objective");
-    let var = builder.int(low, high);
+    let open = cost.terms.iter().filter(|term| !builder.is_fixed(term.1));
+    let factors =
+        open.map(|&(factor, view)| factor.saturating_mul(view.scale.into()).saturating_abs());
+    let step = i64::try_from(factors.fold(0, gcd)).map_or(1, |step| step.max(1));
+    let (step, rest) =
+        if high.checked_sub(low % step).is_some() { (step, low % step) } else { (1, 0) };
+    let var = builder.int((low - rest) / step, (high - rest) / step) * step + rest;
     Linear::new(builder, &(cost - var), Comparison::Equal)?.post(builder, Fact::TRUE);
     Ok(var)
 }

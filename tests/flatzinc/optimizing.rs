@@ -59,3 +59,30 @@ fn goals_count_in_order_and_every_optimum_can_be_listed() {
     let all = solve(&["--all-optimal"], model("maximize sum"));
     assert_eq!((split(&all).0.len(), split(&all).1), (7, COMPLETE));
 }
+
+#[test]
+fn a_factor_of_the_objective_does_not_hide_its_optimum() {
+    let prices: Vec<i64> = (1..=40).map(|at: i64| 1000 + at.pow(3) * 7919 % 9001).collect();
+    let least = prices.iter().step_by(3).sum::<i64>();
+    let list =
+        |factor: i64| prices.iter().map(|it| format!("{}, ", factor * it)).collect::<String>();
+    let names = (0..40).map(|at| format!("x{at}, ")).collect::<String>();
+    let text = (0..40).map(|at| format!("var 0..1: x{at};")).collect::<String>()
+        + &format!(
+            "var int: cost :: output_var; constraint int_lin_le([{}], [{names}], -{least});
+            constraint int_lin_eq([{}-1], [{names}cost], -7); solve minimize cost;",
+            list(-1),
+            list(100_000)
+        );
+    let best = 100_000 * least + 7;
+    assert_eq!(solve(&["-t", "60000"], text), format!("cost = {best};\n{SEPARATOR}{COMPLETE}"));
+
+    let mut model = csp::Model::new();
+    let taken = model.bools(40);
+    let total = csp::weighted_sum(prices.iter().copied().zip(taken));
+    model.require(total.clone().at_least(least));
+    model.minimize(total * 100_000 + 7);
+    let mut solver = model.solver().unwrap();
+    let outcome = solver.time_limit(std::time::Duration::from_secs(60)).optimize().unwrap();
+    assert_eq!((outcome.status(), outcome.objective()), (csp::Status::Optimal, Some(best)));
+}

@@ -141,8 +141,11 @@ pub(super) fn enforce(row: &Row, variables: &mut Variables) -> bool {
         (Comparison::Equal, &[first, second]) if merge(first, second, row.constant, variables) => {
             true
         }
-        _ => {
+        (comparison, terms) => {
             tighten(row, variables);
+            if comparison == Comparison::Equal && terms.len() > 2 {
+                factor_out(row, variables);
+            }
             false
         }
     }
@@ -192,12 +195,27 @@ fn merge(
             variables.define(x, IntVar { scale: -a * b, offset, ..y.into() })
         });
     }
-    // Only every |b|th value of x gives a whole y. Over their number, y has a coefficient of 1.
-    let step = i128::from(b.abs());
-    let inverse = bezout(a.abs(), b.abs()).1 * i128::from(a.signum());
-    let offset = (inverse * constant.rem_euclid(step)).rem_euclid(step) as i64;
-    variables.define_by_new_root(x, b.abs(), offset);
+    keep_remainder(first, b.abs(), constant, variables);
     false
+}
+
+/// Uses a factor that all terms of an equation share but one, such as an objective.
+fn factor_out(row: &Row, variables: &mut Variables) {
+    let terms = || row.terms.iter().copied();
+    let Some(least) = terms().min_by_key(|term| term.1.abs()) else { return };
+    let others = terms().filter(|&term| term != least);
+    let factor = others.fold(0, |factor, term| bezout(factor, term.1.abs()).0);
+    if factor > 1 && bezout(factor, least.1.abs()).0 == 1 && variables.is_root(least.0) {
+        keep_remainder(least, factor, row.constant, variables);
+    }
+}
+
+/// Given that `a * x` equals `constant` modulo `step`, with which `a` has no common divisor, makes `x`
+/// a view that has only every `step`th value.
+fn keep_remainder((x, a): (VarId, i64), step: i64, constant: i128, variables: &mut Variables) {
+    let inverse = bezout(a.abs(), step).1 * i128::from(a.signum());
+    let offset = (inverse * constant.rem_euclid(step.into())).rem_euclid(step.into()) as i64;
+    variables.define_by_new_root(x, step, offset);
 }
 
 /// A domain for a variable that is to stay although it may have become a view, and in that case the

@@ -7,7 +7,7 @@ use fixedbitset::FixedBitSet;
 use crate::constraints::{Row, Rule, Sum};
 use crate::propagation::Lists;
 use crate::store::Store;
-use crate::var::VarId;
+use crate::var::{IntVar, VarId};
 
 /// Equals the cost in every solution.
 #[derive(Clone, Debug)]
@@ -61,6 +61,19 @@ impl Objective {
             }
         }
         (constant.abs() <= Self::LARGEST).then_some(Self { terms, constant })
+    }
+
+    /// Measures it in steps of the view that it equals, if it can, which keeps its weights small.
+    /// Returns the view that it equals from then on.
+    pub(crate) fn count_in_steps(&mut self, cost: IntVar) -> IntVar {
+        let (step, constant) =
+            (i128::from(cost.scale.abs()), self.constant - i128::from(cost.offset));
+        if step == 1 || constant % step != 0 || self.terms.iter().any(|term| term.1 % step != 0) {
+            return cost;
+        }
+        self.terms.iter_mut().for_each(|term| term.1 /= step);
+        self.constant = constant / step;
+        cost.plain() * cost.scale.signum()
     }
 }
 

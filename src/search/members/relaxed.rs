@@ -50,7 +50,7 @@ impl RelaxedSearch {
             let system = System::of(rules, lazy.store(), false, &mut origin.stop.clone())?
                 .ok_or(LazyHalt::Unrecorded)?;
             let size = system.size as u64;
-            Relaxation::new(system, &objective, readout.cost, lazy.store())
+            Relaxation::new(system, objective, readout.cost, lazy.store())
                 .zip(Some(size))
                 .ok_or(LazyHalt::Unrecorded)
         })?;

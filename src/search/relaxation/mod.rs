@@ -24,7 +24,10 @@ use crate::var::{IntVar, VarId};
 #[derive(Clone)]
 pub(crate) struct Relaxation {
     programme: Programme,
+    /// The cost, in steps of its terms' common factor.
     cost: IntVar,
+    /// The factor and the offset that make that the model's cost.
+    step: (i64, i64),
     /// Each column's bounds, as the simplex has them.
     bounds: Vec<(i64, i64)>,
     /// For each variable.
@@ -64,14 +67,16 @@ impl Relaxation {
     /// `None` if the objective's numbers are too large. The store is at its root.
     pub(crate) fn new(
         system: System,
-        objective: &Objective,
+        mut objective: Objective,
         cost: IntVar,
         store: &Store,
     ) -> Option<Self> {
-        let programme = Programme::new(system, objective, store)?;
+        let (stated, cost) = (cost, objective.count_in_steps(cost));
+        let programme = Programme::new(system, &objective, store)?;
         let all = &programme.system.columns;
         Some(Self {
             cost,
+            step: (stated.scale / cost.scale, stated.offset - cost.offset),
             bounds: vec![(0, 0); all.len()],
             columns: Lists::grouped(
                 store.len(),
@@ -187,7 +192,8 @@ impl Relaxation {
             proof::propagate(&terms, slack, premise, (&programme.system, &self.bounds), store)? > 0;
         if is_root && of_cost > 0 {
             let floor = (-(-excess).div_euclid(of_cost)).max((-i64::MAX).into()) as i64;
-            self.root_bound = self.root_bound.max(floor);
+            let stated = floor.saturating_mul(self.step.0).saturating_add(self.step.1);
+            self.root_bound = self.root_bound.max(stated);
             has_pruned |= floor > store.min(self.cost);
             store.enforce(Fact::at_least(self.cost, floor)).map_err(|_| LazyHalt::Conflict)?;
         }
