@@ -63,7 +63,8 @@ const { FS, callMain } = await load((byte) => printed.push(byte));
 copyIn(FS, solver, "/solver");
 for (const model of models) {
   copyIn(FS, model, "/model.mzn");
-  const status = callMain(["--solver", "/solver/csp.msc", "-c", "-O-", "/model.mzn"]);
+  const flags = ["--solver", "/solver/csp.msc", "-c", "-O-", "--warn-non-authoritative-names"];
+  const status = callMain([...flags, "/model.mzn"]);
   const stem = model.replace(/\.mzn$/, "");
   fs.writeFileSync(`${stem}.log`, Buffer.from(printed.splice(0)));
   if (status === 0) fs.writeFileSync(`${stem}.fzn`, FS.readFile("/model.fzn"));

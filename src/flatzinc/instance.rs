@@ -2,14 +2,20 @@
 
 use std::fmt::{self, Display};
 
-use csp::{CancelToken, Solution, Solver};
+use csp::{CancelToken, Solution, Solver, Status};
 
+use super::overflow::Overflow;
 use super::read::{decode, read};
-use super::translate::{Translation, translate};
-use super::unbounded::{Boundedness, boundedness};
+use super::translate::{Sense, Translation, translate};
+use super::unbounded::is_unbounded;
+
+/// Why a search that has ended may have proved nothing.
+pub(super) const OUT_OF_BITS: &str = "the search covers integers of up to 64 bits, and this model may have solutions with \
+    larger ones: give bounds to the variables that have none, and keep products small";
+const UNBOUNDED: &str = "the objective is unbounded";
 
 /// Reads FlatZinc, and gives its best solution or, without an objective, any one. `None` is a proof
-/// that there is none.
+/// that there is none. It is refused if the answer may need integers of more than 64 bits.
 ///
 /// ```
 /// let source = "var 1..9: x :: output_var; constraint int_lt(x, 4); solve maximize x;";
@@ -18,8 +24,14 @@ use super::unbounded::{Boundedness, boundedness};
 /// ```
 pub fn solve(source: impl Into<Vec<u8>>) -> Result<Option<String>, Refusal> {
     let instance = Instance::load(&decode(source.into()), false, &CancelToken::new(), &|_| {})?;
-    let mut solver = instance.solver()?;
+    if instance.is_unbounded {
+        return Err(Refusal(UNBOUNDED.to_owned()));
+    }
+    let mut solver = instance.build_solver(false)?;
     let outcome = if instance.has_objective() { solver.optimize()? } else { solver.first()? };
+    if outcome.status() != Status::Satisfiable && !instance.is_proof(outcome.solution(), None) {
+        return Err(Refusal(OUT_OF_BITS.to_owned()));
+    }
     Ok(outcome.solution().map(|solution| instance.output(solution)))
 }
 
@@ -38,7 +50,8 @@ pub fn solve(source: impl Into<Vec<u8>>) -> Result<Option<String>, Refusal> {
 /// ```
 pub struct Instance {
     pub(super) translation: Translation,
-    pub(super) boundedness: Boundedness,
+    pub(super) overflow: Option<Overflow>,
+    pub(super) is_unbounded: bool,
     /// What the solver's objective is divided by, if the file's is a float.
     pub(super) objective_denominator: Option<i64>,
 }
@@ -59,28 +72,51 @@ impl Instance {
         let size = |variables, rules| format!("{variables} variables and {rules} constraints");
         let program = read(source).map_err(|error| Refusal(error.describe(source)))?;
         log(format!("read {}", size(program.domains.len(), program.constraints.len())));
-        let boundedness = boundedness(&program, source, stop);
+        let overflow = Overflow::of(&program);
+        let is_unbounded = overflow.is_some() && is_unbounded(&program, stop);
         let objective_denominator = program.objective_denominator;
         let translation =
             translate(program, is_listing).map_err(|error| Refusal(error.describe(source)))?;
         log(format!("simplified to {}", size(translation.variables, translation.constraints)));
-        Ok(Self { translation, boundedness, objective_denominator })
+        Ok(Self { translation, overflow, is_unbounded, objective_denominator })
     }
 
     /// Whether the model minimises or maximises a variable.
     pub fn has_objective(&self) -> bool {
-        self.translation.has_objective
+        !self.translation.goals.is_empty()
     }
 
     /// A solver that follows the search annotations, and takes solutions with the same
-    /// [output](Self::output) as one. It is refused if the objective is proved to have no bound.
+    /// [output](Self::output) as one. A float objective reaches it as a whole multiple of itself.
     ///
-    /// A float objective reaches the solver as a whole multiple of itself.
+    /// It is refused unless the constraints keep every variable within 64 bits, since the solver could
+    /// then miss solutions. [`solve`] accepts such a model, and checks the answer.
     pub fn solver(&self) -> Result<Solver, Refusal> {
-        if self.boundedness == Boundedness::Unbounded {
-            return Err(Refusal("the objective is unbounded".to_owned()));
+        match self.margin(None, true) {
+            _ if self.is_unbounded => Err(Refusal(UNBOUNDED.to_owned())),
+            u64::MAX => Ok(self.build_solver(false)?),
+            _ => Err(Refusal(OUT_OF_BITS.to_owned())),
         }
-        Ok(self.build_solver(false)?)
+    }
+
+    /// The [margin](Overflow::margin) among the solutions that beat a value of the first objective,
+    /// or that tie with it.
+    pub(super) fn margin(&self, objective: Option<i64>, has_ties: bool) -> u64 {
+        let goal = self.translation.goals.first().zip(objective).map(|(&(view, sense), value)| {
+            let sign = if let Sense::Minimize = sense { 1 } else { -1 };
+            (view * sign, i128::from(value * sign) - i128::from(!has_ties))
+        });
+        self.overflow.as_ref().map_or(u64::MAX, |overflow| overflow.margin(goal))
+    }
+
+    /// Whether what a complete search has proved is true of all the integers. A listing gives the
+    /// largest magnitude that it has printed.
+    pub(super) fn is_proof(&self, best: Option<&Solution>, printed: Option<u64>) -> bool {
+        let objectives = best.map(Solution::objectives).unwrap_or_default();
+        let margin =
+            self.margin(objectives.first().copied(), printed.is_some() || objectives.len() > 1);
+        objectives.iter().map(|value| value.unsigned_abs()).chain(printed).fold(0, u64::max)
+            < margin
     }
 
     /// With `is_free`, the search annotations are only hints.

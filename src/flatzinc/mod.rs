@@ -9,6 +9,7 @@ mod error;
 #[cfg(feature = "cli")]
 mod install;
 mod instance;
+mod overflow;
 mod predicate;
 #[cfg(feature = "cli")]
 mod printer;

@@ -13,7 +13,7 @@ pub enum Predicate {
     And,
     Or,
     Xor,
-    /// One that has a propagator of its own, and no reified form.
+    /// One that has a propagator of its own. Only those named `csp_` have reified forms.
     Global(Global),
 }
 
@@ -123,7 +123,11 @@ impl Signature {
         };
         let (predicate, parameters) = plain(stem)?;
         let reification = match (predicate, suffix) {
-            (Predicate::Global(_), Reification::Full | Reification::Half) => return None,
+            (Predicate::Global(_), Reification::Full | Reification::Half)
+                if !stem.starts_with("csp_") =>
+            {
+                return None;
+            }
             (Predicate::And | Predicate::Or | Predicate::Xor, Reification::None)
                 if arguments > parameters.len() =>
             {

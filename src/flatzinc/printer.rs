@@ -11,7 +11,7 @@ use std::time::{Duration, Instant};
 use std::{process, thread};
 
 const TICK: Duration = Duration::from_millis(5);
-/// How long a run has for ending by itself. Only that way can it give its statistics.
+/// How long a run has for ending by itself. Only that way can it give all its statistics.
 const GRACE: Duration = Duration::from_millis(10);
 const GRACE_FOR_STATISTICS: Duration = Duration::from_millis(100);
 /// How long a reader that has stopped reading can keep a stopped run alive.
@@ -39,15 +39,30 @@ struct State {
     out: BufWriter<Stdout>,
     /// The best solution so far, where only the last is to be printed.
     held: String,
-    has_solution: bool,
+    solutions: u64,
+    /// When the run began, if it is to give statistics.
+    started: Option<Instant>,
+    searching_since: Option<Instant>,
     has_ended: bool,
 }
 
 impl Printer {
     /// Starts the watchdog, which sets `stop` at `deadline` and ends the process once it is set.
-    pub fn start(stop: Arc<AtomicBool>, deadline: Option<Instant>, has_statistics: bool) -> Self {
+    /// `started` is given if statistics are wanted.
+    pub fn start(
+        stop: Arc<AtomicBool>,
+        deadline: Option<Instant>,
+        started: Option<Instant>,
+    ) -> Self {
         let out = BufWriter::with_capacity(1 << 16, io::stdout());
-        let state = State { out, held: String::new(), has_solution: false, has_ended: false };
+        let state = State {
+            out,
+            held: String::new(),
+            solutions: 0,
+            started,
+            searching_since: None,
+            has_ended: false,
+        };
         let printer = Self(Arc::new(Mutex::new(state)));
         let (flusher, closer) = (printer.clone(), printer.clone());
         // Printing can block, so the thread that keeps time leaves it to others.
@@ -62,9 +77,9 @@ impl Printer {
                 thread::sleep(TICK);
             }
             stop.store(true, Ordering::Relaxed);
-            thread::sleep(if has_statistics { GRACE_FOR_STATISTICS } else { GRACE });
+            thread::sleep(if started.is_some() { GRACE_FOR_STATISTICS } else { GRACE });
             thread::spawn(move || {
-                closer.end(Ending::Cut, "");
+                closer.end(Ending::Cut, None);
                 process::exit(0);
             });
             thread::sleep(PATIENCE);
@@ -77,25 +92,29 @@ impl Printer {
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
+    pub fn begin_search(&self) {
+        self.lock().searching_since = Some(Instant::now());
+    }
+
     /// Prints a solution.
     pub fn print(&self, solution: &str) {
         let mut state = self.lock();
-        state.has_solution = true;
+        state.solutions += 1;
         state.write(solution);
     }
 
     /// Keeps a solution, to be printed at the end unless another replaces it.
     pub fn hold(&self, solution: &str) {
         let mut state = self.lock();
-        state.has_solution = true;
+        state.solutions += 1;
         solution.clone_into(&mut state.held);
     }
 
-    /// Prints the held solution, the line that says what was proved, and `statistics`. Nothing is
-    /// printed after that.
-    pub fn end(&self, ending: Ending, statistics: &str) {
+    /// Prints the held solution, the line that says what was proved, and the search's `statistics` or
+    /// else its own. Nothing is printed after that.
+    pub fn end(&self, ending: Ending, statistics: Option<String>) {
         let mut state = self.lock();
-        let verdict = match (ending, state.has_solution) {
+        let verdict = match (ending, state.solutions > 0) {
             (Ending::Exhausted, has_solution) => exhausted(has_solution),
             (Ending::Unbounded, _) => "=====UNBOUNDED=====\n",
             (Ending::Cut, true) => "",
@@ -106,7 +125,8 @@ impl Printer {
                 exhausted(count > 0)
             ),
         };
-        let text = std::mem::take(&mut state.held) + verdict + statistics;
+        let statistics = statistics.or_else(|| state.statistics()).unwrap_or_default();
+        let text = std::mem::take(&mut state.held) + verdict + &statistics;
         state.write(&text);
         state.flush();
         state.has_ended = true;
@@ -114,6 +134,23 @@ impl Printer {
 }
 
 impl State {
+    /// What can be said without the solver.
+    fn statistics(&self) -> Option<String> {
+        let solving = self.searching_since.map_or(Duration::ZERO, |start| start.elapsed());
+        let [init, solving] =
+            [self.started?.elapsed() - solving, solving].map(|it| it.as_secs_f64());
+        let search = if self.searching_since.is_some() {
+            ""
+        } else {
+            "%%%mzn-stat: nodes=0\n%%%mzn-stat: failures=0\n"
+        };
+        Some(format!(
+            "%%%mzn-stat: initTime={init}\n%%%mzn-stat: solveTime={solving}\n{search}\
+            %%%mzn-stat: nSolutions={}\n%%%mzn-stat-end\n",
+            self.solutions
+        ))
+    }
+
     fn write(&mut self, text: &str) {
         if !self.has_ended {
             self.out.write_all(text.as_bytes()).unwrap_or_else(give_up);

@@ -16,10 +16,41 @@ pub const LIMIT: i64 = i64::MAX;
 /// A position in [`Program::domains`].
 pub type VariableId = u32;
 
+/// A set of integers, which may go on for ever.
+#[derive(Clone, Debug, Default)]
+pub struct Domain {
+    /// Those that fit in 64 bits.
+    pub values: Ranges,
+    /// Whether it also has all the integers below those, and all above.
+    pub is_open: [bool; 2],
+}
+
+impl Domain {
+    pub fn everything() -> Self {
+        Self::open_at_the_limits(Ranges::everything())
+    }
+
+    /// The set that goes on wherever `values` reach the end of the 64-bit integers.
+    pub fn open_at_the_limits(values: Ranges) -> Self {
+        Self { is_open: [-LIMIT, LIMIT].map(|end| values.contains(end)), values }
+    }
+
+    pub fn intersect(&mut self, other: &Self) {
+        self.values = self.values.intersection(&other.values);
+        self.is_open = [0, 1].map(|side| self.is_open[side] && other.is_open[side]);
+    }
+}
+
+impl From<Ranges> for Domain {
+    fn from(values: Ranges) -> Self {
+        Self { values, is_open: [false; 2] }
+    }
+}
+
 #[derive(Debug, Default)]
 pub struct Program<'a> {
     /// Each variable's declared values. A Boolean's are 0 and 1.
-    pub domains: Vec<Ranges>,
+    pub domains: Vec<Domain>,
     pub constraints: Vec<Constraint>,
     pub outputs: Vec<Output<'a>>,
     pub goal: Goal,
@@ -28,7 +59,7 @@ pub struct Program<'a> {
     /// The annotations on variables and constraints that mean nothing here, each once.
     pub unknown_annotations: std::collections::BTreeSet<Cow<'a, str>>,
     pub elements: Vec<Value>,
-    pub sets: Vec<Ranges>,
+    pub sets: Vec<Domain>,
     /// What each float variable's numerator is to be divided by.
     pub denominators: FxHashMap<VariableId, i64>,
     /// The same for the goal, if it is a float's numerator.
@@ -46,6 +77,16 @@ impl Program<'_> {
             Value::Array(span) => self.slice(*span),
             _ => std::slice::from_ref(value),
         }
+    }
+
+    pub fn add_variable(&mut self, domain: impl Into<Domain>) -> VariableId {
+        self.domains.push(domain.into());
+        self.domains.len() as VariableId - 1
+    }
+
+    pub fn set(&self, value: Value) -> &Domain {
+        let Value::Set(id) = value else { unreachable!("the reader checks types") };
+        &self.sets[id as usize]
     }
 
     pub fn add_elements(&mut self, elements: impl IntoIterator<Item = Value>) -> Span {

@@ -10,22 +10,18 @@ use std::sync::atomic::AtomicBool;
 use std::time::{Duration, Instant};
 use std::{fs, io, mem, thread};
 
-use csp::{CancelToken, Outcome, Solver, Status};
+use csp::{CancelToken, Fact, Outcome, Solution, Solver, Status, any_of};
 use signal_hook::consts::{SIGINT, SIGTERM};
 
 use super::error::quote;
-use super::instance::Instance;
+use super::instance::{Instance, OUT_OF_BITS};
 use super::printer::{Ending, Printer};
 use super::program::spell_float;
 use super::read::{LARGEST_FILE, TOO_LARGE, decode};
-use super::translate::Translation;
-use super::unbounded::Boundedness;
 
 const REFUSED: u8 = 2;
 /// How many ignored annotations the warning names.
 const MOST_NAMED: usize = 8;
-/// An optimum with a value this large may owe its proof to the end of the 64-bit integers.
-const NEAR_THE_LIMIT: u64 = 1 << 62;
 
 /// The program's arguments, with `fzn` put in if they are only flags and a FlatZinc file.
 ///
@@ -108,7 +104,7 @@ impl FznArgs {
         }
         let limit = self.time_limit.filter(|&limit| limit > 0).map(Duration::from_millis);
         let deadline = limit.and_then(|limit| started.checked_add(limit));
-        let printer = Printer::start(stop.clone(), deadline, self.statistics);
+        let printer = Printer::start(stop.clone(), deadline, self.statistics.then_some(started));
         let run = Run { args: &self, printer, started };
         run.solve(stop.into()).map_or_else(|message| self.refuse(&message), |()| ExitCode::SUCCESS)
     }
@@ -165,56 +161,27 @@ struct Run<'a> {
     started: Instant,
 }
 
-impl Instance {
-    /// Whether only the end of the integers may have kept the search from a better solution.
-    fn is_optimum_in_doubt(&self, outcome: &Outcome) -> bool {
-        let printed =
-            |best| self.translation.template.vars().map(move |var| csp::Solution::value(best, var));
-        let mut values =
-            outcome.solution().into_iter().flat_map(printed).chain(outcome.objective());
-        self.boundedness == Boundedness::Unknown
-            && values.any(|value| value.unsigned_abs() >= NEAR_THE_LIMIT)
-    }
-}
-
 impl Run<'_> {
     fn solve(&self, stop: CancelToken) -> Result<(), String> {
         let instance = self.load(&stop)?;
-        let translation = &instance.translation;
-        if self.args.count && translation.has_objective {
+        if self.args.count && instance.has_objective() {
             return Err(
                 "--count needs a satisfaction problem, and this one has an objective".into()
             );
         }
-        if instance.boundedness == Boundedness::Unbounded {
-            self.printer.end(Ending::Unbounded, "");
+        if instance.is_unbounded {
+            self.printer.end(Ending::Unbounded, None);
             return Ok(());
         }
         let mut solver = self.solver(&instance, stop).map_err(|error| error.to_string())?;
         let ready = self.started.elapsed();
         self.log("searching");
-        let outcome = self.search(&mut solver, translation).map_err(|error| error.to_string())?;
-        let ending = match outcome.status() {
-            Status::Complete | Status::Unsatisfiable if self.args.count => {
-                let ending = if self.args.for_minizinc {
-                    Ending::CountedForMinizinc
-                } else {
-                    Ending::Counted
-                };
-                ending(outcome.count())
-            }
-            Status::Optimal if instance.is_optimum_in_doubt(&outcome) => {
-                eprintln!(
-                    "warning: the objective may be unbounded, since the best solution is near the end of the 64-bit integers"
-                );
-                Ending::Cut
-            }
-            Status::Complete | Status::Unsatisfiable | Status::Optimal => Ending::Exhausted,
-            _ => Ending::Cut,
-        };
+        self.printer.begin_search();
+        let (outcome, ending) =
+            self.search(&mut solver, &instance).map_err(|error| error.to_string())?;
         self.log(format_args!("{:?} after {} solutions", outcome.status(), outcome.count()));
         let statistics = self.args.statistics.then(|| statistics(&instance, &outcome, ready));
-        self.printer.end(ending, &statistics.unwrap_or_default());
+        self.printer.end(ending, statistics);
         // The process is about to end, and freeing a large model takes a while.
         mem::forget((solver, instance));
         Ok(())
@@ -249,37 +216,69 @@ impl Run<'_> {
     fn search(
         &self,
         solver: &mut Solver,
-        translation: &Translation,
-    ) -> Result<Outcome, csp::Error> {
-        let optimizes = translation.has_objective && !self.args.all_optimal;
+        instance: &Instance,
+    ) -> Result<(Outcome, Ending), csp::Error> {
+        let (has_objective, template) = (instance.has_objective(), &instance.translation.template);
+        let optimizes = has_objective && !self.args.all_optimal;
         let is_last_only = optimizes && !self.args.all_solutions && !self.args.intermediate;
-        let mut text = String::new();
-        let mut report = |solution: &csp::Solution| {
-            translation.template.fill(solution, &mut text);
+        let (mut text, mut largest, mut last) = (String::new(), 0, None);
+        let mut report = |solution: &Solution| {
+            template.fill(solution, &mut text);
+            if instance.overflow.is_some() {
+                let magnitudes = template.vars().map(|var| solution.value(var).unsigned_abs());
+                (largest, last) = (magnitudes.fold(largest, u64::max), Some(solution.clone()));
+            }
             if is_last_only { self.printer.hold(&text) } else { self.printer.print(&text) }
         };
-        match self.args.wanted() {
+        let outcome = match self.args.wanted() {
             _ if optimizes => solver.optimize_with(report),
             _ if self.args.count => solver.count(),
-            Some(1) if !translation.has_objective => {
+            Some(1) if !has_objective => {
                 solver.first().inspect(|outcome| outcome.solution().into_iter().for_each(report))
             }
             limit => {
                 solver.limit(limit.map(u128::from));
-                let mut solutions = if translation.has_objective {
-                    solver.optimal_solutions()
-                } else {
-                    solver.solutions()
-                };
+                let mut solutions =
+                    if has_objective { solver.optimal_solutions() } else { solver.solutions() };
                 solutions.by_ref().for_each(|solution| report(&solution));
                 solutions.finish()
             }
-        }
+        }?;
+        let is_proof = match outcome.status() {
+            Status::Complete if self.args.count => is_count_whole(solver, instance)?,
+            Status::Complete | Status::Unsatisfiable | Status::Optimal => {
+                instance.is_proof(last.as_ref(), (!optimizes).then_some(largest))
+            }
+            _ => return Ok((outcome, Ending::Cut)),
+        };
+        let ending = match (self.args.count, self.args.for_minizinc) {
+            _ if !is_proof => {
+                eprintln!("warning: nothing is proved, since {OUT_OF_BITS}");
+                Ending::Cut
+            }
+            (false, _) => Ending::Exhausted,
+            (true, false) => Ending::Counted(outcome.count()),
+            (true, true) => Ending::CountedForMinizinc(outcome.count()),
+        };
+        Ok((outcome, ending))
     }
 
     fn log(&self, message: impl std::fmt::Display) {
         if self.args.verbose {
             eprintln!("% {:.3} s: {message}", self.started.elapsed().as_secs_f64());
+        }
+    }
+}
+
+/// Whether a count is true of all the integers. It has shown no solution, so this looks for a large one.
+fn is_count_whole(solver: &mut Solver, instance: &Instance) -> Result<bool, csp::Error> {
+    match i64::try_from(instance.margin(None, true)) {
+        Err(_) => Ok(true),
+        Ok(0) => Ok(false),
+        Ok(margin) => {
+            let views = instance.translation.template.vars().flat_map(|var| [var, -var]);
+            solver.require(any_of(views.map(|view| Fact::at_least(view, margin))))?;
+            Ok(solver.first()?.status() == Status::Unsatisfiable)
         }
     }
 }
@@ -313,8 +312,7 @@ fn statistics(instance: &Instance, outcome: &Outcome, ready: Duration) -> String
     add("propagations", &figures.propagations);
     add("nSolutions", &outcome.count());
     add("engine", &format_args!("\"{}\"", figures.engine));
-    // The end of the integers bounds no objective that the file leaves open.
-    let is_real = |bound: &i64| bound.unsigned_abs() < NEAR_THE_LIMIT;
+    let is_real = |&bound: &i64| instance.margin(Some(bound), false) > 0;
     for (name, value) in
         [("objective", outcome.objective()), ("objectiveBound", outcome.bound().filter(is_real))]
     {

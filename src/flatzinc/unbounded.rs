@@ -7,12 +7,12 @@
 
 use std::time::Duration;
 
-use csp::{CancelToken, Status};
+use csp::CancelToken;
 use rustc_hash::FxHashMap;
 
 use super::predicate::{Comparison, Global, Predicate, Reification};
-use super::program::{Constraint, Goal, LIMIT, Program, Value, VariableId};
-use super::translate::translate;
+use super::program::{Constraint, Domain, Goal, LIMIT, Program, Value, VariableId};
+use super::translate::{Translation, translate};
 use crate::store::Ranges;
 
 /// The longest step. It leaves room for the denominators of floats, and for sums within 2^125.
@@ -20,38 +20,22 @@ const LONGEST_STEP: i64 = 1 << 44;
 /// How long each of the two searches for a ray may delay the search for an optimum.
 const PATIENCE: Duration = Duration::from_secs(1);
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Boundedness {
-    Bounded,
-    Unbounded,
-    /// A constraint that is not linear may be what bounds it, or the search took too long.
-    Unknown,
-}
-
-/// Whether the objective of `program`, which was read from `source`, can improve for ever.
-pub fn boundedness(program: &Program, source: &str, stop: &CancelToken) -> Boundedness {
+/// Whether the objective of `program` is proved to improve for ever.
+pub fn is_unbounded(program: &Program, stop: &CancelToken) -> bool {
     let (objective, improvement) = match program.goal {
         Goal::Maximize(Value::IntVariable(id)) => (id, Ranges::between(1, LIMIT)),
         Goal::Minimize(Value::IntVariable(id)) => (id, Ranges::between(-LIMIT, -1)),
-        _ => return Boundedness::Bounded,
+        _ => return false,
     };
     let steps = steps_within(&program.domains[objective as usize]).intersection(&improvement);
-    // In a file that spells the limit, a domain that reaches it is taken at its word.
-    if steps.is_empty() || source.contains(&LIMIT.to_string()) {
-        return Boundedness::Bounded;
-    }
-    let search = |is_proof| Ray::new(program, objective, &steps, is_proof).exists(stop);
-    match search(false) {
-        Some(false) => Boundedness::Bounded,
-        Some(true) if search(true) == Some(true) => Boundedness::Unbounded,
-        _ => Boundedness::Unknown,
-    }
+    let has_ray = |is_proof| Ray::new(program, objective, &steps, is_proof).exists(stop);
+    !steps.is_empty() && has_ray(false) && has_ray(true)
 }
 
 /// The steps that never lead past an end of `domain`.
-fn steps_within(domain: &Ranges) -> Ranges {
-    let towards = |end: i64| if domain.contains(end) { end.signum() * LONGEST_STEP } else { 0 };
-    Ranges::between(towards(-LIMIT), towards(LIMIT))
+fn steps_within(domain: &Domain) -> Ranges {
+    let [down, up] = domain.is_open.map(|is_open| i64::from(is_open) * LONGEST_STEP);
+    Ranges::between(-down, up)
 }
 
 /// The problem of finding a ray.
@@ -64,7 +48,7 @@ struct Ray<'p> {
 
 impl<'p> Ray<'p> {
     /// A proof holds still whatever a constraint that is not linear mentions, and needs a solution
-    /// to start from. Otherwise only the sums matter, and having no ray proves a bound.
+    /// to start from. Otherwise only the sums matter, which is a quick way to rule a ray out.
     fn new(
         original: &'p Program,
         objective: VariableId,
@@ -78,7 +62,7 @@ impl<'p> Ray<'p> {
         for (id, domain) in (0..).zip(&original.domains) {
             let steps = if id == objective { improving.clone() } else { steps_within(domain) };
             if steps.value() != Some(0) {
-                let step = ray.variable(steps);
+                let step = ray.program.add_variable(steps);
                 ray.steps.insert(id, step);
             }
         }
@@ -93,16 +77,15 @@ impl<'p> Ray<'p> {
         ray
     }
 
-    fn exists(self, stop: &CancelToken) -> Option<bool> {
-        let mut solver = translate(self.program, false).ok()?.model.solver().ok()?;
-        let outcome = solver.cancel_token(stop.clone()).time_limit(PATIENCE).first().ok()?;
-        let is_found = outcome.solution().is_some();
-        (is_found || outcome.status() == Status::Unsatisfiable).then_some(is_found)
-    }
-
-    fn variable(&mut self, domain: Ranges) -> VariableId {
-        self.program.domains.push(domain);
-        self.program.domains.len() as VariableId - 1
+    fn exists(self, stop: &CancelToken) -> bool {
+        let search = |translation: Translation| {
+            let mut solver = translation.model.solver().ok()?;
+            solver.cancel_token(stop.clone()).time_limit(PATIENCE).first().ok()
+        };
+        translate(self.program, false)
+            .ok()
+            .and_then(search)
+            .is_some_and(|it| it.solution().is_some())
     }
 
     fn step(&self, value: Value) -> Option<VariableId> {
@@ -114,8 +97,7 @@ impl<'p> Ray<'p> {
         let arguments = self.original.slice(constraint.arguments).iter();
         for &value in arguments.flat_map(|argument| self.original.elements_of(argument)) {
             if let Some(step) = self.step(value) {
-                let steps = &mut self.program.domains[step as usize];
-                *steps = steps.intersection(&Ranges::single(0));
+                self.program.domains[step as usize].intersect(&Ranges::single(0).into());
             }
         }
     }
@@ -136,7 +118,10 @@ impl<'p> Ray<'p> {
                 (weights, terms, arguments[2], comparison)
             }
             // Two values that differ at the start meet at most once along a ray.
-            predicate => return predicate == Predicate::Global(Global::AllDifferent),
+            Predicate::Global(Global::AllDifferent) => {
+                return constraint.reification != Reification::Full;
+            }
+            _ => return false,
         };
         let terms =
             weights.iter().copied().zip(terms.iter().copied()).chain([(Value::Int(-1), right)]);
@@ -167,7 +152,7 @@ impl<'p> Ray<'p> {
         if let (Some(comparison), Some(flag), Reification::Full) =
             (if_false, flag, constraint.reification)
         {
-            let opposite = Value::BoolVariable(self.variable(Ranges::between(0, 1)));
+            let opposite = Value::BoolVariable(self.program.add_variable(Ranges::between(0, 1)));
             let (weights, terms) = ([1, 1, -1].map(Value::Int), [flag, opposite, Value::Int(1)]);
             self.program.add_sum(weights, terms, Comparison::Equal, None, constraint.offset);
             require(&mut self.program, comparison, Some(opposite));

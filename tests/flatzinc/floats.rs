@@ -11,7 +11,7 @@ const VARIABLES: &str = "var -6..6: x :: output_var; var -6..6: y :: output_var;
 #[test]
 fn each_predicate_has_the_solutions_of_exact_arithmetic() {
     type Holds = fn(i64, i64) -> bool;
-    let cases: [(&str, Holds); 14] = [
+    let cases: [(&str, Holds); 19] = [
         ("float_eq(r, h); float_le(g, r)", |x, y| 2 * y <= x),
         ("float_plus(h, t, r); float_ne(r, 1.0)", |x, y| 3 * x + 2 * y != 6),
         ("float_lin_eq([0.1, 0.2, -1.0], [f, g, r], 0.0); float_eq(r, 0.3)", |x, y| x + 2 * y == 3),
@@ -25,6 +25,16 @@ fn each_predicate_has_the_solutions_of_exact_arithmetic() {
         ("float_eq(r, t); float_le_imp(h, r, b); int_le_reif(x, 0, b)", |x, y| {
             x > 0 || 3 * x <= 2 * y
         }),
+        ("float_eq(r, f); float_lin_le([-3.333333333333333e-14], [r], -1e-13)", |x, _| x >= 3),
+        ("float_eq(r, f); float_lin_eq([1.428571428571429e-61, -1e-60], [r, g], 0.0)", |x, y| {
+            x == 7 * y
+        }),
+        (
+            "float_eq(r, f); float_lin_le([8.881784197001252e-16], [r], 1.776356839400250e-15)",
+            |x, _| x <= 2,
+        ),
+        ("float_eq(r, f); float_lin_eq([5.551115123125783e-17, 0.5], [r, g], 1.0)", |_, y| y == 2),
+        ("float_eq(r, h); float_le(r, -5.551115123125783e-17)", |x, _| x <= 0),
         ("float_abs(h, r); float_le(r, t)", |x, y| 3 * x.abs() <= 2 * y),
         ("float_max(h, t, r); float_eq(r, 1.0)", |x, y| (3 * x).max(2 * y) == 6),
         ("float_min(h, 0.2, r); float_lt(t, r)", |x, y| 10 * y < (15 * x).min(6)),
@@ -74,11 +84,14 @@ fn floats_are_printed_and_optimised_in_text_and_in_json() {
 }
 
 #[test]
-fn a_bound_that_the_compiler_has_rounded_loses_no_solution() {
+fn a_bound_that_the_compiler_has_rounded_loses_and_adds_no_solution() {
     let model = "var 0..9: n :: output_var; var float: f; var 0.0..15.58845726811989: length;
         constraint int2float(n, f); constraint float_times(f, 1.732050807568877, length);
         solve maximize length;";
     assert_eq!(solve(&[], model), "n = 9;\n----------\n==========\n");
+    let wide = "var 0..9000000000000: n :: output_var; var 0.5773502691896258..9e12: f;
+        constraint int2float(n, f); solve minimize n;";
+    assert_eq!(solve(&[], wide), "n = 1;\n----------\n==========\n");
 }
 
 #[test]

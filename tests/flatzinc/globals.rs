@@ -69,8 +69,35 @@ const GLOBALS: &[(&str, &str)] = &[
         "table(array1d(x) ++ array1d(y), [| 0,1,2,2,0,1 | 0,1,2,2,0,1 | -1,1,0,0,2,2 |])",
         "csp_table",
     ),
+    (SHORT, "csp_all_different"),
+    ("(all_different(x) -> y[2] = 0) /\\ (y[3] = 0 -> all_different(x))", "csp_all_different_imp"),
+    ("y[3] = 0 -> all_different(x) \\/ all_different(y)", "csp_all_different_imp"),
+    ("(y[3] = 0 -> all_different(x)) /\\ (all_different(x) -> y[2] = 0)", "csp_all_different_imp"),
+    // These are decomposed, but the standard library cannot reify them.
+    ("dpath(3, 4, from, to, y[2] + 1, y[3], nodes, edges)", "bool_clause"),
+    ("dpath(from, to, y[2] + 1, 3 - y[3], nodes, edges)", "bool_clause"),
+    ("path(3, 4, from, to, y[2] + 1, y[3], nodes, edges)", "bool_clause"),
+    ("path(from, to, y[2] + 1, 3 - y[3], nodes, edges)", "bool_clause"),
+    (
+        "dtree(3, 4, from, to, y[2], nodes, edges) /\\ tree(from, to, 1, nodes, edges)",
+        "bool_clause",
+    ),
+    (
+        "tree(3, 4, from, to, y[2], nodes, edges) /\\ dtree(from, to, 1, nodes, edges)",
+        "bool_clause",
+    ),
+    ("dreachable(3, 4, from, to, y[2], nodes, edges)", "bool_clause"),
+    ("reachable(from, to, y[2] + 1, nodes, edges)", "bool_clause"),
+    ("connected(from, to, nodes, edges)", "bool_clause"),
+    ("dconnected(from, to, nodes, edges)", "bool_clause"),
     ("max(x) = y[2] /\\ min(x) < y[3] /\\ pow(x[0], 2) = y[2]", "array_int_maximum"),
 ];
+
+/// Too short to be worth a conditional propagator.
+const SHORT: &str = "all_different([x[0], x[1], y[2]])";
+/// The natives that have a conditional form.
+const CONDITIONAL: [&str; 6] =
+    ["all_different", "circuit", "cumulative", "disjunctive", "inverse", "overlap"];
 
 /// Only `v` is printed. Its last element is the flag of a reified global.
 const VARIABLES: &str = "include \"globals.mzn\";
@@ -78,6 +105,10 @@ const VARIABLES: &str = "include \"globals.mzn\";
     array[-1..2] of var int: x = array1d(-1..2, v[1..4]);
     array[2..3] of var 0..2: y = array1d(2..3, v[5..6]);
     var 0..1: flag = v[7];
+    array[int] of int: from = [1, 2, 3, 1];
+    array[int] of int: to = [2, 3, 2, 3];
+    array[int] of var bool: nodes = [x[i] mod 2 = 0 | i in 0..2];
+    array[int] of var bool: edges = [e > 0 | e in x];
     function var opt int: maybe(var int: e) = if e >= 0 then e else <> endif;";
 
 /// Where a global can stand, with `@` in its place, and which flags go with a true and a false one.
@@ -165,6 +196,18 @@ fn check_globals(compiler: Compiler) {
         if !flats[0].contains(&format!("constraint {native}(")) {
             faults.push(format!("{global} does not reach {native}"));
         }
+        let is_conditional =
+            |flat: &str| flat.contains("constraint csp_") && flat.contains("_imp(");
+        if CONDITIONAL.iter().any(|stem| native.contains(stem)) && *global != SHORT {
+            let missed = flats[1..3].iter().any(|flat| !is_conditional(flat));
+            faults.extend(missed.then(|| format!("{global} is only decomposed under a condition")));
+        }
+        // A Boolean that only switches a constraint on may be false where that holds. The standard
+        // library's graphs have free variables of their own.
+        let is_free = |context: &str, flat: &str| {
+            (place(context, global).contains(" -> ") && is_conditional(flat))
+                || global.contains("edges")
+        };
         for ((context, if_true, if_false), flat) in CONTEXTS.into_iter().zip(flats) {
             let flagged = |values: &Vec<i64>| {
                 let flags = if satisfying.contains(values) { if_true } else { if_false };
@@ -173,7 +216,7 @@ fn check_globals(compiler: Compiler) {
             let expected: BTreeSet<_> = everything.iter().flat_map(flagged).collect();
             if let Some(values) = solutions(flat).symmetric_difference(&expected).next() {
                 faults.push(format!("{} is wrong about {values:?}", place(context, global)));
-            } else if count_with_hidden(flat) != expected.len() {
+            } else if !is_free(context, flat) && count_with_hidden(flat) != expected.len() {
                 faults.push(format!("{} leaves a variable free", place(context, global)));
             }
         }

@@ -1,6 +1,7 @@
 //! Time limits, signals and closed pipes.
 
 use std::io::{BufRead, BufReader};
+use std::process::{Command, Stdio};
 
 use super::{finish, solve, split, start};
 
@@ -31,6 +32,42 @@ fn a_time_limit_stops_propagation_that_creeps() {
 }
 
 #[test]
+fn bounds_do_not_creep_under_a_big_m_or_a_maximum() {
+    let big_m = "int_lin_le([1, -1, 9000000000000000], [x, y, k], 8999999999999995); \
+        int_lin_le([-1, 1, -9000000000000000], [x, y, k], -5); \
+        int_lin_le([1, -1], [x, y], 4); int_lin_le([-1, 1], [x, y], 4)";
+    let optimum = |z: i64| format!("z = {z};\n----------\n==========\n");
+    for (constraints, expected) in [
+        (big_m, super::UNSATISFIABLE.into()),
+        ("int_max(x, y, z); int_lt(x, z); int_lt(y, z)", super::UNSATISFIABLE.into()),
+        ("int_min(x, y, z); int_lt(z, x); int_lt(z, y)", super::UNSATISFIABLE.into()),
+        ("array_int_maximum(z, [x, y, 70]); int_lt(x, z); int_lt(y, z)", optimum(70)),
+        ("array_var_int_element(k, [x], z); int_lt(x, z)", super::UNSATISFIABLE.into()),
+        ("int_plus(x, -9, y); int_abs(y, z); int_le(x, z)", optimum(9)),
+    ] {
+        let model = format!(
+            "var 0..1000000000000: x; var -9..1000000000000: y; var 0..1000000000000: z :: output_var;
+            var 0..1: k; constraint {}; solve maximize z;",
+            constraints.replace("; ", "; constraint ")
+        );
+        for flags in [&["-t", "60000"][..], &["-t", "60000", "--no-learning"]] {
+            assert_eq!(solve(flags, &model), expected, "{constraints}");
+        }
+    }
+}
+
+#[test]
+fn statistics_follow_a_limit_that_comes_before_the_search() {
+    let mut command = Command::new(super::CSP);
+    command.args(["fzn", "-s", "-t", "20", "-"]).stdin(Stdio::piped()).stdout(Stdio::piped());
+    let mut child = command.spawn().unwrap();
+    let _input_that_never_ends = child.stdin.take();
+    let output = finish(child).out;
+    assert!(output.starts_with("=====UNKNOWN=====\n%%%mzn-stat: initTime="), "{output}");
+    assert!(output.contains("nodes=0\n") && output.ends_with("%%%mzn-stat-end\n"), "{output}");
+}
+
+#[test]
 fn a_stopped_count_is_not_given_as_the_answer() {
     let model = endless_optimisation().replace("maximize x", "satisfy");
     let result = super::run(&["--count", "-t", "100"], model);
@@ -45,7 +82,7 @@ fn solutions_appear_at_once_and_a_signal_ends_the_run_cleanly() {
         let mut lines = BufReader::new(child.stdout.take().unwrap()).lines().map(Result::unwrap);
         assert_eq!(lines.by_ref().take(2).collect::<Vec<_>>(), ["x = 0;", "----------"]);
         let kill = format!("kill {signal} {}", child.id());
-        assert!(std::process::Command::new("sh").args(["-c", &kill]).status().unwrap().success());
+        assert!(Command::new("sh").args(["-c", &kill]).status().unwrap().success());
         assert!(lines.all(|line| line.starts_with("%%%mzn-stat")));
         assert_eq!(finish(child).code, Some(0));
     }
@@ -76,8 +113,7 @@ fn a_long_chain_of_aliases_needs_no_stack() {
 fn a_file_past_the_limit_is_refused_before_it_is_read() {
     let file = tempfile::NamedTempFile::new().unwrap();
     file.as_file().set_len(1 << 32).unwrap();
-    let output =
-        std::process::Command::new(super::CSP).arg("fzn").arg(file.path()).output().unwrap();
+    let output = Command::new(super::CSP).arg("fzn").arg(file.path()).output().unwrap();
     let complaint = String::from_utf8(output.stderr).unwrap();
     assert_eq!(output.status.code(), Some(2));
     assert!(
@@ -121,5 +157,5 @@ fn an_optimum_at_the_end_of_the_integers_is_not_claimed() {
     let model = "var int: x; var int: y :: output_var; constraint int_abs(x, y); solve maximize y;";
     let result = super::run(&[], model);
     assert_eq!(result.out, format!("y = {};\n----------\n", i64::MAX));
-    assert!(result.err.contains("may be unbounded"), "{}", result.err);
+    assert!(result.err.contains("64 bits"), "{}", result.err);
 }

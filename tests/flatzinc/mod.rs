@@ -7,6 +7,7 @@ mod instance;
 mod limits;
 mod minizinc;
 mod optimizing;
+mod overflow;
 mod predicates;
 mod random;
 mod reading;

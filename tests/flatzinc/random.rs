@@ -14,8 +14,11 @@ fn seeds(count: u64) -> std::ops::Range<u64> {
 
 /// Each seed starts with another predicate and form, so that all are met.
 fn flat(seed: u64, is_wide: bool) -> Program {
+    let globals = OTHERS.iter().filter(|other| other.name.starts_with("csp_"));
+    let conditional = globals.flat_map(|global| [(global, "_reif"), (global, "_imp")]);
     let reified = TESTS.iter().flat_map(|test| ["", "_reif", "_imp"].map(|suffix| (test, suffix)));
-    let forms: Vec<_> = reified.chain(OTHERS.iter().map(|other| (other, ""))).collect();
+    let forms: Vec<_> =
+        OTHERS.iter().map(|other| (other, "")).chain(conditional).chain(reified).collect();
     let mut program = Program::new(seed, is_wide);
     let mut form = forms[seed as usize % forms.len()];
     for _ in 0..1 + program.below(4) {
@@ -46,6 +49,43 @@ fn nested_tests_named_by_hidden_booleans() {
             program.nest(&mut constraint, 2);
             program.constraints.push(constraint);
         }
+        program.check();
+    }
+}
+
+#[test]
+fn globals_under_hidden_booleans() {
+    for seed in seeds(30) {
+        let mut program = Program::new(seed, false);
+        let mut clause = program.call(named("bool_clause"), "");
+        let flags = [0, 1].map(|_| program.variable(None, false));
+        for flag in flags {
+            let name = program.pick(&["csp_all_different", "csp_lex_less", "csp_count"]);
+            let suffix = program.pick(&["_imp", "_imp", "_reif"]);
+            let mut global = program.call(named(name), suffix);
+            global.arguments.last_mut().unwrap().1 = vec![flag];
+            program.constraints.push(global);
+        }
+        let other = program.pick(&[flags[1], Operand::Variable(4)]);
+        let mut sides = [Vec::new(), Vec::new()];
+        [flags[0], other].into_iter().for_each(|flag| sides[program.below(3) / 2].push(flag));
+        [clause.arguments[0].1, clause.arguments[1].1] = sides;
+        program.constraints.push(clause);
+        program.check();
+    }
+}
+
+#[test]
+fn equations_with_a_factor_in_all_terms_but_one() {
+    for seed in seeds(30) {
+        let mut program = Program::new(seed, false);
+        let total = program.variable(Some((-40..40).collect()), true);
+        let mut equation = program.call(named("int_lin_eq"), "");
+        let weights =
+            [program.pick(&[6, -12]), program.pick(&[18, 9]), program.pick(&[-1, 1, 2, -5])];
+        equation.arguments[0].1 = weights.map(Operand::Int).into();
+        equation.arguments[1].1 = vec![Operand::Variable(0), Operand::Variable(1), total];
+        program.define_last(equation);
         program.check();
     }
 }

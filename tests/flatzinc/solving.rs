@@ -221,7 +221,7 @@ fn variables_without_bounds_are_solved() {
         ("int_times(x, y, 35); constraint int_lt(1, x); constraint int_lt(x, y)", "5,7"),
         ("int_times(x, x, y); constraint int_eq(x, 3037000499)", "3037000499,9223372030926249001"),
         (
-            "int_lt(x, y); constraint int_le(9223372036854775806, x)",
+            "int_lt(x, y); constraint set_in(y, 0..9223372036854775807); constraint int_le(9223372036854775806, x)",
             "9223372036854775806,9223372036854775807",
         ),
     ] {

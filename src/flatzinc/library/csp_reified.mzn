@@ -1,5 +1,8 @@
 % What the reified globals share. Every variable that they add is a function of their arguments,
 % whether or not the global holds, so none adds a solution or takes one away.
+%
+% A global that only has to hold under a condition is its `_imp` form alone. A `_reif` form adds a
+% decomposition to that, which sees early that the global holds and prunes when it must not.
 
 include "csp_natives.mzn";
 
@@ -16,17 +19,41 @@ function array[int] of var int: csp_walk(array[int] of var int: successors, var 
     constraint forall(step in 1..card(nodes))(walk[step] = next[walk[step - 1]]);
   } in walk;
 
-% Equal to `xs` if `b` holds, and to `fallback` if not. With a fallback that satisfies a global,
-% its propagator can take these, and starts to prune `xs` as soon as `b` is true.
-function array[int] of var int: csp_guarded(
-  var bool: b, array[int] of var int: xs, array[int] of int: fallback, set of int: values
+% Whether no two of the tasks that are present overlap. Unless it `is_strict`, an empty task overlaps none.
+predicate csp_take_turns(
+  array[int] of var int: start, array[int] of var int: duration, array[int] of var bool: present,
+  bool: is_strict
+) =
+  forall(d in duration)(d >= 0) /\
+  forall(i, j in index_set(start) where i < j)(
+    not present[i] \/ not present[j] \/ (not is_strict /\ (duration[i] = 0 \/ duration[j] = 0)) \/
+    start[i] + duration[i] <= start[j] \/ start[j] + duration[j] <= start[i]
+  );
+
+% Whether the load is never above the capacity. It is highest at some task's start. Over a long
+% horizon, the standard library's version charges a task that has no duration.
+predicate csp_fits(
+  array[int] of var int: start, array[int] of var int: duration, array[int] of var bool: present,
+  array[int] of var int: demand, var int: capacity
+) =
+  forall(j in index_set(start))(
+    capacity >= sum(i in index_set(start))(
+      demand[i] * bool2int(present[i] /\ start[i] <= start[j] /\ start[j] < start[i] + duration[i])
+    )
+  );
+
+% The weight in each of `bins`. Two more bins, one at each end, take whatever is elsewhere.
+function array[int] of var int: csp_loads(
+  set of int: bins, array[int] of var int: bin, array[int] of int: weight
 ) :: promise_total =
   let {
-    array[index_set(fallback)] of var values: guarded;
-    constraint forall(i in index_set(fallback))(
-      (b -> guarded[i] = xs[i]) /\ (b \/ guarded[i] = fallback[i])
+    int: before = csp_first(bins) - 1;
+    int: after = before + card(bins) + 1;
+    array[before..after] of var 0..sum(weight): load;
+    constraint csp_bin_packing(
+      array1d(load), before, [max(before, min(after, place)) | place in bin], array1d(weight)
     );
-  } in guarded;
+  } in load;
 
 % `b` says whether `after` occurs only where `before` has occurred earlier. As a function's result,
 % MiniZinc 2.10 would reify it in one direction only.

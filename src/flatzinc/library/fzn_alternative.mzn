@@ -1,13 +1,13 @@
 include "csp_natives.mzn";
 
 predicate fzn_alternative(
-  var opt int: start,
-  var int: duration,
-  array[int] of var opt int: starts,
-  array[int] of var int: durations
+  var opt int: span_start,
+  var int: span_duration,
+  array[int] of var opt int: start,
+  array[int] of var int: duration
 ) =
-  (occurs(start) \/ duration = 0) /\
+  (occurs(span_start) \/ span_duration = 0) /\
   csp_alternative(
-    deopt(start), duration, occurs(start),
-    [deopt(s) | s in starts], array1d(durations), [occurs(s) | s in starts]
+    deopt(span_start), span_duration, occurs(span_start),
+    [deopt(s) | s in start], array1d(duration), [occurs(s) | s in start]
   );

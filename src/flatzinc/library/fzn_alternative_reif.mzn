@@ -1,14 +1,14 @@
 % The standard library's reified form disagrees with its plain one where the task is absent.
 predicate fzn_alternative_reif(
-  var opt int: start,
-  var int: duration,
-  array[int] of var opt int: starts,
-  array[int] of var int: durations,
+  var opt int: span_start,
+  var int: span_duration,
+  array[int] of var opt int: start,
+  array[int] of var int: duration,
   var bool: b
 ) =
   b <-> (
-    sum(s in starts)(occurs(s)) = occurs(start) /\
-    (occurs(start) \/ duration = 0) /\
-    forall(i in index_set(starts))(occurs(starts[i]) -> deopt(starts[i]) = deopt(start)) /\
-    forall(i in index_set(starts))(occurs(starts[i]) -> durations[i] = duration)
+    sum(s in start)(occurs(s)) = occurs(span_start) /\
+    (occurs(span_start) \/ span_duration = 0) /\
+    forall(i in index_set(start))(occurs(start[i]) -> deopt(start[i]) = deopt(span_start)) /\
+    forall(i in index_set(start))(occurs(start[i]) -> duration[i] = span_duration)
   );

@@ -1,4 +1,5 @@
 include "csp_reified.mzn";
+include "fzn_circuit.mzn";
 
 % A circuit first returns to its start after n steps.
 predicate fzn_circuit_reif(array[int] of var int: xs, var bool: b) =
@@ -8,8 +9,7 @@ predicate fzn_circuit_reif(array[int] of var int: xs, var bool: b) =
       int: n = card(nodes);
       int: first = min(nodes);
       array[int] of var int: walk = csp_walk(xs, first);
-      array[nodes] of int: ring = array1d(nodes, [first + step mod n | step in 1..n]);
     } in
       (b <-> forall(x in xs)(x in nodes) /\ forall(step in 1..n)((walk[step] = first) = (step = n))) /\
-      csp_circuit(array1d(csp_guarded(b, xs, ring, nodes)), first)
+      fzn_circuit_imp(xs, b)
   endif;

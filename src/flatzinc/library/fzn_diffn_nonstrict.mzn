@@ -6,10 +6,15 @@ predicate fzn_diffn_nonstrict(
   array[int] of var int: dx,
   array[int] of var int: dy
 ) =
-  if forall(size in dx ++ dy)(has_bounds(size) /\ lb(size) >= 0) then
-    csp_no_overlap(array1d(x), array1d(y), array1d(dx), array1d(dy))
-  else
-    forall(i, j in index_set(x) where i < j)(
-      exists(k in [i, j])(dx[k] = 0 \/ dy[k] = 0) \/ csp_are_apart(x, y, dx, dy, i, j)
-    )
-  endif;
+  if csp_are_sizes(dx, dy) then csp_no_overlap(array1d(x), array1d(y), array1d(dx), array1d(dy))
+  else csp_are_apart(x, y, dx, dy, false) endif;
+
+predicate fzn_diffn_nonstrict_imp(
+  array[int] of var int: x,
+  array[int] of var int: y,
+  array[int] of var int: dx,
+  array[int] of var int: dy,
+  var bool: b
+) =
+  if csp_are_sizes(dx, dy) then csp_no_overlap_imp(array1d(x), array1d(y), array1d(dx), array1d(dy), b)
+  else b <-> csp_are_apart(x, y, dx, dy, false) endif;

@@ -1,6 +1,15 @@
 include "csp_natives.mzn";
 
-predicate fzn_disjunctive_strict_opt(array[int] of var opt int: starts, array[int] of var int: durations) =
+predicate fzn_disjunctive_strict_opt(array[int] of var opt int: start, array[int] of var int: duration) =
   csp_disjunctive_strict_optional(
-    [deopt(s) | s in starts], array1d(durations), [occurs(s) | s in starts]
+    [deopt(s) | s in start], array1d(duration), [occurs(s) | s in start]
+  );
+
+predicate fzn_disjunctive_strict_opt_imp(
+  array[int] of var opt int: start,
+  array[int] of var int: duration,
+  var bool: b
+) =
+  csp_disjunctive_strict_optional_imp(
+    [deopt(s) | s in start], array1d(duration), [occurs(s) | s in start], b
   );

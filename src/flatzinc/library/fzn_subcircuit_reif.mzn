@@ -1,4 +1,5 @@
 include "csp_reified.mzn";
+include "fzn_subcircuit.mzn";
 
 % A subcircuit first returns to its start after a step for each node that is not its own successor.
 predicate fzn_subcircuit_reif(array[int] of var int: xs, var bool: b) =
@@ -9,11 +10,10 @@ predicate fzn_subcircuit_reif(array[int] of var int: xs, var bool: b) =
       var 0..card(nodes): visited = sum(node in nodes)(bool2int(xs[node] != node));
       var nodes: start = first + max(node in nodes)((node - first) * bool2int(xs[node] != node));
       array[int] of var int: walk = csp_walk(xs, start);
-      array[nodes] of int: loops = array1d(nodes, [node | node in nodes]);
     } in
       (b <->
         forall(x in xs)(x in nodes) /\
         forall(step in 1..card(nodes))(step <= visited -> (walk[step] = start) = (step = visited))
       ) /\
-      csp_subcircuit(array1d(csp_guarded(b, xs, loops, nodes)), first)
+      fzn_subcircuit_imp(xs, b)
   endif;

@@ -9,29 +9,35 @@ use super::floats::{self, Declaration, FloatRanges, Floats, REMEDY};
 use crate::flatzinc::error::{Error, Result, quote};
 use crate::flatzinc::predicate::{Signature, Type};
 use crate::flatzinc::program::{
-    Annotation, Constraint, Goal, Output, Program, Span, Strength, Value, VariableId, is_remark,
+    Annotation, Constraint, Domain, Goal, LIMIT, Output, Program, Span, Strength, Value,
+    VariableId, is_remark,
 };
 use crate::store::Ranges;
 
 /// The type of a variable, or of an array's elements.
 pub enum VariableType {
     Bool,
-    Int(Ranges),
+    Int(Domain),
     Float(Option<FloatRanges>),
 }
 
 impl VariableType {
-    /// The type whose values are in `ranges` of numbers: integers, unless one of them is a float.
+    /// The type whose values are in `ranges` of numbers: integers, unless one of them is a finite float.
     pub fn of(ranges: &[(Value, Value)]) -> Self {
-        let integers = ranges.iter().map(|range| match *range {
-            (Value::Int(low), Value::Int(high)) => Some((low, high)),
+        let integer = |end| match end {
+            Value::Int(end) => Some(end),
+            Value::Float(end) if end.is_infinite() => Some(LIMIT * end.signum() as i64),
             _ => None,
-        });
-        if integers.clone().all(|range| range.is_some()) {
-            Self::Int(Ranges::new(integers.flatten()))
-        } else {
-            Self::floats(ranges)
+        };
+        let integers = ranges.iter().map(|&(low, high)| integer(low).zip(integer(high)));
+        if !integers.clone().all(|range| range.is_some()) {
+            return Self::floats(ranges);
         }
+        let is_open = [
+            ranges.iter().any(|range| range.0 == Value::Float(f64::NEG_INFINITY)),
+            ranges.iter().any(|range| range.1 == Value::Float(f64::INFINITY)),
+        ];
+        Self::Int(Domain { values: Ranges::new(integers.flatten()), is_open })
     }
 
     pub fn floats(ranges: &[(Value, Value)]) -> Self {
@@ -81,12 +87,12 @@ impl<'a> Builder<'a> {
     pub fn variable(&mut self, kind: &VariableType, offset: usize) -> Value {
         let id = self.program.domains.len() as VariableId;
         let (domain, value) = match kind {
-            VariableType::Bool => (Ranges::between(0, 1), Value::BoolVariable(id)),
+            VariableType::Bool => (Ranges::between(0, 1).into(), Value::BoolVariable(id)),
             VariableType::Int(domain) => (domain.clone(), Value::IntVariable(id)),
             VariableType::Float(domain) => {
                 let domains = domain.iter().cloned().collect();
                 self.floats.variables.insert(id, Declaration { offset, domains });
-                (Ranges::everything(), Value::FloatVariable(id))
+                (Domain::everything(), Value::FloatVariable(id))
             }
         };
         self.program.domains.push(domain);
@@ -119,14 +125,13 @@ impl<'a> Builder<'a> {
     }
 
     /// Keeps `value` within `domain`. A constant outside it adds a variable that has no value.
-    pub fn narrow(&mut self, value: Value, domain: &Ranges) {
+    pub fn narrow(&mut self, value: Value, domain: &Domain) {
         match value {
             Value::IntVariable(id) | Value::BoolVariable(id) => {
-                let known = &mut self.program.domains[id as usize];
-                *known = known.intersection(domain);
+                self.program.domains[id as usize].intersect(domain);
             }
-            Value::Int(constant) if !domain.contains(constant) => {
-                self.program.domains.push(Ranges::default());
+            Value::Int(constant) if !domain.values.contains(constant) => {
+                self.program.add_variable(Domain::default());
             }
             _ => {}
         }

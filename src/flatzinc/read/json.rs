@@ -8,8 +8,7 @@ use std::borrow::Cow;
 use super::builder::{Builder, VariableType, sets_are_refused};
 use super::scanner::{CURLY, Lists, SQUARE, Scanner};
 use crate::flatzinc::error::{Error, Result, quote};
-use crate::flatzinc::program::{Annotation, Goal, Program, Value};
-use crate::store::Ranges;
+use crate::flatzinc::program::{Annotation, Domain, Goal, Program, Value};
 
 /// The members of the outermost object, in the order in which they are read.
 const SECTIONS: [&str; 5] = ["variables", "arrays", "constraints", "output", "solve"];
@@ -97,7 +96,7 @@ impl<'a> Reader<'a> {
             _ => reader.other_member(&key),
         })?;
         let integers = match domain.as_deref().map(VariableType::of) {
-            None => Some(Ranges::everything()),
+            None => Some(Domain::everything()),
             Some(VariableType::Int(integers)) => Some(integers),
             Some(_) => None,
         };
@@ -105,13 +104,13 @@ impl<'a> Reader<'a> {
             (Some("float"), _) => {
                 let kind =
                     domain.as_deref().map_or(VariableType::Float(None), VariableType::floats);
-                (kind, Ranges::everything())
+                (kind, Domain::everything())
             }
             (Some("int" | "bool"), None) => {
                 return Err(Error::at(offset, "expected a domain of integers, found floats"));
             }
             (Some("bool"), Some(integers)) => (VariableType::Bool, integers),
-            (Some("int"), Some(integers)) => (VariableType::Int(Ranges::everything()), integers),
+            (Some("int"), Some(integers)) => (VariableType::Int(Domain::everything()), integers),
             (Some("set of int"), _) => return Err(sets_are_refused(offset)),
             (Some(other), _) => {
                 return Err(Error::at(offset, format!("unknown type {}", quote(other))));

@@ -127,7 +127,7 @@ impl<'a> Scanner<'a> {
             Some(b'-' | b'0'..=b'9') => Some(self.number()?),
             Some(b't') if self.eat_word("true") => Some(Value::Bool(true)),
             Some(b'f') if self.eat_word("false") => Some(Value::Bool(false)),
-            Some(b'i') if self.eat_word("infinity") => Some(Value::Int(LIMIT)),
+            Some(b'i') if self.eat_word("infinity") => Some(Value::Float(f64::INFINITY)),
             _ => None,
         })
     }
@@ -151,7 +151,6 @@ impl<'a> Scanner<'a> {
         let signed = |magnitude: i64| Value::Int(if sign == 1 { -magnitude } else { magnitude });
         match i64::from_str_radix(digits, radix) {
             Ok(magnitude) => Ok(signed(magnitude)),
-            Err(_) if digits == "infinity" => Ok(signed(LIMIT)),
             Err(_) if !digits.is_empty() && digits.chars().all(|digit| digit.is_digit(radix)) => {
                 let message = format!("{} is outside -{LIMIT}..{LIMIT}", quote(token));
                 Err(Error::at(start, message))

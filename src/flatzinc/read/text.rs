@@ -8,8 +8,7 @@ use super::builder::{Builder, VariableType, sets_are_refused};
 use super::scanner::{CURLY, Lists, ROUND, SQUARE, Scanner};
 use crate::flatzinc::error::{Error, Result, quote};
 use crate::flatzinc::predicate::Type;
-use crate::flatzinc::program::{Annotation, Goal, Program, Span, Value};
-use crate::store::Ranges;
+use crate::flatzinc::program::{Annotation, Domain, Goal, Program, Span, Value};
 
 /// How many ranges of values the variables that a file does not list one by one may have together.
 const MOST_UNLISTED: u64 = 1_000_000;
@@ -150,7 +149,7 @@ impl<'a> Reader<'a> {
         if self.scanner.eat_word("bool") {
             Ok(VariableType::Bool)
         } else if self.scanner.eat_word("int") {
-            Ok(VariableType::Int(Ranges::everything()))
+            Ok(VariableType::Int(Domain::everything()))
         } else if self.scanner.eat_word("set") {
             Err(sets_are_refused(offset))
         } else if self.scanner.eat_word("float") {
@@ -224,7 +223,7 @@ impl<'a> Reader<'a> {
 
     fn unlisted_array(&mut self, kind: &VariableType, length: u64, offset: usize) -> Result<Value> {
         let ranges = match kind {
-            VariableType::Int(domain) => domain.as_slice().len(),
+            VariableType::Int(domain) => domain.values.as_slice().len(),
             VariableType::Float(Some(domain)) => domain.len(),
             _ => 1,
         };
@@ -248,7 +247,7 @@ impl<'a> Reader<'a> {
     ) -> Result<Option<Vec<(i64, i64)>>> {
         let program = &self.builder.program;
         let index_set = |value| match value {
-            Value::Set(id) => Some(program.sets[id as usize].bounds().unwrap_or((1, 0))),
+            Value::Set(id) => Some(program.sets[id as usize].values.bounds().unwrap_or((1, 0))),
             _ => None,
         };
         for call in annotations.iter().filter_map(Annotation::call) {

@@ -8,10 +8,11 @@ use rustc_hash::FxHashMap;
 use super::values::{Fault, UNEQUAL_LENGTHS, number, scalar};
 use crate::constraints::{
     self as library, AllDifferentExceptRule, AllDifferentRule, AlternativeRule, Consistency,
-    CumulativeRule, DisjunctiveRule, DistinctCountRule, ElementRule, Rule, TableRule,
+    CumulativeRule, DisjunctiveRule, DistinctCountRule, ElementRule, ReifiedRule, Rule, TableRule,
 };
-use crate::flatzinc::predicate::{Global, Predicate};
-use crate::flatzinc::program::{Constraint, Program, Span, Strength, Value};
+use crate::fact::Fact;
+use crate::flatzinc::predicate::{Global, Predicate, Reification};
+use crate::flatzinc::program::{Constraint, LIMIT, Program, Span, Strength, Value};
 use crate::store::Ranges;
 use crate::var::IntVar;
 
@@ -24,23 +25,52 @@ pub struct Globals<'a> {
     tables: FxHashMap<Span, Arc<Vec<i64>>>,
     /// For the start and the presence of each option of an alternative, the start of its task.
     task_starts: FxHashMap<(IntVar, IntVar), IntVar>,
+    /// Whether the constraint in hand must hold, so that it may narrow domains.
+    is_required: bool,
+    has_overflowed: bool,
 }
 
 impl<'a> Globals<'a> {
     pub fn new(program: &'a Program<'a>, domains: Vec<Ranges>, constraints: &[Constraint]) -> Self {
         let (arrays, tables, mut task_starts): (_, _, FxHashMap<_, _>) = Default::default();
         for constraint in constraints {
-            if constraint.predicate == Predicate::Global(Global::Alternative) {
+            if constraint.predicate == Predicate::Global(Global::Alternative)
+                && constraint.reification == Reification::None
+            {
                 let arguments = program.slice(constraint.arguments);
                 let vars = |at| program.elements_of(&arguments[at]).iter().map(|&it| scalar(it));
                 task_starts.extend(vars(3).zip(vars(5)).map(|key| (key, scalar(arguments[0]))));
             }
         }
-        Self { program, domains, arrays, tables, task_starts }
+        Self {
+            program,
+            domains,
+            arrays,
+            tables,
+            task_starts,
+            is_required: true,
+            has_overflowed: false,
+        }
+    }
+
+    pub fn rule(&mut self, global: Global, constraint: &Constraint) -> Result<Rule, Fault> {
+        self.is_required = constraint.reification == Reification::None;
+        let rule = self.plain_rule(global, constraint)?;
+        match self.program.slice(constraint.arguments).last() {
+            _ if self.has_overflowed => {
+                Err("these positions are too large for 64 bits: give them bounds")
+            }
+            Some(&flag) if !self.is_required => {
+                let guard = Fact::at_least(scalar(flag), 1);
+                let is_exact = constraint.reification == Reification::Full;
+                Ok(ReifiedRule { guard, is_exact, rule: Box::new(rule) }.into())
+            }
+            _ => Ok(rule),
+        }
     }
 
     /// The arguments are in the order of the predicate's signature.
-    pub fn rule(&mut self, global: Global, constraint: &Constraint) -> Result<Rule, Fault> {
+    fn plain_rule(&mut self, global: Global, constraint: &Constraint) -> Result<Rule, Fault> {
         let program = self.program;
         let arguments = program.slice(constraint.arguments);
         let array = |at: usize| program.elements_of(&arguments[at]);
@@ -185,12 +215,12 @@ impl<'a> Globals<'a> {
     }
 
     fn set(&self, value: Value) -> &'a Ranges {
-        let Value::Set(id) = value else { unreachable!("the reader checks types") };
-        &self.program.sets[id as usize]
+        &self.program.set(value).values
     }
 
     fn narrow(&mut self, value: Value, allowed: &Ranges) {
-        if let Value::BoolVariable(id) | Value::IntVariable(id) = value {
+        if let (Value::BoolVariable(id) | Value::IntVariable(id), true) = (value, self.is_required)
+        {
             self.domains[id as usize] = self.domains[id as usize].intersection(allowed);
         }
     }
@@ -201,6 +231,10 @@ impl<'a> Globals<'a> {
         let allowed = Ranges::between(first, i128::from(first) + length as i128 - 1);
         let shifted = |&value: &Value| {
             self.narrow(value, &allowed);
+            if let Value::IntVariable(id) = value {
+                let ends = self.domains[id as usize].bounds().map_or([first; 2], <[_; 2]>::from);
+                self.has_overflowed |= ends.iter().any(|end| end.abs_diff(first) > LIMIT as u64);
+            }
             let is_outside = scalar(value).constant().is_some_and(|at| !allowed.contains(at));
             if is_outside { IntVar::from(-1) } else { scalar(value) - first }
         };

@@ -16,8 +16,8 @@ use crate::var::IntVar;
 /// Takes the domains and the constraints out of `program`. Also returns, in order, the positions
 /// of the all-different constraints that ask for no strength.
 pub fn lower(program: &mut Program) -> Result<(Problem, Vec<RuleId>)> {
-    let (domains, constraints) =
-        (std::mem::take(&mut program.domains), std::mem::take(&mut program.constraints));
+    let domains = std::mem::take(&mut program.domains).into_iter().map(|it| it.values).collect();
+    let constraints = std::mem::take(&mut program.constraints);
     let mut globals = Globals::new(program, domains, &constraints);
     let (mut entries, mut implied) = (Vec::with_capacity(constraints.len()), Vec::new());
     let mut unannotated = Vec::new();
@@ -45,7 +45,11 @@ pub fn lower(program: &mut Program) -> Result<(Problem, Vec<RuleId>)> {
     Ok((Problem::new(globals.domains.into_iter(), entries, Stop::default()), unannotated))
 }
 
-fn guarded(constraint: &Constraint, program: &Program) -> std::result::Result<GuardedRule, Fault> {
+/// The rule for a constraint that is not a global one.
+pub fn guarded(
+    constraint: &Constraint,
+    program: &Program,
+) -> std::result::Result<GuardedRule, Fault> {
     let is_true = |view: IntVar| Fact::at_least(view, 1);
     let all = program.slice(constraint.arguments);
     let (guard, arguments) = match (constraint.reification, all) {
@@ -89,8 +93,7 @@ fn weighted_sum(
 }
 
 fn member(program: &Program, arguments: &[Value]) -> Test {
-    let &[value, Value::Set(id)] = arguments else { unreachable!("the reader checks types") };
-    let (view, set) = (scalar(value), &program.sets[id as usize]);
+    let (view, set) = (scalar(arguments[0]), &program.set(arguments[1]).values);
     match view.constant() {
         Some(value) => Test::constant(set.contains(value)),
         None => Test::Member(view.id, set.clone()),

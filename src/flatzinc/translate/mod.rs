@@ -11,21 +11,25 @@ mod search;
 mod strength;
 mod values;
 
-use csp::{Model, Restarts};
+use csp::{IntVar, Model, Restarts};
 
+pub use lower::guarded;
 pub use output::Template;
+pub use search::Sense;
+pub use values::view_of;
 
 use super::error::Result;
 use super::program::{Goal, Program};
 use crate::model::Passes;
-use search::{Search, Sense};
+use search::Search;
 
 /// A model, and what a run needs to know about it.
 pub struct Translation {
     pub model: Model,
     pub template: Template,
     pub restarts: Option<Restarts>,
-    pub has_objective: bool,
+    /// The objectives in order of priority, as the program numbers its variables.
+    pub goals: Vec<(IntVar, Sense)>,
     /// Whether two solutions might print alike. Only a listing looks into it.
     pub may_repeat: bool,
     /// The annotations that were ignored, in alphabetical order.
@@ -64,7 +68,7 @@ pub fn translate(mut program: Program, is_listing: bool) -> Result<Translation> 
     Ok(Translation {
         template: Template::new(&program, |view| renaming.var(view)),
         restarts: search.restarts,
-        has_objective,
+        goals: search.goals,
         may_repeat,
         ignored: search.ignored.into_iter().collect(),
         variables: model.statement.domains.len() - 1,

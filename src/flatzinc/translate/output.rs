@@ -66,7 +66,7 @@ impl Template {
                     },
                 });
             }
-            (Value::Set(id), _) => self.rest += &spell_set(&program.sets[id as usize]),
+            (Value::Set(id), _) => self.rest += &spell_set(&program.sets[id as usize].values),
             (Value::Float(number), _) => self.rest += &format!("{number:?}"),
             _ => unreachable!("an array holds no arrays"),
         }

@@ -14,7 +14,11 @@ const SPARSEST_MATCHED: u64 = 2;
 /// `unannotated` holds the origins of the rules to choose for, in order.
 pub fn choose(problem: &mut Problem, unannotated: &[RuleId], is_listing: bool) {
     for entry in &mut problem.entries {
-        if let Rule::AllDifferent(AllDifferentRule { vars, consistency }) = &mut entry.rule
+        let rule = match &mut entry.rule {
+            Rule::Reified(reified) => &mut *reified.rule,
+            rule => rule,
+        };
+        if let Rule::AllDifferent(AllDifferentRule { vars, consistency }) = rule
             && unannotated.binary_search(&entry.origin).is_ok()
         {
             let bounds = vars.iter().map(|&view| problem.variables.bounds(view));

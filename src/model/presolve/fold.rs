@@ -95,6 +95,19 @@ impl Folding<'_> {
         })
     }
 
+    /// If `literal` only guards a global constraint, makes `condition` its guard, and returns true.
+    fn hand_over(&mut self, literal: Fact, condition: Fact) -> bool {
+        let usage = self.usage[literal.id.index()];
+        let position = usage.definition.filter(|_| usage.is_go_between());
+        match position.map(|position| &mut self.entries[position as usize].rule) {
+            Some(Rule::Reified(rule)) if self.variables.literal(rule.guard) == literal => {
+                (rule.guard, rule.is_exact) = (condition, false);
+                true
+            }
+            _ => false,
+        }
+    }
+
     fn clause(&mut self, mut pending: Vec<Fact>) -> GuardedRule {
         let mut literals = Vec::with_capacity(pending.len());
         while let Some(literal) = pending.pop() {
@@ -104,6 +117,9 @@ impl Folding<'_> {
             }
         }
         if let [first, second] = literals[..] {
+            if self.hand_over(first, !second) || self.hand_over(second, !first) {
+                return GuardedRule::always(Test::constant(true));
+            }
             // Memberships come last, since a guard that is one may cost no variable.
             let is_compound = |test: &Test| !matches!(test, Test::Member(..));
             let choices = [(first, second, true), (second, first, true), (first, second, false)];

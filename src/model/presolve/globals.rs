@@ -4,7 +4,7 @@ use super::guarded;
 use super::variables::Variables;
 use crate::constraints::{
     AbsoluteRule, ArithmeticRule, Comparison, ElementRule, ExtremumRule, GuardedRule, Operator,
-    Row, Rule, Test,
+    ReifiedRule, Row, Rule, Test,
 };
 use crate::fact::Fact;
 use crate::var::IntVar;
@@ -12,6 +12,13 @@ use crate::var::IntVar;
 /// Moves what it can of the rule into `variables`, and adds what is left of it to `rules`.
 pub(super) fn simplify(mut rule: Rule, variables: &mut Variables, rules: &mut Vec<Rule>) {
     resolve(&mut rule, variables);
+    if let Rule::Reified(ReifiedRule { guard, is_exact, rule: inner }) = rule {
+        return match variables.literal(guard) {
+            Fact::TRUE => simplify(*inner, variables, rules),
+            Fact::FALSE if !is_exact && !inner.hides_variables() => {}
+            _ => rules.push(ReifiedRule { guard, is_exact, rule: inner }.into()),
+        };
+    }
     match as_test(&rule, variables) {
         Some(test) => guarded::simplify(test, variables, rules),
         None => rules.push(rule),

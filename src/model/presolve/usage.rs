@@ -1,7 +1,7 @@
 //! How a problem uses its variables: how often, and in what role.
 
 use super::problem::Problem;
-use crate::constraints::Test;
+use crate::constraints::{Rule, Test};
 use crate::var::{IntVar, VarId};
 
 /// How one root is used.
@@ -13,8 +13,8 @@ pub(super) struct Usage {
     pub(super) is_visible: bool,
     /// Whether a rule uses it as a number, and not only as a Boolean.
     pub(super) is_number: bool,
-    /// If it is a Boolean, a rule of which it is the exact guard, by position. A membership test
-    /// is preferred.
+    /// If it is a Boolean, a test of which it is the exact guard or a global constraint that it
+    /// guards, by position. A membership test is preferred.
     pub(super) definition: Option<u32>,
 }
 
@@ -37,6 +37,9 @@ impl Usage {
             };
             let Some(rule) = entry.guarded() else {
                 entry.rule.for_each_var(|view| mention(view.id, true));
+                if let Rule::Reified(rule) = &entry.rule {
+                    usage[rule.guard.id.index()].definition.get_or_insert(position);
+                }
                 continue;
             };
             let is_arithmetic = matches!(rule.test, Test::Linear(_) | Test::Member(..));

@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 use super::literal;
 use super::relation::{Function, Sum, constant};
 use crate::flatzinc::predicate::{Comparison, Global, Predicate, Reification};
-use crate::flatzinc::program::{Constraint, LIMIT, Program, Span, Value, VariableId};
+use crate::flatzinc::program::{Constraint, Domain, LIMIT, Program, Span, Value, VariableId};
 use crate::store::Ranges;
 
 /// The ranges, each from its least to its greatest value, within which a float is declared to be.
@@ -77,25 +77,33 @@ impl<'p, 'a> Integers<'p, 'a> {
         Ok((numerator, small(factor.denom())?))
     }
 
+    /// The least and the greatest value of an integer, where it has them.
+    fn ends(&self, integer: Value) -> [Option<i64>; 2] {
+        match integer {
+            Value::IntVariable(id) => {
+                let Domain { values, is_open } = &self.program.domains[id as usize];
+                let (low, high) = values.bounds().unwrap_or_default();
+                [(!is_open[0]).then_some(low), (!is_open[1]).then_some(high)]
+            }
+            Value::Int(number) => [Some(number); 2],
+            _ => unreachable!("a numerator is an integer"),
+        }
+    }
+
     /// The largest magnitude of an integer, unless it is unbounded.
     fn reach(&self, integer: Value) -> Option<BigInt> {
-        let (low, high) = match integer {
-            Value::IntVariable(id) => self.program.domains[id as usize].bounds().unwrap_or((0, 0)),
-            Value::Int(number) => (number, number),
-            _ => unreachable!("a numerator is an integer"),
-        };
-        Some(low.abs().max(high.abs())).filter(|&reach| reach < LIMIT).map(BigInt::from)
+        let [low, high] = self.ends(integer);
+        Some(low?.abs().max(high?.abs()).into())
     }
 
     /// The values up to `reach` in magnitude.
-    fn within(reach: Option<BigInt>) -> Result<Ranges> {
-        let reach = reach.as_ref().map_or(Ok(LIMIT), small)?;
-        Ok(Ranges::between(-reach, reach))
+    fn within(reach: Option<BigInt>) -> Result<Domain> {
+        let Some(reach) = reach else { return Ok(Domain::everything()) };
+        small(&reach).map(|reach| Ranges::between(-reach, reach).into())
     }
 
     fn variable(&mut self, reach: Option<BigInt>) -> Result<Value> {
-        self.program.domains.push(Self::within(reach)?);
-        Ok(Value::IntVariable(self.program.domains.len() as VariableId - 1))
+        Ok(Value::IntVariable(self.program.add_variable(Self::within(reach)?)))
     }
 
     /// Gives the float `id` the least denominator with which it can always equal the sum of `terms`.
@@ -110,7 +118,14 @@ impl<'p, 'a> Integers<'p, 'a> {
         let reach = terms.iter().map(|(weight, integer)| {
             Some((weight * &denominator).to_integer().abs() * self.reach(*integer)?)
         });
-        self.settle(id, &denominator, reach.sum(), declared)
+        let extremes = [0, 1].map(|side| {
+            let parts = terms.iter().map(|(weight, integer)| {
+                let end = self.ends(*integer)[side ^ usize::from(weight.is_negative())]?;
+                Some(weight * BigInt::from(end))
+            });
+            parts.collect::<Option<Vec<_>>>().unwrap_or_default()
+        });
+        self.settle(id, &denominator, reach.sum(), &extremes, declared)
     }
 
     /// Gives the float `id` a denominator, if it is declared to be one of a few values.
@@ -120,29 +135,33 @@ impl<'p, 'a> Integers<'p, 'a> {
         let points: Vec<_> = points.iter().map(|&(point, _)| literal::value(point)).collect();
         let denominator = common_denominator(&points)?;
         let reach = points.iter().map(|point| (point * &denominator).to_integer().abs()).max();
-        self.settle(id, &denominator, reach, declared)
+        self.settle(id, &denominator, reach, &Default::default(), declared)
     }
 
+    /// `extremes` are the terms that add up to the float's least value, and to its greatest.
     fn settle(
         &mut self,
         id: VariableId,
         denominator: &BigInt,
         reach: Option<BigInt>,
+        extremes: &[Vec<BigRational>; 2],
         declared: &[FloatRanges],
     ) -> Result<()> {
         let clamp = |number: BigRational| {
             number.to_integer().clamp((-LIMIT).into(), LIMIT.into()).to_i64().unwrap_or_default()
         };
         let numerators = |&(low, high): &(f64, f64)| {
-            let (low, high) = literal::range(low, high);
+            let low = literal::bound(low, -1, &extremes[0]);
+            let high = literal::bound(high, 1, &extremes[1]);
             (clamp((low * denominator).ceil()), clamp((high * denominator).floor()))
         };
-        let mut domain = Self::within(reach.clone()).unwrap_or_else(|_| Ranges::everything());
+        let mut domain = Self::within(reach.clone()).unwrap_or_else(|_| Domain::everything());
         for ranges in declared {
-            domain = domain.intersection(&Ranges::new(ranges.iter().map(numerators)));
+            domain
+                .intersect(&Domain::open_at_the_limits(Ranges::new(ranges.iter().map(numerators))));
         }
         // A float that depends on bounded integers alone must lose none of its values.
-        if reach.is_some() && (domain.contains(LIMIT) || domain.contains(-LIMIT)) {
+        if reach.is_some() && domain.is_open.contains(&true) {
             return Err(Overflow);
         }
         self.program.domains[id as usize] = domain;
@@ -150,21 +169,30 @@ impl<'p, 'a> Integers<'p, 'a> {
         Ok(())
     }
 
-    /// The same sum over integers.
+    /// The same sum over integers, without what the compiler has left of terms that cancel.
     fn expand(
         &self,
         terms: impl Iterator<Item = (BigRational, Value)>,
     ) -> Vec<(BigRational, Value)> {
-        let expand = |(weight, value)| {
+        let expand = |(weight, value): (BigRational, Value)| {
             let (factor, integer) = self.multiple(value);
-            (factor * weight, integer)
+            let literal = if let Value::Float(_) = value { &factor } else { &weight };
+            (literal::may_be_residue(literal), factor * weight, integer)
         };
-        terms.map(expand).collect()
+        let terms: Vec<_> = terms.map(expand).collect();
+        let largest = terms.iter().map(|term| term.1.abs()).max().unwrap_or_default();
+        let kept =
+            terms.into_iter().filter(|term| !(term.0 && literal::is_lost(&term.1, &largest)));
+        kept.map(|(_, weight, integer)| (weight, integer)).collect()
     }
 
     pub fn state_sum(&mut self, Sum { terms, comparison, guard }: Sum) -> Result<()> {
-        let (weights, integers): (Vec<_>, Vec<_>) =
+        let (mut weights, integers): (Vec<_>, Vec<_>) =
             self.expand(terms.into_iter()).into_iter().unzip();
+        // Only the ratios matter, however small the weights are.
+        if let Some(unit) = weights.iter().find(|weight| !weight.is_zero()).map(Signed::abs) {
+            weights.iter_mut().for_each(|weight| *weight /= &unit);
+        }
         let denominator = common_denominator(&weights)?;
         let weights: Vec<_> =
             weights.iter().map(|weight| (weight * &denominator).to_integer()).collect();

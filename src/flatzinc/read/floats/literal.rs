@@ -14,34 +14,66 @@ const MATCHING_DIGITS: i32 = 10;
 /// Every number is within `1 / q²` of many fractions `p / q`. One that is nearer by this many digits
 /// is no coincidence.
 const TELLING_DIGITS: i32 = 4;
+/// The most significant bits of what is left when numbers cancel: the errors of a few roundings.
+const RESIDUE_BITS: u32 = 10;
 
 /// The number that the finite `literal` stands for.
 pub fn value(literal: f64) -> BigRational {
     exact(literal).unwrap_or_else(|| decimal(&format!("{literal:.*e}", TRUSTED_DIGITS - 1)))
 }
 
-/// The ends of a declared range. One that has to be rounded moves outwards, past the rounding of the
-/// coefficients from which the compiler has computed it.
-pub fn range(low: f64, high: f64) -> (BigRational, BigRational) {
-    let slack = || value(low.abs().max(high.abs())) * power_of_ten(1 - TRUSTED_DIGITS as i32);
-    (
-        exact(low).unwrap_or_else(|| value(low) - slack()),
-        exact(high).unwrap_or_else(|| value(high) + slack()),
-    )
+/// An end of a declared range, which is the lower one if `sign` is -1. `terms` add up to the float's
+/// extreme on that side.
+///
+/// An end that has to be rounded moves outwards. If the compiler has computed it from the terms, it
+/// moves past their rounding too.
+pub fn bound(literal: f64, sign: i32, terms: &[BigRational]) -> BigRational {
+    let slack = |size: BigRational| size.abs() * power_of_ten(1 - TRUSTED_DIGITS as i32);
+    let end = match exact(literal) {
+        Some(end) if !may_be_residue(&end) => return end,
+        _ => value(literal),
+    };
+    let (extreme, size): (BigRational, _) =
+        (terms.iter().sum(), terms.iter().map(Signed::abs).sum());
+    let is_computed = (&extreme - &end).abs() < slack(size);
+    if is_computed { extreme } else { slack(end.clone()) * BigInt::from(sign) + end }
+}
+
+/// Whether a number is what rounding could have left of a difference that is 0, such as
+/// `0.1 + 0.2 - 0.3`: a small multiple of a tiny power of two.
+pub fn may_be_residue(number: &BigRational) -> bool {
+    number.denom().magnitude().count_ones() == 1
+        && number.numer().bits() <= RESIDUE_BITS.into()
+        && is_lost(number, &BigRational::one())
+}
+
+/// Whether a number would change none of the trusted digits of another.
+pub fn is_lost(number: &BigRational, beside: &BigRational) -> bool {
+    number.abs() < beside * power_of_ten(-(TRUSTED_DIGITS as i32))
 }
 
 /// The decimal that a short literal spells, or the simple fraction from which a long one has come.
 fn exact(literal: f64) -> Option<BigRational> {
     let text = format!("{literal:e}");
-    let digits = text.bytes().take_while(|&byte| byte != b'e').filter(u8::is_ascii_digit).count();
+    let mantissa = text.split('e').next().unwrap_or_default();
     let written = decimal(&text);
-    if digits <= TRUSTED_DIGITS {
-        Some(written)
-    } else if written.abs() < power_of_ten(-(TRUSTED_DIGITS as i32)) {
-        Some(BigRational::zero())
-    } else {
-        simple_fraction(&written)
+    if mantissa.bytes().filter(u8::is_ascii_digit).count() <= TRUSTED_DIGITS {
+        return Some(written);
     }
+    // A fraction can be simple but for a power of ten, as `1e-13 / 3` is.
+    let mantissa = decimal(&format!("{mantissa}e0"));
+    residue(literal)
+        .or_else(|| simple_fraction(&written))
+        .or_else(|| Some(simple_fraction(&mantissa)? * &written / &mantissa))
+}
+
+/// The number that [may be a residue](may_be_residue) and that prints as `literal`, if one does.
+fn residue(literal: f64) -> Option<BigRational> {
+    let unit = 1_u64 << (f64::MANTISSA_DIGITS - RESIDUE_BITS);
+    let rounded = (literal.to_bits() + unit / 2) / unit * unit;
+    // Sixteen digits can miss a float by a few steps.
+    let is_near = rounded.abs_diff(literal.to_bits()) <= 8;
+    BigRational::from_float(f64::from_bits(rounded)).filter(|it| is_near && may_be_residue(it))
 }
 
 /// The first convergent of the continued fraction of `number` that is too near for chance.
@@ -97,7 +129,9 @@ mod tests {
             (-0.6666666666666666, "-2/3"),
             (19.52500000000001, "781/40"),
             (100.3 - 100.1, "1/5"),
-            (0.1 + 0.2 - 0.3, "0"),
+            (5.551115123125783e-17, "1/18014398509481984"),
+            (3.333333333333333e-14, "1/30000000000000"),
+            (-1.428571428571429e-21, "-1/700000000000000000000"),
             (12345.678901 + 2e-12, "12345678901/1000000"),
             (std::f64::consts::SQRT_2, "1414213562373/1000000000000"),
         ] {

@@ -1,0 +1,13 @@
+include "csp_graphs.mzn";
+
+predicate fzn_dtree_reif(
+  int: N,
+  int: E,
+  array[int] of int: from,
+  array[int] of int: to,
+  var int: root,
+  array[int] of var bool: ns,
+  array[int] of var bool: es,
+  var bool: b
+) =
+  b <-> csp_reaches(from, to, root, ns, es) /\ csp_is_sparse(ns, es);
