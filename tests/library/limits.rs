@@ -44,7 +44,9 @@ fn a_stop_is_noticed_inside_propagation() {
     let loops: [(&str, Rules); 5] = [
         ("inequalities", |model, x, y| model.require((x * (1 << 22)).below(y * ((1 << 22) - 1)))),
         ("a product", |model, x, y| model.require(times(x, y, (1 << 61) - 1))),
-        ("a maximum", |model, x, y| model.require(maximum([x - 1, y - 1, x - 2], x))),
+        ("a maximum", |model, x, y| {
+            model.require(maximum([x, y].map(|var| var * ((1 << 22) - 1)), x * (1 << 22)));
+        }),
         ("an order", |model, x, y| {
             model.require(lex_less([x, y], [x - 1, y]));
         }),
