@@ -1,251 +1,171 @@
-//! Sudoku files: a puzzle on a line, or a grid of rows, with any number of either.
+//! Sudoku files: puzzles on one line each, or grids of rows, with any number of either.
 //!
 //! Titles, comments, headers and notes are passed over. A line that looks like part of a puzzle but
 //! is not one is an error. A puzzle is given as soon as its last line is read, unless only the lines
 //! after it can tell what it is.
 
-mod classify;
-mod draft;
+mod alphabet;
 mod grid;
-mod labels;
-mod lines;
 mod packed;
 mod row;
+mod rows;
 mod shape;
-mod symbols;
 #[cfg(test)]
 mod tests;
+mod window;
 
-use std::ops::Range;
+use std::collections::VecDeque;
 
-use csp::puzzle::{Input, InputError, plural};
+use csp::puzzle::{Input, InputError, Line, plural};
 
-use self::classify::{Kind, classify};
-use self::draft::Draft;
+use self::alphabet::Alphabet;
 pub use self::grid::Grid;
-use self::grid::Part;
-use self::lines::Lines;
-use self::row::Row;
+use self::packed::SMALL;
+use self::row::{Row, content};
+use self::rows::Above;
 pub use self::shape::{LARGEST_SIDE, Shape};
-use self::symbols::{Alphabet, may_be_blank};
+use self::window::Window;
 
 /// Reads the puzzles of one input, one after another.
+#[derive(Default)]
 pub struct Reader {
-    /// The side that the user has said every grid has.
+    /// The side and the boxes that the user has said every grid has.
     side: Option<usize>,
-    /// The boxes that the user has said every grid has.
     boxes: Option<Shape>,
-    lines: Lines,
+    window: Window,
+    /// The further puzzles of a line that holds several.
+    ready: VecDeque<Grid>,
     /// The side of the last puzzle, if it was written on one line.
     one_line_side: Option<usize>,
-    /// Whether lines of sixteen cells have turned out to be 4x4 puzzles.
-    small_puzzles: bool,
 }
 
 impl Reader {
     /// A reader that works out from each grid whatever it is not told.
     pub fn new(side: Option<usize>, boxes: Option<Shape>) -> Self {
-        Self {
-            side: side.or(boxes.map(Shape::side)),
-            boxes,
-            lines: Lines::default(),
-            one_line_side: None,
-            small_puzzles: false,
-        }
+        Self { side: side.or(boxes.map(Shape::side)), boxes, ..Self::default() }
     }
 
     /// The next puzzle, or `None` at the end of the input.
     pub fn next_grid(&mut self, input: &mut Input) -> Result<Option<Grid>, InputError> {
-        let grid = self.find_grid(input)?;
-        let side = grid.as_ref().filter(|grid| grid.is_one_line()).map(|grid| grid.shape.side());
-        if let (Some(side @ ..9), Some(before)) = (side, self.one_line_side)
-            && side < before
+        if self.ready.is_empty()
+            && self.window.0.is_empty()
+            && let Some(line) = input.next_line()?
         {
+            match packed::find_quickly(line.text) {
+                Some(field) => self.ready.push_back(self.packed(line.number, field)?),
+                None => input.unread_line(),
+            }
+        }
+        let mut above = Above::default();
+        while self.ready.is_empty() && self.window.peek(0, input)?.is_some() {
+            self.read_line(&mut above, input)?;
+        }
+        let Some(grid) = self.ready.pop_front() else { return Ok(None) };
+        let side = grid.is_one_line().then_some(grid.shape.side());
+        if let (Some(side @ ..9), Some(before @ 9..)) = (side, self.one_line_side) {
             let doubt =
                 format!("a {side}x{side} puzzle follows a {before}x{before} one; is it cut short?");
-            input.warn(self.lines.current().number, doubt);
+            input.warn(grid.line, doubt);
         }
         self.one_line_side = side;
-        Ok(grid)
+        Ok(Some(grid))
     }
 
-    fn find_grid(&mut self, input: &mut Input) -> Result<Option<Grid>, InputError> {
-        let mut draft = Draft::default();
-        while self.lines.advance(input)? {
-            let kind = self.classify(draft.side(), input)?;
-            let line = self.lines.current();
-            match (kind, draft.side()) {
-                (Kind::Nothing, _) => draft.add_gap(line),
-                (Kind::Cells(row), _) if row.is_faint() => draft.add(row)?,
-                (Kind::Cells(row), Some(_)) => draft.add(row)?,
-                (Kind::Prose | Kind::Packed(_), Some(_)) => return Err(draft.interrupted_by(line)),
-                (Kind::Prose, None) => draft = Draft::below_title(),
-                (Kind::Packed(field), None) => {
-                    if packed::holds_puzzle(&line.text[field.end..]) {
-                        if self.lines.split_list() {
-                            continue;
-                        }
-                        input.warn(
-                            self.lines.current().number,
-                            "only the line's first puzzle is read",
-                        );
+    /// Uses up the next line, and the rest of the grid if it begins one.
+    fn read_line(&mut self, above: &mut Above, input: &mut Input) -> Result<(), InputError> {
+        self.window.remove_labels(input)?;
+        let (number, text) = self.window.0.pop_front().unwrap_or_default();
+        for field in packed::find(content(&text), self.side) {
+            self.ready.push_back(self.packed(number, field)?);
+        }
+        let line = Line { number, text: &text };
+        match self.ready.is_empty().then(|| Row::read(line, self.side)).flatten() {
+            Some(row) if row.is_faint() => above.add(row),
+            Some(row) if !self.is_heading(&row, input)? => {
+                let grid = match self.begins_grid(&row, input)? {
+                    true => {
+                        rows::read(row, std::mem::take(above), self.boxes, &mut self.window, input)
                     }
-                    return self.packed(field).map(Some);
-                }
-                (Kind::Cells(row), None) => match self.role(&row, input)? {
-                    Role::Heading => draft = Draft::default(),
-                    Role::FirstRow => draft.add(row)?,
-                    Role::Puzzle => {
-                        let shape = self.whole_shape(row.len())?;
-                        return Grid::laid_out(vec![Part::Cells(row)], shape).map(Some);
-                    }
-                },
+                    false => self
+                        .whole_shape(row.len(), number)
+                        .and_then(|it| Grid::laid_out(vec![row], it)),
+                };
+                self.ready.push_back(grid?);
             }
-            if draft.is_complete() && !self.has_spacer(&mut draft, input)? {
-                return self.finish(draft, input).map(Some);
-            }
+            row => *above = Above { has_title: row.is_none(), lines: Vec::new() },
         }
-        draft.next_row().map_or(Ok(None), |row| Err(input.ended_before(row)))
+        if let Some(side) = above.blank_grid() {
+            let shape = self.whole_shape(side * side, number)?;
+            self.ready.push_back(Grid::laid_out(std::mem::take(above).lines, shape)?);
+        }
+        Ok(())
     }
 
-    /// What the current line is, once any label is taken off it. `side` is that of an unfinished grid.
-    fn classify(&mut self, side: Option<usize>, input: &mut Input) -> Result<Kind, InputError> {
-        let kind = classify(self.lines.current(), side.or(self.side));
-        let may_start_grid = side.is_none() && matches!(kind, Kind::Cells(_) | Kind::Prose);
-        if may_start_grid && labels::strip_rows(&mut self.lines, 0, input)? {
-            return Ok(classify(self.lines.current(), self.side));
-        }
-        Ok(kind)
-    }
-
-    /// Whether what seemed the first row only sets a spreadsheet's title apart. It is then dropped.
-    fn has_spacer(&mut self, draft: &mut Draft, input: &mut Input) -> Result<bool, InputError> {
-        let has_row_to_spare = draft.may_start_with_spacer()
-            && self.lines.peek(1, input)?.is_some_and(|line| {
-                matches!(classify(line, draft.side()),
-                    Kind::Cells(row) if !row.is_faint() && Some(row.len()) == draft.side())
-            });
-        if has_row_to_spare {
-            draft.drop_spacer();
-        }
-        Ok(has_row_to_spare)
-    }
-
-    fn packed(&self, field: Range<usize>) -> Result<Grid, InputError> {
-        let field = &self.lines.current().text[field];
-        Grid::packed(self.lines.current().number, field, self.whole_shape(field.chars().count())?)
+    fn packed(&self, line: usize, field: &str) -> Result<Grid, InputError> {
+        Grid::packed(line, field, self.whole_shape(field.chars().count(), line)?)
     }
 
     /// The shape of the puzzle that has all its `cells` on this line.
-    fn whole_shape(&self, cells: usize) -> Result<Shape, InputError> {
-        match Shape::with_cells(cells) {
-            Some(shape) if self.side.is_none_or(|side| side == shape.side()) => {
-                Ok(self.boxes.unwrap_or(shape))
+    fn whole_shape(&self, cells: usize, line: usize) -> Result<Shape, InputError> {
+        let expected = match (Shape::with_cells(cells), self.side) {
+            (Some(shape), side) if side.is_none_or(|side| side == shape.side()) => {
+                return Ok(self.boxes.unwrap_or(shape));
             }
-            _ => Err(self.wrong_length(cells)),
-        }
-    }
-
-    fn wrong_length(&self, cells: usize) -> InputError {
-        let expected = match self.side {
-            Some(side) => format!("a row of {side} cells or a puzzle of {}", side * side),
-            None if cells > LARGEST_SIDE.pow(2) => {
+            (_, Some(side)) => format!("a row of {side} cells or a puzzle of {}", side * side),
+            _ if cells > LARGEST_SIDE.pow(2) => {
                 format!("a puzzle of at most {LARGEST_SIDE}x{LARGEST_SIDE}")
             }
-            None => "a row or a whole puzzle (9 or 81 cells for 9x9)".to_owned(),
+            _ => "a row or a whole puzzle (9 or 81 cells for 9x9)".to_owned(),
         };
-        InputError::expected(expected, plural(cells, "cell")).at(self.lines.current().number)
+        Err(InputError::expected(expected, plural(cells, "cell")).at(line))
     }
 
-    /// What a line of cells is that comes outside a grid.
-    fn role(&mut self, row: &Row, input: &mut Input) -> Result<Role, InputError> {
-        if labels::names_columns(row, &mut self.lines, input)? || self.is_heading(row, input)? {
-            return Ok(Role::Heading);
-        }
-        let is_row = match self.side {
-            Some(side) => row.len() == side,
-            None if is_small_puzzle(row) => self.starts_large_grid(row, input)?,
-            None => {
-                Shape::usual(row.len()).is_some()
-                    && (self.one_line_side.is_none() || self.is_followed_by_cells(input)?)
-            }
-        };
-        Ok(if is_row { Role::FirstRow } else { Role::Puzzle })
-    }
-
-    fn is_followed_by_cells(&mut self, input: &mut Input) -> Result<bool, InputError> {
-        Ok(matches!(self.lines.following(1, None, input)?.pop(), Some(Kind::Cells(_))))
-    }
-
-    /// Whether `row` counts the puzzles, numbers one, or gives its size.
+    /// Whether `row` is a count, a size or a date: a few numbers, with no row like it below.
     fn is_heading(&mut self, row: &Row, input: &mut Input) -> Result<bool, InputError> {
-        let numbers =
-            || row.text().split(|c: char| !c.is_ascii_digit()).filter(|part| !part.is_empty());
-        let digits: usize = numbers().map(str::len).sum();
-        let has_blanks = row.text().trim().trim_end_matches('.').contains(['.', '_', '-'])
-            || numbers().any(|number| number.starts_with('0') && number != "0");
-        if has_blanks || numbers().count() > 2 || !(1..=7).contains(&digits) {
+        let text = row.text.trim_matches([' ', ',', ';', ':', '\t', '"', '[', ']', '(', ')']);
+        let text = text.strip_suffix('.').unwrap_or(text);
+        let numbers: Vec<_> =
+            text.split(['-', '.', '/', ' ', ',', ';', '\t', 'x']).map(str::parse::<u32>).collect();
+        let is_numbers =
+            numbers.len() <= 3 && numbers.iter().all(|it| matches!(it, Ok(..10_000_000)));
+        // Among puzzles on one line, more than a short number may be one that is cut short.
+        let longest = if self.one_line_side.is_some() { 3 } else { "yyyy-mm-dd".len() };
+        Ok(is_numbers
+            && text.len() <= longest
+            && (row.len() < 4
+                || text.len() == longest
+                || self.window.rows(0, row.len(), 1, input)?.is_empty()))
+    }
+
+    /// Whether `row` is the first of a grid, and not a whole puzzle.
+    fn begins_grid(&mut self, row: &Row, input: &mut Input) -> Result<bool, InputError> {
+        let small = |row: &Row| Alphabet::USUAL.values(4, &row.marks).ok();
+        if self.side.is_some() || row.len() != SMALL || small(row).is_none() {
+            let fits =
+                self.side.map_or(Shape::usual(row.len()).is_some(), |side| side == row.len());
+            // Among puzzles on one line, a row alone is one that is cut short.
+            let may_be_cut = fits && self.one_line_side.is_some();
+            return Ok(
+                fits && !(may_be_cut && self.window.rows(0, row.len(), 1, input)?.is_empty())
+            );
+        } else if self.one_line_side == Some(4) {
             return Ok(false);
         }
-        if digits < 4 && row.len() < 4 {
+        let below = self.window.rows(0, SMALL, SMALL, input)?;
+        let Some(all) =
+            [row].into_iter().chain(&below).take(SMALL).map(small).collect::<Option<Vec<_>>>()
+        else {
             return Ok(true);
+        };
+        let repeats = |cells: &Vec<u8>| {
+            (1..=4).any(|it| cells.iter().filter(|&&cell| cell == it).count() > 1)
+        };
+        let may_be_grid = below.len() == SMALL - 1 && !all.iter().any(repeats);
+        if may_be_grid && !all.contains(&vec![0; SMALL]) {
+            let message =
+                "this may be sixteen 4x4 puzzles or one 16x16; choose with --size 4 or --size 16";
+            return Err(InputError::new(message).at(row.number));
         }
-        let at_start = self.one_line_side.is_none();
-        Ok(match self.lines.following(1, None, input)?.pop() {
-            Some(Kind::Cells(next)) => {
-                next.len() > row.len() + 1 && (at_start || next.len() <= LARGEST_SIDE)
-            }
-            Some(_) => at_start,
-            None => false,
-        })
+        Ok(may_be_grid)
     }
-
-    /// Whether sixteen cells that could be a 4x4 puzzle are the first row of a 16x16 one.
-    fn starts_large_grid(&mut self, row: &Row, input: &mut Input) -> Result<bool, InputError> {
-        if self.small_puzzles {
-            return Ok(false);
-        }
-        let following = self.lines.following(16, Some(16), input)?;
-        let rows: Vec<_> = (following.iter())
-            .map_while(|kind| match kind {
-                Kind::Cells(row) if row.len() == 16 => Some(row),
-                _ => None,
-            })
-            .collect();
-        let is_empty = |row: &Row| row.marks.iter().all(|&mark| may_be_blank(mark));
-        let fills_grid = rows.len() == 15;
-        if rows.iter().take(15).any(|row| !is_small_puzzle(row))
-            || fills_grid && rows.iter().any(|row| is_empty(row))
-        {
-            return Ok(true);
-        }
-        if fills_grid {
-            input.warn(row.number, "reading sixteen 4x4 puzzles; --size 16 reads them as one grid");
-        }
-        self.small_puzzles = true;
-        Ok(false)
-    }
-
-    /// Makes the grid, with the border below it if it has one above.
-    fn finish(&mut self, mut draft: Draft, input: &mut Input) -> Result<Grid, InputError> {
-        if draft.has_top_border()
-            && let Some(line) = self.lines.peek(1, input)?
-            && let Kind::Cells(row) = classify(line, draft.side())
-            && row.is_faint()
-            && draft.close_with(row)
-        {
-            self.lines.advance(input)?;
-        }
-        draft.into_grid(self.boxes)
-    }
-}
-
-enum Role {
-    Heading,
-    FirstRow,
-    Puzzle,
-}
-
-fn is_small_puzzle(row: &Row) -> bool {
-    row.len() == 16 && Alphabet::PACKED.spells(4, &row.marks)
 }

@@ -2,205 +2,166 @@
 
 use std::ops::Range;
 
-use super::shape::Shape;
-use super::symbols::{self, Alphabet, EMPTY_FIELD, Mark, UNKNOWN};
+use csp::puzzle::Line;
 
-/// A line of cells: a row of a grid, a whole grid, or a box line.
+use super::alphabet::{
+    Alphabet, EMPTY, Mark, UNKNOWN, is_blank, is_letter, mark, may_be_blank, whole_part,
+};
+use super::shape::Shape;
+
+/// A row of a grid, a whole grid, a box line, or a blank line.
 #[derive(Clone, Debug)]
 pub struct Row {
-    /// The line's number.
     pub number: usize,
-    /// What stands in each cell.
+    /// The line without its notes.
+    pub text: String,
+    pub spans: Vec<Range<usize>>,
     pub marks: Vec<Mark>,
     /// Whether the cells stand apart, so that one may be wider than a character.
     pub spaced: bool,
-    faint: bool,
-    text: String,
-    spans: Vec<Range<usize>>,
 }
 
-/// Whether `character` only sets cells apart.
+pub fn is_bar(character: char) -> bool {
+    matches!(character, '|' | '!' | '¦' | '\u{2500}'..='\u{257f}')
+}
+
 fn is_divider(character: char) -> bool {
     character.is_whitespace() || is_bar(character) || ",;:/\"'[](){}=>".contains(character)
 }
 
-fn is_bar(character: char) -> bool {
-    matches!(character, '|' | '!' | '¦' | '\u{2500}'..='\u{257f}')
+/// Where `part` stands in `text`, of which it is a slice.
+pub fn span(text: &str, part: &str) -> Range<usize> {
+    let start = part.as_ptr().addr() - text.as_ptr().addr();
+    start..start + part.len()
 }
 
-/// Where the stretches of `text` between dividers are.
-pub fn tokens(text: &str) -> impl Iterator<Item = Range<usize>> + Clone {
-    pieces(text, is_divider).filter(|span| !span.is_empty())
+/// The stretches of `text` between dividers.
+pub fn tokens(text: &str) -> impl Iterator<Item = &str> + Clone {
+    text.split(is_divider).filter(|token| !token.is_empty())
 }
 
-fn pieces(
-    text: &str,
-    divides: impl Fn(char) -> bool + Clone,
-) -> impl Iterator<Item = Range<usize>> + Clone {
-    text.split(divides).map(move |piece| {
-        let start = piece.as_ptr().addr() - text.as_ptr().addr();
-        start..start + piece.len()
-    })
+/// `text` without a comment, or the `board =` that a program has before its first bracket.
+pub fn content(text: &str) -> &str {
+    let starts = |&at: &usize| at == 0 || text[..at].ends_with([' ', '\t', '"']);
+    let comment = |sign| text.match_indices(sign).map(|(at, _)| at).find(starts);
+    let end = ["#", "%", "//", "```"].into_iter().filter_map(comment).min().unwrap_or(text.len());
+    let declares = |&at: &usize| text[..at].trim_end().ends_with(['=', ':', '(']);
+    let list = text[..end].match_indices(['[', '{']).map(|(at, _)| at).take(4).find(declares);
+    &text[list.unwrap_or(0)..end]
+}
+
+fn is_word(token: &str) -> bool {
+    let is_letter = |c: char| c.is_alphabetic() && !matches!(c, 'x' | 'X');
+    let is_lettered = token.trim_start_matches(['-', '*', '_', '.', '<']).starts_with(is_letter)
+        || 2 * token.matches(is_letter).count() > token.len();
+    is_lettered && mark(token) != b'.'
 }
 
 impl Row {
-    /// Cuts `text` into cells. `side` is that of the grid being read, if it is known.
-    pub fn cut(number: usize, text: &str, side: Option<usize>) -> Self {
-        let mut tokens: Vec<_> = tokens(text).collect();
-        // Data frames write 7 as 7.0, and NumPy as 7. or 7.000e+00.
-        let is_long = tokens.len() >= 9;
-        let whole_length = |span: &Range<usize>| {
-            let (whole, fraction) = text[span.clone()].split_once('.')?;
-            let is_zero = match fraction.strip_suffix("e+00") {
-                Some(digits) => digits.bytes().all(|digit| digit == b'0'),
-                None => fraction == "0" || fraction.is_empty() && is_long,
-            };
-            (is_zero && whole.parse::<u8>().is_ok()).then_some(whole.len())
-        };
-        let is_number = |span: &Range<usize>| !symbols::is_missing_value(&text[span.clone()]);
-        if tokens.iter().filter(|span| is_number(span)).all(|span| whole_length(span).is_some()) {
-            for span in &mut tokens {
-                span.end = span.start + whole_length(span).unwrap_or(span.len());
-            }
-        }
-        let spaced = Self::new(number, text, tokens, true);
-        if spaced.is_packed(side) {
-            let cells = text.char_indices().filter(|&(_, character)| !is_divider(character));
-            return Self::new(
-                number,
-                text,
-                cells.map(|(at, cell)| at..at + cell.len_utf8()).collect(),
-                false,
-            );
-        }
-        match spaced.fields(side) {
-            Some(fields) => Self::new(number, text, fields, true),
-            None => spaced,
+    /// The cells of a line, or `None` for prose. `side` is that of the grid, if it is known.
+    pub fn read(line: Line, side: Option<usize>) -> Option<Self> {
+        let text = content(line.text);
+        let whole = Self::cut(line.number, text, side);
+        let Some(word) = tokens(text).find(|token| is_word(token)) else { return Some(whole) };
+        let before =
+            text[..span(text, word).start].trim_end_matches([' ', ',', ';', '\t', '(', '"']);
+        let before = Self::cut(line.number, before, side);
+        if side.is_some_and(|side| side > 9 && side == whole.len()) || whole.is_lettered() {
+            Some(whole)
+        } else if !before.is_faint() && side.map_or(before.len() >= 9, |side| side == before.len())
+        {
+            Some(before)
+        } else {
+            whole.is_damaged().then_some(whole)
         }
     }
 
-    fn new(number: usize, text: &str, spans: Vec<Range<usize>>, spaced: bool) -> Self {
-        let marks: Vec<_> = spans.iter().map(|span| symbols::mark(&text[span.clone()])).collect();
-        let draws = |&mark: &Mark| symbols::is_faint(mark) || matches!(mark, b'.' | b'~' | UNKNOWN);
-        let all_dots = !marks.is_empty() && marks.iter().all(|&mark| mark == b'.');
-        let faint = marks.iter().all(draws) && !all_dots && !text.contains(char::is_alphanumeric);
-        Self { number, marks, spaced, faint, text: text.to_owned(), spans }
+    fn cut(number: usize, text: &str, side: Option<usize>) -> Self {
+        let mut cells: Vec<&str> = tokens(text).collect();
+        // In a short row, `12` and `12.` are runs of cells.
+        let is_run = |token: &str| token.len() == 2 || whole_part(token).len() == 2;
+        let is_cell =
+            |token: &&&str| mark(token) != UNKNOWN && (cells.len() >= 6 || !is_run(token));
+        let fields = fields(text, &cells, side);
+        let spaced = fields.is_some() || 2 * cells.iter().filter(is_cell).count() > cells.len();
+        if !spaced {
+            cells = text.matches(|character| !is_divider(character)).collect();
+        }
+        let cells = fields.unwrap_or(cells);
+        let spans = cells.iter().map(|cell| span(text, whole_part(cell))).collect();
+        let marks = cells.iter().map(|cell| mark(cell.trim())).collect();
+        Self { number, text: text.to_owned(), spans, marks, spaced }
     }
 
-    /// Whether the tokens are runs of cells. Pairs such as `12 34` can be either.
-    fn is_packed(&self, side: Option<usize>) -> bool {
-        let length = |cell| if symbols::is_missing_value(cell) { 1 } else { cell.chars().count() };
-        let lengths = || (0..self.len()).map(|cell| length(self.cell(cell)));
-        let runs = lengths().filter(|&length| length > 2).count();
-        if runs > 0 || self.marks.is_empty() || lengths().any(|length| length != 2) {
-            // A few runs among many single cells or empty fields are damaged cells.
-            let cells = self.len().max(self.text.split([',', ';', '\t']).count());
-            return runs > 0 && (runs == self.len() || runs * 4 >= cells);
-        }
-        let numbers = Alphabet::Numbers { padded: false };
-        let fits = |side| Shape::usual(side).is_some() && numbers.spells(side, &self.marks);
-        match side {
-            Some(side) if side == self.len() => false,
-            Some(side) if side == 2 * self.len() => true,
-            _ => !fits(self.len()) && !fits(self.len().isqrt()),
-        }
-    }
-
-    /// The fields of a spreadsheet's or a table's row, if it leaves blank cells empty.
-    fn fields(&self, side: Option<usize>) -> Option<Vec<Range<usize>>> {
-        let delimiter = [',', ';', '\t', '|', '│'].into_iter().find(|&c| self.text.contains(c))?;
-        let zero_is_blank = !self.has_letters() && side.is_none_or(|side| side <= 9);
-        let writes_blanks =
-            |&mark: &Mark| symbols::is_blank(mark) || zero_is_blank && symbols::may_be_blank(mark);
-        if side == Some(self.len()) || self.marks.iter().any(writes_blanks) {
-            return None;
-        }
-        let mut fields = Vec::new();
-        let mut cells = self.spans.iter().peekable();
-        for field in pieces(&self.text, move |c| c == delimiter) {
-            let is_outside = field.start == 0 || field.end == self.text.len();
-            match cells.next_if(|cell| cell.end <= field.end) {
-                Some(cell) => fields.push(cell.clone()),
-                None if is_bar(delimiter) && (is_outside || field.is_empty()) => {}
-                None => fields.push(self.place_in(&field)),
-            }
-            if cells.peek().is_some_and(|cell| cell.end <= field.end) {
-                return None;
-            }
-        }
-        // A delimiter after the last cell does not start another.
-        let spare = |count: usize| match side {
-            Some(side) => (side + 1..=2 * side).contains(&count),
-            None => [4, 9, 16, 25, 81].iter().any(|cells| cells + 1 == count),
-        };
-        while spare(fields.len()) && fields.last().is_some_and(Range::is_empty) {
-            fields.pop();
-        }
-        Some(fields)
-    }
-
-    /// Where a value would stand in an empty field.
-    fn place_in(&self, field: &Range<usize>) -> Range<usize> {
-        let middle = field.start.midpoint(field.end);
-        let is_padded = field.len() > 1 && self.text.as_bytes()[middle] == b' ';
-        if is_padded { middle..middle + 1 } else { field.end..field.end }
-    }
-
-    /// How many cells there are.
     pub fn len(&self) -> usize {
         self.marks.len()
     }
 
-    /// The line without its notes.
-    pub fn text(&self) -> &str {
-        &self.text
-    }
-
-    /// The text of a cell.
-    pub fn cell(&self, index: usize) -> &str {
-        &self.text[self.spans[index].clone()]
-    }
-
-    /// Whether a cell holds a letter that is no blank.
-    fn has_letters(&self) -> bool {
-        self.marks.iter().any(|&mark| mark.is_ascii_alphabetic() && !symbols::may_be_blank(mark))
-    }
-
     /// Whether this could be a box line: it has no value, and is not a row of dots or zeros.
     pub fn is_faint(&self) -> bool {
-        self.faint
+        let is_dots = self.len() > 0 && self.marks.iter().all(|mark| b".?".contains(mark));
+        !is_dots && !self.text.contains(char::is_alphanumeric)
     }
 
-    /// The blank that fills every cell, if one does.
-    pub fn only_mark(&self) -> Option<Mark> {
-        self.marks.first().copied().filter(|first| self.marks.iter().all(|mark| mark == first))
-    }
-
-    /// Whether nothing at all stands in the line's cells.
+    /// Whether this is a spreadsheet's row of empty cells.
     pub fn is_void(&self) -> bool {
-        self.only_mark() == Some(EMPTY_FIELD)
+        self.len() > 0 && self.marks.iter().all(|&mark| mark == EMPTY)
     }
 
-    /// How many cells stand before the first bar between two of them.
-    pub fn cells_before_bar(&self) -> Option<usize> {
-        let barred = |pair: &[Range<usize>]| self.text[pair[0].end..pair[1].start].contains(is_bar);
-        self.spans.windows(2).position(barred).map(|last| last + 1)
+    /// Whether a line with letters in it is a row of a large grid, or a whole one, and not prose.
+    fn is_lettered(&self) -> bool {
+        let mut values: Vec<_> = self.marks.iter().filter(|&&mark| !may_be_blank(mark)).collect();
+        let (written, group) = (values.len(), tokens(&self.text).next().map(str::len));
+        let has = |test: fn(&u8) -> bool| values.iter().any(|mark| test(mark));
+        let is_regular = !(has(u8::is_ascii_lowercase) && has(u8::is_ascii_uppercase))
+            && tokens(&self.text).all(|token| Some(token.len()) == group);
+        let spells =
+            |side| Alphabet::of(side, &self.marks, self.spaced).values(side, &self.marks).is_ok();
+        values.sort_unstable();
+        values.dedup();
+        is_regular
+            && match (Shape::usual(self.len()), Shape::with_cells(self.len())) {
+                // One value twice is a clash, which is the puzzle's business; words repeat many.
+                (Some(_), _) if self.len() > 9 => {
+                    written - values.len() <= 1 && (written < self.len() || spells(self.len()))
+                }
+                (_, whole) => whole.is_some_and(|shape| shape.side() > 9 && spells(shape.side())),
+            }
     }
 
-    /// Appends the line to `out` with `values` in its cells, keeping columns aligned where it can.
-    pub fn write(&self, values: &[i64], alphabet: Alphabet, out: &mut String) {
-        let mut written = 0;
-        for (span, &value) in self.spans.iter().zip(values) {
-            let symbol = alphabet.symbol(value as u8);
-            let gap = &self.text[written..span.start];
-            let room = self.text[span.clone()].chars().count();
-            let overflows =
-                symbol.len() > room && (gap.ends_with("  ") || written == 0 && gap == " ");
-            out.push_str(&gap[..gap.len() - usize::from(overflows)]);
-            out.extend(std::iter::repeat_n(' ', room.saturating_sub(symbol.len())));
-            out.push_str(&symbol);
-            written = span.end;
-        }
-        out.push_str(self.text[written..].trim_end());
+    /// Whether the line would be cells with some values among them, but for one wrong symbol.
+    fn is_damaged(&self) -> bool {
+        let mut wrong = self.marks.iter().filter(|&mark| is_letter(mark) || *mark == UNKNOWN);
+        let (first, values) = (wrong.next(), self.marks.iter().filter(|it| it.is_ascii_digit()));
+        let may_repeat = first != Some(&UNKNOWN);
+        self.len() >= 9
+            && values.count() >= 2
+            && wrong.all(|mark| may_repeat && Some(mark) == first)
     }
+}
+
+/// The fields of a spreadsheet's or a table's row, if it leaves blank cells empty.
+fn fields<'a>(text: &'a str, cells: &[&str], side: Option<usize>) -> Option<Vec<&'a str>> {
+    let delimiter = [',', ';', '\t', '|', '│'].into_iter().find(|&it| text.contains(it))?;
+    let marks: Vec<_> = cells.iter().map(|cell| mark(cell)).collect();
+    let is_written =
+        if marks.iter().any(is_letter) || side > Some(9) { is_blank } else { may_be_blank };
+    let inner = if is_bar(delimiter) { text.trim() } else { text };
+    let all = inner.split(delimiter).filter(|field| !(is_bar(delimiter) && field.is_empty()));
+    let field = |field: &'a str| match (tokens(field).next(), tokens(field).nth(1)) {
+        (None, _) => Some(
+            field
+                .get(field.len() / 2..=field.len() / 2)
+                .filter(|&it| it == " ")
+                .unwrap_or(&field[..0]),
+        ),
+        (cell, second) => cell.filter(|_| second.is_none()),
+    };
+    let mut fields: Vec<_> = all.map(field).collect::<Option<_>>()?;
+    // A delimiter after the last cell does not start another.
+    let is_spare =
+        |count: usize| side.map_or([5, 10, 17, 26, 82].contains(&count), |side| count > side);
+    while is_spare(fields.len()) && fields.pop_if(|field| field.trim().is_empty()).is_some() {}
+    let is_runs = !marks.is_empty() && marks.iter().all(|&mark| mark == UNKNOWN);
+    (fields.len() > cells.len() && !is_runs && !marks.into_iter().any(is_written)).then_some(fields)
 }

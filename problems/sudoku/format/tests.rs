@@ -104,6 +104,15 @@ fn a_puzzle_on_one_line_is_found_among_other_columns() {
         format!("Puzzle 1: {PUZZLE}:1:{solution}\n{}\nend", "-".repeat(80)),
         format!("{} {}", &PUZZLE[..40], &PUZZLE[40..]),
         listed.join(","),
+        format!(
+            "2024-01-15\n[\n  {}\n]",
+            nested
+                .join(",\n")
+                .replace(' ', "\n ")
+                .replace('[', "[\n ")
+                .replace("\n 0,", "\n null,")
+                .replace(']', "\n]")
+        ),
         format!("[{}]", nested.join(",")),
         format!("[\n{}\n]", nested.join(",\n")),
     ] {
@@ -116,6 +125,14 @@ fn sixteen_cells_are_a_small_puzzle_unless_the_next_lines_say_otherwise() {
     assert_eq!(cells(&"1...".repeat(4))[0].len(), 16);
     assert_eq!(cells(&"1.....2..3.....4\n".repeat(40)).len(), 40);
     assert_eq!(cells(&"................\n".repeat(16)), [[0; 256]]);
+    assert!(error(&"1.....2..3.....4\n".repeat(16)).contains("--size 4 or --size 16"));
+    assert_eq!(cells(&"1.....1..3.....4\n".repeat(16)).len(), 16);
+}
+
+#[test]
+fn a_row_that_looks_like_numbers_is_still_cells() {
+    assert_eq!(cells(&"94.|6..|13.\n".repeat(9))[0][..9], [9, 4, 0, 6, 0, 0, 1, 3, 0]);
+    assert_eq!(cells("--|--\n4-|--\n\n--|--\n--|--")[0][4], 4);
 }
 
 #[test]
@@ -247,9 +264,7 @@ fn a_letter_for_every_blank_is_an_error_and_not_prose() {
 }
 
 #[test]
-fn a_list_of_strings_gives_every_puzzle_and_other_lines_warn() {
+fn a_line_gives_every_puzzle_that_it_holds() {
     assert_eq!(cells(&format!("{:?}", [PUZZLE; 300])), vec![cells(PUZZLE).remove(0); 300]);
-    let mut input = Input::from_text(format!("{PUZZLE} {PUZZLE}"));
-    Reader::new(None, None).next_grid(&mut input).unwrap();
-    assert_eq!(input.take_warnings(), ["line 1: only the line's first puzzle is read"]);
+    assert_eq!(cells(&format!("{PUZZLE} {PUZZLE}")).len(), 2);
 }
