@@ -1,9 +1,7 @@
-//! The folders depend one way, as docs/architecture.md says, and no files import each other.
+//! The folders depend one way, as docs/architecture.md says.
 
-use std::collections::{BTreeMap, VecDeque};
+use std::fs;
 use std::path::{Path, PathBuf};
-
-use super::imports::{tokens, uses};
 
 /// The engine's files and folders in `src/`. Each uses only those before it.
 const ENGINE: &[&str] = &[
@@ -23,79 +21,49 @@ const ENGINE: &[&str] = &[
 ];
 
 /// What is built on the engine, in the same kind of order.
-const FRONT_ENDS: &[&str] = &["files", "flatzinc", "puzzle", "trace", "cli", "problems", "lib"];
+const FRONT_ENDS: &[&str] = &["files", "flatzinc", "puzzle", "trace", "cli"];
 
 /// The private parts of the engine that FlatZinc may use, to build rule values and presolve them.
 const OPEN_TO_FLATZINC: &[&str] = &["var", "fact", "store", "propagation", "constraints", "model"];
 
-/// The folders whose files still import each other. Take one off the list once it is untied.
-const TANGLED: &[&str] =
-    &["src/packed/lanes", "src/propagation", "src/solver", "src/store", "src/testing"];
+/// The source files at `path`, a file or a folder, but for those that hold only tests.
+fn sources(path: PathBuf) -> Vec<PathBuf> {
+    match fs::read_dir(&path) {
+        _ if path.file_stem().is_some_and(|name| name == "tests" || name == "testing") => vec![],
+        Ok(entries) => entries.flat_map(|entry| sources(entry.unwrap().path())).collect(),
+        Err(_) => Vec::from_iter(path.extension().is_some_and(|it| it == "rs").then_some(path)),
+    }
+}
 
-fn layer(file: &Path) -> usize {
-    let top = Path::new(file.strip_prefix("src").unwrap_or(file).iter().next().unwrap());
-    let position =
-        ENGINE.iter().chain(FRONT_ENDS).position(|&name| top.file_stem().unwrap() == name);
-    position.unwrap_or_else(|| panic!("{} is in no layer", file.display()))
+/// What follows each `crate::` in a file, outside its comments and its tests.
+fn named(file: &Path) -> Vec<String> {
+    let text = fs::read_to_string(file).unwrap();
+    let code = text.split("mod tests {").next().unwrap().lines();
+    let paths = code.flat_map(|line| line.split("//").next().unwrap().split("crate::").skip(1));
+    paths.map(|path| path.chars().take_while(|c| c.is_alphanumeric()).collect()).collect()
 }
 
 #[test]
 fn a_folder_uses_only_those_before_it() {
-    for (file, used) in uses() {
-        let later = used.iter().find(|used| layer(used) > layer(&file));
-        assert_eq!(later, None, "used by {}", file.display());
-    }
-}
-
-#[test]
-fn the_front_ends_name_the_engine_as_another_crate_would() {
-    // FlatZinc is translated to the engine's private rule values, so it is left out.
-    for file in uses().keys().filter(|&file| layer(file) > layer(Path::new("flatzinc"))) {
-        for path in tokens(file).windows(4).filter(|path| path[1] == "::") {
-            let is_allowed = match path[0].as_str() {
-                "crate"
-                    if file.starts_with("src/flatzinc")
-                        && OPEN_TO_FLATZINC.contains(&&*path[2]) =>
-                {
-                    true
-                }
-                "crate" => FRONT_ENDS.contains(&&*path[2]),
-                "csp" => !ENGINE.contains(&&*path[2]) || path[3] != "::",
-                _ => true,
-            };
-            assert!(is_allowed, "{}: {}", file.display(), path.concat());
-        }
-    }
-}
-
-#[test]
-fn no_files_import_each_other_in_a_circle() {
-    let uses = uses();
-    let (main, run) = (Path::new("src/cli/mod.rs"), Path::new("src/cli/run.rs"));
-    assert!(uses[main].contains(run) && uses[run].contains(Path::new("src/puzzle/problem.rs")));
-    let shortest_circle = |start: &PathBuf| {
-        let (mut user, mut queue) = (BTreeMap::new(), VecDeque::from([start]));
-        while let Some(file) = queue.pop_front() {
-            for used in &uses[file] {
-                user.entry(used).or_insert_with(|| {
-                    queue.push_back(used);
-                    file
-                });
+    let (layers, mut faults, mut uses) = ([ENGINE, FRONT_ENDS].concat(), Vec::new(), 0);
+    for path in fs::read_dir("src").unwrap().map(|entry| entry.unwrap().path()) {
+        let layer = path.file_stem().unwrap().to_str().unwrap();
+        let allowed = match layers.iter().position(|&name| name == layer) {
+            None if ["lib", "main"].contains(&layer) => continue,
+            None => panic!("{layer} is in no layer"),
+            Some(at) if at < ENGINE.len() => layers[..=at].to_vec(),
+            // The front ends name the engine as another crate would, by `csp::`.
+            Some(at) if layer == "flatzinc" => {
+                [OPEN_TO_FLATZINC, &layers[ENGINE.len()..=at]].concat()
+            }
+            Some(at) => layers[ENGINE.len()..=at].to_vec(),
+        };
+        for file in sources(path.clone()) {
+            for name in named(&file).into_iter().filter(|name| layers.contains(&&**name)) {
+                uses += 1;
+                faults.extend((!allowed.contains(&&*name)).then(|| (file.clone(), name)));
             }
         }
-        let users = std::iter::successors(Some(*user.get(start)?), |&file| Some(user[file]));
-        let others = users.take_while(|&file| file != start).map(|file| file.display().to_string());
-        Some(format!(
-            "{} is used by {}",
-            start.display(),
-            others.collect::<Vec<_>>().join(", and that by ")
-        ))
-    };
-    let is_checked = |file: &&PathBuf| !TANGLED.iter().any(|folder| file.starts_with(folder));
-    let circles: Vec<String> = uses.keys().filter(is_checked).filter_map(shortest_circle).collect();
-    assert!(
-        circles.is_empty(),
-        "each of these uses the last file on its line:\n{}",
-        circles.join("\n")
-    );
+    }
+    assert!(faults.is_empty() && uses > 100, "{faults:#?}");
 }

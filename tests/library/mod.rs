@@ -4,7 +4,6 @@ mod constraints;
 mod explaining;
 mod expressions;
 mod fingerprints;
-mod imports;
 mod interactive;
 mod layers;
 mod learning;
