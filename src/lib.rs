@@ -146,7 +146,7 @@ pub mod cli;
 mod constraints;
 mod error;
 mod fact;
-#[cfg(feature = "cli")]
+#[cfg(feature = "flatzinc")]
 mod files;
 #[cfg(feature = "flatzinc")]
 pub mod flatzinc;

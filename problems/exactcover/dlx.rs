@@ -128,6 +128,10 @@ impl Names {
         match colour {
             None => Ok((item, None)),
             Some("") => Err(line.expected("a colour after the colon", word)),
+            // Two colours in another encoding might both read as this.
+            Some(colour) if colour.contains(char::REPLACEMENT_CHARACTER) => {
+                Err(line.expected("a colour in UTF-8", word))
+            }
             Some(_) if item < self.primary => {
                 Err(line.expected("a primary item without a colour", word))
             }

@@ -56,14 +56,13 @@ impl OpenInput {
     }
 
     fn standard_input() -> Result<Self, Failure> {
-        let typed = io::stdin().is_terminal();
-        if typed {
+        let input = if io::stdin().is_terminal() {
             output::note("reading standard input (Ctrl-D ends it; --example runs an example)");
-        }
-        Self::named(
-            "standard input".to_owned(),
-            Input::new(io::stdin()).map(|input| input.typed(typed)),
-        )
+            Input::typed()
+        } else {
+            Input::new(io::stdin())
+        };
+        Self::named("standard input".to_owned(), input)
     }
 
     fn named(name: String, input: io::Result<Input>) -> Result<Self, Failure> {

@@ -12,7 +12,7 @@ use std::path::{self, Path, PathBuf};
 
 use same_file::Handle;
 
-use super::text::text_of;
+use super::text::read_text;
 
 /// How many bytes of a file show its kind.
 const HEAD_SIZE: u64 = 1 << 16;
@@ -128,9 +128,7 @@ fn is_standard_output(path: &Path) -> bool {
 
 /// It is opened for writing too, since a rename would pass over a file's being read-only.
 fn head(path: &Path) -> io::Result<String> {
-    let mut bytes = Vec::new();
-    File::options().read(true).write(true).open(path)?.take(HEAD_SIZE).read_to_end(&mut bytes)?;
-    Ok(text_of(&bytes))
+    read_text(File::options().read(true).write(true).open(path)?.take(HEAD_SIZE), 0)
 }
 
 /// The name is a hash of the target's, which may itself be as long as a name can be.

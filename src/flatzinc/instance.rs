@@ -5,9 +5,10 @@ use std::fmt::{self, Display};
 use csp::{CancelToken, Solution, Solver, Status};
 
 use super::overflow::Overflow;
-use super::read::{decode, read};
+use super::read::read;
 use super::translate::{Sense, Translation, translate};
 use super::unbounded::is_unbounded;
+use crate::files::read_text;
 
 /// Why a search that has ended may have proved nothing.
 pub(super) const OUT_OF_BITS: &str = "the search covers integers of up to 64 bits, and this model may have solutions with \
@@ -23,7 +24,7 @@ const UNBOUNDED: &str = "the objective is unbounded";
 /// # Ok::<(), csp::flatzinc::Refusal>(())
 /// ```
 pub fn solve(source: impl Into<Vec<u8>>) -> Result<Option<String>, Refusal> {
-    let instance = Instance::load(&decode(source.into()), false, &CancelToken::new(), &|_| {})?;
+    let instance = Instance::load(&text_of(source.into())?, false, &CancelToken::new(), &|_| {})?;
     if instance.is_unbounded {
         return Err(Refusal(UNBOUNDED.to_owned()));
     }
@@ -56,10 +57,14 @@ pub struct Instance {
     pub(super) objective_denominator: Option<i64>,
 }
 
+fn text_of(bytes: Vec<u8>) -> Result<String, Refusal> {
+    read_text(&bytes[..], bytes.len()).map_err(|error| Refusal(error.to_string()))
+}
+
 impl Instance {
     /// Reads FlatZinc as text or as JSON, in UTF-8 or UTF-16.
     pub fn read(source: impl Into<Vec<u8>>) -> Result<Self, Refusal> {
-        Self::load(&decode(source.into()), true, &CancelToken::new(), &|_| {})
+        Self::load(&text_of(source.into())?, true, &CancelToken::new(), &|_| {})
     }
 
     /// `is_listing` says that more than one solution may be wanted. `log` is told of each step.

@@ -17,7 +17,8 @@ use super::error::quote;
 use super::instance::{Instance, OUT_OF_BITS};
 use super::printer::{Ending, Printer};
 use super::program::spell_float;
-use super::read::{LARGEST_FILE, TOO_LARGE, decode};
+use super::read::{LARGEST_FILE, TOO_LARGE};
+use crate::files::read_text;
 
 const REFUSED: u8 = 2;
 /// How many ignored annotations the warning names.
@@ -133,10 +134,8 @@ impl FznArgs {
         if length > LARGEST_FILE {
             return too_large();
         }
-        let mut bytes = Vec::new();
-        bytes.try_reserve_exact(length as usize)?;
-        input.take(LARGEST_FILE + 1).read_to_end(&mut bytes)?;
-        if bytes.len() as u64 > LARGEST_FILE { too_large() } else { Ok(decode(bytes)) }
+        let text = read_text(input.take(LARGEST_FILE + 1), length as usize)?;
+        if text.len() as u64 > LARGEST_FILE { too_large() } else { Ok(text) }
     }
 
     fn threads(&self) -> usize {

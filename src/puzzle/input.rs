@@ -1,19 +1,22 @@
 //! A puzzle's input as numbered lines, read in constant memory.
 //!
-//! UTF-8, UTF-16 and Latin-1, with or without a byte order mark, and lines that end in LF, CRLF or
-//! CR all read the same.
+//! UTF-8, UTF-16 with its byte order mark, and lines that end in LF, CRLF or CR all read the same.
 
 use std::fmt::Display;
 use std::io::{self, BufRead, BufReader, Cursor, Read};
 use std::ops::RangeInclusive;
 
-use super::decode::{self, Bytes};
 use super::{InputError, Line, digest};
+use crate::files::decoded;
+
+/// Valid UTF-8.
+type Bytes = BufReader<Box<dyn Read + Send>>;
 
 /// The longest line, in bytes.
 const LINE_LIMIT: usize = 16 << 20;
 /// How many warnings are passed on; a file can earn one on every line.
 const WARNING_LIMIT: usize = 10;
+const NOT_TEXT: &str = "expected UTF-8 or UTF-16 with a byte order mark, found binary data";
 /// What MS-DOS programs wrote at the end of a file.
 const END_OF_FILE_MARK: char = '\x1a';
 
@@ -37,12 +40,15 @@ pub struct Input {
 impl Input {
     /// Reads from `source`, whose first bytes tell its encoding.
     pub fn new(source: impl Read + Send + 'static) -> io::Result<Self> {
-        decode::without_utf16(Box::new(source)).map(Self::from_bytes)
+        let mut input = Self::from_bytes(BufReader::new(Box::new(decoded(source))));
+        input.bytes.fill_buf()?;
+        Ok(input)
     }
 
-    /// Says whether a person is typing this input at a terminal.
-    pub(crate) fn typed(self, typed: bool) -> Self {
-        Self { typed, ..self }
+    /// Reads what a person types at a terminal.
+    pub(crate) fn typed() -> io::Result<Self> {
+        // The decoder would wait for three bytes that might be this mark, and `8` and Enter are two.
+        Ok(Self { typed: true, ..Self::new("\u{feff}".as_bytes().chain(io::stdin()))? })
     }
 
     /// Reads from `text`.
@@ -168,7 +174,10 @@ impl Input {
         if found {
             self.number += 1;
             self.text.clear();
-            decode::append_plain(&self.raw, &mut self.text);
+            match str::from_utf8(&self.raw).map_err(InputError::new)? {
+                line if line.is_ascii() => self.text.push_str(line),
+                line => self.text.extend(line.chars().filter_map(plain)),
+            }
             let text = self.last_line().text;
             if !text.is_empty() {
                 self.digest = digest(self.digest, text);
@@ -198,7 +207,7 @@ impl Input {
             self.raw.extend_from_slice(&available[..length]);
             self.bytes.consume(length + usize::from(ending.is_some()));
             match ending {
-                Some(0) => return Err(io::Error::other("expected text, found binary data")),
+                Some(0) => return Err(io::Error::other(NOT_TEXT)),
                 Some(ending) => {
                     self.after_carriage_return = ending == b'\r';
                     return Ok(true);
@@ -207,6 +216,19 @@ impl Input {
             }
         }
         Ok(!self.raw.is_empty())
+    }
+}
+
+/// The character that a look-alike from a word processor or a web page stands for, if any.
+fn plain(character: char) -> Option<char> {
+    const FULL_WIDTH_OFFSET: u32 = 0xfee0;
+    match character {
+        '\u{feff}' | '\u{200b}' | '\u{200e}' | '\u{200f}' | '\u{2060}' => None,
+        '\u{2010}'..='\u{2015}' | '\u{2212}' => Some('-'),
+        '\u{201c}' | '\u{201d}' => Some('"'),
+        '\u{ff01}'..='\u{ff5e}' => char::from_u32(u32::from(character) - FULL_WIDTH_OFFSET),
+        _ if character.is_whitespace() && !character.is_ascii() => Some(' '),
+        _ => Some(character),
     }
 }
 
@@ -225,24 +247,21 @@ mod tests {
 
     #[test]
     fn encodings_and_line_endings_read_the_same() {
-        for mark in ["", "\u{feff}"] {
-            for ending in ["\n", "\r\n", "\r"] {
-                let text = format!("{mark}a é{ending}{ending}\u{a0}８ 𝄞 {ending}z");
-                let little = text.encode_utf16().flat_map(u16::to_le_bytes).collect();
-                let big = text.encode_utf16().flat_map(u16::to_be_bytes).collect();
-                for bytes in [little, big, text.into_bytes()] {
-                    assert_eq!(lines(bytes).unwrap(), ["a é", "", "8 𝄞", "z"]);
-                }
+        for ending in ["\n", "\r\n", "\r"] {
+            let text = format!("\u{feff}a é{ending}{ending}\u{a0}８ 𝄞 {ending}z");
+            let little = text.encode_utf16().flat_map(u16::to_le_bytes).collect();
+            let big = text.encode_utf16().flat_map(u16::to_be_bytes).collect();
+            for bytes in [little, big, text[3..].into(), text.into_bytes()] {
+                assert_eq!(lines(bytes).unwrap(), ["a é", "", "8 𝄞", "z"]);
             }
         }
-        assert_eq!(lines(b"caf\xe9\n".to_vec()).unwrap(), ["café"]);
-        assert_eq!(lines(b"a\0\n\x001\x002".to_vec()).unwrap(), ["a", "1\u{fffd}"]);
+        assert_eq!(lines(b"caf\xe9\n".to_vec()).unwrap(), ["caf\u{fffd}"]);
     }
 
     #[test]
     fn what_is_not_text_is_refused_with_its_line() {
         let error = |bytes: &[u8]| lines(bytes.to_vec()).unwrap_err().to_string();
-        assert_eq!(error(b"ab\nc\0d"), "line 2: expected text, found binary data");
+        assert_eq!(error(b"ab\nc\0d"), format!("line 2: {NOT_TEXT}"));
         assert_eq!(error(&vec![b'1'; LINE_LIMIT + 1]), "line 1: a line may be at most 16 MiB long");
     }
 

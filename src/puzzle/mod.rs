@@ -9,7 +9,6 @@
 //! ```
 
 mod board;
-mod decode;
 mod diagram;
 mod error;
 mod input;

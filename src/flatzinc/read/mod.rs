@@ -18,13 +18,6 @@ use super::program::Program;
 pub const LARGEST_FILE: u64 = u32::MAX as u64;
 pub const TOO_LARGE: &str = "this FlatZinc file is larger than the limit of 4 GiB";
 
-/// The text in `bytes`, which are UTF-8 or, after a byte order mark, UTF-16. What is neither becomes
-/// U+FFFD, which is refused anywhere but in a comment or a string.
-pub fn decode(bytes: Vec<u8>) -> String {
-    String::from_utf8(bytes)
-        .unwrap_or_else(|error| encoding_rs::UTF_8.decode(error.as_bytes()).0.into_owned())
-}
-
 /// Reads either format; JSON is told by its opening brace.
 pub fn read(source: &str) -> Result<Program<'_>> {
     if source.len() as u64 > LARGEST_FILE {

@@ -44,7 +44,8 @@ fn assert_spellings_agree(arguments: &str, text: &str, title: &str) {
     for spelling in spellings {
         assert_eq!(run(arguments, &spelling).answer(), clean, "{spelling}");
     }
-    let wide: Vec<u8> = text.encode_utf16().flat_map(u16::to_le_bytes).collect();
+    let wide: Vec<u8> =
+        format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect();
     assert_eq!(words(&format!("run {arguments} --threads 1")).stdin(wide).run().answer(), clean);
 }
 
