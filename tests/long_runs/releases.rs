@@ -60,6 +60,17 @@ fn a_tour_whose_zeros_were_no_roads_resumes_only_as_that() {
     assert!(folder.run(&format!("{command} --zero-is no-road")).answer().starts_with("length 20"));
 }
 
+#[test]
+fn a_checkpoint_of_a_latin_1_file_resumes() {
+    let folder = Folder::new();
+    folder.write("graph", b"c St\xe4dte\np edge 3 2\ne 1 2\ne 2 3\n");
+    folder.write("other", b"c St\xe4dte\np edge 3 1\ne 1 2\n");
+    folder.write("saved", include_str!("fixtures/latin1.checkpoint"));
+    let command = |file| format!("run coloring @{file} --colors 3 --count --checkpoint @saved");
+    folder.assert_refused(&command("other"), &["another"]);
+    assert_eq!(folder.run(&command("graph")).answer(), "12\n");
+}
+
 /// The stored parts of a question: one that was paused, and any others finished.
 fn parts_by_position(name: &str) -> Vec<Work> {
     let mut sections = include_str!("fixtures/positions.work").split("# ");

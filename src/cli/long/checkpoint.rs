@@ -9,7 +9,6 @@ use csp::Work;
 
 use super::document::{Document, DocumentKind};
 use super::lock::Lock;
-use super::subject::Subject;
 use crate::cli::failure::Failure;
 use crate::cli::output;
 use crate::files::{Kind, Output, resolved};
@@ -41,7 +40,7 @@ pub type Saved = (Document, Work);
 
 impl Checkpoint {
     /// Takes the file for this process, and reads it unless it is missing or empty.
-    pub fn open(given: &Path, subject: &Subject) -> Result<(Self, Option<Saved>), Failure> {
+    pub fn open(given: &Path) -> Result<(Self, Option<Saved>), Failure> {
         let [lock, path] = checkpoint_files(given);
         if fs::metadata(&path).is_ok_and(|found| !found.is_file()) {
             return Err(refusal(given, "it is not a regular file"));
@@ -49,7 +48,7 @@ impl Checkpoint {
         let lock = Lock::take(lock)
             .map_err(|error| Failure::Other(format!("cannot write {}: {error}", given.display())))?
             .ok_or_else(|| refusal(given, "another process is using it"))?;
-        let saved = read(&path, subject).map_err(|why| refusal(given, why))?;
+        let saved = read(&path).map_err(|why| refusal(given, why))?;
         let file = Output::new(given, CHECKPOINT)?;
         file.remove_stale_draft();
         Ok((Self { file, _lock: lock, is_behind: false }, saved))
@@ -86,21 +85,16 @@ impl Checkpoint {
     }
 }
 
-fn read(path: &Path, subject: &Subject) -> Result<Option<Saved>, String> {
+fn read(path: &Path) -> Result<Option<Saved>, String> {
     let mut documents = match File::open(path) {
         Ok(file) => Document::read_all(DocumentKind::Checkpoint, file)?,
         Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(None),
         Err(error) => return Err(error.to_string()),
     };
-    let Some((saved, work)) = documents.pop() else { return Ok(None) };
-    if !documents.is_empty() {
+    if documents.len() > 1 {
         return Err("it is damaged: it holds several checkpoints".to_owned());
     }
-    saved.subject.check_same_question(subject)?;
-    if saved.subject.shard != subject.shard {
-        return Err(format!("it is for shard {}, not {}", saved.subject.shard, subject.shard));
-    }
-    Ok(Some((saved, work)))
+    Ok(documents.pop())
 }
 
 fn refusal(path: &Path, why: impl Display) -> Failure {

@@ -1,5 +1,19 @@
-//! The JSON of checkpoints and shard results. `docs/long-runs.md` describes it. Every later release
-//! must read it, so a change to what the checksum covers takes a new version and keeps this reader.
+//! The JSON of checkpoints and shard results. Every later release must read it, so a change to what
+//! the checksum covers takes a new version and keeps this reader.
+//!
+//! Both are the same object, a checkpoint indented and a result on one line; any layout is read.
+//!
+//! | field | meaning |
+//! |---|---|
+//! | `type`, `version` | `"checkpoint"` or `"shard"`, and 1 |
+//! | `about` | the [`Subject`]; without `--shard`, shard 0 of 1 |
+//! | `finished`, `done` | whether this shard is finished, and a guess at how much of it is, from 0 to 1 |
+//! | `count` | the solutions so far, rounded down in a shard: only merging adds them up exactly |
+//! | `objective` | that of the best solution so far, times ten to the power `about.decimals`, or null |
+//! | `best` | in a shard result, the best solution as `values` and as `text`; otherwise null |
+//! | `stats` | as in a result line, summed over all the runs that led here |
+//! | `work` | the lines of the library's [`Work`] |
+//! | `checksum` | of the values of the other fields |
 
 use std::fmt::Write;
 use std::io::Read;

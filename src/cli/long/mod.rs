@@ -7,7 +7,7 @@ mod merge;
 mod older;
 mod subject;
 
-use csp::{Goal, Outcome, Solution, Status, Work};
+use csp::{Outcome, Solution, Status, Work};
 
 pub use self::checkpoint::checkpoint_files;
 pub use self::merge::MergeArgs;
@@ -31,11 +31,15 @@ pub fn answer(
     origin: Origin,
 ) -> Result<(), Failure> {
     let flags = &report.session.flags.long;
-    let subject = Subject::new(origin, report)?;
+    let mut subject = Subject::new(origin, report)?;
     let (mut checkpoint, saved) = match &flags.checkpoint {
-        Some(path) => Checkpoint::open(path, &subject).map(|(file, saved)| (Some(file), saved))?,
+        Some(path) => Checkpoint::open(path).map(|(file, saved)| (Some(file), saved))?,
         None => (None, None),
     };
+    if let (Some(checkpoint), Some((saved, _))) = (&checkpoint, &saved) {
+        older::adopt_input(&saved.subject, &mut subject, &mut compiled.solver);
+        saved.subject.check_same_shard(&subject).map_err(|why| checkpoint.refusal(why))?;
+    }
     let Some((mut work, earlier)) = begin(compiled, report, &subject, checkpoint.as_ref(), saved)?
     else {
         return report.result(&Summary::not_started(), None);
@@ -94,8 +98,9 @@ fn begin(
         }
         saved => saved.map(|(_, work)| work),
     };
-    let goal = if subject.optimizes { Goal::Optimize } else { Goal::Count };
-    let Some(mut parts) = compiled.solver.split(goal, subject.shards)? else { return Ok(None) };
+    let Some(mut parts) = compiled.solver.split(subject.goal(), subject.shards)? else {
+        return Ok(None);
+    };
     let (work, stats) = (parts.swap_remove(subject.shard), Summary::not_started().stats);
     if let Some(rounded) = rounded {
         // It is replaced by the first save, which has its solution or a better one.

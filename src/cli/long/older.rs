@@ -1,16 +1,25 @@
 //! What is needed only to open the checkpoints of earlier releases.
 
-use csp::Work;
+use csp::{Solver, Work};
 
+use super::subject::Subject;
 use crate::cli::compiled::Compiled;
 use crate::cli::failure::Failure;
 use crate::cli::output;
 use crate::cli::report::Report;
 
-/// Whether a problem's option is left out of the digest of its input. A tour that needs this one
-/// was stored without it, and the model's fingerprint tells the two readings apart.
-pub fn ignores(option: &str) -> bool {
-    option == "zero_is"
+/// Takes the digest of an older checkpoint's input for this one's, where the model's fingerprint is
+/// check enough. The same file may have another digest now, since Latin-1 is no longer guessed, or
+/// may have needed an option or an edit to say what was assumed then.
+pub fn adopt_input(saved: &Subject, subject: &mut Subject, solver: &mut Solver) {
+    let may_be_same = saved.decimals.is_none() && subject.decimals() == 0;
+    let has_no_code = |parts: Vec<Work>| !parts[0].to_string().contains("\ncode ");
+    if may_be_same
+        && (saved.problem == subject.problem && saved.input != subject.input)
+        && solver.split(subject.goal(), 1).ok().flatten().is_some_and(has_no_code)
+    {
+        (subject.input, subject.decimals) = (saved.input.clone(), None);
+    }
 }
 
 /// A solver that starts from the best solution of work whose objective was rounded. What that work

@@ -1,13 +1,14 @@
 //! What a checkpoint or a shard result is about.
 //!
-//! The work has a fingerprint of its model, but that cannot see inside closures and a puzzle's own
-//! propagators. The problem's name, input and options decide those.
+//! The work has a fingerprint of its model, but that cannot see inside large closures and a puzzle's
+//! own propagators. The problem's name, input and options decide those. The input's digest ignores
+//! its encoding, its line ends, blank lines, white space around a line, and the file's name.
 
 use clap::Command;
 use clap::parser::ValueSource;
+use csp::Goal;
 use serde::{Deserialize, Serialize};
 
-use super::older;
 use crate::cli::failure::Failure;
 use crate::cli::invocation::Invocation;
 use crate::cli::report::Report;
@@ -53,6 +54,19 @@ impl Subject {
         })
     }
 
+    /// Checks that this is the same shard of the same question as `other`.
+    pub fn check_same_shard(&self, other: &Self) -> Result<(), String> {
+        self.check_same_question(other)?;
+        if self.shard != other.shard {
+            return Err(format!("it is for shard {}, not {}", self.shard, other.shard));
+        }
+        Ok(())
+    }
+
+    pub fn goal(&self) -> Goal {
+        if self.optimizes { Goal::Optimize } else { Goal::Count }
+    }
+
     /// Checks that this is a shard of the same question as `other`, cut into as many shards.
     pub fn check_same_question(&self, other: &Self) -> Result<(), String> {
         if self.problem != other.problem {
@@ -85,7 +99,7 @@ impl Origin {
         let mut options = Vec::new();
         for option in own.get_arguments() {
             let id = option.get_id().as_str();
-            if given.value_source(id) == Some(ValueSource::CommandLine) && !older::ignores(id) {
+            if given.value_source(id) == Some(ValueSource::CommandLine) {
                 let name = option.get_long().unwrap_or(id);
                 let values = given.get_raw(id).into_iter().flatten();
                 options.extend(values.map(|value| format!("{name}={}", value.display())));

@@ -1,7 +1,9 @@
 //! Resumes work that knows the values of typed variables over integers by their positions.
 //!
 //! Such work is translated for the search and back again for the caller, so it keeps its
-//! fingerprint and still merges with the other parts of its split.
+//! fingerprint and still merges with the other parts of its split. It is refused where the positions
+//! changed its answer: if a sum, an order, a table, an objective or a user's propagator could read
+//! them, or if it counts classes and a list is not ascending.
 
 use std::collections::{BTreeMap, HashMap};
 

@@ -1,5 +1,25 @@
-//! Work as lines of words. `docs/long-runs.md` describes the format. Every later release must read
-//! it, so a change takes a new version and keeps this reader.
+//! Work as lines of words. Every later release must read it, so a change takes a new version and
+//! keeps this reader.
+//!
+//! A fact is one word such as `x3=5`, `x3!=5`, `x3<=5` or `x3>=5`, where the model's variables count
+//! from 1 in the order they were made. Work never names a variable that a rule has made for itself,
+//! so it means the same under any heuristics.
+//!
+//! | Line | Meaning |
+//! |---|---|
+//! | `csp-work 1` | the version |
+//! | `count F` or `optimize F` | the goal, and the question's fingerprint |
+//! | `split N F I...` | the number of parts, the split's fingerprint, and the parts held |
+//! | `code F` | the fingerprint of the model's closures and propagators, if it has any |
+//! | `limit K` | counting ends at K |
+//! | `group G` | classes are counted by Burnside's lemma: the units count every solution, and the total is divided by G |
+//! | `found A B` | A/B is added to the count; symmetry makes the weights of solutions fractions |
+//! | `best COST OBJECTIVE VALUE...` | the best solution; the cost is the objective, negated if that is maximised |
+//! | `unit FACTOR SHARE CHAIN FACT...` | still to search: the solutions that keep this path of facts, each counting FACTOR times; the first CHAIN facts break symmetry, and SHARE guesses its size |
+//! | `orbit FACT...` | in the last unit, a solution's weight is divided by how many of these facts it holds |
+//! | `open FACTOR SHARE AT` | also to search: that unit's first AT facts with the opposite of the next |
+//! | `multiply FACTOR SHARE AT FOUND FACT...` | beyond its first AT facts that unit counts an independent part, with FOUND so far; the total multiplies the count of those AT facts with these |
+//! | `end C` | a checksum of the words before it |
 
 use std::fmt::{self, Display, Write};
 use std::str::{FromStr, SplitAsciiWhitespace};
