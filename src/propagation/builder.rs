@@ -6,13 +6,12 @@ use std::collections::HashMap;
 use std::ops::Deref;
 use std::sync::Arc;
 
-use super::clauses::Clauses;
+use super::clauses::{Clauses, Source};
 use super::cycles::Inequalities;
 use super::disequalities::{Disequalities, Disequality};
 use super::propagator::{AnyPropagator, Watch};
 use super::propagators::Propagators;
 use super::queue::{Queue, Watcher};
-use super::space::add_clause;
 use super::wiring::{About, Wiring};
 use super::{Context, Effort, Event, Lists, Priority, Propagator, RuleId, Setup, Space, Stop};
 use crate::error::Error;
@@ -100,7 +99,7 @@ impl Builder {
             store: Store::new(),
             model,
             stop,
-            clauses: Clauses::new(posting == Posting::Plain),
+            clauses: Clauses::default(),
             propagators: Vec::new(),
             queue: Queue::default(),
             about: Vec::new(),
@@ -260,7 +259,7 @@ impl Builder {
 
     /// Has [`Store::changed`] list every change to the variables made so far.
     pub(crate) fn listen_to_all(&mut self) {
-        self.store.ids().for_each(|id| self.store.listen(id, Events::ANY));
+        self.store.ids().for_each(|id| self.store.listen_watched(id, Events::ANY));
     }
 
     /// Narrows domains for good.
@@ -298,7 +297,7 @@ impl Builder {
     pub(crate) fn clause(&mut self, facts: impl IntoIterator<Item = Fact>) {
         // A large decomposition is abandoned at a limit, and the caller then drops the builder.
         self.failed |= (self.learns() && self.stop.after(16))
-            || add_clause(&mut self.clauses, &mut self.store, facts, self.rule).is_err();
+            || self.clauses.add(&mut self.store, facts, Source::Rule(self.rule)).is_err();
     }
 
     /// A new variable that is 1 if all the facts hold, and otherwise 0.

@@ -1,279 +1,344 @@
-//! Clauses over facts, with two watched literals each.
+//! The clauses of a space, the rules' own and the learnt ones, with two watched literals each.
 //!
-//! A clause is looked at only when one of its first two facts becomes false, and undo never has
-//! to touch the watches. Since the literals are facts, `x = 3 or y <= 5` needs no Boolean variable.
+//! A clause is looked at only when one of its first two literals becomes false, and undo never has
+//! to touch the watches. Since literals are facts, `x = 3 or y <= 5` needs no Boolean variable.
+//! Learnt clauses are ranked by their *LBD*, the number of levels that their literals span, and by
+//! how lately a conflict has needed them.
 
-use super::{Hook, Lists, RuleId};
-use crate::fact::{Fact, Relation};
-use crate::store::{Cell, Events, Store, ones};
-use crate::var::{IntVar, ModelId, VarId};
+#[cfg(test)]
+mod tests;
 
-/// A clause's interest in one fact, whose variable and relation are those of the list it is in.
+use fixedbitset::FixedBitSet;
+use smallvec::SmallVec;
+
+use super::{Hook, NO_RULE, RuleId};
+use crate::fact::Fact;
+use crate::store::{Cause, Conflict, Lit, Literals, Store, Truth};
+
+/// Where a clause begins in the arena.
+pub(crate) type ClauseId = u32;
+
+/// Where a clause came from.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Source {
+    /// It is never deleted.
+    Rule(RuleId),
+    /// It was learnt after so many conflicts.
+    Conflict(u32),
+}
+
+impl Source {
+    /// What the search itself has proved or asked for, and needs for good.
+    pub(crate) const SEARCH: Self = Self::Rule(NO_RULE);
+}
+
+/// A clause's interest in a literal becoming false.
 #[derive(Clone, Copy, Debug)]
 struct Watch {
-    value: i64,
+    /// Another of its literals. While that is true the clause need not be read.
+    blocker: Lit,
+    /// Its id, with [`BINARY`] set if the blocker is all that there is to read.
     clause: u32,
-    /// Another fact of the clause. While it is true the clause need not be read, and in a
-    /// clause of two it is all that there is to read.
-    other: Literal,
-    binary: bool,
 }
 
-/// A fact without its model, packed small.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[repr(C, packed(4))]
-pub(crate) struct Literal {
-    value: i64,
-    pub(crate) id: VarId,
-    relation: Relation,
-}
+const BINARY: u32 = 1 << 31;
 
-impl Literal {
-    #[inline]
-    pub(crate) fn fact(self) -> Fact {
-        Fact::raw(self.id, self.relation, self.value)
-    }
-}
+/// The words of a clause before its literals, by offset. The first is the number in its [`Source`].
+const SOURCE: usize = 0;
+/// Zero, unless it is learnt.
+const LBD: usize = 1;
+/// The number of conflicts when it was last part of one.
+const USED: usize = 2;
+/// Where the last search for a literal to watch ended, so that a long clause is not read from the
+/// start each time.
+const RESUME: usize = 3;
+const LENGTH: usize = 4;
+const HEADER: usize = 5;
 
-/// Where a variable's watches are. Zero stands for none.
-#[derive(Clone, Copy, Debug, Default)]
-struct Index {
-    /// The first of four lists, one for each relation.
-    lists: u32,
-    /// Its [`ByValue`], which then takes the place of the lists for `=` and `!=`.
-    by_value: u32,
-}
-
-/// A list for `=` and one for `!=` for each value of a narrow variable, so that a change costs only
-/// the watches on the values that it removes.
-#[derive(Clone, Copy, Debug, Default)]
-struct ByValue {
-    base: i64,
-    lists: u32,
-    /// As bits, the values whose removal has not been dealt with.
-    live: Cell,
-}
-
-impl ByValue {
-    #[inline]
-    fn list(self, position: usize, relation: Relation) -> usize {
-        self.lists as usize + 2 * position + relation as usize
-    }
-}
-
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub(crate) struct Clauses {
-    pub(crate) literals: Lists<Literal>,
-    rules: Vec<RuleId>,
-    index: Vec<Index>,
-    by_value: Vec<ByValue>,
+    /// The headers' numbers are kept as literals, so that a clause can be read as a slice.
+    arena: Vec<Lit>,
+    /// No clause before this place is learnt.
+    first_learnt: usize,
+    learnt_words: usize,
+    /// Indexed by literal: the clauses to visit when it becomes true.
     watches: Vec<Vec<Watch>>,
-    /// Where the last search of a long clause ended.
-    resume: usize,
-    /// Off in a posting for learning, whose clauses are only listed here and run elsewhere.
-    is_watching: bool,
-}
-
-/// The event without which a fact of this relation cannot become false.
-fn threat(relation: Relation) -> Events {
-    match relation {
-        Relation::Equal => Events::ANY,
-        Relation::NotEqual => Events::FIXED,
-        Relation::AtMost => Events::MIN,
-        Relation::AtLeast => Events::MAX,
-    }
-}
-
-fn is_on_one_value(relation: Relation) -> bool {
-    matches!(relation, Relation::Equal | Relation::NotEqual)
+    /// The watches looked at so far, as a measure of work.
+    pub(super) visits: u64,
 }
 
 impl Clauses {
-    /// A longer clause is searched round from where the last search ended, as its front fills with
-    /// false facts.
-    const LONGEST_RESTARTED: usize = 64;
+    /// Clauses with an LBD up to this are kept for as long as memory allows.
+    const CORE_LBD: u32 = 2;
+    /// Those up to this are kept while conflicts have used them within the last `RECENT`.
+    const MIDDLE_LBD: u32 = 6;
+    const RECENT: u32 = 20_000;
+    /// The words that learnt clauses may take: 64 MB.
+    const MOST_WORDS: usize = 1 << 24;
 
-    pub(super) fn new(is_watching: bool) -> Self {
-        let (rules, index) = Default::default();
-        Self {
-            literals: Lists::new(),
-            rules,
-            index,
-            by_value: vec![ByValue::default()],
-            watches: vec![Vec::new()],
-            resume: 0,
-            is_watching,
-        }
+    pub(crate) fn ids(&self) -> impl Iterator<Item = ClauseId> + Clone {
+        self.ids_from(0)
     }
 
-    /// Adds a clause on level 0. It has at least two facts, and none is decided.
-    pub(super) fn add(&mut self, store: &mut Store, facts: &[Fact], rule: RuleId) {
-        self.index.resize(store.len(), Index::default());
-        let clause = self.literals.len();
-        self.rules.push(rule);
-        self.literals.push(facts.iter().map(|&fact| {
-            let Fact { id, relation, value, .. } = store.as_bound(fact);
-            Literal { value, id, relation }
-        }));
-        if !self.is_watching {
-            return;
-        }
-        for at in 0..facts.len() {
-            self.make_lists(store, self.literals[clause][at]);
-        }
-        let (first, second) = (self.literals[clause][0], self.literals[clause][1]);
-        for (watched, other) in [(first, second), (second, first)] {
-            let (value, clause, binary) = (watched.value, clause as u32, facts.len() == 2);
-            self.list(watched).push(Watch { value, clause, other, binary });
-        }
+    fn ids_from(&self, start: usize) -> impl Iterator<Item = ClauseId> + Clone {
+        let within = |at: usize| (at < self.arena.len()).then_some(at as ClauseId);
+        let next = move |&id: &ClauseId| within(id as usize + HEADER + self.lits(id).len());
+        std::iter::successors(within(start), next)
     }
 
-    fn make_lists(&mut self, store: &mut Store, Literal { id, relation, .. }: Literal) {
-        let (index, domain) = (&mut self.index[id.index()], *store.domain(id));
-        let mut new_lists = |count: usize| {
-            self.watches.resize(self.watches.len() + count, Vec::new());
-            (self.watches.len() - count) as u32
-        };
-        if index.lists == 0 {
-            index.lists = new_lists(4);
-        }
-        // The first such fact settles where all of them are kept.
-        let is_first = !domain.built_in.meets(Events::ANY);
-        if is_on_one_value(relation) && is_first && domain.max.abs_diff(domain.min) < 64 {
-            let live =
-                store.add_cells([store.bits(IntVar::new(id, ModelId::ANY), domain.min)]).at(0);
-            index.by_value = self.by_value.len() as u32;
-            let lists = new_lists(2 * (domain.max - domain.min + 1) as usize);
-            self.by_value.push(ByValue { base: domain.min, lists, live });
-        }
-        let events =
-            if is_on_one_value(relation) { Events::ANY | Events::FIXED } else { threat(relation) };
-        store.listen_built_in(id, events);
+    /// The words that they take, which is more than any id.
+    pub(crate) fn size(&self) -> usize {
+        self.arena.len()
     }
 
-    pub(crate) fn rule(&self, clause: usize) -> RuleId {
-        self.rules[clause]
+    /// A number that no other clause has, for sets of clauses: ids would make those sparse.
+    #[inline]
+    pub(crate) fn rank(id: ClauseId) -> usize {
+        id as usize / (HEADER + 2)
     }
 
     #[inline]
-    pub(super) fn mention(&self, id: VarId) -> bool {
-        self.index.get(id.index()).is_some_and(|index| index.lists != 0)
+    fn word(&self, id: ClauseId, offset: usize) -> u32 {
+        self.arena[id as usize + offset].0
     }
 
+    /// While a clause of more than two is a reason, the literal that it forced is the first.
     #[inline]
-    fn list(&mut self, Literal { value, id, relation }: Literal) -> &mut Vec<Watch> {
-        let index = self.index[id.index()];
-        let list = if index.by_value != 0 && is_on_one_value(relation) {
-            let by_value = self.by_value[index.by_value as usize];
-            by_value.list((value - by_value.base) as usize, relation)
-        } else {
-            index.lists as usize + relation as usize
-        };
-        &mut self.watches[list]
+    pub(super) fn lits(&self, id: ClauseId) -> &[Lit] {
+        &self.arena[id as usize + HEADER..][..self.word(id, LENGTH) as usize]
     }
 
-    /// Visits the clauses whose watched fact these events made false. The error is a broken one.
-    #[inline]
-    pub(super) fn propagate(
+    pub(crate) fn source(&self, id: ClauseId) -> Source {
+        match self.word(id, LBD) {
+            0 => Source::Rule(self.word(id, SOURCE)),
+            _ => Source::Conflict(self.word(id, SOURCE)),
+        }
+    }
+
+    /// The same clauses, only to be read.
+    pub(super) fn unwatched(self) -> Self {
+        Self { watches: Vec::new(), ..self }
+    }
+
+    /// Adds a clause on level 0, less the facts that are already false, without propagating it.
+    pub(super) fn add(
         &mut self,
         store: &mut Store,
-        id: VarId,
-        events: Events,
-        hook: &mut impl Hook,
-    ) -> Result<(), usize> {
-        let index = self.index[id.index()];
-        let list = |relation: Relation| index.lists as usize + relation as usize;
-        if events.meets(threat(Relation::AtMost)) {
-            self.visit(store, id, Relation::AtMost, list(Relation::AtMost), hook)?;
-        }
-        if events.meets(threat(Relation::AtLeast)) {
-            self.visit(store, id, Relation::AtLeast, list(Relation::AtLeast), hook)?;
-        }
-        if !events.meets(threat(Relation::Equal)) {
-            return Ok(());
-        }
-        let mut not_equal = list(Relation::NotEqual);
-        if index.by_value == 0 {
-            self.visit(store, id, Relation::Equal, list(Relation::Equal), hook)?;
-        } else {
-            let by_value = self.by_value[index.by_value as usize];
-            let (before, live) = (
-                store.get(by_value.live),
-                store.bits(IntVar::new(id, ModelId::ANY), by_value.base),
-            );
-            store.set(by_value.live, live);
-            for lost in ones(before & !live) {
-                self.visit(store, id, Relation::Equal, by_value.list(lost, Relation::Equal), hook)?;
+        facts: impl IntoIterator<Item = Fact>,
+        source: Source,
+    ) -> Result<(), Conflict> {
+        let mut open = SmallVec::<[Fact; 8]>::new();
+        for fact in facts {
+            if store.entails(fact) {
+                return Ok(());
             }
-            not_equal = by_value.list(live.ilog2() as usize, Relation::NotEqual);
+            open.extend((!store.refutes(fact)).then_some(fact));
         }
-        if events.meets(threat(Relation::NotEqual)) {
-            self.visit(store, id, Relation::NotEqual, not_equal, hook)?;
+        self.add_open(store, &open, source)
+    }
+
+    fn add_open(
+        &mut self,
+        store: &mut Store,
+        facts: &[Fact],
+        source: Source,
+    ) -> Result<(), Conflict> {
+        let mut lits = SmallVec::<[Lit; 8]>::new();
+        if facts.len() > 1 {
+            lits.extend(facts.iter().map(|&fact| store.intern(fact)));
+            lits.sort_unstable();
+            lits.dedup();
+        }
+        if lits.len() < 2 {
+            return store.enforce(*facts.first().ok_or(Conflict(()))?);
+        }
+        if !lits.windows(2).any(|pair| pair[0] == !pair[1]) {
+            if !store.is_recording() {
+                lits.iter().for_each(|&lit| store.listen_for(lit));
+            }
+            self.attach(&store.literals, &lits, source, lits.len() as u32);
         }
         Ok(())
     }
 
-    // Inlined so that each loop tests its own relation without asking which it is.
+    /// Stores a clause and watches its first two literals. Returns the cause that it is of the first.
+    pub(super) fn attach(
+        &mut self,
+        literals: &Literals,
+        lits: &[Lit],
+        source: Source,
+        lbd: u32,
+    ) -> Cause {
+        let id = self.arena.len() as ClauseId;
+        let (number, lbd) = match source {
+            Source::Rule(rule) => (rule, 0),
+            Source::Conflict(number) => (number, lbd),
+        };
+        self.arena.extend([number, lbd, number, 2, lits.len() as u32].map(Lit));
+        self.arena.extend(lits);
+        if lbd > 0 {
+            self.learnt_words += HEADER + lits.len();
+        } else if self.first_learnt == id as usize {
+            self.first_learnt = self.arena.len();
+        }
+        let clause = if lits.len() == 2 { id | BINARY } else { id };
+        self.watches.resize_with(2 * literals.len(), Vec::new);
+        self.watches[(!lits[0]).index()].push(Watch { blocker: lits[1], clause });
+        self.watches[(!lits[1]).index()].push(Watch { blocker: lits[0], clause });
+        if lits.len() == 2 { Cause::Binary(lits[1]) } else { Cause::Clause(id) }
+    }
+
+    /// Visits the clauses of each literal that has become false, until there is none left. The error
+    /// is a clause that is broken.
+    pub(super) fn propagate<const RECORDS: bool>(
+        &mut self,
+        store: &mut Store,
+        hook: &mut impl Hook,
+    ) -> Result<(), ClauseId> {
+        while let Some(lit) = store.literals.take() {
+            if let Some(list) = self.watches.get_mut(lit.index()).filter(|list| !list.is_empty()) {
+                let mut watches = std::mem::take(list);
+                self.visits += watches.len() as u64;
+                let result = self.visit::<RECORDS>(store, !lit, &mut watches, hook);
+                self.watches[lit.index()] = watches;
+                result?;
+            }
+        }
+        Ok(())
+    }
+
     #[inline(always)]
-    fn visit(
+    fn visit<const RECORDS: bool>(
         &mut self,
         store: &mut Store,
-        id: VarId,
-        relation: Relation,
-        list: usize,
+        fallen: Lit,
+        watches: &mut Vec<Watch>,
         hook: &mut impl Hook,
-    ) -> Result<(), usize> {
-        let mut next = 0;
-        while let Some(&watch) = self.watches[list].get(next) {
-            next += 1;
-            let watched = Literal { value: watch.value, id, relation };
-            if !store.refutes(watched.fact()) || store.entails(watch.other.fact()) {
-                continue;
+    ) -> Result<(), ClauseId> {
+        let (list, mut kept) = (&mut watches[..], 0);
+        for next in 0..list.len() {
+            let Watch { mut blocker, clause } = list[next];
+            let mut is_satisfied = store.literals.truth(blocker) == Truth::True;
+            if !is_satisfied && clause & BINARY == 0 {
+                let Some(other) = self.rewatch(&store.literals, clause, fallen) else { continue };
+                (blocker, is_satisfied) = (other, store.literals.truth(other) == Truth::True);
             }
-            let mut last = watch.other;
-            if !watch.binary {
-                let moved;
-                (last, moved) = self.rewatch(store, watch.clause, watched);
-                if moved {
-                    next -= 1;
-                    self.watches[list].swap_remove(next);
-                    continue;
+            list[kept] = Watch { blocker, clause };
+            kept += 1;
+            if !is_satisfied {
+                let id = clause & !BINARY;
+                let cause = if id == clause { Cause::Clause(id) } else { Cause::Binary(fallen) };
+                if store.force::<RECORDS>(blocker, cause).is_err() {
+                    watches.drain(kept..=next);
+                    return Err(id);
                 }
-                self.watches[list][next - 1].other = last;
+                hook.forced(store, || self.source(id));
             }
-            let clause = watch.clause as usize;
-            store.enforce(last.fact()).map_err(|_| clause)?;
-            hook.pruned(store, || self.rules[clause]);
         }
+        watches.truncate(kept);
         Ok(())
     }
 
-    /// Looks for a fact to watch instead of a false one, unless the clause's other watched fact is
-    /// true. Returns that other fact, and whether one was found.
+    /// Watches another literal in place of one that has become false. If it need not or cannot,
+    /// it returns the other watched literal, which is true or is the last that may be.
+    #[inline(always)]
+    fn rewatch(&mut self, literals: &Literals, clause: ClauseId, fallen: Lit) -> Option<Lit> {
+        let (header, lits) = self.arena[clause as usize..].split_at_mut(HEADER);
+        let lits = &mut lits[..header[LENGTH].index()];
+        let other = Lit(lits[0].0 ^ lits[1].0 ^ fallen.0);
+        if literals.truth(other) == Truth::True {
+            return Some(other);
+        }
+        let resume = header[RESUME].index();
+        let is_spare = |lit: &Lit| literals.truth(*lit) != Truth::False;
+        let found = match lits[resume..].iter().position(is_spare) {
+            Some(offset) => Some(resume + offset),
+            None => lits[2..resume].iter().position(is_spare).map(|offset| 2 + offset),
+        };
+        (lits[0], lits[1]) = (other, fallen);
+        let Some(at) = found else { return Some(other) };
+        lits.swap(1, at);
+        header[RESUME] = Lit(at as u32);
+        self.watches[(!lits[1]).index()].push(Watch { blocker: other, clause });
+        None
+    }
+
+    /// Notes that a conflict has used a clause, whose LBD `measure` may now find to be lower.
     #[inline]
-    fn rewatch(&mut self, store: &Store, clause: u32, fallen: Literal) -> (Literal, bool) {
-        let [first, second, rest @ ..] = self.literals.get_mut(clause as usize) else {
-            unreachable!("a clause has two facts")
-        };
-        if *first == fallen {
-            std::mem::swap(first, second);
+    pub(crate) fn note_use(
+        &mut self,
+        id: ClauseId,
+        conflicts: u32,
+        measure: impl FnOnce(&[Lit]) -> u32,
+    ) {
+        let lbd = self.word(id, LBD);
+        self.arena[id as usize + USED] = Lit(conflicts);
+        if lbd > Self::CORE_LBD {
+            self.arena[id as usize + LBD] = Lit(lbd.min(measure(self.lits(id))));
         }
-        let other = *first;
-        if store.entails(other.fact()) {
-            return (other, false);
+    }
+
+    /// Whether the learnt clauses have outgrown their memory.
+    pub(crate) fn is_full(&self) -> bool {
+        self.learnt_words > Self::MOST_WORDS
+    }
+
+    /// Deletes the learnt clauses that hold at the root, and the longer unused half of those that
+    /// their LBD does not protect. Reasons stay, and the store is told where they have moved.
+    pub(crate) fn reduce(&mut self, store: &mut Store, conflicts: u32) {
+        let (mut doomed, mut ranked) = (FixedBitSet::with_capacity(self.size()), Vec::new());
+        let literals = &store.literals;
+        let holds = |&lit: &Lit| literals.truth(lit) == Truth::True && literals.position(lit) == 0;
+        for id in self.ids_from(self.first_learnt).filter(|&id| self.word(id, LBD) > 0) {
+            let (lbd, age) = (self.word(id, LBD), conflicts.wrapping_sub(self.word(id, USED)));
+            let is_valued =
+                lbd <= Self::CORE_LBD || (lbd <= Self::MIDDLE_LBD && age < Self::RECENT);
+            if self.lits(id).iter().any(holds) {
+                doomed.insert(id as usize);
+            } else if !is_valued || self.is_full() {
+                ranked.push((age, id as usize));
+            }
         }
-        let is_open = |literal: &Literal| !store.refutes(literal.fact());
-        let spare = if rest.len() <= Self::LONGEST_RESTARTED {
-            rest.iter().position(is_open)
-        } else {
-            let start = self.resume % rest.len();
-            let found = (start..rest.len()).chain(0..start).find(|&at| is_open(&rest[at]));
-            found.inspect(|&at| self.resume = at)
+        ranked.sort_unstable();
+        doomed.extend(ranked[ranked.len() / 2..].iter().map(|entry| entry.1));
+        for change in &store.history.changes {
+            if let Cause::Clause(id) = change.cause {
+                doomed.remove(id as usize);
+            }
+        }
+        self.compact(store, &doomed);
+        let mut used = FixedBitSet::with_capacity(store.literals.len());
+        used.extend(self.ids().flat_map(|id| self.lits(id)).map(|lit| lit.atom()));
+        store.collect_atoms(&used);
+    }
+
+    fn compact(&mut self, store: &mut Store, doomed: &FixedBitSet) {
+        let first = self.first_learnt;
+        let survivors: Vec<_> = self.ids_from(first).filter(|&id| !doomed[id as usize]).collect();
+        let mut old = self.arena.split_off(first);
+        self.learnt_words = 0;
+        for id in survivors {
+            let (clause, new) = (&mut old[id as usize - first..], self.arena.len());
+            self.arena.extend(&clause[..HEADER + clause[LENGTH].index()]);
+            self.learnt_words += if clause[LBD].0 > 0 { self.arena.len() - new } else { 0 };
+            // The old copy's length is no longer needed, so it holds the new place.
+            clause[LENGTH] = Lit(new as u32);
+        }
+        let relocate = |clause: &mut u32| {
+            let at = (*clause & !BINARY) as usize;
+            if at >= first {
+                *clause = old[at - first + LENGTH].0 | *clause & BINARY;
+            }
+            !doomed[at]
         };
-        let Some(spare) = spare else { return (other, false) };
-        std::mem::swap(second, &mut rest[spare]);
-        let watched = *second;
-        self.list(watched).push(Watch { value: watched.value, clause, other, binary: false });
-        (other, true)
+        for list in &mut self.watches {
+            list.retain_mut(|watch| relocate(&mut watch.clause));
+        }
+        for change in &mut store.history.changes {
+            if let Cause::Clause(id) = &mut change.cause {
+                relocate(id);
+            }
+        }
     }
 }

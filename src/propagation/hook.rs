@@ -1,6 +1,6 @@
 //! Where an observer sees what the rules do.
 
-use super::{Builder, Culprit, LazySpace, RuleId, Space};
+use super::{Builder, Culprit, RuleId, Source, Space};
 use crate::store::Store;
 use crate::var::VarId;
 
@@ -20,7 +20,7 @@ pub(crate) trait Hook {
     #[inline(always)]
     fn posted(&mut self, _builder: &Builder, _rule: RuleId) {}
 
-    /// A propagator or a clause has run.
+    /// A propagator has run.
     #[inline(always)]
     fn pruned(&mut self, _store: &Store, _rule: impl FnOnce() -> RuleId) {}
 
@@ -28,13 +28,13 @@ pub(crate) trait Hook {
     #[inline(always)]
     fn spread(&mut self, _store: &Store, _fixed: VarId) {}
 
-    /// In a search that learns, a clause has made the latest change.
+    /// A clause has enforced its last fact.
     #[inline(always)]
-    fn forced(&mut self, _lazy: &LazySpace) {}
+    fn forced(&mut self, _store: &Store, _source: impl FnOnce() -> Source) {}
 
     /// A node has failed.
     #[inline(always)]
-    fn failed(&mut self, _space: &Space, _culprit: Culprit) {}
+    fn failed<const RECORDS: bool>(&mut self, _space: &Space<RECORDS>, _culprit: Culprit) {}
 }
 
 impl Hook for () {

@@ -54,11 +54,6 @@ impl<T: Copy> Lists<T> {
     pub(crate) fn span(&self, lists: Range<usize>) -> &[T] {
         &self.items[self.starts[lists.start] as usize..self.starts[lists.end] as usize]
     }
-
-    #[inline]
-    pub(crate) fn get_mut(&mut self, list: usize) -> &mut [T] {
-        &mut self.items[self.starts[list] as usize..self.starts[list + 1] as usize]
-    }
 }
 
 impl<T: Copy> Index<usize> for Lists<T> {

@@ -3,7 +3,8 @@
 //! A [`Space`] is a store with its rules attached. Most rules are [`Propagator`]s, woken by events
 //! and run from a priority queue. Two kinds are so common and so cheap that a trip through the
 //! queue would cost more than they do, and the space runs them itself: clauses, and disequalities
-//! between small domains.
+//! between small domains. A search that learns has the same space and the same loop, compiled with
+//! [recording] on.
 
 mod builder;
 mod clauses;
@@ -11,12 +12,13 @@ mod context;
 mod cycles;
 mod disequalities;
 mod hook;
-mod lazy;
 mod lists;
+mod premises;
 mod propagator;
 mod propagators;
 mod queue;
 mod reason;
+mod recording;
 mod remainder;
 mod scoped;
 mod space;
@@ -26,12 +28,13 @@ mod tournament;
 mod wiring;
 
 pub(crate) use builder::{Builder, Meaning, Posting};
+pub(crate) use clauses::{ClauseId, Clauses, Source};
 pub use context::Context;
 pub(crate) use hook::Hook;
-pub(crate) use lazy::{LazyHalt, LazySpace, Lit, Literals, Premises, Truth};
 pub(crate) use lists::Lists;
 pub use propagator::{Event, Priority, Propagated, Propagator, Setup};
 pub use reason::Reason;
+pub(crate) use recording::{LearningHalt, RecordingSpace};
 pub use remainder::Remainder;
 pub(crate) use scoped::Scoped;
 pub(crate) use space::{Culprit, Effort, Halt, Space};

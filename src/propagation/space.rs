@@ -2,16 +2,15 @@
 
 use std::sync::Arc;
 
-use smallvec::SmallVec;
-
-use super::clauses::Clauses;
 use super::propagators::Propagators;
 use super::queue::{Queue, State, Watcher};
 use super::wiring::Wiring;
-use super::{Context, Hook, NO_RULE, Priority, Propagated, Remainder, RuleId, Stop};
-use crate::fact::Fact;
+use super::{
+    ClauseId, Clauses, Context, Hook, Priority, Propagated, Remainder, Source, Stop, Stopped,
+};
+use crate::fact::{Fact, Relation};
 use crate::random::mix;
-use crate::store::{Conflict, Events, Store};
+use crate::store::{Cause, Conflict, Events, Lit, Store};
 use crate::var::VarId;
 
 /// Why propagation ended before its fixpoint. The space must be undone before it is used again.
@@ -26,7 +25,7 @@ pub(crate) enum Halt {
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum Culprit {
     Propagator(u32),
-    Clause(u32),
+    Clause(ClauseId),
     Disequality(VarId, VarId),
     /// A decision, a given or a bound that the domains already ruled out.
     Fact(VarId),
@@ -40,9 +39,10 @@ pub(crate) struct Effort {
     pub(crate) failures: u64,
 }
 
-/// Everything that one thread needs in order to search a model.
+/// Everything that one thread needs in order to search a model. If it `RECORDS`, it also keeps the
+/// cause of each change, for a search that [learns](super::recording).
 #[derive(Clone)]
-pub(crate) struct Space {
+pub(crate) struct Space<const RECORDS: bool = false> {
     pub(crate) store: Store,
     pub(crate) wiring: Arc<Wiring>,
     pub(crate) clauses: Clauses,
@@ -57,16 +57,217 @@ pub(crate) struct Space {
     pub(super) stretches: usize,
 }
 
-impl Space {
+impl<const RECORDS: bool> Space<RECORDS> {
+    /// The one loop. Clauses go first, since they are the cheapest to run and to explain, and then
+    /// disequalities, and then the queue.
+    pub(super) fn run_to_fixpoint(&mut self, hook: &mut impl Hook) -> Result<(), Halt> {
+        self.stretches = 0;
+        self.wake();
+        while !RECORDS || self.store.is_recording() {
+            if RECORDS && self.store.literals.has_news() {
+                self.run_clauses(hook)?;
+                self.wake();
+            } else if let Some((id, events)) = self.unseen.pop() {
+                self.run_built_in(id, events, hook)?;
+                self.wake();
+            } else if let Some(propagator) = self.queue.pop() {
+                self.run(propagator, hook)?;
+            } else {
+                break;
+            }
+        }
+        Ok(())
+    }
+
+    /// Hands the store's events to those who wait for them.
+    #[inline(always)]
+    fn wake(&mut self) {
+        let wiring = &*self.wiring;
+        while let Some((id, events)) = self.store.take_event() {
+            let domain = self.store.domain(id);
+            if events.meets(domain.watched) {
+                wiring.wake(id, events, &mut self.queue);
+            }
+            if events.meets(domain.built_in) {
+                self.unseen.push((id, events.among(domain.built_in)));
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn run_built_in(
+        &mut self,
+        id: VarId,
+        events: Events,
+        hook: &mut impl Hook,
+    ) -> Result<(), Halt> {
+        if self.stop.after(4) {
+            return Err(Halt::Stopped);
+        }
+        let store = &mut self.store;
+        if events.meets(Events::FIXED) && !self.wiring.disequalities.of(id).is_empty() {
+            if RECORDS {
+                store.state_reason([Fact::raw(id, Relation::Equal, store.domain(id).min)]);
+            }
+            let before = store.prunings();
+            let result = self.wiring.disequalities.propagate::<RECORDS>(store, id);
+            self.efforts[Wiring::DISEQUALITY].note(store.prunings() - before, result.is_err());
+            hook.spread(store, id);
+            result.map_err(|other| Halt::Failed(Culprit::Disequality(id, other)))?;
+        }
+        if !RECORDS && store.catch_up(id, events) { self.run_clauses(hook) } else { Ok(()) }
+    }
+
+    fn run_clauses(&mut self, hook: &mut impl Hook) -> Result<(), Halt> {
+        let (prunings, visits) = (self.store.prunings(), self.clauses.visits);
+        let result = self.clauses.propagate::<RECORDS>(&mut self.store, hook);
+        self.efforts[Wiring::CLAUSE].note(self.store.prunings() - prunings, result.is_err());
+        if self.stop.after((self.clauses.visits - visits) as usize) {
+            return Err(Halt::Stopped);
+        }
+        result.map_err(|clause| Halt::Failed(Culprit::Clause(clause)))
+    }
+
+    #[inline(always)]
+    fn call(&mut self, propagator: usize) -> Result<Propagated, Conflict> {
+        let tags = &mut self.queue.tags[propagator];
+        let mut context = Context { store: &mut self.store, tags, stop: &mut self.stop };
+        let result = self.propagators.own(propagator).run(&mut context);
+        context.tags.clear();
+        result
+    }
+
+    #[inline(always)]
+    fn run(&mut self, propagator: usize, hook: &mut impl Hook) -> Result<(), Halt> {
+        let (about, before) = (self.wiring.about[propagator], self.store.prunings());
+        if RECORDS {
+            let (history, index) = (&mut self.store.history, propagator as u32);
+            (history.running, history.refused) = (index, None);
+            history.cause = Cause::Propagator { index, hint: 0 };
+        }
+        let result = self.call(propagator);
+        let pruned = self.store.prunings() - before;
+        self.efforts[usize::from(about.kind)].note(pruned, result.is_err());
+        hook.pruned(&self.store, || about.rule);
+        self.queue.set_state(propagator, State::Idle);
+        let ends_stretch = self.stop.ends_stretch(about.work as usize);
+        match result {
+            Err(_) if ends_stretch && self.stop.is_due() => return Err(Halt::Stopped),
+            Err(_) => return Err(Halt::Failed(Culprit::Propagator(propagator as u32))),
+            Ok(_) if about.aliased && pruned > 0 => self.schedule(propagator),
+            Ok(Propagated::Entailed) => self.queue.entail(propagator, self.store.level()),
+            Ok(Propagated::Fixpoint) if pruned > 0 => {
+                self.queue.set_state(propagator, State::Resting)
+            }
+            Ok(_) => {}
+        }
+        if pruned > 0 {
+            self.wake();
+            if matches!(result, Ok(Propagated::Fixpoint)) && !about.aliased {
+                self.queue.set_state(propagator, State::Idle);
+            }
+        }
+        if ends_stretch { self.end_stretch(propagator, hook) } else { Ok(()) }
+    }
+
+    /// Queues a propagator with all its tags.
+    pub(super) fn schedule(&mut self, propagator: usize) {
+        self.queue.tags[propagator].extend(&self.wiring.tags[propagator]);
+        self.queue.wake(&[Watcher { propagator: propagator as u32, tag: Watcher::UNTAGGED }]);
+    }
+
+    /// Looks at the limits and, each time that a long propagation has doubled, for creeping bounds.
+    #[cold]
+    fn end_stretch(&mut self, propagator: usize, hook: &mut impl Hook) -> Result<(), Halt> {
+        /// A search for cycles gets one step for this many of propagation's, so it costs little.
+        const RESTRAINT: usize = 8;
+        if self.stop.is_due() {
+            return Err(Halt::Stopped);
+        }
+        self.stretches += 1;
+        let (inequalities, steps) =
+            (&self.wiring.inequalities, self.stretches * Stop::STRETCH / RESTRAINT);
+        if self.stretches.is_power_of_two()
+            && self.stretches > 2
+            && steps > RESTRAINT * inequalities.size()
+            && let Some((bound, premises)) = inequalities.shortcut(&self.store, steps)
+        {
+            self.store.state_reason(premises);
+            let result = self.store.enforce(bound);
+            hook.pruned(&self.store, || self.wiring.about[propagator].rule);
+            result.map_err(|_| Halt::Failed(Culprit::Propagator(propagator as u32)))?;
+            self.stretches = 0;
+            self.wake();
+        }
+        Ok(())
+    }
+
     /// Takes back every level above `level`. If there is none, changes that have yet to be
     /// propagated stay, and so must their events.
     #[inline]
     pub(crate) fn undo_to(&mut self, level: usize) {
+        self.undo_with(level, |_| {});
+    }
+
+    /// As [`undo_to`](Self::undo_to). If it records, it reports each literal that was true.
+    #[inline]
+    pub(crate) fn undo_with(&mut self, level: usize, opened: impl FnMut(Lit)) {
         if level < self.store.level() {
+            if RECORDS {
+                self.store.undo_history(level, opened);
+            }
             self.store.undo_to(level);
             self.queue.undo_to(level);
             self.unseen.clear();
         }
+    }
+
+    /// Adds a clause on level 0, without propagating it.
+    pub(crate) fn add_clause(
+        &mut self,
+        facts: impl IntoIterator<Item = Fact>,
+        source: Source,
+    ) -> Result<(), Halt> {
+        let added = self.clauses.add(&mut self.store, facts, source);
+        added.map_err(|_| Halt::Failed(Culprit::Fact(VarId::ZERO)))
+    }
+
+    /// The facts of a clause.
+    #[inline]
+    pub(crate) fn clause(&self, id: ClauseId) -> impl ExactSizeIterator<Item = Fact> + Clone {
+        self.clauses.lits(id).iter().map(|&lit| self.store.literals.fact(lit))
+    }
+
+    /// The variables of every clause, each as often as it is mentioned.
+    pub(crate) fn clause_variables(&self) -> impl Iterator<Item = VarId> {
+        self.clauses.ids().flat_map(|id| self.clause(id)).map(|fact| fact.id)
+    }
+
+    /// Whether one of a clause's facts is true.
+    #[inline]
+    pub(crate) fn satisfies(&self, id: ClauseId) -> bool {
+        self.clause(id).any(|fact| self.store.entails(fact))
+    }
+
+    /// Gets ready to be copied: the copies share the propagators, and count their efforts from zero.
+    pub(crate) fn share(&mut self) {
+        self.propagators.share();
+        self.efforts.fill(Effort::default());
+    }
+
+    /// A measure of the propagation done so far.
+    pub(crate) fn work(&self) -> u64 {
+        let costs = self.efforts.iter().zip(&self.wiring.run_costs);
+        let runs: u64 = costs.map(|(effort, cost)| effort.runs * cost).sum();
+        runs + self.clauses.visits / 4 + if RECORDS { self.store.prunings() } else { 0 }
+    }
+}
+
+impl Space {
+    /// Runs the rules until none can remove anything.
+    #[inline]
+    pub(crate) fn propagate(&mut self, hook: &mut impl Hook) -> Result<(), Halt> {
+        self.run_to_fixpoint(hook)
     }
 
     /// Makes a fact true, without propagating it.
@@ -75,19 +276,18 @@ impl Space {
         self.store.enforce(fact).map_err(|_| Halt::Failed(Culprit::Fact(fact.id)))
     }
 
-    /// Adds a clause that the search has proved, on level 0, without propagating it.
-    pub(crate) fn learn(&mut self, facts: impl IntoIterator<Item = Fact>) -> Result<(), Halt> {
-        let added = add_clause(&mut self.clauses, &mut self.store, facts, NO_RULE);
-        added.map_err(|_| Halt::Failed(Culprit::Fact(VarId::ZERO)))
-    }
-
-    /// The runs of its rules so far, each slow one counted as several.
-    pub(crate) fn work(&self) -> u64 {
-        self.efforts
-            .iter()
-            .zip(&self.wiring.run_costs)
-            .map(|(effort, cost)| effort.runs * cost)
-            .sum()
+    /// At a fixpoint: begins a level with these facts and propagates them, unless that fails.
+    pub(crate) fn suppose(&mut self, facts: &[Fact]) -> Result<bool, Stopped> {
+        self.store.push_level();
+        let assumed = facts.iter().try_for_each(|&fact| self.assume(fact));
+        match assumed.and_then(|()| self.propagate(&mut ())) {
+            Ok(()) => Ok(true),
+            Err(Halt::Stopped) => Err(Stopped),
+            Err(Halt::Failed(_)) => {
+                self.undo_to(self.store.level() - 1);
+                Ok(false)
+            }
+        }
     }
 
     /// Whether a propagator is entailed. Ask only at a fixpoint.
@@ -132,136 +332,6 @@ impl Space {
             .find(|&fact| store.is_undecided(fact))
     }
 
-    /// Runs the rules until none can remove anything.
-    pub(crate) fn propagate(&mut self, hook: &mut impl Hook) -> Result<(), Halt> {
-        self.begin_propagation();
-        self.wake();
-        loop {
-            while let Some((id, events)) = self.unseen.pop() {
-                self.run_built_in(id, events, hook)?;
-                self.wake();
-            }
-            let Some(propagator) = self.queue.pop() else { return Ok(()) };
-            self.run(propagator, hook)?;
-        }
-    }
-
-    #[inline]
-    pub(super) fn begin_propagation(&mut self) {
-        self.stretches = 0;
-    }
-
-    /// Looks at the limits and, each time that a long propagation has doubled, for creeping bounds.
-    #[cold]
-    fn end_stretch(&mut self, propagator: usize, hook: &mut impl Hook) -> Result<(), Halt> {
-        /// A search for cycles gets one step for this many of propagation's, so it costs little.
-        const RESTRAINT: usize = 8;
-        if self.stop.is_due() {
-            return Err(Halt::Stopped);
-        }
-        self.stretches += 1;
-        let (inequalities, steps) =
-            (&self.wiring.inequalities, self.stretches * Stop::STRETCH / RESTRAINT);
-        if self.stretches.is_power_of_two()
-            && self.stretches > 2
-            && steps > RESTRAINT * inequalities.size()
-            && let Some((bound, premises)) = inequalities.shortcut(&self.store, steps)
-        {
-            self.store.state_reason(premises);
-            let result = self.store.enforce(bound);
-            hook.pruned(&self.store, || self.wiring.about[propagator].rule);
-            result.map_err(|_| Halt::Failed(Culprit::Propagator(propagator as u32)))?;
-            self.stretches = 0;
-            self.wake();
-        }
-        Ok(())
-    }
-
-    /// Hands the store's events to those who wait for them.
-    #[inline(always)]
-    pub(super) fn wake(&mut self) {
-        let wiring = &*self.wiring;
-        while let Some((id, events)) = self.store.take_event() {
-            let domain = self.store.domain(id);
-            if events.meets(domain.watched) {
-                wiring.wake(id, events, &mut self.queue);
-            }
-            if events.meets(domain.built_in) {
-                self.unseen.push((id, events.among(domain.built_in)));
-            }
-        }
-    }
-
-    #[inline(always)]
-    fn run_built_in(
-        &mut self,
-        id: VarId,
-        events: Events,
-        hook: &mut impl Hook,
-    ) -> Result<(), Halt> {
-        if self.stop.after(4) {
-            return Err(Halt::Stopped);
-        }
-        let store = &mut self.store;
-        if events.meets(Events::FIXED) && !self.wiring.disequalities.of(id).is_empty() {
-            let before = store.prunings();
-            let result = self.wiring.disequalities.propagate::<false>(store, id);
-            self.efforts[Wiring::DISEQUALITY].note(store.prunings() - before, result.is_err());
-            hook.spread(store, id);
-            result.map_err(|other| Halt::Failed(Culprit::Disequality(id, other)))?;
-        }
-        if self.clauses.mention(id) {
-            let before = store.prunings();
-            let result = self.clauses.propagate(store, id, events, hook);
-            self.efforts[Wiring::CLAUSE].note(store.prunings() - before, result.is_err());
-            result.map_err(|clause| Halt::Failed(Culprit::Clause(clause as u32)))?;
-        }
-        Ok(())
-    }
-
-    #[inline(always)]
-    fn call(&mut self, propagator: usize) -> Result<Propagated, Conflict> {
-        let tags = &mut self.queue.tags[propagator];
-        let mut context = Context { store: &mut self.store, tags, stop: &mut self.stop };
-        let result = self.propagators.own(propagator).run(&mut context);
-        context.tags.clear();
-        result
-    }
-
-    #[inline(always)]
-    pub(super) fn run(&mut self, propagator: usize, hook: &mut impl Hook) -> Result<(), Halt> {
-        let (about, before) = (self.wiring.about[propagator], self.store.prunings());
-        let result = self.call(propagator);
-        let pruned = self.store.prunings() - before;
-        self.efforts[usize::from(about.kind)].note(pruned, result.is_err());
-        hook.pruned(&self.store, || about.rule);
-        self.queue.set_state(propagator, State::Idle);
-        let ends_stretch = self.stop.ends_stretch(about.work as usize);
-        match result {
-            Err(_) if ends_stretch && self.stop.is_due() => return Err(Halt::Stopped),
-            Err(_) => return Err(Halt::Failed(Culprit::Propagator(propagator as u32))),
-            Ok(_) if about.aliased && pruned > 0 => self.schedule(propagator),
-            Ok(Propagated::Entailed) => self.queue.entail(propagator, self.store.level()),
-            Ok(Propagated::Fixpoint) if pruned > 0 => {
-                self.queue.set_state(propagator, State::Resting)
-            }
-            Ok(_) => {}
-        }
-        if pruned > 0 {
-            self.wake();
-            if matches!(result, Ok(Propagated::Fixpoint)) && !about.aliased {
-                self.queue.set_state(propagator, State::Idle);
-            }
-        }
-        if ends_stretch { self.end_stretch(propagator, hook) } else { Ok(()) }
-    }
-
-    /// Queues a propagator with all its tags.
-    pub(super) fn schedule(&mut self, propagator: usize) {
-        self.queue.tags[propagator].extend(&self.wiring.tags[propagator]);
-        self.queue.wake(&[Watcher { propagator: propagator as u32, tag: Watcher::UNTAGGED }]);
-    }
-
     /// The first propagation of a new space.
     ///
     /// A queue moves a bound along a chain of `n` rules one link a pass, in `n * n` steps. One
@@ -302,32 +372,6 @@ impl Effort {
         }
         if failed {
             self.failures += 1;
-        }
-    }
-}
-
-/// Adds a clause on level 0, less the facts that are already false.
-pub(super) fn add_clause(
-    clauses: &mut Clauses,
-    store: &mut Store,
-    facts: impl IntoIterator<Item = Fact>,
-    rule: RuleId,
-) -> Result<(), Conflict> {
-    let mut open = SmallVec::<[Fact; 8]>::new();
-    for fact in facts {
-        if store.entails(fact) {
-            return Ok(());
-        }
-        open.extend((!store.refutes(fact)).then(|| store.as_bound(fact)));
-    }
-    open.sort_unstable_by_key(|fact| (fact.id, fact.relation, fact.value));
-    open.dedup_by_key(|fact| (fact.id, fact.relation, fact.value));
-    match open[..] {
-        [] => Err(Conflict(())),
-        [only] => store.enforce(only),
-        _ => {
-            clauses.add(store, &open, rule);
-            Ok(())
         }
     }
 }

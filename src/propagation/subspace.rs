@@ -8,7 +8,7 @@ use std::collections::HashSet;
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 
 use super::{
-    Builder, Context, Event, Halt, LazyHalt, LazySpace, Posting, Premises, Reason, Setup, Space,
+    Builder, Context, Event, Halt, LearningHalt, Posting, Reason, RecordingSpace, Setup, Space,
     Stop,
 };
 use crate::fact::{Fact, Relation};
@@ -41,12 +41,12 @@ pub(crate) struct Subspace {
 /// asked, so a search copies the space only when it first needs to.
 #[derive(Default)]
 struct Replay {
-    original: Option<Arc<LazySpace>>,
-    own: OnceLock<Mutex<Option<Box<LazySpace>>>>,
+    original: Option<Arc<RecordingSpace>>,
+    own: OnceLock<Mutex<Option<Box<RecordingSpace>>>>,
 }
 
 impl Replay {
-    fn lock(&self) -> MutexGuard<'_, Option<Box<LazySpace>>> {
+    fn lock(&self) -> MutexGuard<'_, Option<Box<RecordingSpace>>> {
         let copy = || Mutex::new(self.original.as_deref().cloned().map(Box::new));
         self.own.get_or_init(copy).lock().unwrap_or_else(PoisonError::into_inner)
     }
@@ -72,7 +72,7 @@ impl Subspace {
         let wiring = &space.wiring;
         let watched = wiring.scopes.iter().flatten().copied();
         let distinct = wiring.distinct.iter().flatten().map(|var| var.id);
-        let in_clauses = space.clauses.literals.iter().flatten().map(|literal| literal.id);
+        let in_clauses = space.clause_variables();
         let narrowed = space.store.ids().zip(&outer).filter_map(|(inner, &outer)| {
             (space.store.domain(inner).size() < builder.domain(outer).size()).then_some(inner)
         });
@@ -142,7 +142,7 @@ impl Subspace {
         if let Some(mut space) = self.unstarted_replay.take().filter(|_| holds) {
             let mut copy = |(inner, outer)| space.store.keep_ranges(inner, &values(context, outer));
             if self.pairs().all(|pair| copy(pair).is_ok()) && space.start(&mut ()).is_ok() {
-                self.replay.original = LazySpace::new(*space).ok().map(Arc::new);
+                self.replay.original = space.record().ok().map(Arc::new);
             }
         }
         Ok(holds)
@@ -199,49 +199,47 @@ impl Subspace {
     /// Returns false if the replay does not get there.
     pub(crate) fn explain(&self, conclusion: Option<Fact>, past: &Past, why: &mut Reason) -> bool {
         let mut replay = self.replay.lock();
-        let Some(lazy) = replay.as_deref_mut() else { return false };
+        let Some(space) = replay.as_deref_mut() else { return false };
         let denial = conclusion.map(|fact| {
             let inner = self.outer.partition_point(|&id| id < fact.id);
             !Fact::raw(VarId(inner as u32), fact.relation, fact.value)
         });
-        let (mut facts, mut needed) = (Vec::from_iter(denial), Premises::default());
-        self.pairs().for_each(|pair| describe(lazy.store(), past, pair, &mut facts));
-        lazy.space.stop = Stop::after_stretches(REPLAY_STRETCHES + self.scope.len());
+        let (mut facts, mut needed) = (Vec::from_iter(denial), Reason::default());
+        self.pairs().for_each(|pair| describe(&space.store, past, pair, &mut facts));
+        space.stop = Stop::after_stretches(REPLAY_STRETCHES + self.scope.len());
         let mut is_refuted = false;
         for fact in facts {
-            is_refuted = lazy.store().refutes(fact);
+            is_refuted = space.store.refutes(fact);
             if is_refuted {
                 why.facts.extend(self.true_outside(fact, past));
-                needed.reason.add(!fact);
+                needed.add(!fact);
                 break;
-            } else if lazy.store().is_undecided(fact) {
-                lazy.decide(fact);
+            } else if space.store.is_undecided(fact) {
+                space.decide(fact);
             }
         }
-        match if is_refuted { Ok(()) } else { lazy.propagate() } {
-            Ok(()) | Err(LazyHalt::Stopped) => {}
-            Err(LazyHalt::Conflict) => {
+        match if is_refuted { Ok(()) } else { space.propagate() } {
+            Ok(()) | Err(LearningHalt::Stopped) => {}
+            Err(LearningHalt::Conflict) => {
                 is_refuted = true;
-                lazy.explain_conflict(&mut needed);
+                space.explain_conflict(&mut needed);
             }
-            Err(LazyHalt::Unrecorded) => {
+            Err(LearningHalt::Unrecorded) => {
                 *replay = None;
                 return false;
             }
         }
         if is_refuted {
-            self.trace(lazy, needed, past, why);
+            self.trace(space, needed, past, why);
         }
-        lazy.undo_to(0, |_| {});
+        space.undo_to(0);
         is_refuted
     }
 
     /// Follows facts of the replay back to ones that were true outside.
-    fn trace(&self, lazy: &LazySpace, mut needed: Premises, past: &Past, why: &mut Reason) {
-        let (store, mut seen) = (lazy.store(), HashSet::new());
-        while let Some(fact) =
-            needed.reason.facts.pop().or_else(|| Some(lazy.literals.fact(needed.lits.pop()?)))
-        {
+    fn trace(&self, space: &RecordingSpace, mut needed: Reason, past: &Past, why: &mut Reason) {
+        let (store, mut seen) = (&space.store, HashSet::new());
+        while let Some(fact) = needed.facts.pop() {
             let position = store.position_of(fact);
             if position == 0 || !seen.insert(fact) {
                 continue;
@@ -249,7 +247,7 @@ impl Subspace {
                 why.add(outer);
                 continue;
             }
-            lazy.explain(fact, position, &mut needed);
+            space.explain(fact, position, &mut needed);
             if store.change(position).cause == Cause::Decision {
                 // The one decision that was not true outside is the denial of the conclusion.
                 why.facts.extend(self.true_outside(store.enforced(position), past));

@@ -7,6 +7,7 @@ use super::statistics::Statistics;
 use super::tree::{Reached, Tree};
 use crate::fact::Fact;
 use crate::propagation::Stopped;
+use crate::store::Store;
 use crate::var::{IntVar, ModelId, VarId};
 
 /// A search that owns its space and runs a turn at a time.
@@ -127,6 +128,11 @@ impl Readout {
     /// The fact that the cost is at least `gain` below that of a solution.
     pub(crate) fn gain_on(self, solution: &RawSolution, gain: u64) -> Fact {
         Fact::at_most(self.cost, solution.cost.saturating_sub_unsigned(gain))
+    }
+
+    /// How much better than a solution another could be, by the bounds at the root.
+    pub(crate) fn gap(self, solution: &RawSolution, root: &Store) -> u64 {
+        solution.cost.abs_diff(root.min(self.cost))
     }
 
     /// What a solution must keep to beat the incumbent.

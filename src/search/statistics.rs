@@ -76,7 +76,7 @@ impl Statistics {
         self.add_space(&tree.space);
     }
 
-    pub(crate) fn add_space(&mut self, space: &Space) {
+    pub(crate) fn add_space<const RECORDS: bool>(&mut self, space: &Space<RECORDS>) {
         for (&kind, effort) in
             space.wiring.kinds.iter().zip(&space.efforts).filter(|(_, effort)| effort.runs > 0)
         {

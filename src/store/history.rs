@@ -5,7 +5,7 @@
 //! saved domain links to the variable's previous change, which is how [`Past`] reads earlier domains.
 //! Every change enforces one fact: a removal of several values is recorded value by value.
 
-use super::{Conflict, SavedDomain, Store, ones};
+use super::{Atoms, Conflict, Events, Lit, Literals, SavedDomain, Store, ones};
 use crate::fact::{Fact, Relation};
 use crate::var::{IntVar, ModelId, VarId};
 
@@ -32,8 +32,8 @@ pub(crate) enum Cause {
     /// The search chose it, or it is true at the root.
     #[default]
     Decision,
-    /// A clause of two, by the code of its other literal.
-    Binary(u32),
+    /// A clause of two, by its other literal.
+    Binary(Lit),
     /// A longer clause, by its place in the arena.
     Clause(u32),
     /// A propagator, which is asked when the reason is needed.
@@ -55,6 +55,8 @@ pub(crate) struct Change {
     pub(crate) cause: Cause,
     pub(crate) level: u32,
     pub(crate) relation: Relation,
+    /// Its variable had two values at the root, so the change made one literal true and no more.
+    pub(crate) is_boolean: bool,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -74,19 +76,25 @@ pub(crate) struct History {
 }
 
 impl Store {
-    /// Begins to record, on level 0.
-    pub(crate) fn start_recording(&mut self) {
-        let (value, min, max, level, cause) = Default::default();
+    /// Begins to record, on level 0, with no literals and nothing built in that listens. Returns the
+    /// literals that there were.
+    pub(crate) fn start_recording(&mut self) -> Literals {
+        let (value, min, max, level, cause, is_boolean) = Default::default();
+        let relation = Relation::Equal;
         self.saved_domains =
             vec![SavedDomain { id: VarId::ZERO, saved_on: RECORDED, min, max, word: 0 }];
         self.history = History {
-            changes: vec![Change { value, min, max, cause, level, relation: Relation::Equal }],
+            changes: vec![Change { value, min, max, cause, level, relation, is_boolean }],
             root_bounds: self.domains.iter().map(|domain| (domain.min, domain.max)).collect(),
             most_changes: SPARE_CHANGES + 8 * self.domains.len(),
             ..History::default()
         };
-        self.domains.iter_mut().for_each(|domain| domain.saved_on = RECORDED);
-        self.is_recording = true;
+        for domain in &mut self.domains {
+            (domain.saved_on, domain.built_in) = (RECORDED, Events::NONE);
+            domain.awaited = domain.watched;
+        }
+        (self.is_recording, self.atoms) = (true, Atoms::default());
+        std::mem::take(&mut self.literals)
     }
 
     /// Takes in a variable that has just been made.
@@ -112,6 +120,24 @@ impl Store {
         }
         self.history.changes.truncate(1);
         self.history.stated.clear();
+        self.literals.forget_trail();
+    }
+
+    /// Forgets the changes above a lower level, which are about to be undone, and reports each
+    /// literal that was true.
+    #[inline]
+    pub(crate) fn undo_history(&mut self, level: usize, mut opened: impl FnMut(Lit)) {
+        let start = self.levels[level];
+        self.history.changes.truncate(start.domains);
+        self.history.stated.truncate(start.stated);
+        self.literals.undo_to(start.literals, &mut opened);
+        self.literals.undo_late(start.domains as Position, opened);
+    }
+
+    /// The position of a level's decision.
+    #[inline]
+    pub(crate) fn start_of(&self, level: usize) -> Position {
+        self.levels[level - 1].domains as Position
     }
 
     /// The position of the next change.
@@ -187,9 +213,11 @@ impl Store {
         }
     }
 
+    /// A variable's bounds at the root. Unless the store records, ask only on level 0.
     #[inline]
     pub(crate) fn root_bounds(&self, id: VarId) -> (i64, i64) {
-        self.history.root_bounds[id.index()]
+        let present = || (self.domain(id).min, self.domain(id).max);
+        self.history.root_bounds.get(id.index()).copied().unwrap_or_else(present)
     }
 
     /// Gives the reason of the changes that follow, or of a conflict.
@@ -221,7 +249,7 @@ impl Store {
     #[inline]
     pub(crate) fn record_undecided(&mut self, fact: Fact, cause: Cause) {
         let Fact { id, relation, value, .. } = fact;
-        let (position, domain) = (self.now(), self.domain(id));
+        let domain = self.domain(id);
         match relation {
             Relation::Equal => self.cut_to(id, value),
             Relation::AtLeast => self.cut_below(id, value),
@@ -233,11 +261,21 @@ impl Store {
             }
             Relation::NotEqual => self.cut_holes(id, value, value),
         }
+        let since = self.note_change(fact, cause, self.atoms.is_boolean(id));
+        self.follow_change(fact, since);
+    }
+
+    /// Records the change that has just enforced a fact. Returns the position from which its
+    /// literals are true.
+    #[inline(always)]
+    pub(super) fn note_change(&mut self, fact: Fact, cause: Cause, is_boolean: bool) -> Position {
+        let (Fact { id, relation, value, .. }, position) = (fact, self.now() - 1);
         let domain = &mut self.domains[id.index()];
         domain.saved_on = RECORDED | position;
         let (min, max, level) = (domain.min, domain.max, self.level);
-        self.history.changes.push(Change { value, min, max, cause, level, relation });
+        self.history.changes.push(Change { value, min, max, cause, level, relation, is_boolean });
         self.is_recording &= (position as usize) < self.history.most_changes;
+        if level == 0 { 0 } else { position }
     }
 
     /// Fails, and remembers the weakest form of the fact that is still false.

@@ -1,16 +1,19 @@
-//! The state of a search: every domain, the reversible cells, and the trail that undoes them.
+//! The state of a search: domains, reversible cells and literals, and the trail that undoes them.
 //!
 //! A domain is its bounds and, by the width of its range, one word of bits (small), several words
 //! (medium) or a list of gaps (huge). The trail saves a domain or a cell the first time that it
 //! changes on a level, and undo writes back exactly what was saved. Undo never applies an
 //! "opposite" change, which would give back values that an earlier decision had also removed.
 
+mod atoms;
 mod cells;
 mod domain;
 mod history;
 mod holes;
+mod literals;
 mod ranges;
 mod scope;
+mod sorted;
 #[cfg(test)]
 mod tests;
 mod views;
@@ -20,10 +23,12 @@ pub use cells::{Cell, Cells};
 pub(crate) use domain::{Domain, Events};
 pub use history::Past;
 pub(crate) use history::{Cause, Position};
+pub(crate) use literals::{Lit, Literals, Truth};
 pub(crate) use ranges::{Ranges, bit_range, ones};
 pub(crate) use scope::Scope;
 
 use crate::var::VarId;
+use atoms::Atoms;
 use cells::CellStore;
 use history::History;
 use holes::Holes;
@@ -44,6 +49,8 @@ pub struct Store {
     domains: Vec<Domain>,
     holes: Vec<Holes>,
     cells: CellStore,
+    pub(crate) literals: Literals,
+    atoms: Atoms,
     saved_domains: Vec<SavedDomain>,
     /// Gaps cut into huge domains: which list, and the first value that was cut.
     saved_gaps: Vec<(u32, i64)>,
@@ -75,6 +82,8 @@ struct Level {
     domains: usize,
     cells: usize,
     gaps: usize,
+    literals: usize,
+    stated: usize,
 }
 
 impl Store {
@@ -84,6 +93,8 @@ impl Store {
             domains: vec![Domain::new(0, 0)],
             holes: Vec::new(),
             cells: CellStore::default(),
+            literals: Literals::default(),
+            atoms: Atoms::default(),
             saved_domains: Vec::new(),
             saved_gaps: Vec::new(),
             levels: Vec::new(),
@@ -142,6 +153,8 @@ impl Store {
             domains: self.saved_domains.len(),
             cells: self.cells.trail_length(),
             gaps: self.saved_gaps.len(),
+            literals: self.literals.trail.len(),
+            stated: self.history.stated.len(),
         });
         self.level += 1;
     }
@@ -163,6 +176,9 @@ impl Store {
         if self.saved_gaps.len() > start.gaps {
             self.close_gaps(start.gaps);
         }
+        if self.literals.trail.len() > start.literals {
+            self.literals.undo_to(start.literals, |_| {});
+        }
         self.levels.truncate(level);
         self.level = level as u32;
     }
@@ -178,21 +194,18 @@ impl Store {
         self.saved_domains[self.levels[level - 1].domains..].iter().map(|saved| saved.id)
     }
 
-    /// Asks to be told of these events on a variable, through [`take_event`](Self::take_event).
-    pub(crate) fn listen(&mut self, id: VarId, events: Events) {
-        self.domains[id.index()].awaited |= events;
-    }
-
-    /// Listens for a propagator.
+    /// Has [`take_event`](Self::take_event) report these events, for a propagator or an observer.
     pub(crate) fn listen_watched(&mut self, id: VarId, events: Events) {
-        self.listen(id, events);
-        self.domains[id.index()].watched |= events;
+        let domain = &mut self.domains[id.index()];
+        domain.watched |= events;
+        domain.awaited |= events;
     }
 
-    /// Listens for a clause or a disequality.
+    /// The same, for a clause or a disequality.
     pub(crate) fn listen_built_in(&mut self, id: VarId, events: Events) {
-        self.listen(id, events);
-        self.domains[id.index()].built_in |= events;
+        let domain = &mut self.domains[id.index()];
+        domain.built_in |= events;
+        domain.awaited |= events;
     }
 
     /// The variables with events waiting.

@@ -2,7 +2,7 @@
 
 use super::oracle::Assignment;
 use crate::fact::{Fact, Relation};
-use crate::propagation::{LazyHalt, LazySpace, Premises, Space};
+use crate::propagation::{LearningHalt, Reason, RecordingSpace, Space};
 use crate::random::Random;
 use crate::store::Position;
 use crate::var::VarId;
@@ -20,50 +20,51 @@ pub(super) fn run(
     random: &mut Random,
 ) -> Result<(), String> {
     let mut solutions = Vec::new();
-    let mut lazy = match LazySpace::new(space) {
-        Err(LazyHalt::Conflict) => return compare(&[], expected, variables),
+    let mut space = match space.record() {
+        Err(LearningHalt::Conflict) => return compare(&[], expected, variables),
         Err(halt) => return Err(format!("its root ended with {halt:?}")),
-        Ok(lazy) => lazy,
+        Ok(space) => space,
     };
-    gather(&mut lazy, &mut solutions);
+    gather(&mut space, &mut solutions);
     if solutions.len() < MOST_SOLUTIONS {
         compare(&solutions, expected, variables)?;
     }
     for _ in 0..STEPS {
-        let Some(fact) = draw_fact(&lazy, random) else {
-            lazy.undo_to(random.index(lazy.level()), |_| {});
+        let Some(fact) = draw_fact(&space, random) else {
+            space.undo_to(random.index(space.store.level()));
             continue;
         };
-        lazy.decide(fact);
-        let result = lazy.propagate();
-        if result == Err(LazyHalt::Unrecorded) {
+        space.decide(fact);
+        let result = space.propagate();
+        if result == Err(LearningHalt::Unrecorded) {
             break;
         }
-        let decisions: Vec<_> =
-            (1..=lazy.level()).map(|level| lazy.store().enforced(lazy.start_of(level))).collect();
-        check_level(&lazy, result.is_err(), &solutions, random)
+        let decisions: Vec<_> = (1..=space.store.level())
+            .map(|level| space.store.enforced(space.store.start_of(level)))
+            .collect();
+        check_level(&space, result.is_err(), &solutions, random)
             .map_err(|fault| format!("{fault}\n  after the decisions {decisions:?}"))?;
         if result.is_err() {
-            lazy.undo_to(random.index(lazy.level()), |_| {});
+            space.undo_to(random.index(space.store.level()));
         }
     }
     Ok(())
 }
 
 /// Lists the assignments that propagation accepts, hidden variables included, without any reason.
-fn gather(lazy: &mut LazySpace, solutions: &mut Vec<Assignment>) {
-    let (store, level) = (lazy.store(), lazy.level());
+fn gather(space: &mut RecordingSpace, solutions: &mut Vec<Assignment>) {
+    let (store, level) = (&space.store, space.store.level());
     let Some(id) = store.ids().find(|&id| !store.domain(id).is_fixed()) else {
         return solutions.push(Assignment(store.ids().map(|id| store.domain(id).min).collect()));
     };
     let (min, max) = (store.domain(id).min, store.domain(id).max);
     let low = Fact::raw(id, Relation::AtMost, min.wrapping_add_unsigned(max.abs_diff(min) / 2));
     for half in [low, !low] {
-        lazy.decide(half);
-        if lazy.propagate().is_ok() && solutions.len() < MOST_SOLUTIONS {
-            gather(lazy, solutions);
+        space.decide(half);
+        if space.propagate().is_ok() && solutions.len() < MOST_SOLUTIONS {
+            gather(space, solutions);
         }
-        lazy.undo_to(level, |_| {});
+        space.undo_to(level);
     }
 }
 
@@ -86,9 +87,9 @@ fn compare(found: &[Assignment], expected: &[Assignment], variables: usize) -> R
     }
 }
 
-fn draw_fact(lazy: &LazySpace, random: &mut Random) -> Option<Fact> {
+fn draw_fact(space: &RecordingSpace, random: &mut Random) -> Option<Fact> {
     use Relation::{AtLeast, AtMost, Equal, NotEqual};
-    let store = lazy.store();
+    let store = &space.store;
     let open: Vec<VarId> = store.ids().filter(|&id| !store.domain(id).is_fixed()).collect();
     // The case's own variables come first, and get most of the decisions.
     let id = *open.get(random.index(open.len()).min(random.index(open.len())))?;
@@ -99,29 +100,29 @@ fn draw_fact(lazy: &LazySpace, random: &mut Random) -> Option<Fact> {
 
 /// Checks the reasons of the last level's changes, and of its conflict.
 fn check_level(
-    lazy: &LazySpace,
+    space: &RecordingSpace,
     has_failed: bool,
     solutions: &[Assignment],
     random: &mut Random,
 ) -> Result<(), String> {
-    for position in lazy.start_of(lazy.level()) + 1..lazy.store().now() {
-        for fact in made_true(lazy, position, random) {
-            let mut premises = Premises::default();
-            lazy.explain(fact, position, &mut premises);
-            check_reason(lazy, &premises, fact, position, solutions)?;
+    for position in space.store.start_of(space.store.level()) + 1..space.store.now() {
+        for fact in made_true(space, position, random) {
+            let mut premises = Reason::default();
+            space.explain(fact, position, &mut premises);
+            check_reason(space, &premises, fact, position, solutions)?;
         }
     }
     if has_failed {
-        let mut premises = Premises::default();
-        lazy.explain_conflict(&mut premises);
-        check_reason(lazy, &premises, Fact::FALSE, lazy.store().now(), solutions)?;
+        let mut premises = Reason::default();
+        space.explain_conflict(&mut premises);
+        check_reason(space, &premises, Fact::FALSE, space.store.now(), solutions)?;
     }
     Ok(())
 }
 
 /// Facts that a change made true: the one that was enforced, and weaker and stronger ones.
-fn made_true(lazy: &LazySpace, position: Position, random: &mut Random) -> Vec<Fact> {
-    let store = lazy.store();
+fn made_true(space: &RecordingSpace, position: Position, random: &mut Random) -> Vec<Fact> {
+    let store = &space.store;
     let (before, change) = (store.before(position), store.change(position));
     let (below, above) =
         (random.between(before.min, change.min), random.between(change.max, before.max));
@@ -144,19 +145,18 @@ fn made_true(lazy: &LazySpace, position: Position, random: &mut Random) -> Vec<F
 }
 
 fn check_reason(
-    lazy: &LazySpace,
-    premises: &Premises,
+    space: &RecordingSpace,
+    premises: &Reason,
     conclusion: Fact,
     position: Position,
     solutions: &[Assignment],
 ) -> Result<(), String> {
-    let from_clauses = premises.lits.iter().map(|&lit| lazy.literals.fact(lit));
-    let facts: Vec<Fact> = from_clauses.chain(premises.reason.facts.iter().copied()).collect();
+    let facts = &premises.facts;
     let what = || match conclusion == Fact::FALSE {
         true => format!("the reason {facts:?} of a conflict"),
         false => format!("the reason {facts:?} of {conclusion:?}"),
     };
-    if let Some(early) = facts.iter().find(|&&fact| !lazy.store().past(position).entails(fact)) {
+    if let Some(early) = facts.iter().find(|&&fact| !space.store.past(position).entails(fact)) {
         return Err(format!("{} has {early:?}, which was not true at the time", what()));
     }
     let breaks =

@@ -8,7 +8,7 @@ use smallvec::SmallVec;
 use super::cliques::Links;
 use super::numbering::{Numbering, Position};
 use crate::packed::network::Network;
-use crate::propagation::{Propagated, Space, Stopped};
+use crate::propagation::{ClauseId, Propagated, Space, Stopped};
 use crate::store::{Store, ones};
 use crate::var::{IntVar, VarId};
 
@@ -30,18 +30,13 @@ fn live_propagators(space: &Space) -> impl Iterator<Item = usize> {
         .filter(|&at| !space.wiring.about[at].implied && !space.is_entailed(at))
 }
 
-fn live_clauses(space: &Space) -> impl Iterator<Item = usize> {
-    let literals = &space.clauses.literals;
-    (0..literals.len())
-        .filter(|&at| !literals[at].iter().any(|literal| space.store.entails(literal.fact())))
+fn live_clauses(space: &Space) -> impl Iterator<Item = ClauseId> {
+    space.clauses.ids().filter(|&clause| !space.satisfies(clause))
 }
 
-fn clause_pair(space: &Space, clause: usize) -> Option<Option<[VarId; 2]>> {
-    let literals = space.clauses.literals[clause].iter();
-    open_pair(
-        &space.store,
-        literals.filter(|literal| !space.store.refutes(literal.fact())).map(|literal| literal.id),
-    )
+fn clause_pair(space: &Space, clause: ClauseId) -> Option<Option<[VarId; 2]>> {
+    let open = space.clause(clause).filter(|&fact| !space.store.refutes(fact));
+    open_pair(&space.store, open.map(|fact| fact.id))
 }
 
 pub(super) fn are_binary(space: &Space) -> bool {
@@ -140,13 +135,12 @@ impl Writer<'_> {
         Ok(())
     }
 
-    fn clause(&mut self, space: &Space, clause: usize, pair: [VarId; 2]) {
-        let (literals, [x, y]) = (&space.clauses.literals[clause], self.variables(pair));
+    fn clause(&mut self, space: &Space, clause: ClauseId, pair: [VarId; 2]) {
+        let [x, y] = self.variables(pair);
         let [breaks_x, breaks_y] = [x, y].map(|variable| {
             let own =
-                || literals.iter().filter(|literal| literal.id == self.numbering.vars[variable]);
-            self.numbering
-                .mask(variable, |value| !own().any(|literal| literal.fact().admits(value)))
+                || space.clause(clause).filter(|fact| fact.id == self.numbering.vars[variable]);
+            self.numbering.mask(variable, |value| !own().any(|fact| fact.admits(value)))
         });
         for a in ones(breaks_x) {
             ones(breaks_y).for_each(|b| self.forbid((x, a), (y, b)));

@@ -4,7 +4,7 @@ use std::mem::swap;
 use std::sync::Arc;
 
 use super::{Builder, Posting};
-use crate::propagation::{Effort, Lists, NO_RULE, Space, Wiring};
+use crate::propagation::{Effort, Lists, NO_RULE, RecordingSpace, Wiring};
 use crate::var::ModelId;
 
 impl Builder {
@@ -12,7 +12,7 @@ impl Builder {
     /// is posted. That may be sums and clauses over plain variables. Returns `None` if it fails.
     /// It costs a step for each watch in the space.
     pub(in crate::propagation) fn extend<T>(
-        space: &mut Space,
+        space: &mut RecordingSpace,
         post: impl FnOnce(&mut Self) -> T,
     ) -> Option<T> {
         let mut builder = Self::new(ModelId::ANY, Default::default(), Posting::Learning);
@@ -34,15 +34,15 @@ impl Builder {
         space.efforts.resize(wiring.kinds.len(), Effort::default());
         wiring.run_costs.resize(wiring.kinds.len(), 1);
         space.propagators.extend(builder.propagators);
-        space.clauses = builder.clauses;
         (first..space.wiring.about.len()).for_each(|propagator| space.schedule(propagator));
         // A rule that is refused has been left out, which loses no solution.
         (!builder.failed).then_some(result)
     }
 
-    fn trade_parts(&mut self, space: &mut Space) {
+    fn trade_parts(&mut self, space: &mut RecordingSpace) {
         let wiring = Arc::make_mut(&mut space.wiring);
         swap(&mut self.store, &mut space.store);
+        swap(&mut self.clauses, &mut space.clauses);
         swap(&mut self.queue, &mut space.queue);
         swap(&mut self.about, &mut wiring.about);
         swap(&mut self.scopes, &mut wiring.scopes);

@@ -187,14 +187,15 @@ impl Chooser {
 
     #[inline]
     fn suggestion(&mut self, space: &mut Space) -> Option<Fact> {
-        if self.follows_branchers {
-            for brancher in &mut self.branchers {
-                let (weights, random) = (&self.weights.of[..], &mut self.random);
-                let fact = brancher.decide(&mut Node { store: &mut space.store, weights, random });
-                if let Some(fact) = fact.filter(|&fact| space.store.is_undecided(fact)) {
-                    return Some(fact);
-                }
-            }
+        if self.follows_branchers
+            && let Some(fact) = ask_branchers(
+                &mut self.branchers,
+                &mut space.store,
+                &self.weights.of,
+                &mut self.random,
+            )
+        {
+            return Some(fact);
         }
         if matches!(self.phase, Phase::Random) { None } else { space.advice() }
     }
@@ -225,6 +226,20 @@ impl Chooser {
             Some((*tier, best?))
         })
     }
+}
+
+/// The first undecided fact that one of the model's branchers gives.
+#[inline]
+pub(crate) fn ask_branchers(
+    branchers: &mut [Box<dyn AnyBrancher>],
+    store: &mut Store,
+    weights: &[f32],
+    random: &mut Random,
+) -> Option<Fact> {
+    branchers.iter_mut().find_map(|brancher| {
+        let fact = brancher.decide(&mut Node { store, weights, random });
+        fact.filter(|&fact| store.is_undecided(fact))
+    })
 }
 
 // The bits of positive floats sort as the floats do.

@@ -6,7 +6,7 @@ mod phase;
 mod restarts;
 mod weights;
 
-pub(crate) use chooser::{Chooser, Decision, Heuristic};
-pub(crate) use phase::{Phase, default_value, is_range};
+pub(crate) use chooser::{Chooser, Decision, Heuristic, ask_branchers};
+pub(crate) use phase::{Phase, default_value, half_with, is_range};
 pub use restarts::Restarts;
 pub(crate) use weights::initial_weights;

@@ -58,14 +58,20 @@ impl Phase {
             return space.store.as_bound(Fact::raw(id, Relation::Equal, value));
         }
         // Taking single values from a long range would take for ever, so narrow its bounds.
-        let middle = domain.min.wrapping_add_unsigned(domain.max.abs_diff(domain.min) / 2);
-        match (is_retry, value) {
-            (true, _) if value <= middle => Fact::raw(id, Relation::AtMost, middle),
-            (true, _) => Fact::raw(id, Relation::AtLeast, middle + 1),
+        match value {
+            _ if is_retry => half_with(&domain, id, value),
             _ if value == domain.max => Fact::raw(id, Relation::AtLeast, value),
             _ => Fact::raw(id, Relation::AtMost, value),
         }
     }
+}
+
+/// That an open variable lies in the half of its range that has a value.
+#[inline]
+pub(crate) fn half_with(domain: &Domain, id: VarId, value: i64) -> Fact {
+    let middle = domain.min.wrapping_add_unsigned(domain.max.abs_diff(domain.min) / 2);
+    let lower_half = Fact::raw(id, Relation::AtMost, middle);
+    if value <= middle { lower_half } else { !lower_half }
 }
 
 /// The value to try first when nothing better is known.
@@ -102,11 +108,10 @@ fn cheapest(space: &mut Space, random: &mut Random, id: VarId, cost: IntVar) -> 
         random.shuffle(&mut values);
     }
     let cost_after = |&value: &i64| {
-        space.store.push_level();
-        let result = space
-            .assume(Fact::raw(id, Relation::Equal, value))
-            .and_then(|()| space.propagate(&mut ()));
-        let bounds = result.map_or((i64::MAX, i64::MAX), |()| space.store.bounds(cost));
+        let bounds = match space.suppose(&[Fact::raw(id, Relation::Equal, value)]) {
+            Ok(true) => space.store.bounds(cost),
+            _ => (i64::MAX, i64::MAX),
+        };
         space.undo_to(level);
         bounds
     };

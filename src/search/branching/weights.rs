@@ -12,11 +12,11 @@ pub(super) struct Weights {
 }
 
 /// For each variable, about the number of its rules.
-pub(crate) fn initial_weights(space: &Space) -> Vec<f32> {
+pub(crate) fn initial_weights<const RECORDS: bool>(space: &Space<RECORDS>) -> Vec<f32> {
     let wiring = &space.wiring;
     let disequalities = |id| wiring.disequalities.of(id).len() as f32;
     let mut of: Vec<f32> = space.store.ids().map(|id| 0.5 + disequalities(id)).collect();
-    let in_clauses = space.clauses.literals.iter().flatten().map(|literal| literal.id);
+    let in_clauses = space.clause_variables();
     for id in wiring.scopes.iter().flatten().copied().chain(in_clauses) {
         of[id.index()] += 1.0;
     }
@@ -44,10 +44,7 @@ impl Weights {
                 self.raise(space.wiring.scopes[at as usize].iter().copied(), decided)
             }
             Culprit::Clause(at) => {
-                self.raise(
-                    space.clauses.literals[at as usize].iter().map(|literal| literal.id),
-                    decided,
-                );
+                self.raise(space.clause(at).map(|fact| fact.id), decided);
             }
         }
     }

@@ -186,10 +186,8 @@ fn ties(statement: &Statement, space: &Space) -> Vec<Tie> {
             _ => ties.push(any_rule(wiring.scopes[at].to_vec())),
         }
     }
-    for facts in space.clauses.literals.iter() {
-        if !facts.iter().any(|literal| store.entails(literal.fact())) {
-            ties.push(flag(facts.iter().map(|literal| literal.id).collect()));
-        }
+    for clause in space.clauses.ids().filter(|&clause| !space.satisfies(clause)) {
+        ties.push(flag(space.clause(clause).map(|fact| fact.id).collect()));
     }
     for group in wiring.distinct.iter() {
         if group.len() <= WIDEST_LOCAL || group.iter().any(|&var| store.size(var) > MOST_VALUES) {

@@ -40,10 +40,7 @@ impl Frontier {
     /// A measure of the work that [`new`](Self::new) takes: the variables, and the rules' mentions of them.
     pub(crate) fn size(space: &Space) -> usize {
         let wiring = &space.wiring;
-        space.store.len()
-            + wiring.scopes.total()
-            + wiring.distinct.total()
-            + space.clauses.literals.total()
+        space.store.len() + wiring.scopes.total() + wiring.distinct.total() + space.clauses.size()
     }
 
     /// For a space at its fixpoint on level 0.
@@ -63,9 +60,9 @@ impl Frontier {
         let propagators = (0..wiring.about.len())
             .filter(|&at| !wiring.about[at].implied && !space.is_entailed(at))
             .filter_map(|at| span(Spanning::Propagator(at as u32), wiring.scopes[at].to_vec()));
-        let clauses = space.clauses.literals.iter().zip(0..).filter(|(facts, _)| facts.len() > 2);
-        let clauses = clauses.filter_map(|(facts, at)| {
-            span(Spanning::Clause(at), facts.iter().map(|fact| fact.id).collect())
+        let clauses = space.clauses.ids().filter(|&at| space.clause(at).len() > 2);
+        let clauses = clauses.filter_map(|at| {
+            span(Spanning::Clause(at), space.clause(at).map(|fact| fact.id).collect())
         });
         let mut spans: Vec<_> = propagators.chain(clauses).collect();
         spans.sort_by_key(|(span, _)| span.last);
@@ -148,10 +145,7 @@ fn write_domain(store: &Store, id: VarId, root: &Domain, key: &mut Remainder) {
 #[inline]
 fn write_rule(space: &Space, rule: Spanning, scope: &[VarId], key: &mut Remainder) {
     match rule {
-        Spanning::Clause(at) => {
-            let mut facts = space.clauses.literals[at as usize].iter();
-            key.put(facts.any(|literal| space.store.entails(literal.fact())).into(), 1);
-        }
+        Spanning::Clause(at) => key.put(space.satisfies(at).into(), 1),
         Spanning::Propagator(at) => {
             let is_own = space.write_remainder(at as usize, key);
             if !is_own {

@@ -1,6 +1,6 @@
 //! Activity (VSIDS): how much each atom and each variable has had to do with recent conflicts.
 
-use crate::propagation::{Lit, Literals, Truth};
+use crate::store::{Lit, Literals, Truth};
 use crate::var::VarId;
 
 const ABSENT: u32 = u32::MAX;

@@ -6,8 +6,8 @@
 
 use super::activity::Activity;
 use crate::fact::{Fact, Relation};
-use crate::propagation::{LazySpace, Lit, Premises, Stopped};
-use crate::store::{Cause, Position, Store};
+use crate::propagation::{Reason, RecordingSpace, Stopped};
+use crate::store::{Cause, Lit, Position, Store};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum State {
@@ -73,7 +73,8 @@ pub(super) struct Analysis {
     /// The position at which the last level begins, and how many facts are needed from there on.
     floor: Position,
     pending: usize,
-    pub(super) premises: Premises,
+    /// The premises that are not a clause's.
+    pub(super) reason: Reason,
     pub(super) levels: LevelSet,
     pub(super) lesson: Lesson,
     /// The facts looked at so far, as a measure of work.
@@ -85,58 +86,55 @@ impl Analysis {
     /// the conflict holds at the root, so that there is no solution.
     pub(super) fn analyze(
         &mut self,
-        lazy: &mut LazySpace,
+        space: &mut RecordingSpace,
         activity: &mut Activity,
         conflicts: u32,
     ) -> Result<bool, Stopped> {
-        if lazy.level() == 0 {
+        if space.store.level() == 0 {
             return Ok(false);
         }
-        self.begin(lazy);
-        lazy.explain_conflict(&mut self.premises);
-        self.need_premises(lazy);
+        self.begin(space);
+        let lits = space.conflict_premises(&mut self.reason);
+        self.need_premises(&space.store, lits);
         // A rule may notice a conflict late, so its last level need not be the current one.
         let Some(&last) = self.nogood.iter().max() else { return Ok(false) };
-        self.floor = lazy.start_of(lazy.store().change(last).level as usize);
+        self.floor = space.store.start_of(space.store.change(last).level as usize);
         self.nogood.retain(|&position| position < self.floor);
         self.pending = self.touched.len() - self.nogood.len();
         let mut position = last;
         while self.pending > 1 {
             // Bounds that have crept leave a history that can take seconds to walk.
-            if lazy.space.stop.after(32) {
+            if space.stop.after(32) {
                 self.end();
                 return Err(Stopped);
             }
-            self.note_use(lazy, position, conflicts);
-            lazy.explain(self.marks[position as usize].fact, position, &mut self.premises);
+            self.note_use(space, position, conflicts);
             self.pending -= 1;
-            self.need_premises(lazy);
+            self.resolve(space, position);
             position = self.needed_before(position);
         }
         let involved = self.touched.len();
-        self.minimize(lazy, position);
-        self.write_lesson(lazy, position);
+        self.minimize(space, position);
+        self.write_lesson(space, position);
         for &position in &self.touched[..involved] {
             let Mark { fact, lit, .. } = self.marks[position as usize];
             let known = Some(lit).filter(|&lit| lit != Lit::NONE);
-            activity.bump(fact.id, known.or_else(|| lazy.literals.find(lazy.store(), fact)));
+            activity.bump(fact.id, known.or_else(|| space.store.find_literal(fact)));
         }
         self.end();
         Ok(true)
     }
 
     /// The decisions from which a true fact follows.
-    pub(super) fn decisions_behind(&mut self, lazy: &LazySpace, fact: Fact) -> Vec<Position> {
-        self.begin(lazy);
-        self.premises.reason.add(fact);
-        self.need_premises(lazy);
+    pub(super) fn decisions_behind(&mut self, space: &RecordingSpace, fact: Fact) -> Vec<Position> {
+        self.begin(space);
+        self.reason.add(fact);
+        self.need_premises(&space.store, &[]);
         let mut decisions = Vec::new();
-        for position in (1..lazy.store().now()).rev() {
-            let Mark { fact, state, .. } = self.marks[position as usize];
-            if state == State::Needed {
-                lazy.explain(fact, position, &mut self.premises);
-                self.need_premises(lazy);
-                let is_decision = lazy.store().change(position).cause == Cause::Decision;
+        for position in (1..space.store.now()).rev() {
+            if self.marks[position as usize].state == State::Needed {
+                self.resolve(space, position);
+                let is_decision = space.store.change(position).cause == Cause::Decision;
                 decisions.extend(is_decision.then_some(position));
             }
         }
@@ -144,10 +142,10 @@ impl Analysis {
         decisions
     }
 
-    fn begin(&mut self, lazy: &LazySpace) {
+    fn begin(&mut self, space: &RecordingSpace) {
         let unseen = Mark { fact: Fact::TRUE, lit: Lit::NONE, state: State::Unseen };
-        self.marks.resize(self.marks.len().max(lazy.store().now() as usize), unseen);
-        self.levels.stamps.resize(self.levels.stamps.len().max(lazy.level() + 1), 0);
+        self.marks.resize(self.marks.len().max(space.store.now() as usize), unseen);
+        self.levels.stamps.resize(self.levels.stamps.len().max(space.store.level() + 1), 0);
         self.nogood.clear();
         self.floor = Position::MAX;
     }
@@ -164,33 +162,40 @@ impl Analysis {
         found.expect("a reason lies before its conclusion") as Position
     }
 
-    fn note_use(&mut self, lazy: &mut LazySpace, position: Position, conflicts: u32) {
-        let LazySpace { space, literals, database, .. } = lazy;
-        if let Cause::Clause(clause) = space.store.change(position).cause {
-            let level = |&lit: &Lit| space.store.change(literals.position(lit)).level;
-            database.note_use(clause, conflicts, |lits| self.levels.fill(lits.iter().map(level)));
+    fn note_use(&mut self, space: &mut RecordingSpace, position: Position, conflicts: u32) {
+        let (store, clauses) = (&space.store, &mut space.clauses);
+        if let Cause::Clause(id) = store.change(position).cause {
+            let level = |&lit: &Lit| store.change(store.literals.position(lit)).level;
+            clauses.note_use(id, conflicts, |lits| self.levels.fill(lits.iter().map(level)));
         }
     }
 
-    /// Marks the premises that have been gathered, and empties their lists.
+    /// Marks the premises of the fact that is needed at a position.
     #[inline]
-    fn need_premises(&mut self, lazy: &LazySpace) {
-        let (store, mut premises) = (lazy.store(), std::mem::take(&mut self.premises));
-        self.steps += (premises.lits.len() + premises.reason.facts.len()) as u64;
-        for lit in premises.lits.drain(..) {
-            let position = lazy.literals.position(lit);
+    fn resolve(&mut self, space: &RecordingSpace, position: Position) {
+        let lits = space.premises(self.marks[position as usize].fact, position, &mut self.reason);
+        self.need_premises(&space.store, lits);
+    }
+
+    /// Marks the opposites of a clause's false literals, and the facts of the reason, which it empties.
+    #[inline]
+    fn need_premises(&mut self, store: &Store, false_lits: &[Lit]) {
+        self.steps += (false_lits.len() + self.reason.facts.len()) as u64;
+        for lit in false_lits.iter().map(|&lit| !lit) {
+            let position = store.literals.position(lit);
             let mark = &self.marks[position as usize];
             if position != 0 && (mark.state == State::Unseen || mark.lit != lit) {
-                self.need(store, position, lazy.literals.fact(lit), lit);
+                self.need(store, position, store.literals.fact(lit), lit);
             }
         }
-        for fact in premises.reason.facts.drain(..) {
+        for at in 0..self.reason.facts.len() {
+            let fact = self.reason.facts[at];
             match store.position_of(fact) {
                 0 => {}
                 position => self.need(store, position, fact, Lit::NONE),
             }
         }
-        self.premises = premises;
+        self.reason.facts.clear();
     }
 
     #[inline]
@@ -207,19 +212,19 @@ impl Analysis {
         }
     }
 
-    fn write_lesson(&mut self, lazy: &mut LazySpace, uip: Position) {
+    fn write_lesson(&mut self, space: &mut RecordingSpace, uip: Position) {
         // The latest facts are the first to be undone, so they make the best watches.
         self.nogood.sort_unstable_by_key(|&position| std::cmp::Reverse(position));
         self.lesson.lits.clear();
         for &position in [uip].iter().chain(&self.nogood) {
             let mark = &mut self.marks[position as usize];
             if mark.lit == Lit::NONE {
-                mark.lit = lazy.intern(mark.fact);
+                mark.lit = space.store.intern(mark.fact);
             }
             self.lesson.lits.push(!mark.lit);
         }
         let mut levels =
-            self.nogood.iter().map(|&position| lazy.store().change(position).level).peekable();
+            self.nogood.iter().map(|&position| space.store.change(position).level).peekable();
         self.lesson.backjump_level = levels.peek().map_or(0, |&level| level as usize);
         self.lesson.lbd = 1 + self.levels.fill(levels);
     }

@@ -4,10 +4,10 @@ use std::sync::Arc;
 
 use super::activity::Activity;
 use crate::fact::{Fact, Relation};
-use crate::model::{AnyBrancher, Node};
-use crate::propagation::LazySpace;
+use crate::model::AnyBrancher;
+use crate::propagation::RecordingSpace;
 use crate::random::Random;
-use crate::search::branching::{default_value, is_range};
+use crate::search::branching::{ask_branchers, default_value, half_with, is_range};
 use crate::search::relaxation::Relaxation;
 use crate::store::{Cell, Store};
 use crate::var::VarId;
@@ -66,7 +66,7 @@ impl Decisions {
     /// An undecided fact, or `None` if every variable is fixed.
     pub(super) fn next(
         &mut self,
-        lazy: &mut LazySpace,
+        space: &mut RecordingSpace,
         activity: &mut Activity,
         mut relaxation: Option<&mut Relaxation>,
     ) -> Option<Fact> {
@@ -80,22 +80,18 @@ impl Decisions {
         let relaxation = relaxation.as_deref();
         let chosen = match self.guidance {
             Guidance::Branchers => {
-                self.stated(lazy, activity).or_else(|| self.active(lazy, activity, relaxation))
+                self.stated(space, activity).or_else(|| self.active(space, activity, relaxation))
             }
             _ if self.target.is_some() || relaxation.is_some() => {
-                self.active(lazy, activity, relaxation)
+                self.active(space, activity, relaxation)
             }
-            _ => self.active(lazy, activity, None).or_else(|| self.stated(lazy, activity)),
+            _ => self.active(space, activity, None).or_else(|| self.stated(space, activity)),
         };
-        chosen.or_else(|| self.in_order(&mut lazy.space.store, last, relaxation))
+        chosen.or_else(|| self.in_order(&mut space.store, last, relaxation))
     }
 
-    fn stated(&mut self, lazy: &mut LazySpace, activity: &Activity) -> Option<Fact> {
-        let (store, weights) = (&mut lazy.space.store, &activity.variables[..]);
-        self.branchers.iter_mut().find_map(|brancher| {
-            let fact = brancher.decide(&mut Node { store, weights, random: &mut self.random });
-            fact.filter(|&fact| store.is_undecided(fact))
-        })
+    fn stated(&mut self, space: &mut RecordingSpace, activity: &Activity) -> Option<Fact> {
+        ask_branchers(&mut self.branchers, &mut space.store, &activity.variables, &mut self.random)
     }
 
     fn target_of(&self, id: VarId, relaxation: Option<&Relaxation>) -> Option<i64> {
@@ -105,11 +101,11 @@ impl Decisions {
 
     fn active(
         &self,
-        lazy: &LazySpace,
+        space: &RecordingSpace,
         activity: &mut Activity,
         relaxation: Option<&Relaxation>,
     ) -> Option<Fact> {
-        let fact = lazy.literals.fact(activity.best(&lazy.literals)?);
+        let fact = space.store.literals.fact(activity.best(&space.store.literals)?);
         Some(if self.target_of(fact.id, relaxation).is_none_or(|value| fact.admits(value)) {
             fact
         } else {
@@ -131,13 +127,11 @@ impl Decisions {
         let value = self.target_of(id, relaxation).unwrap_or_else(|| default_value(store, id));
         let value = value.clamp(domain.min, domain.max);
         self.last_in_order = Some(id);
-        let middle = domain.min.wrapping_add_unsigned(domain.max.abs_diff(domain.min) / 2);
-        let lower_half = Fact::raw(id, Relation::AtMost, middle);
         Some(
             if last == Some(id) && is_range(domain) && (value == domain.min || value == domain.max)
             {
                 // The last value has been refuted, and a long range is not to be crossed one by one.
-                if value <= middle { lower_half } else { !lower_half }
+                half_with(domain, id, value)
             } else if store.has(id, value) {
                 store.as_bound(Fact::raw(id, Relation::Equal, value))
             } else {

@@ -8,7 +8,7 @@ use smallvec::smallvec;
 
 use super::learner::{Learner, ShortClause};
 use crate::fact::{Fact, Relation};
-use crate::propagation::LazyHalt;
+use crate::propagation::{LearningHalt, Source};
 use crate::var::VarId;
 
 #[derive(Default)]
@@ -40,13 +40,13 @@ impl Port {
     /// Connects a learner that has just been forked from the others' origin.
     pub(super) fn new(exchange: &Arc<Exchange>, learner: &mut Learner) -> Self {
         learner.outbox = Some(Vec::new());
-        let store = learner.lazy.store();
+        let store = &learner.space.store;
         let bounds = store.ids().map(|id| store.root_bounds(id)).collect();
         Self { exchange: exchange.clone(), seen: 0, bounds, traded_at: 0 }
     }
 
     /// Sends and receives, at the root, unless the last trade was too recent to be worth another.
-    pub(crate) fn trade(&mut self, learner: &mut Learner) -> Result<(), LazyHalt> {
+    pub(crate) fn trade(&mut self, learner: &mut Learner) -> Result<(), LearningHalt> {
         if learner.work() < self.traded_at + self.bounds.len() as u64 {
             return Ok(());
         }
@@ -54,7 +54,7 @@ impl Port {
         let mut outgoing = learner.outbox.replace(Vec::new()).unwrap_or_default();
         outgoing.retain(|clause| clause.iter().all(|fact| fact.id.index() < self.bounds.len()));
         for (told, id) in self.bounds.iter_mut().zip((0..).map(VarId)) {
-            let (min, max) = learner.lazy.store().root_bounds(id);
+            let (min, max) = learner.space.store.root_bounds(id);
             outgoing
                 .extend((min > told.0).then(|| smallvec![Fact::raw(id, Relation::AtLeast, min)]));
             outgoing
@@ -73,10 +73,12 @@ impl Port {
                 _ => {}
             }
         }
-        let conflicts = learner.conflicts as u32;
-        learner.at_root(|lazy| {
-            incoming.iter().try_for_each(|clause| lazy.adopt(clause, conflicts))?;
-            lazy.propagate()
+        let source = Source::Conflict(learner.conflicts as u32);
+        learner.at_root(|space| {
+            incoming
+                .iter()
+                .try_for_each(|facts| space.add_clause(facts.iter().copied(), source))?;
+            space.propagate()
         })
     }
 

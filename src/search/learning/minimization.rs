@@ -5,8 +5,8 @@
 
 use super::analysis::{Analysis, Mark, State};
 use crate::fact::Fact;
-use crate::propagation::{LazySpace, Lit};
-use crate::store::{Cause, Position};
+use crate::propagation::RecordingSpace;
+use crate::store::{Cause, Lit, Position};
 
 /// How far back reasons are followed. It also bounds the recursion.
 const MOST_DEPTH: u32 = 24;
@@ -16,15 +16,18 @@ const MOST_REASON_COST: usize = 24;
 
 impl Analysis {
     /// Shortens the nogood whose last fact is at `uip`.
-    pub(super) fn minimize(&mut self, lazy: &LazySpace, uip: Position) {
+    pub(super) fn minimize(&mut self, space: &RecordingSpace, uip: Position) {
         let mut nogood = std::mem::take(&mut self.nogood);
-        self.levels.fill(nogood.iter().map(|&position| lazy.store().change(position).level));
+        self.levels.fill(nogood.iter().map(|&position| space.store.change(position).level));
         nogood.retain(|&position| {
-            !self.follows(lazy, self.marks[position as usize].fact, position, 0)
+            !self.follows(space, self.marks[position as usize].fact, position, 0)
         });
         // A fact that was dropped leans only on earlier ones, and these on later ones that stay.
         let fact = |position: Position| self.marks[position as usize].fact;
         nogood.push(uip);
+        // A Boolean changes only once.
+        let is_boolean = |position: &mut Position| space.store.change(*position).is_boolean;
+        self.nogood.extend(nogood.extract_if(.., is_boolean));
         nogood.sort_unstable_by_key(|&position| (fact(position).id, !position));
         for group in nogood.chunk_by(|&a, &b| fact(a).id == fact(b).id) {
             let start = self.nogood.len();
@@ -42,43 +45,55 @@ impl Analysis {
     }
 
     /// Whether the reason of a fact consists of facts that are covered.
-    fn follows(&mut self, lazy: &LazySpace, fact: Fact, position: Position, depth: u32) -> bool {
-        if lazy.store().change(position).cause == Cause::Decision
+    fn follows(
+        &mut self,
+        space: &RecordingSpace,
+        fact: Fact,
+        position: Position,
+        depth: u32,
+    ) -> bool {
+        if space.store.change(position).cause == Cause::Decision
             || depth > MOST_DEPTH
-            || lazy.cost_of_reason(position) > MOST_REASON_COST
+            || space.cost_of_reason(position) > MOST_REASON_COST
         {
             return false;
         }
         // The premises of deeper calls are stacked on these.
-        let start = (self.premises.lits.len(), self.premises.reason.facts.len());
-        lazy.explain(fact, position, &mut self.premises);
-        let mut lits = start.0..self.premises.lits.len();
-        let mut facts = start.1..self.premises.reason.facts.len();
+        let start = self.reason.facts.len();
+        let lits = space.premises(fact, position, &mut self.reason);
+        let (mut facts, literals) = (start..self.reason.facts.len(), &space.store.literals);
         self.steps += 1 + facts.len() as u64;
-        let follows = lits.all(|at| {
-            let lit = self.premises.lits[at];
-            self.covers(lazy, lazy.literals.fact(lit), lazy.literals.position(lit), depth)
+        let follows = lits.iter().all(|&lit| {
+            let position = literals.position(lit);
+            let mark = &self.marks[position as usize];
+            (mark.state == State::Needed && mark.lit == !lit)
+                || self.covers(space, literals.fact(!lit), position, depth)
         }) && facts.all(|at| {
-            let fact = self.premises.reason.facts[at];
-            self.covers(lazy, fact, lazy.store().position_of(fact), depth)
+            let fact = self.reason.facts[at];
+            self.covers(space, fact, space.store.position_of(fact), depth)
         });
-        self.premises.lits.truncate(start.0);
-        self.premises.reason.facts.truncate(start.1);
+        self.reason.facts.truncate(start);
         follows
     }
 
     /// Whether a fact is true at the root, is implied by one of the nogood, or follows from those.
     #[inline]
-    fn covers(&mut self, lazy: &LazySpace, fact: Fact, position: Position, depth: u32) -> bool {
+    fn covers(
+        &mut self,
+        space: &RecordingSpace,
+        fact: Fact,
+        position: Position,
+        depth: u32,
+    ) -> bool {
         let mark = &self.marks[position as usize];
         match mark.state {
             _ if position == 0 => true,
             State::Needed | State::Redundant => mark.fact.subsumes(fact),
             State::Essential => false,
             // A fact of another level goes back to that level's decision, which the nogood lacks.
-            State::Unseen if !self.levels.contains(lazy.store().change(position).level) => false,
+            State::Unseen if !self.levels.contains(space.store.change(position).level) => false,
             State::Unseen => {
-                let follows = self.follows(lazy, fact, position, depth + 1);
+                let follows = self.follows(space, fact, position, depth + 1);
                 let state = if follows { State::Redundant } else { State::Essential };
                 self.marks[position as usize] = Mark { fact, lit: Lit::NONE, state };
                 self.touched.push(position);

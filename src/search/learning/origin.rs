@@ -8,7 +8,7 @@ use super::learner::Learner;
 use crate::constraints::Rule;
 use crate::fact::Fact;
 use crate::model::Statement;
-use crate::propagation::{LazyHalt, Stop};
+use crate::propagation::{LearningHalt, Stop};
 use crate::search::Readout;
 use crate::search::presolve::{dominated_values, parity_consequences, probe, symmetry_cuts};
 
@@ -25,7 +25,7 @@ pub(crate) struct Origin {
     givens: Vec<Fact>,
     pub(crate) stop: Stop,
     presolve: Presolve,
-    prototype: OnceLock<Result<Prototype, LazyHalt>>,
+    prototype: OnceLock<Result<Prototype, LearningHalt>>,
     reductions: OnceLock<Vec<Rule>>,
     exchange: Arc<Exchange>,
 }
@@ -49,20 +49,20 @@ impl Origin {
         Arc::new(Self { statement, givens, stop, presolve, prototype, reductions, exchange })
     }
 
-    fn build(&self, seed: u64) -> Result<Prototype, LazyHalt> {
+    fn build(&self, seed: u64) -> Result<Prototype, LearningHalt> {
         let (mut learner, cost) = Learner::of(&self.statement, seed, self.stop.clone())?;
         self.givens.iter().try_for_each(|&given| learner.require_any(&[given]))?;
         let mut consequences = Vec::new();
         if self.presolve != Presolve::None {
             consequences = parity_consequences(
                 self.statement.flat_rules().iter().map(AsRef::as_ref),
-                learner.lazy.store(),
+                &learner.space.store,
             );
             learner.require_all(&consequences)?;
             let equivalences = learner.at_root(probe)?;
             // As clauses they would mostly repeat what propagates anyway. The relaxation needs them.
             consequences.extend(equivalences);
-            learner.lazy.share();
+            learner.space.share();
         }
         Ok(Prototype {
             learner,
@@ -71,7 +71,7 @@ impl Origin {
         })
     }
 
-    fn prototype(&self) -> Result<&Prototype, LazyHalt> {
+    fn prototype(&self) -> Result<&Prototype, LearningHalt> {
         self.prototype.get_or_init(|| self.build(0)).as_ref().map_err(|&halt| halt)
     }
 
@@ -82,7 +82,7 @@ impl Origin {
 
     /// A learner that keeps every solution, and how it is read. Only a question about an optimum
     /// has several, so only that keeps a prototype to copy.
-    pub(crate) fn learner(&self, seed: u64) -> Result<(Learner, Readout), LazyHalt> {
+    pub(crate) fn learner(&self, seed: u64) -> Result<(Learner, Readout), LearningHalt> {
         match self.presolve {
             Presolve::KeepingAnOptimum => {
                 self.prototype().map(|prototype| (prototype.learner.fork(seed), prototype.readout))
@@ -97,7 +97,7 @@ impl Origin {
     }
 
     /// Gives a learner the reductions, and what probing then finds.
-    pub(crate) fn reduce(&self, learner: &mut Learner) -> Result<(), LazyHalt> {
+    pub(crate) fn reduce(&self, learner: &mut Learner) -> Result<(), LearningHalt> {
         let reductions = self.reductions()?;
         if !reductions.is_empty() {
             learner.require_all(reductions)?;
@@ -107,26 +107,26 @@ impl Origin {
     }
 
     /// Rules that lose solutions, but not every optimal one. All learners get the same.
-    fn reductions(&self) -> Result<&[Rule], LazyHalt> {
+    fn reductions(&self) -> Result<&[Rule], LearningHalt> {
         if self.presolve != Presolve::KeepingAnOptimum
             || self.statement.rules.iter().any(|required| required.rule.hides_variables())
         {
             return Ok(&[]);
         }
-        let root = &self.prototype()?.learner.lazy;
+        let root = &self.prototype()?.learner.space;
         Ok(self.reductions.get_or_init(|| {
             let (flat, cost) =
                 (self.statement.flat_rules(), self.statement.cost().unwrap_or_default());
             let (rules, variables) =
                 (flat.iter().map(AsRef::as_ref).collect::<Vec<_>>(), self.statement.domains.len());
-            let mut reductions = dominated_values(&rules, &cost, variables, root.store());
+            let mut reductions = dominated_values(&rules, &cost, variables, &root.store);
             reductions.extend(symmetry_cuts(&rules, &cost, variables, root));
             reductions
         }))
     }
 
     /// The model's rules, flat where they can be, and all that presolve has added.
-    pub(crate) fn all_rules(&self) -> Result<Vec<Cow<'_, Rule>>, LazyHalt> {
+    pub(crate) fn all_rules(&self) -> Result<Vec<Cow<'_, Rule>>, LearningHalt> {
         let mut rules = self.statement.flat_rules();
         rules.extend(
             self.prototype()?.consequences.iter().chain(self.reductions()?).map(Cow::Borrowed),

@@ -4,7 +4,7 @@
 
 use super::{Answer, Budget, Guidance, Learner};
 use crate::fact::{Fact, Relation};
-use crate::propagation::{LazyHalt, Stop};
+use crate::propagation::{LearningHalt, Stop};
 use crate::random::Random;
 use crate::var::VarId;
 use crate::*;
@@ -112,7 +112,7 @@ fn compare(seed: u64) -> u64 {
     let (mut learner, cost) = match Learner::of(&model.statement, seed, Stop::default()) {
         Ok((learner, cost)) => (learner, cost.unwrap()),
         Err(halt) => {
-            return (assert!(halt == LazyHalt::Conflict && best.is_none(), "seed {seed}"), 0).1;
+            return (assert!(halt == LearningHalt::Conflict && best.is_none(), "seed {seed}"), 0).1;
         }
     };
     let known = best.as_ref().map(|best| {

@@ -5,7 +5,7 @@
 
 use super::learner::{Answer, Budget, Learner};
 use crate::fact::Fact;
-use crate::propagation::LazyHalt;
+use crate::propagation::LearningHalt;
 use crate::search::tree::{Reached, Tree};
 
 /// A tie is decided by the work spent, if that is at least this part of the budget. Smaller
@@ -63,7 +63,7 @@ impl Form {
         learner: &mut Learner,
         tree: &mut Tree,
         variables: usize,
-    ) -> Result<(), LazyHalt> {
+    ) -> Result<(), LearningHalt> {
         self.is_race_due = false;
         if let Some(has_won) = race(learner, tree, variables, self.called_at / Self::PART)? {
             self.score += Self::RATE * (if has_won { 1.0 } else { -1.0 } - self.score);
@@ -78,7 +78,7 @@ fn race(
     tree: &mut Tree,
     variables: usize,
     budget: u64,
-) -> Result<Option<bool>, LazyHalt> {
+) -> Result<Option<bool>, LearningHalt> {
     let path = dive(learner, tree, variables, budget / DIVING_PART)?;
     let plain = climb(&path, budget, &mut |facts, work| {
         let start = tree.work();
@@ -116,7 +116,7 @@ fn dive(
     tree: &mut Tree,
     variables: usize,
     budget: u64,
-) -> Result<Path, LazyHalt> {
+) -> Result<Path, LearningHalt> {
     let (mut path, end) = (Path::default(), learner.work().saturating_add(budget));
     tree.begin(&[]);
     learner.at_root(|_| Ok(()))?;
@@ -142,10 +142,10 @@ fn dive(
 }
 
 /// Refutes the facts with some work to spend, and says how much it took if that was enough.
-type Refute<'a> = dyn FnMut(&[Fact], u64) -> Result<Option<u64>, LazyHalt> + 'a;
+type Refute<'a> = dyn FnMut(&[Fact], u64) -> Result<Option<u64>, LearningHalt> + 'a;
 
 /// Refutes ever shorter starts of the path. Returns the choices in the last, and the work until then.
-fn climb(path: &Path, budget: u64, refute: &mut Refute) -> Result<(usize, u64), LazyHalt> {
+fn climb(path: &Path, budget: u64, refute: &mut Refute) -> Result<(usize, u64), LearningHalt> {
     /// Each step drops this part of the path, so that a long one does not take long to replay.
     const STEP: usize = 16;
     let (mut length, mut spent) = (path.choices.len(), 0);

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::learning::{Learning, Start, Tactic};
 use super::restart::Strategy;
 use super::runs::Runs;
-use crate::propagation::LazyHalt;
+use crate::propagation::LearningHalt;
 use crate::search::branching::Phase;
 use crate::search::learning::{Form, Guidance, Learner, Origin};
 use crate::search::member::Standing;
@@ -43,17 +43,20 @@ impl ConflictDrivenSearch {
         Learning::new(start, |start, _| Self::new(start, task))
     }
 
-    fn new(Start { origin, seed, delay }: &Start, task: LearningTask) -> Result<Self, LazyHalt> {
+    fn new(
+        Start { origin, seed, delay }: &Start,
+        task: LearningTask,
+    ) -> Result<Self, LearningHalt> {
         let ((mut learner, readout), hint) = (origin.learner(*seed)?, &origin.statement.hint);
         let (cycle, restarts): (&[Guidance], _) = match task.strategy {
             Strategy::Stated => (&[], Restarts::Never),
             _ if learner.decisions.has_branchers() => {
-                (&[Guidance::Branchers, Guidance::Activity], Runs::FREE)
+                (&[Guidance::Branchers, Guidance::Activity], Learner::RESTARTS)
             }
-            _ => (&[Guidance::Activity], Runs::FREE),
+            _ => (&[Guidance::Activity], Learner::RESTARTS),
         };
         if task.strategy == Strategy::Free && !hint.is_empty() {
-            learner.decisions.target = Some(Phase::suggested(learner.lazy.store(), hint));
+            learner.decisions.target = Some(Phase::suggested(&learner.space.store, hint));
         }
         let port = task.distinguishing.is_none().then(|| origin.port(&mut learner)).flatten();
         let mut runs = Runs::new((learner, readout), cycle, task.restarts.unwrap_or(restarts));
@@ -71,7 +74,7 @@ impl ConflictDrivenSearch {
 }
 
 impl Tactic for ConflictDrivenSearch {
-    fn search(&mut self, work: u64, incumbent: &Incumbent) -> Result<Turn, LazyHalt> {
+    fn search(&mut self, work: u64, incumbent: &Incumbent) -> Result<Turn, LearningHalt> {
         if self.reduction_delay.take_if(|delay| self.runs.learner.work() >= *delay).is_some() {
             self.origin.reduce(&mut self.runs.learner)?;
         }
@@ -81,7 +84,7 @@ impl Tactic for ConflictDrivenSearch {
             if self.rival.is_none() {
                 self.rival = make_tree()?;
             }
-            let tree = self.rival.as_mut().ok_or(LazyHalt::Conflict)?;
+            let tree = self.rival.as_mut().ok_or(LearningHalt::Conflict)?;
             (tree.chooser.heuristic, tree.bound) =
                 (Heuristic::FailureWeighted, readout.bound(incumbent));
             self.form.race(&mut self.runs.learner, tree, self.origin.statement.domains.len())?;

@@ -10,12 +10,12 @@ use std::collections::HashMap;
 use super::learning::{Learning, Start, Tactic};
 use crate::constraints::{Family, sum};
 use crate::fact::Fact;
-use crate::propagation::LazyHalt;
+use crate::propagation::{LearningHalt, Source};
 use crate::search::learning::{Answer, Budget, Guidance, Learner, Port};
 use crate::search::linear::Objective;
 use crate::search::member::Standing;
 use crate::search::presolve::grow_clique;
-use crate::search::{Incumbent, Readout, Restarts, Turn};
+use crate::search::{Incumbent, Readout, Turn};
 use crate::var::{IntVar, VarId};
 
 /// The cost is a constant and these, each times its weight.
@@ -52,7 +52,6 @@ pub(crate) struct CoreSearch {
 impl CoreSearch {
     /// Sums of terms within this stay far from overflowing.
     const LARGEST_VALUE: u64 = 1 << 36;
-    const RESTARTS: Restarts = Restarts::Luby(100);
     /// After this many fruitless runs it assumes more, since that is easier to refute.
     const PATIENCE: u64 = 6;
     /// Each assumption of a core up to this size is tried for leaving out, for this many conflicts.
@@ -68,24 +67,27 @@ impl CoreSearch {
         Learning::new(start, Self::new).awaiting_solution()
     }
 
-    fn new(Start { origin, seed, .. }: &Start, incumbent: &Incumbent) -> Result<Self, LazyHalt> {
+    fn new(
+        Start { origin, seed, .. }: &Start,
+        incumbent: &Incumbent,
+    ) -> Result<Self, LearningHalt> {
         let (mut learner, readout) = origin.learner(*seed)?;
         let port = origin.port(&mut learner);
         learner.decisions.guidance = Guidance::Activity;
         origin.reduce(&mut learner)?;
         let (rules, cost) = (origin.all_rules()?, origin.statement.cost().unwrap_or_default());
         let objective =
-            Objective::new(&cost, rules.iter().map(AsRef::as_ref), learner.lazy.store());
-        learner.at_root(|lazy| lazy.require_any(&[readout.bound(incumbent)]))?;
+            Objective::new(&cost, rules.iter().map(AsRef::as_ref), &learner.space.store);
+        learner.at_root(|space| space.require_any(&[readout.bound(incumbent)]))?;
         let is_modest = |&(id, weight): &(VarId, i128)| {
-            let (min, max) = learner.lazy.store().bounds(id.into());
+            let (min, max) = learner.space.store.bounds(id.into());
             [min.unsigned_abs().into(), max.unsigned_abs().into(), weight.unsigned_abs()]
                 .iter()
                 .all(|&size: &u128| size <= Self::LARGEST_VALUE.into())
         };
         let objective = objective
             .filter(|objective| objective.terms.iter().all(is_modest))
-            .ok_or(LazyHalt::Unrecorded)?;
+            .ok_or(LearningHalt::Unrecorded)?;
         let term = |&(id, weight): &(VarId, i128)| Term {
             var: IntVar::from(id) * weight.signum() as i64,
             weight: weight.abs(),
@@ -111,17 +113,17 @@ impl CoreSearch {
     }
 
     /// Tells the incumbent the bound, and keeps each term within the gap (*hardening*).
-    fn tighten(&mut self, incumbent: &Incumbent) -> Result<(), LazyHalt> {
+    fn tighten(&mut self, incumbent: &Incumbent) -> Result<(), LearningHalt> {
         self.port.as_mut().map_or(Ok(()), |port| port.trade(&mut self.learner))?;
         let (terms, cost) = (&self.terms, self.readout.cost);
-        let bound = self.learner.at_root(|lazy| {
-            lazy.require_any(&[self.readout.bound(incumbent)])?;
+        let bound = self.learner.at_root(|space| {
+            space.require_any(&[self.readout.bound(incumbent)])?;
             let bound = self.constant
                 + terms
                     .iter()
-                    .map(|term| term.weight * i128::from(lazy.store().min(term.var)))
+                    .map(|term| term.weight * i128::from(space.store.min(term.var)))
                     .sum::<i128>();
-            let (store, gap) = (lazy.store(), i128::from(lazy.store().max(cost)) - bound);
+            let (store, gap) = (&space.store, i128::from(space.store.max(cost)) - bound);
             let ceiling = |term: &Term| {
                 !Fact::reaches(
                     term.var,
@@ -134,8 +136,8 @@ impl CoreSearch {
                 .map(ceiling)
                 .chain([Fact::reaches(cost, bound)]);
             let facts: Vec<Fact> = facts.filter(|&fact| !store.entails(fact)).collect();
-            facts.iter().try_for_each(|&fact| lazy.add_clause(&mut [fact].into_iter()))?;
-            lazy.propagate().map(|()| bound)
+            facts.iter().try_for_each(|&fact| space.add_clause([fact], Source::SEARCH))?;
+            space.propagate().map(|()| bound)
         })?;
         self.learner.overhead += terms.len() as i64 / 2;
         self.bound = bound.max(self.bound.into()) as i64;
@@ -143,14 +145,14 @@ impl CoreSearch {
         Ok(())
     }
 
-    fn begin_run(&mut self, incumbent: &Incumbent) -> Result<u64, LazyHalt> {
+    fn begin_run(&mut self, incumbent: &Incumbent) -> Result<u64, LearningHalt> {
         if let Some(best) =
             incumbent.best().filter(|best| self.beaten.replace(best.cost) != Some(best.cost))
         {
             self.learner.decisions.target = Some(best.values[..].into());
         }
         self.tighten(incumbent)?;
-        let store = self.learner.lazy.store();
+        let store = &self.learner.space.store;
         self.probe = self.probe.filter(|&(at, _)| !store.is_fixed(self.terms[at].var));
         let assumptions: Vec<Fact> = match self.probe {
             Some((at, stride)) => {
@@ -160,12 +162,12 @@ impl CoreSearch {
             None => self.assumable().map(|(fact, _)| fact).collect(),
         };
         self.learner.restart(assumptions);
-        Ok(self.learner.conflicts + Self::RESTARTS.allowance(self.fruitless))
+        Ok(self.learner.conflicts + Learner::RESTARTS.allowance(self.fruitless))
     }
 
     /// At the root: that each term of the stratum is at its least, and the term's place.
     fn assumable(&self) -> impl Iterator<Item = (Fact, usize)> {
-        let store = self.learner.lazy.store();
+        let store = &self.learner.space.store;
         let is_due = |term: &Term| {
             term.weight >= self.stratum && !term.is_waiting && !store.is_fixed(term.var)
         };
@@ -191,7 +193,7 @@ impl CoreSearch {
     }
 
     /// Leaves out of a core the assumptions that a short search shows it can do without.
-    fn shrink(&mut self, mut core: Vec<Fact>) -> Result<Vec<Fact>, LazyHalt> {
+    fn shrink(&mut self, mut core: Vec<Fact>) -> Result<Vec<Fact>, LearningHalt> {
         let mut needed = 0;
         while (3..=Self::SHRINKING.0).contains(&core.len()) && needed < core.len() {
             let rest = [&core[..needed], &core[needed + 1..]].concat();
@@ -209,12 +211,15 @@ impl CoreSearch {
     }
 
     /// Makes a term of a core's sum.
-    fn reformulate(&mut self, core: Vec<Fact>) -> Result<(), LazyHalt> {
+    fn reformulate(&mut self, core: Vec<Fact>) -> Result<(), LearningHalt> {
         let mut core: Vec<_> =
             self.shrink(core)?.into_iter().map(|fact| (fact, self.places[&fact.id])).collect();
         let escapes: Vec<Fact> = core.iter().map(|&(fact, _)| !fact).collect();
-        self.learner.at_root(|lazy| lazy.adopt(&escapes, 0).and_then(|()| lazy.propagate()))?;
-        let store = self.learner.lazy.store();
+        self.learner.at_root(|space| {
+            space.add_clause(escapes, Source::Conflict(0))?;
+            space.propagate()
+        })?;
+        let store = &self.learner.space.store;
         if let Some(&(_, at)) = core.iter().find(|(fact, _)| store.refutes(*fact)) {
             self.probe = (store.size(self.terms[at].var) > Self::NARROW).then_some((at, 2));
             return Ok(());
@@ -228,7 +233,7 @@ impl CoreSearch {
                 .chain(self.assumable().filter(|each| each.1 != other.1))
                 .collect();
             let clique =
-                self.learner.at_root(|lazy| grow_clique(lazy, seed, &candidates, |_, _| true))?;
+                self.learner.at_root(|space| grow_clique(space, seed, &candidates, |_, _| true))?;
             if clique.len() > 2 {
                 (broken, core) = (clique.len() as i64 - 1, clique);
             }
@@ -237,13 +242,13 @@ impl CoreSearch {
         let least = broken
             + core.iter().zip(&vars).map(|((fact, _), var)| var.apply(fact.value)).sum::<i64>();
         let greatest =
-            vars.iter().map(|&var| i128::from(self.learner.lazy.store().max(var))).sum::<i128>();
+            vars.iter().map(|&var| i128::from(self.learner.space.store.max(var))).sum::<i128>();
         let greatest = i64::try_from(greatest)
             .ok()
             .filter(|greatest| greatest.abs().max(least.abs()) < 1 << 42)
-            .ok_or(LazyHalt::Unrecorded)?;
-        let total = self.learner.at_root(|lazy| {
-            lazy.extend(|builder| {
+            .ok_or(LearningHalt::Unrecorded)?;
+        let total = self.learner.at_root(|space| {
+            space.extend(|builder| {
                 let total = builder.int(least, greatest);
                 sum(&vars).at_most(total).post(builder);
                 total
@@ -260,7 +265,7 @@ impl CoreSearch {
 }
 
 impl Tactic for CoreSearch {
-    fn search(&mut self, work: u64, incumbent: &Incumbent) -> Result<Turn, LazyHalt> {
+    fn search(&mut self, work: u64, incumbent: &Incumbent) -> Result<Turn, LearningHalt> {
         let work = self.learner.work() + work;
         while self.learner.work() < work {
             let cutoff = match self.cutoff.take() {

@@ -5,26 +5,23 @@
 //! bound, and neither the phases nor the probes.
 
 use super::restart::{RestartSearch, Strategy};
+use super::stride::Stride;
 use crate::propagation::Stopped;
 use crate::search::{Incumbent, Member, RawSolution, Tree, Turn};
 
 pub(crate) struct GuidedSearch {
     search: RestartSearch,
-    /// The gain to probe for after a solution. It doubles while that succeeds, so that a huge range
-    /// of costs is not crossed one by one, and shrinks when a run finds nothing.
-    stride: u64,
+    stride: Stride,
 }
 
 impl GuidedSearch {
     /// In each cycle of six fruitless runs, one probes for the whole gap and one for half of it.
     /// The other four keep to the plain bound, since a failed probe proves little.
     const PROBE_CYCLE: [Option<u64>; 6] = [None, None, Some(1), None, None, Some(2)];
-    /// What the stride is divided by after a fruitless run, which undoes two successes.
-    const STRIDE_DECAY: u64 = 4;
 
     pub(crate) fn new(mut search: RestartSearch) -> Self {
         search.prefer_cheap_values();
-        Self { search, stride: 1 }
+        Self { search, stride: Stride::SHORTEST }
     }
 
     fn is_free(&self) -> bool {
@@ -37,20 +34,9 @@ impl GuidedSearch {
         if std::mem::replace(&mut self.search.tree.bound, bound) != bound && self.is_free() {
             self.search.guide = Some(best.values[..].into());
             self.search.restart();
-            self.stride = self.stride.min(self.gap(best) / 2).max(1);
-            self.probe(best, if self.stride > 2 { self.stride } else { 0 });
+            let RestartSearch { tree, readout, .. } = &mut self.search;
+            tree.chooser.probe = self.stride.probe(*readout, best, &tree.space.store);
         }
-    }
-
-    /// At the root: how much better than `best` a solution could be.
-    fn gap(&self, best: &RawSolution) -> u64 {
-        best.cost.abs_diff(self.search.tree.space.store.min(self.search.readout.cost))
-    }
-
-    /// Has the run that is beginning look first for a solution that is better by `gain`.
-    fn probe(&mut self, best: &RawSolution, gain: u64) {
-        self.search.tree.chooser.probe =
-            (gain > 1).then(|| self.search.readout.gain_on(best, gain));
     }
 }
 
@@ -65,13 +51,16 @@ impl Member for GuidedSearch {
         let restarts = *restarts;
         let turn = self.search.run(work, incumbent)?;
         if let Turn::Solution(_) = turn {
-            self.stride = self.stride.saturating_mul(2);
+            self.stride.note_solution();
         } else if let Some(best) =
             best.filter(|_| self.search.tree.restarts > restarts && self.is_free())
         {
-            self.stride = (self.stride / Self::STRIDE_DECAY).max(1);
+            self.stride.note_fruitless_run();
+            let RestartSearch { tree, readout, .. } = &mut self.search;
             let divisor = Self::PROBE_CYCLE[restarts as usize % Self::PROBE_CYCLE.len()];
-            self.probe(&best, divisor.map_or(0, |divisor| self.gap(&best) / divisor));
+            let gain = divisor.map(|divisor| readout.gap(&best, &tree.space.store) / divisor);
+            tree.chooser.probe =
+                gain.filter(|&gain| gain > 1).map(|gain| readout.gain_on(&best, gain));
         }
         Ok(turn)
     }

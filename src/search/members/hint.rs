@@ -3,7 +3,7 @@
 //! Each try that fails keeps fewer, chosen at random, and the others stay on as phases.
 
 use crate::fact::Fact;
-use crate::propagation::{Halt, Stopped};
+use crate::propagation::Stopped;
 use crate::search::branching::Phase;
 use crate::search::{Heuristic, Incumbent, Member, Reached, Readout, Terms, Tree, Turn};
 
@@ -57,17 +57,11 @@ impl HintSearch {
         // Trying them in halves makes a hint with few faults cost few propagations.
         while let Some(run) = runs.pop() {
             self.tree.nodes += 1;
-            let level = space.store.level();
-            space.store.push_level();
-            let assumed = run.iter().try_for_each(|&fact| space.assume(fact));
-            match assumed.and_then(|()| space.propagate(&mut ())) {
-                Ok(()) => kept.extend(run),
-                Err(Halt::Stopped) => return Err(Stopped),
-                Err(Halt::Failed(_)) => {
-                    space.undo_to(level);
-                    let (front, back) = run.split_at(run.len() / 2);
-                    runs.extend([back, front].into_iter().filter(|_| run.len() > 1));
-                }
+            if space.suppose(run)? {
+                kept.extend(run);
+            } else if run.len() > 1 {
+                let (front, back) = run.split_at(run.len() / 2);
+                runs.extend([back, front]);
             }
         }
         Ok(kept)

@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use super::runs::Runs;
 use crate::model::Statement;
-use crate::propagation::{LazyHalt, Stopped};
+use crate::propagation::{LearningHalt, Source, Stopped};
 use crate::search::branching::Phase;
 use crate::search::learning::{Guidance, Origin};
 use crate::search::member::Standing;
@@ -114,8 +114,8 @@ impl NeighbourhoodSearch {
         self.learnt.0 += runs.learner.work();
         runs.learner.add_statistics(&mut self.learnt.1);
         match ended {
-            Err(LazyHalt::Stopped) if found.is_empty() => Err(Stopped),
-            ended => Ok((found, ended != Err(LazyHalt::Conflict))),
+            Err(LearningHalt::Stopped) if found.is_empty() => Err(Stopped),
+            ended => Ok((found, ended != Err(LearningHalt::Conflict))),
         }
     }
 
@@ -124,10 +124,10 @@ impl NeighbourhoodSearch {
         runs: &mut Runs,
         neighbourhood: &Neighbourhood,
         found: &mut Vec<RawSolution>,
-    ) -> Result<(), LazyHalt> {
+    ) -> Result<(), LearningHalt> {
         let Neighbourhood { centre, kept, precedences, is_sideways, failures, .. } = neighbourhood;
-        runs.learner.at_root(|lazy| {
-            kept.iter().try_for_each(|&fact| lazy.add_clause(&mut [fact].into_iter()))
+        runs.learner.at_root(|space| {
+            Ok(kept.iter().try_for_each(|&fact| space.add_clause([fact], Source::SEARCH))?)
         })?;
         runs.learner.require_all(precedences)?;
         let own = Incumbent::default();
@@ -144,7 +144,7 @@ impl NeighbourhoodSearch {
                     found.push(solution);
                 }
                 Turn::Paused => {}
-                Turn::Exhausted | Turn::PathExhausted => return Err(LazyHalt::Conflict),
+                Turn::Exhausted | Turn::PathExhausted => return Err(LearningHalt::Conflict),
             }
         }
         Ok(())

@@ -3,7 +3,7 @@
 
 use std::sync::Arc;
 
-use crate::propagation::{LazyHalt, Stopped};
+use crate::propagation::{LearningHalt, Stopped};
 use crate::search::learning::{Learner, Origin};
 use crate::search::member::Standing;
 use crate::search::{Incumbent, Member, Statistics, Turn};
@@ -20,7 +20,7 @@ pub(crate) struct Start {
 /// A way of using a learner.
 pub(crate) trait Tactic: Send + 'static {
     /// As [`Member::run`]. A conflict means that no solution is left.
-    fn search(&mut self, work: u64, incumbent: &Incumbent) -> Result<Turn, LazyHalt>;
+    fn search(&mut self, work: u64, incumbent: &Incumbent) -> Result<Turn, LearningHalt>;
 
     fn learner(&self) -> &Learner;
 
@@ -33,8 +33,8 @@ pub(crate) trait Tactic: Send + 'static {
     fn claim(&mut self, standing: Standing) -> f64;
 }
 
-/// Gives [`LazyHalt::Unrecorded`] if the tactic does not suit the model.
-type Build<T> = Box<dyn FnOnce(&Start, &Incumbent) -> Result<T, LazyHalt> + Send>;
+/// Gives [`LearningHalt::Unrecorded`] if the tactic does not suit the model.
+type Build<T> = Box<dyn FnOnce(&Start, &Incumbent) -> Result<T, LearningHalt> + Send>;
 
 pub(crate) struct Learning<T> {
     start: Start,
@@ -51,7 +51,7 @@ impl<T: Tactic> Learning<T> {
 
     pub(super) fn new(
         start: Start,
-        build: impl FnOnce(&Start, &Incumbent) -> Result<T, LazyHalt> + Send + 'static,
+        build: impl FnOnce(&Start, &Incumbent) -> Result<T, LearningHalt> + Send + 'static,
     ) -> Self {
         Self {
             start,
@@ -66,11 +66,11 @@ impl<T: Tactic> Learning<T> {
         Self { awaits_solution: true, ..self }
     }
 
-    fn search(&mut self, work: u64, incumbent: &Incumbent) -> Result<Turn, LazyHalt> {
+    fn search(&mut self, work: u64, incumbent: &Incumbent) -> Result<Turn, LearningHalt> {
         if let Some(build) = self.build.take() {
             self.tactic = Some(Box::new(build(&self.start, incumbent)?));
         }
-        self.tactic.as_mut().ok_or(LazyHalt::Unrecorded)?.search(work, incumbent)
+        self.tactic.as_mut().ok_or(LearningHalt::Unrecorded)?.search(work, incumbent)
     }
 }
 
@@ -78,9 +78,9 @@ impl<T: Tactic> Member for Learning<T> {
     fn run(&mut self, work: u64, incumbent: &Incumbent) -> Result<Turn, Stopped> {
         match self.search(work, incumbent) {
             Ok(turn) => Ok(turn),
-            Err(LazyHalt::Conflict) => Ok(Turn::Exhausted),
-            Err(LazyHalt::Stopped) => Err(Stopped),
-            Err(LazyHalt::Unrecorded) => {
+            Err(LearningHalt::Conflict) => Ok(Turn::Exhausted),
+            Err(LearningHalt::Stopped) => Err(Stopped),
+            Err(LearningHalt::Unrecorded) => {
                 self.is_retired = true;
                 Ok(Turn::Paused)
             }

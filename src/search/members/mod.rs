@@ -30,6 +30,7 @@ mod packed;
 mod relaxed;
 mod restart;
 mod runs;
+mod stride;
 #[cfg(test)]
 mod tests;
 mod violations;

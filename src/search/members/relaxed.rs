@@ -5,7 +5,7 @@
 
 use super::learning::{Learning, Start, Tactic};
 use super::runs::Runs;
-use crate::propagation::LazyHalt;
+use crate::propagation::LearningHalt;
 use crate::search::learning::{Guidance, Learner};
 use crate::search::linear::{Objective, System};
 use crate::search::member::Standing;
@@ -37,33 +37,36 @@ impl RelaxedSearch {
         Learning::new(start, Self::new).awaiting_solution()
     }
 
-    fn new(Start { origin, seed, .. }: &Start, incumbent: &Incumbent) -> Result<Self, LazyHalt> {
+    fn new(
+        Start { origin, seed, .. }: &Start,
+        incumbent: &Incumbent,
+    ) -> Result<Self, LearningHalt> {
         let (mut learner, readout) = origin.learner(*seed)?;
         let (port, plain_bound) = (origin.port(&mut learner), learner.least(readout.cost));
         origin.reduce(&mut learner)?;
         let (all, cost) = (origin.all_rules()?, origin.statement.cost().unwrap_or_default());
         let rules = all.iter().map(AsRef::as_ref);
-        let objective = Objective::new(&cost, rules.clone(), learner.lazy.store())
-            .ok_or(LazyHalt::Unrecorded)?;
-        let (relaxation, size) = learner.at_root(|lazy| {
-            lazy.require_any(&[readout.bound(incumbent)])?;
-            let system = System::of(rules, lazy.store(), false, &mut origin.stop.clone())?
-                .ok_or(LazyHalt::Unrecorded)?;
+        let objective = Objective::new(&cost, rules.clone(), &learner.space.store)
+            .ok_or(LearningHalt::Unrecorded)?;
+        let (relaxation, size) = learner.at_root(|space| {
+            space.require_any(&[readout.bound(incumbent)])?;
+            let system = System::of(rules, &space.store, false, &mut origin.stop.clone())?
+                .ok_or(LearningHalt::Unrecorded)?;
             let size = system.size as u64;
-            Relaxation::new(system, objective, readout.cost, lazy.store())
+            Relaxation::new(system, objective, readout.cost, &space.store)
                 .zip(Some(size))
-                .ok_or(LazyHalt::Unrecorded)
+                .ok_or(LearningHalt::Unrecorded)
         })?;
         learner.relaxation = Some(Box::new(relaxation));
         let trial = learner.work() + Self::TRIAL.0 + Self::TRIAL.1 * size;
-        let mut runs = Runs::new((learner, readout), Self::CYCLE, Runs::FREE);
+        let mut runs = Runs::new((learner, readout), Self::CYCLE, Learner::RESTARTS);
         runs.port = port;
         Ok(Self { runs, plain_bound, trial })
     }
 }
 
 impl Tactic for RelaxedSearch {
-    fn search(&mut self, work: u64, incumbent: &Incumbent) -> Result<Turn, LazyHalt> {
+    fn search(&mut self, work: u64, incumbent: &Incumbent) -> Result<Turn, LearningHalt> {
         self.runs.search(work, incumbent)
     }
 

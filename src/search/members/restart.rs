@@ -7,7 +7,7 @@
 use std::sync::Arc;
 
 use crate::fact::Fact;
-use crate::propagation::Stopped;
+use crate::propagation::{Source, Stopped};
 use crate::search::branching::Phase;
 use crate::search::{
     Heuristic, Incumbent, Member, Reached, Readout, Restarts, Tree, TreeHook, Turn,
@@ -136,12 +136,13 @@ impl RestartSearch {
         // A second branch follows from the first branches above it.
         let mut escapes: Vec<Fact> = Vec::new();
         for step in path {
+            let nogood = escapes.iter().copied().chain([step.fact]);
             if step.is_open {
                 escapes.push(!step.fact);
             } else if escapes.len() >= longest {
                 self.drops += 1;
                 break;
-            } else if self.tree.space.learn(escapes.iter().copied().chain([step.fact])).is_ok() {
+            } else if self.tree.space.add_clause(nogood, Source::SEARCH).is_ok() {
                 self.remembered += escapes.len();
             } else {
                 return false;

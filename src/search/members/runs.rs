@@ -3,8 +3,9 @@
 //! A stated order is followed, and restarts only as it asks. A free search gives runs to its kinds
 //! of guidance by turns, and takes its phases from the best solution.
 
+use super::stride::Stride;
 use crate::fact::{Fact, Relation};
-use crate::propagation::LazyHalt;
+use crate::propagation::LearningHalt;
 use crate::search::learning::{Answer, Budget, Guidance, Learner, Port};
 use crate::search::{Incumbent, RawSolution, Readout, Restarts, Turn};
 use crate::var::VarId;
@@ -25,16 +26,10 @@ pub(super) struct Runs {
     beaten: Option<i64>,
     /// The last solution, which must not be found again.
     given_out: Option<Vec<Fact>>,
-    /// The gain that a run after a solution probes for. It doubles while solutions come easily, so
-    /// that a huge range of costs is not crossed one by one.
-    stride: u64,
+    stride: Stride,
 }
 
 impl Runs {
-    /// The conflicts in a free search's shortest runs. Fewer lose more work to descending again, and
-    /// more stay longer under poor early decisions.
-    pub(super) const FREE: Restarts = Restarts::Luby(100);
-
     /// Runs that optimise, alone.
     pub(super) fn new(
         (mut learner, readout): (Learner, Readout),
@@ -55,11 +50,15 @@ impl Runs {
             cutoff,
             beaten,
             given_out,
-            stride: 1,
+            stride: Stride::SHORTEST,
         }
     }
 
-    pub(super) fn search(&mut self, work: u64, incumbent: &Incumbent) -> Result<Turn, LazyHalt> {
+    pub(super) fn search(
+        &mut self,
+        work: u64,
+        incumbent: &Incumbent,
+    ) -> Result<Turn, LearningHalt> {
         if let Some(differences) = self.given_out.take() {
             self.learner.require_any(&differences)?;
         }
@@ -72,7 +71,7 @@ impl Runs {
                 Answer::Paused if self.learner.conflicts < self.cutoff => break Turn::Paused,
                 Answer::Paused => self.next_run()?,
                 Answer::Refuted(_) => {
-                    self.stride = 1;
+                    self.stride = Stride::SHORTEST;
                     self.learner.restart([]);
                 }
             }
@@ -91,13 +90,13 @@ impl Runs {
             );
         } else {
             self.learner.decisions.target = Some(values[..].into());
-            self.stride = self.stride.saturating_mul(2);
+            self.stride.note_solution();
         }
         self.readout.solution(values)
     }
 
     /// Takes up a new best solution as the bound and, in a free search, as the phases.
-    pub(super) fn follow(&mut self, incumbent: &Incumbent) -> Result<(), LazyHalt> {
+    pub(super) fn follow(&mut self, incumbent: &Incumbent) -> Result<(), LearningHalt> {
         let Some(best) = incumbent.best().filter(|best| self.beaten != Some(best.cost)) else {
             return Ok(());
         };
@@ -107,19 +106,16 @@ impl Runs {
         }
         self.beaten = Some(best.cost);
         self.learner.require_any(&[self.readout.gain_on(&best, 1)])?;
-        let gap = best.cost.abs_diff(self.learner.lazy.store().min(self.readout.cost));
-        self.stride = self.stride.min(gap / 2).max(1);
-        if is_free && self.stride > 2 {
-            self.learner.restart([self.readout.gain_on(&best, self.stride)]);
-        }
+        let probe = self.stride.probe(self.readout, &best, &self.learner.space.store);
+        self.learner.restart(probe.filter(|_| is_free));
         Ok(())
     }
 
     /// Replays another member's solution, to find the values of this posting's hidden variables.
-    fn adopt(&mut self, best: &RawSolution) -> Result<(), LazyHalt> {
+    fn adopt(&mut self, best: &RawSolution) -> Result<(), LearningHalt> {
         let mut values = best.values.clone();
         // A relaxation gives phases of its own, and would make the replay slow.
-        if self.learner.lazy.store().len() > values.len() && self.learner.relaxation.is_none() {
+        if self.learner.space.store.len() > values.len() && self.learner.relaxation.is_none() {
             self.learner.restart(
                 values
                     .iter()
@@ -138,10 +134,9 @@ impl Runs {
         Ok(())
     }
 
-    fn next_run(&mut self) -> Result<(), LazyHalt> {
+    fn next_run(&mut self) -> Result<(), LearningHalt> {
         self.run += 1;
-        // A fruitless run undoes two doublings.
-        self.stride = (self.stride / 4).max(1);
+        self.stride.note_fruitless_run();
         let kinds = self.cycle.len().max(1) as u64;
         self.learner.decisions.guidance =
             self.cycle.get((self.run % kinds) as usize).copied().unwrap_or(Guidance::Branchers);

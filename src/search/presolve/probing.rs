@@ -2,7 +2,7 @@
 
 use crate::constraints::{GuardedRule, Rule, Test};
 use crate::fact::{Fact, Relation};
-use crate::propagation::{LazyHalt, LazySpace};
+use crate::propagation::{LearningHalt, RecordingSpace};
 use crate::store::{Cause, Store};
 use crate::var::VarId;
 
@@ -14,17 +14,12 @@ const LARGEST_BUDGET: u64 = 1 << 21;
 
 /// Supposes an undecided fact, and reads the store, unless that fails. It ends at the root.
 pub(super) fn suppose<T>(
-    lazy: &mut LazySpace,
+    space: &mut RecordingSpace,
     fact: Fact,
     read: impl FnOnce(&Store) -> T,
-) -> Result<Option<T>, LazyHalt> {
-    lazy.decide(fact);
-    let found = match lazy.propagate() {
-        Ok(()) => Some(read(lazy.store())),
-        Err(LazyHalt::Conflict) => None,
-        Err(halt) => return Err(halt),
-    };
-    lazy.undo_to(0, |_| {});
+) -> Result<Option<T>, LearningHalt> {
+    let found = space.suppose(fact)?.then(|| read(&space.store));
+    space.undo_to(0);
     Ok(found)
 }
 
@@ -44,17 +39,17 @@ fn consequences(store: &Store) -> Vec<Consequence> {
 
 /// Tries each variable of two values both ways. It rules out a value that fails, and keeps the bounds
 /// that both values give. Returns the pairs of facts that it has found to be equivalent, as rules.
-pub(crate) fn probe(lazy: &mut LazySpace) -> Result<Vec<Rule>, LazyHalt> {
-    let (start, mut budget, mut equivalences) = (lazy.work(), FIRST_BUDGET, Vec::new());
-    for id in lazy.store().ids() {
-        if lazy.work() - start > budget.min(LARGEST_BUDGET) {
+pub(crate) fn probe(space: &mut RecordingSpace) -> Result<Vec<Rule>, LearningHalt> {
+    let (start, mut budget, mut equivalences) = (space.work(), FIRST_BUDGET, Vec::new());
+    for id in space.store.ids() {
+        if space.work() - start > budget.min(LARGEST_BUDGET) {
             break;
-        } else if lazy.store().domain(id).size() != 2 {
+        } else if space.store.domain(id).size() != 2 {
             continue;
         }
-        let fact = Fact::raw(id, Relation::AtLeast, lazy.store().domain(id).max);
+        let fact = Fact::raw(id, Relation::AtLeast, space.store.domain(id).max);
         let mut certain = Vec::new();
-        match (suppose(lazy, fact, consequences)?, suppose(lazy, !fact, consequences)?) {
+        match (suppose(space, fact, consequences)?, suppose(space, !fact, consequences)?) {
             (None, _) => certain.push(!fact),
             (_, None) => certain.push(fact),
             (Some(high), Some(low)) => {
@@ -68,7 +63,7 @@ pub(crate) fn probe(lazy: &mut LazySpace) -> Result<Vec<Rule>, LazyHalt> {
                     certain.push(Fact::raw(other, Relation::AtMost, max.max(low_max)));
                     let is_new = other > id
                         && !(is_direct && was_direct)
-                        && lazy.store().domain(other).size() == 2;
+                        && space.store.domain(other).size() == 2;
                     let same = Test::All(vec![Fact::raw(other, Relation::Equal, min)]);
                     equivalences.extend(
                         (is_new && min != low_min).then(|| GuardedRule::exactly(fact, same).into()),
@@ -77,8 +72,8 @@ pub(crate) fn probe(lazy: &mut LazySpace) -> Result<Vec<Rule>, LazyHalt> {
             }
         }
         for fact in certain {
-            if !lazy.store().entails(fact) {
-                lazy.require_any(&[fact])?;
+            if !space.store.entails(fact) {
+                space.require_any(&[fact])?;
                 budget += REWARD;
             }
         }
@@ -89,17 +84,17 @@ pub(crate) fn probe(lazy: &mut LazySpace) -> Result<Vec<Rule>, LazyHalt> {
 /// An *at-most-one clique*: the seed, and candidates of which no two can hold together, nor one with
 /// the seed. It takes the first that fits, for as long as that `is_wanted`. All must be undecided.
 pub(crate) fn grow_clique<T: Copy>(
-    lazy: &mut LazySpace,
+    space: &mut RecordingSpace,
     seed: (Fact, T),
     candidates: &[(Fact, T)],
     is_wanted: impl Fn(&[(Fact, T)], &(Fact, T)) -> bool,
-) -> Result<Vec<(Fact, T)>, LazyHalt> {
+) -> Result<Vec<(Fact, T)>, LearningHalt> {
     let (mut clique, mut rest) = (Vec::new(), candidates.to_vec());
     let mut next = Some(seed);
     while let Some(member) = next {
         clique.push(member);
         if rest.is_empty()
-            || suppose(lazy, member.0, |store| rest.retain(|other| store.refutes(other.0)))?
+            || suppose(space, member.0, |store| rest.retain(|other| store.refutes(other.0)))?
                 .is_none()
         {
             break;

@@ -12,7 +12,7 @@ use super::probing::suppose;
 use super::shapes::{Shape, shapes};
 use crate::constraints::{Comparison, GuardedRule, Row, Rule, Sum, Test};
 use crate::fact::Fact;
-use crate::propagation::{LazyHalt, LazySpace, Lists};
+use crate::propagation::{Lists, RecordingSpace};
 use crate::random::{QuickHash, mix};
 use crate::store::Store;
 use crate::var::{IntVar, VarId};
@@ -45,9 +45,9 @@ pub(crate) fn symmetry_cuts(
     rules: &[&Rule],
     cost: &Sum,
     variables: usize,
-    root: &LazySpace,
+    root: &RecordingSpace,
 ) -> Vec<Rule> {
-    let (store, mut size) = (root.store(), 0);
+    let (store, mut size) = (&root.store, 0);
     rules.iter().for_each(|rule| rule.for_each_var(|_| size += 1));
     if size > FIRST_BUDGET / FEWEST_SWEEPS {
         return Vec::new();
@@ -130,15 +130,15 @@ fn cell_sizes(colours: &Colours) -> HashMap<u64, usize, QuickHash> {
 /// earlier ones would fix go last.
 struct Bases {
     order: Vec<VarId>,
-    imagined: LazySpace,
+    imagined: RecordingSpace,
 }
 
 impl Bases {
     /// `None` if no two variables share a colour.
-    fn new(colours: &Colours, root: &LazySpace) -> Option<Self> {
+    fn new(colours: &Colours, root: &RecordingSpace) -> Option<Self> {
         let sizes = cell_sizes(colours);
         let mut order: Vec<VarId> = root
-            .store()
+            .store
             .ids()
             .take(colours.len())
             .filter(|id| sizes[&colours[id.index()]] > 1)
@@ -148,7 +148,7 @@ impl Bases {
         for &id in &order {
             if impacts.len() < MOST_PROBED && !impacts.contains_key(&colours[id.index()]) {
                 let changes =
-                    suppose(&mut imagined, at_extreme(root.store(), id), Store::now).ok()?;
+                    suppose(&mut imagined, at_extreme(&root.store, id), Store::now).ok()?;
                 impacts.insert(colours[id.index()], changes.unwrap_or(0));
             }
         }
@@ -158,16 +158,11 @@ impl Bases {
 
     /// The next base, and then the others of its colour.
     fn next_cell(&mut self, colours: &Colours, root: &Store) -> Option<Vec<usize>> {
-        let (sizes, lazy) = (cell_sizes(colours), &mut self.imagined);
+        let (sizes, space) = (cell_sizes(colours), &mut self.imagined);
         let shared = self.order.iter().copied().filter(|id| sizes[&colours[id.index()]] > 1);
-        let base = shared.min_by_key(|&id| !lazy.store().is_undecided(at_extreme(root, id)))?;
-        if lazy.store().is_undecided(at_extreme(root, base)) {
-            lazy.decide(at_extreme(root, base));
-            match lazy.propagate() {
-                Ok(()) => {}
-                Err(LazyHalt::Conflict) => lazy.undo_to(lazy.level() - 1, |_| {}),
-                Err(_) => return None,
-            }
+        let base = shared.min_by_key(|&id| !space.store.is_undecided(at_extreme(root, id)))?;
+        if space.store.is_undecided(at_extreme(root, base)) {
+            space.suppose(at_extreme(root, base)).ok()?;
         }
         let others = (0..colours.len())
             .filter(|&at| at != base.index() && colours[at] == colours[base.index()]);

@@ -3,7 +3,7 @@
 use super::programme::Programme;
 use super::rounding::{Base, Term};
 use crate::fact::Fact;
-use crate::propagation::{LazyHalt, LazySpace};
+use crate::propagation::{LearningHalt, RecordingSpace};
 use crate::search::linear::{Expression, Inequality};
 use crate::search::presolve::grow_clique;
 
@@ -24,8 +24,8 @@ pub(super) const NEARLY_WHOLE: f64 = 1e-4;
 impl Programme {
     /// Adds the deepest cuts that it finds, and returns whether there were any. The space is at its
     /// root, where the columns have the system's bounds.
-    pub(super) fn cut(&mut self, lazy: &mut LazySpace) -> Result<bool, LazyHalt> {
-        let mut found = self.cliques(lazy)?;
+    pub(super) fn cut(&mut self, space: &mut RecordingSpace) -> Result<bool, LearningHalt> {
+        let mut found = self.cliques(space)?;
         let knapsacks = (0..self.held.len()).filter(|&at| self.is_tight_knapsack(at));
         let mut sums: Vec<_> = knapsacks.map(|at| vec![(at, 1)]).collect();
         for (column, _) in self.fractions().into_iter().take(MOST_TRIED) {
@@ -118,7 +118,7 @@ impl Programme {
     }
 
     /// Sets of facts of which one at most can hold, each grown from a fractional column.
-    fn cliques(&mut self, lazy: &mut LazySpace) -> Result<Vec<Expression>, LazyHalt> {
+    fn cliques(&mut self, space: &mut RecordingSpace) -> Result<Vec<Expression>, LearningHalt> {
         // Each two-valued column gives two facts, with how true they are in the solution.
         let mut literals: Vec<(Fact, (f64, u32, bool))> = Vec::new();
         for (number, &(min, max)) in
@@ -141,7 +141,7 @@ impl Programme {
                 clique.iter().map(|member| member.1.0).sum::<f64>() > 1.0 + LEAST_DEPTH
             };
             self.steps += 8 * literals.len() as u64;
-            let clique = grow_clique(lazy, seed, &literals, |clique, next| {
+            let clique = grow_clique(space, seed, &literals, |clique, next| {
                 next.1.0 > NEARLY_WHOLE || is_deep(clique)
             })?;
             let truth = |&(_, (_, number, is_upper)): &(Fact, (f64, u32, bool))| {

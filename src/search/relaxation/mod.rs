@@ -17,7 +17,7 @@ use simplex::Solved;
 
 use super::linear::{Column, Objective, System};
 use crate::fact::Fact;
-use crate::propagation::{LazyHalt, LazySpace, Lists};
+use crate::propagation::{LearningHalt, Lists, RecordingSpace};
 use crate::store::Store;
 use crate::var::{IntVar, VarId};
 
@@ -116,13 +116,13 @@ impl Relaxation {
 
     /// Does a bounded piece of work at a fixpoint. Returns whether it has come to rest: if not, the
     /// rules should run, and then this again.
-    pub(crate) fn propagate(&mut self, lazy: &mut LazySpace) -> Result<bool, LazyHalt> {
-        let is_root = lazy.level() == 0;
-        self.follow(lazy.store(), is_root);
+    pub(crate) fn propagate(&mut self, space: &mut RecordingSpace) -> Result<bool, LearningHalt> {
+        let is_root = space.store.level() == 0;
+        self.follow(&space.store, is_root);
         if !std::mem::take(&mut self.is_stale) && !is_root {
             return Ok(true);
         }
-        let (before, ceiling) = (self.programme.all_steps(), lazy.store().max(self.cost));
+        let (before, ceiling) = (self.programme.all_steps(), space.store.max(self.cost));
         // Going a little past the ceiling leaves slack with which to shorten the reason.
         let cutoff =
             self.programme.scaled_cost(ceiling as f64 + 0.5 + 1e-5 * (ceiling as f64).abs());
@@ -130,10 +130,10 @@ impl Relaxation {
         self.programme.solves += 1;
         self.pseudo_costs
             .observe((solved != Solved::Infeasible).then(|| self.programme.objective()));
-        let pruned = self.prove(solved, &mut lazy.space.store, is_root);
+        let pruned = self.prove(solved, &mut space.store, is_root);
         self.successes += u64::from(!is_root && pruned != Ok(false));
-        if lazy.space.stop.after((self.programme.all_steps() - before) as usize / 4) {
-            return Err(LazyHalt::Stopped);
+        if space.stop.after((self.programme.all_steps() - before) as usize / 4) {
+            return Err(LearningHalt::Stopped);
         } else if pruned? {
             self.is_stale = solved != Solved::Optimal;
             return Ok(false);
@@ -141,7 +141,7 @@ impl Relaxation {
         if is_root && solved == Solved::CutOff {
             solved = self.programme.simplex.solve(f64::MAX, Self::STEPS_PER_SOLVE);
         }
-        self.is_stale = solved != Solved::Optimal || self.strengthen(lazy, is_root)?;
+        self.is_stale = solved != Solved::Optimal || self.strengthen(space, is_root)?;
         Ok(!self.is_stale
             || !(solved == Solved::Optimal || is_root && solved == Solved::Unfinished))
     }
@@ -176,7 +176,7 @@ impl Relaxation {
         solved: Solved,
         store: &mut Store,
         is_root: bool,
-    ) -> Result<bool, LazyHalt> {
+    ) -> Result<bool, LearningHalt> {
         let (programme, has_cost) = (&mut self.programme, solved != Solved::Infeasible);
         let multipliers =
             if has_cost { programme.simplex.duals() } else { programme.simplex.ray().clone() };
@@ -195,13 +195,17 @@ impl Relaxation {
             let stated = floor.saturating_mul(self.step.0).saturating_add(self.step.1);
             self.root_bound = self.root_bound.max(stated);
             has_pruned |= floor > store.min(self.cost);
-            store.enforce(Fact::at_least(self.cost, floor)).map_err(|_| LazyHalt::Conflict)?;
+            store.enforce(Fact::at_least(self.cost, floor)).map_err(|_| LearningHalt::Conflict)?;
         }
         Ok(has_pruned)
     }
 
     /// Gives the simplex rows or cuts that its optimum breaks, and returns whether there were any.
-    fn strengthen(&mut self, lazy: &mut LazySpace, is_root: bool) -> Result<bool, LazyHalt> {
+    fn strengthen(
+        &mut self,
+        space: &mut RecordingSpace,
+        is_root: bool,
+    ) -> Result<bool, LearningHalt> {
         let programme = &mut self.programme;
         let wait = Self::SEPARATION_RARITY * programme.system.size as u64;
         if !is_root && programme.all_steps() < self.separated_at + wait {
@@ -215,8 +219,8 @@ impl Relaxation {
         }
         let (objective, (rounds, before)) = (programme.objective(), self.rounds);
         let has_stalled =
-            objective - before < Self::STALL.0 * (lazy.store().max(self.cost) as f64 - objective);
-        let has_cut = programme.cut(lazy)?;
+            objective - before < Self::STALL.0 * (space.store.max(self.cost) as f64 - objective);
+        let has_cut = programme.cut(space)?;
         self.rounds = (
             rounds.saturating_sub(if has_stalled || !has_cut { Self::STALL.1 } else { 1 }),
             objective,

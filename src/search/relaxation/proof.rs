@@ -5,7 +5,7 @@
 //! Rounding can make it weaker, never wrong.
 
 use crate::fact::Fact;
-use crate::propagation::LazyHalt;
+use crate::propagation::LearningHalt;
 use crate::search::linear::{Inequality, System};
 use crate::store::Store;
 
@@ -86,7 +86,7 @@ pub(super) fn propagate(
     premise: Fact,
     (system, bounds): (&System, &[(i64, i64)]),
     store: &mut Store,
-) -> Result<usize, LazyHalt> {
+) -> Result<usize, LearningHalt> {
     // How much of the least value the reason can do without, and still imply all that is pruned.
     let (mut spare, mut pruned) = (if slack < 0 { -slack - 1 } else { i128::MAX }, Vec::new());
     for &(column, factor) in terms.iter().filter(|_| slack >= 0) {
@@ -124,8 +124,8 @@ pub(super) fn propagate(
     });
     store.state_reason(shares.iter().map(|share| share.fact).chain([premise]));
     if slack < 0 {
-        return Err(LazyHalt::Conflict);
+        return Err(LearningHalt::Conflict);
     }
-    pruned.iter().try_for_each(|&fact| store.enforce(fact)).map_err(|_| LazyHalt::Conflict)?;
+    pruned.iter().try_for_each(|&fact| store.enforce(fact)).map_err(|_| LearningHalt::Conflict)?;
     Ok(pruned.len())
 }

@@ -6,7 +6,7 @@ use fixedbitset::FixedBitSet;
 
 use super::Tree;
 use super::graph::{Graph, Link};
-use crate::propagation::Space;
+use crate::propagation::{ClauseId, Clauses, Space};
 use crate::var::VarId;
 
 /// The open variables of a node, in independent components. A component in which no variable tells
@@ -29,8 +29,8 @@ impl Components {
     pub(crate) fn new(space: &Space) -> Self {
         let (free, vars, components, layers) = Default::default();
         let reached = FixedBitSet::with_capacity(space.store.len());
-        let crossed =
-            FixedBitSet::with_capacity(space.wiring.about.len() + space.clauses.literals.len());
+        let clauses = Clauses::rank(space.clauses.size() as ClauseId);
+        let crossed = FixedBitSet::with_capacity(space.wiring.about.len() + clauses);
         Self { free, vars, components, layers, graph: Graph::new(space), reached, crossed }
     }
 
@@ -67,7 +67,9 @@ impl Components {
                 for link in self.graph.links(space, self.vars[at]) {
                     let is_new = match link {
                         Link::Propagator(at) => !self.crossed.put(at),
-                        Link::Clause(at) => !self.crossed.put(space.wiring.about.len() + at),
+                        Link::Clause(at) => {
+                            !self.crossed.put(space.wiring.about.len() + Clauses::rank(at))
+                        }
                         Link::Disequality(_) => true,
                     };
                     if is_new && !link.is_satisfied(space) {

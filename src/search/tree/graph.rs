@@ -1,6 +1,6 @@
 //! Which variables are still tied together, and by what.
 
-use crate::propagation::{Lists, Space};
+use crate::propagation::{ClauseId, Lists, Space};
 use crate::store::ones;
 use crate::var::VarId;
 
@@ -8,21 +8,19 @@ use crate::var::VarId;
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum Link {
     Propagator(usize),
-    Clause(usize),
+    Clause(ClauseId),
     Disequality(VarId),
 }
 
 /// The constraint graph of a space to which no more clauses are added.
 pub(crate) struct Graph {
-    clauses_of: Lists<u32>,
+    clauses_of: Lists<ClauseId>,
 }
 
 impl Graph {
     pub(crate) fn new(space: &Space) -> Self {
-        let clauses = space.clauses.literals.iter().zip(0..);
-        let mentions = clauses.flat_map(|(literals, clause)| {
-            literals.iter().map(move |literal| (literal.id.index(), clause))
-        });
+        let mentions_of = |clause| space.clause(clause).map(move |fact| (fact.id.index(), clause));
+        let mentions = space.clauses.ids().flat_map(mentions_of);
         Self { clauses_of: Lists::grouped(space.store.len(), mentions) }
     }
 
@@ -33,7 +31,7 @@ impl Graph {
         id: VarId,
     ) -> impl Iterator<Item = Link> + 'a {
         let propagators = space.wiring.watching(id).filter(|&at| !space.is_entailed(at));
-        let clauses = self.clauses_of[id.index()].iter().map(|&at| Link::Clause(at as usize));
+        let clauses = self.clauses_of[id.index()].iter().map(|&at| Link::Clause(at));
         let word = space.store.domain(id).word;
         let disequalities = space.wiring.disequalities.of(id).iter().filter(move |disequality| {
             let other = space.store.domain(disequality.other).word;
@@ -47,7 +45,7 @@ impl Graph {
 impl Link {
     pub(crate) fn is_satisfied(self, space: &Space) -> bool {
         let Self::Clause(at) = self else { return false };
-        space.clauses.literals[at].iter().any(|literal| space.store.entails(literal.fact()))
+        space.satisfies(at)
     }
 
     /// Calls `reach` with each open variable to which the link leads.
@@ -59,9 +57,7 @@ impl Link {
         };
         match self {
             Self::Propagator(at) => space.wiring.scopes[at].iter().copied().for_each(if_open),
-            Self::Clause(at) => {
-                space.clauses.literals[at].iter().for_each(|literal| if_open(literal.id))
-            }
+            Self::Clause(at) => space.clause(at).for_each(|fact| if_open(fact.id)),
             Self::Disequality(other) => if_open(other),
         }
     }

@@ -10,7 +10,7 @@ use super::differences::Differences;
 use super::{Action, Objective, Observation, Removal, RuleLabel};
 use crate::fact::Fact;
 use crate::model::Statement;
-use crate::propagation::{Builder, Culprit, Hook, RuleId, Space};
+use crate::propagation::{Builder, Culprit, Hook, RuleId, Source, Space};
 use crate::search::{Step, Stopped, TreeHook};
 use crate::solver::Query;
 use crate::store::{Ranges, Store};
@@ -44,6 +44,9 @@ pub(super) struct Reporter<'a> {
     has_failed_to_post: bool,
     /// The objective of the best solution so far.
     pub(super) best: Option<i64>,
+    /// In a search that learns: what has just failed, and the conflicts so far, which number its clauses.
+    pub(super) culprit: Option<Culprit>,
+    pub(super) conflicts: usize,
 }
 
 impl<'a> Reporter<'a> {
@@ -62,6 +65,8 @@ impl<'a> Reporter<'a> {
             whole_rules: Vec::new(),
             has_failed_to_post: false,
             best: None,
+            culprit: None,
+            conflicts: 0,
         };
         if let Some([(sign @ (1 | -1), var)]) =
             statement.cost().as_ref().map(|cost| &cost.terms[..])
@@ -84,6 +89,13 @@ impl<'a> Reporter<'a> {
 
     pub(super) fn label(&self, rule: RuleId) -> RuleLabel<'a> {
         RuleLabel::new(self.statement, rule)
+    }
+
+    fn label_of(&self, source: Source) -> RuleLabel<'a> {
+        match source {
+            Source::Rule(rule) => self.label(rule),
+            Source::Conflict(number) => RuleLabel::of_lesson(number as usize),
+        }
     }
 
     /// One of the engine's facts, as the user's.
@@ -168,11 +180,16 @@ impl<'a> Reporter<'a> {
     }
 
     /// As [`Hook::failed`], with the facts that are to blame.
-    pub(super) fn report_culprit(&mut self, space: &Space, culprit: Culprit, causes: &[Fact]) {
+    pub(super) fn report_culprit<const RECORDS: bool>(
+        &mut self,
+        space: &Space<RECORDS>,
+        culprit: Culprit,
+        causes: &[Fact],
+    ) {
         let (store, label) = (&space.store, |rule| Some(self.label(rule)));
         let (rule, mut emptied): (_, Vec<_>) = match culprit {
             Culprit::Propagator(at) => (label(space.wiring.about[at as usize].rule), Vec::new()),
-            Culprit::Clause(at) => (label(space.clauses.rule(at as usize)), Vec::new()),
+            Culprit::Clause(at) => (Some(self.label_of(space.clauses.source(at))), Vec::new()),
             Culprit::Disequality(fixed, other) => {
                 let blame = |run| self.differences.blame(store, fixed, other, run);
                 let emptied: Vec<_> = store.runs(other).flat_map(blame).collect();
@@ -222,6 +239,10 @@ impl Hook for Reporter<'_> {
         self.report_pruning(store, self.label(rule()));
     }
 
+    fn forced(&mut self, store: &Store, source: impl FnOnce() -> Source) {
+        self.report_pruning(store, self.label_of(source()));
+    }
+
     fn spread(&mut self, store: &Store, fixed: VarId) {
         let runs = self.compare(store, None);
         let clashes = runs
@@ -231,8 +252,12 @@ impl Hook for Reporter<'_> {
         self.tell(Action::Fixed(self.var(fixed)), &removed, store);
     }
 
-    fn failed(&mut self, space: &Space, culprit: Culprit) {
-        self.report_culprit(space, culprit, &[]);
+    fn failed<const RECORDS: bool>(&mut self, space: &Space<RECORDS>, culprit: Culprit) {
+        if RECORDS {
+            self.culprit = Some(culprit)
+        } else {
+            self.report_culprit(space, culprit, &[])
+        }
     }
 }
 

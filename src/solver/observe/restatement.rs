@@ -8,19 +8,19 @@ use std::cmp::Reverse;
 use std::collections::HashSet;
 
 use crate::fact::{Fact, Relation};
-use crate::propagation::{LazySpace, Lit, Premises};
-use crate::store::{Cause, Position, Store};
+use crate::propagation::{Reason, RecordingSpace};
+use crate::store::{Cause, Lit, Position, Store};
 use crate::var::VarId;
 
 /// Rewrites all but the first literal of a learnt clause. Returns the level to jump back to.
-pub(super) fn restate(lazy: &mut LazySpace, clause: &mut Vec<Lit>) -> usize {
-    let facts = clause.drain(1..).map(|lit| lazy.literals.fact(!lit)).collect();
-    let (mut facts, store) = (resolve(lazy, facts, None), lazy.store());
+pub(super) fn restate(space: &mut RecordingSpace, clause: &mut Vec<Lit>) -> usize {
+    let facts = clause.drain(1..).map(|lit| space.store.literals.fact(!lit)).collect();
+    let (mut facts, store) = (resolve(space, facts, None), &space.store);
     // The latest fact must come first, to be watched.
     facts.sort_by_key(|&fact| Reverse(store.position_of(fact)));
     let level = facts.first().map_or(0, |&fact| store.change(store.position_of(fact)).level);
     for fact in facts {
-        let lit = !lazy.intern(fact);
+        let lit = !space.store.intern(fact);
         clause.extend((!clause.contains(&lit)).then_some(lit));
     }
     level as usize
@@ -28,8 +28,12 @@ pub(super) fn restate(lazy: &mut LazySpace, clause: &mut Vec<Lit>) -> usize {
 
 /// True facts from which these follow, with each missing value replaced by the value that removed it.
 /// None of them gives a value to an `emptied` variable.
-pub(super) fn resolve(lazy: &LazySpace, mut open: Vec<Fact>, emptied: Option<VarId>) -> Vec<Fact> {
-    let (mut seen, mut kept, store) = (HashSet::new(), Vec::new(), lazy.store());
+pub(super) fn resolve(
+    space: &RecordingSpace,
+    mut open: Vec<Fact>,
+    emptied: Option<VarId>,
+) -> Vec<Fact> {
+    let (mut seen, mut kept, store) = (HashSet::new(), Vec::new(), &space.store);
     while let Some(fact) = open.pop() {
         let position = store.position_of(fact);
         if position == 0 || !seen.insert(fact) {
@@ -39,9 +43,9 @@ pub(super) fn resolve(lazy: &LazySpace, mut open: Vec<Fact>, emptied: Option<Var
         if enforced.relation == Relation::Equal && Some(fact.id) != emptied {
             kept.push(enforced);
         } else if fact.relation != Relation::Equal && is_due_to_one_value(store, position) {
-            let mut premises = Premises::default();
-            lazy.explain(fact, position, &mut premises);
-            open.extend(premises.reason.facts);
+            let mut premises = Reason::default();
+            space.explain(fact, position, &mut premises);
+            open.extend(premises.facts);
         } else {
             kept.push(fact);
         }

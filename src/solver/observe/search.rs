@@ -2,13 +2,14 @@
 
 use super::Action;
 use super::auxiliary::Makers;
-use super::lessons::{LessonReporter, Origins};
 use super::reporter::Reporter;
 use crate::constraints::Rule;
 use crate::error::Error;
 use crate::fact::{Fact, Relation};
 use crate::model::{Posted, Solution};
-use crate::propagation::{Culprit, Halt, Hook, LazyHalt, LazySpace, NO_RULE, Posting, Space};
+use crate::propagation::{
+    Culprit, Halt, Hook, LearningHalt, NO_RULE, Posting, RecordingSpace, Source, Space,
+};
 use crate::search::{
     Answer, Budget, Chooser, Heuristic, Learner, RawSolution, Readout, RestartSearch, Restarts,
     Sieve, Stopped, Strategy, Tree, Turn, Unit,
@@ -18,9 +19,6 @@ use crate::solver::query::Interruption;
 use crate::solver::{Query, Solver, Statistics, symmetry};
 use crate::store::Store;
 use crate::var::VarId;
-
-/// The restarts of a free search that learns, as in other questions.
-const LEARNING_RESTARTS: Restarts = Restarts::Luby(100);
 
 pub(super) struct ObservedSearch<'a> {
     query: &'a Query,
@@ -65,12 +63,12 @@ impl<'a> ObservedSearch<'a> {
             statement.post_as(posting, self.query.stop(), &mut self.reporter)?.ok_or(Stopped)?;
         let Some(mut space) = posted.space.take() else { return Ok(()) };
         self.reporter.connect(&space, posted.cost);
-        match (self.settle_root(&mut space, posting), posting) {
+        match (self.settle_root(&mut space), posting) {
             (Ok(()), Posting::Plain) => Ok(self.backtrack(space, &posted, solver.strategy())?),
             (Ok(()), Posting::Learning) => match self.learn(space, posted, solver.strategy()) {
-                Ok(()) | Err(LazyHalt::Conflict) => Ok(()),
-                Err(LazyHalt::Stopped) => Err(Interruption::Stopped),
-                Err(LazyHalt::Unrecorded) => Err(refusal("one branch makes too many changes")),
+                Ok(()) | Err(LearningHalt::Conflict) => Ok(()),
+                Err(LearningHalt::Stopped) => Err(Interruption::Stopped),
+                Err(LearningHalt::Unrecorded) => Err(refusal("one branch makes too many changes")),
             },
             (Err(Halt::Stopped), _) => Err(Interruption::Stopped),
             (Err(Halt::Failed(culprit)), _) => {
@@ -89,35 +87,14 @@ impl<'a> ObservedSearch<'a> {
         self.count < self.query.options.limit && !self.reporter.is_dismissed()
     }
 
-    fn settle_root(&mut self, space: &mut Space, posting: Posting) -> Result<(), Halt> {
+    fn settle_root(&mut self, space: &mut Space) -> Result<(), Halt> {
         space.start(&mut self.reporter)?;
         for &given in &self.query.options.givens {
             let assumed = space.assume(given);
             self.reporter.report(Action::Given(given), &space.store);
             assumed?;
         }
-        space.propagate(&mut self.reporter)?;
-        while posting == Posting::Learning && self.run_listed_clauses(space)? {
-            space.propagate(&mut self.reporter)?;
-        }
-        Ok(())
-    }
-
-    /// A posting for learning only lists its clauses, and a new learner would run them unseen.
-    /// Returns whether they have removed anything.
-    fn run_listed_clauses(&mut self, space: &mut Space) -> Result<bool, Halt> {
-        let before = space.store.prunings();
-        for at in 0..space.clauses.literals.len() {
-            let facts = space.clauses.literals[at].iter().map(|literal| literal.fact());
-            let mut open = facts.filter(|&fact| !space.store.refutes(fact));
-            match (open.next(), open.next()) {
-                (None, _) => return Err(Halt::Failed(Culprit::Clause(at as u32))),
-                (Some(only), None) => space.assume(only)?,
-                _ => continue,
-            }
-            self.reporter.pruned(&space.store, || space.clauses.rule(at));
-        }
-        Ok(space.store.prunings() > before)
+        space.propagate(&mut self.reporter)
     }
 
     /// Reports a solution, which may not count.
@@ -180,15 +157,18 @@ impl<'a> ObservedSearch<'a> {
         Ok(())
     }
 
-    fn learn(&mut self, space: Space, posted: Posted, strategy: Strategy) -> Result<(), LazyHalt> {
+    fn learn(
+        &mut self,
+        space: Space,
+        posted: Posted,
+        strategy: Strategy,
+    ) -> Result<(), LearningHalt> {
         let Query { statement, options, .. } = self.query;
         let readout = Readout::new(statement.domains.len(), posted.cost);
-        let origins = Origins::new(&space);
         let cost = posted.cost.map_or(VarId::ZERO, |cost| cost.id);
         let mut learner = Learner::new(space, posted.branchers, cost, options.seed)?;
-        let usual = if strategy == Strategy::Stated { Restarts::Never } else { LEARNING_RESTARTS };
-        let result =
-            self.follow_learner(&mut learner, origins, readout, options.restarts.unwrap_or(usual));
+        let usual = if strategy == Strategy::Stated { Restarts::Never } else { Learner::RESTARTS };
+        let result = self.follow_learner(&mut learner, readout, options.restarts.unwrap_or(usual));
         learner.add_statistics(&mut self.statistics);
         result
     }
@@ -196,22 +176,20 @@ impl<'a> ObservedSearch<'a> {
     fn follow_learner(
         &mut self,
         learner: &mut Learner,
-        mut origins: Origins,
         readout: Readout,
         restarts: Restarts,
-    ) -> Result<(), LazyHalt> {
+    ) -> Result<(), LearningHalt> {
         let mut run = 0;
         while self.wants_more() {
             let conflicts = learner.conflicts.saturating_add(restarts.allowance(run));
-            let hook = &mut LessonReporter::new(&mut self.reporter, &mut origins);
-            match learner.search_with(Budget { work: u64::MAX, conflicts }, hook)? {
+            match learner.search_with(Budget { work: u64::MAX, conflicts }, &mut self.reporter)? {
                 Answer::Solution => {
                     let found = readout.solution(learner.values());
                     let escapes = self.escapes_from(&found, readout);
-                    self.take(found, learner.lazy.store());
+                    self.take(found, &learner.space.store);
                     if self.wants_more() {
                         self.restart(learner);
-                        self.require_any(&mut learner.lazy, &escapes)?;
+                        self.require_any(&mut learner.space, &escapes)?;
                     }
                 }
                 Answer::Paused => {
@@ -225,9 +203,9 @@ impl<'a> ObservedSearch<'a> {
     }
 
     fn restart(&mut self, learner: &mut Learner) {
-        if learner.lazy.level() > 0 {
+        if learner.space.store.level() > 0 {
             learner.restart([]);
-            self.reporter.report(Action::Restart, learner.lazy.store());
+            self.reporter.report(Action::Restart, &learner.space.store);
         }
     }
 
@@ -241,19 +219,23 @@ impl<'a> ObservedSearch<'a> {
         }
     }
 
-    fn require_any(&mut self, lazy: &mut LazySpace, escapes: &[Fact]) -> Result<(), LazyHalt> {
-        let added = lazy.add_clause(&mut escapes.iter().copied());
-        let (store, nogood) = (lazy.store(), self.reporter.label(NO_RULE));
+    fn require_any(
+        &mut self,
+        space: &mut RecordingSpace,
+        escapes: &[Fact],
+    ) -> Result<(), LearningHalt> {
+        let added = space.add_clause(escapes.iter().copied(), Source::SEARCH);
+        let (store, nogood) = (&space.store, self.reporter.label(NO_RULE));
         match self.reporter.best {
             Some(best) => self.reporter.report(Action::Bound(best), store),
             None => self.reporter.report_pruning(store, nogood),
         }
         match self.reporter.best {
             _ if added.is_ok() => {}
-            Some(_) => self.reporter.failed(&lazy.space, Culprit::Fact(escapes[0].id)),
+            Some(_) => self.reporter.report_culprit(space, Culprit::Fact(escapes[0].id), &[]),
             None => self.reporter.report_failure(store, Some(nogood), &[]),
         }
-        added
+        Ok(added?)
     }
 }
 

@@ -2,7 +2,7 @@
 
 use super::possibilities::Values;
 use crate::fact::Fact;
-use crate::propagation::{Halt, LazyHalt, Space};
+use crate::propagation::{LearningHalt, Source};
 use crate::search::{Answer, Budget, Guidance, Learner, Reached, Stopped, Tree};
 use crate::solver::query::Query;
 use crate::solver::{Statistics, find};
@@ -79,7 +79,10 @@ impl<'a> Prober<'a> {
             self.tree.rewind();
             let space = &mut self.tree.space;
             // There is a solution, so only a limit can end this.
-            space.learn(clause).and_then(|()| space.propagate(&mut ())).map_err(|_| Stopped)?;
+            space
+                .add_clause(clause, Source::SEARCH)
+                .and_then(|()| space.propagate(&mut ()))
+                .map_err(|_| Stopped)?;
         }
         Ok(probe)
     }
@@ -104,9 +107,9 @@ impl<'a> Prober<'a> {
         match self.search(&goal, failures / restraint)? {
             Probe::Unknown if self.may_learn => match self.learn(goal, conflicts) {
                 Ok(probe) => Ok(probe),
-                Err(LazyHalt::Stopped) => Err(Stopped),
-                Err(LazyHalt::Conflict) => Ok(Probe::Refuted),
-                Err(LazyHalt::Unrecorded) => {
+                Err(LearningHalt::Stopped) => Err(Stopped),
+                Err(LearningHalt::Conflict) => Ok(Probe::Refuted),
+                Err(LearningHalt::Unrecorded) => {
                     (self.learner, self.may_learn) = (None, false);
                     Ok(Probe::Unknown)
                 }
@@ -123,7 +126,7 @@ impl<'a> Prober<'a> {
     ) -> Result<Option<Vec<Fact>>, Stopped> {
         self.tree.rewind();
         let (space, mut facts) = (&mut self.tree.space, goal.to_vec());
-        if !try_facts(space, &goal)? {
+        if !space.suppose(&goal)? {
             return Ok(None);
         }
         for Values { id, undecided, .. } in others {
@@ -136,7 +139,7 @@ impl<'a> Prober<'a> {
             let value = undecided.iter().take(MOST_RANGES).find_map(present);
             if let Some(wish) = value.map(|value| Fact::equal(*id, value))
                 && !space.store.entails(wish)
-                && try_facts(space, &[wish])?
+                && space.suppose(&[wish])?
             {
                 facts.push(wish);
             }
@@ -153,7 +156,7 @@ impl<'a> Prober<'a> {
         })
     }
 
-    fn learn(&mut self, goal: [Fact; 2], conflicts: u64) -> Result<Probe, LazyHalt> {
+    fn learn(&mut self, goal: [Fact; 2], conflicts: u64) -> Result<Probe, LearningHalt> {
         let Query { statement, options, .. } = self.query;
         let learner = match &mut self.learner {
             Some(learner) => learner,
@@ -177,20 +180,5 @@ impl<'a> Prober<'a> {
             }
         }
         Ok(Probe::Unknown)
-    }
-}
-
-/// Goes down a level with the facts, unless propagation refuses them.
-fn try_facts(space: &mut Space, facts: &[Fact]) -> Result<bool, Stopped> {
-    let level = space.store.level();
-    space.store.push_level();
-    let assumed = facts.iter().try_for_each(|&fact| space.assume(fact));
-    match assumed.and_then(|()| space.propagate(&mut ())) {
-        Ok(()) => Ok(true),
-        Err(Halt::Stopped) => Err(Stopped),
-        Err(Halt::Failed(_)) => {
-            space.undo_to(level);
-            Ok(false)
-        }
     }
 }
