@@ -413,15 +413,15 @@ impl Builder {
         self.propagators.push(propagator);
     }
 
-    /// A slow propagator's run is taken to cost half a fast one's for each of its variables.
+    /// A run costs a unit of work, and unless it is fast, one more for so many of its variables.
     fn run_costs(&self) -> Vec<u64> {
         let mut totals = vec![(0, 0); self.kinds.len()];
         for (at, about) in self.about.iter().enumerate() {
             let (cost, count) = &mut totals[usize::from(about.kind)];
-            *cost += 1 + if self.queue.priority(at) == Priority::Slow {
-                self.scopes[at].len() as u64 / 2
-            } else {
-                0
+            *cost += 1 + match self.queue.priority(at) {
+                Priority::Fast => 0,
+                Priority::Normal => self.scopes[at].len() as u64 / 8,
+                Priority::Slow => self.scopes[at].len() as u64 / 2,
             };
             *count += 1;
         }

@@ -117,7 +117,8 @@ impl RecordingSpace {
         post: impl FnOnce(&mut Builder) -> T,
     ) -> Result<T, LearningHalt> {
         let result = Builder::extend(self, post).ok_or(LearningHalt::Conflict)?;
-        self.clauses.visits += self.wiring.scopes.total() as u64 + 4 * self.store.len() as u64;
+        // Sorting the propagators' watchers again is work too.
+        self.clauses.visits += 2 * self.wiring.scopes.total() as u64 + 8 * self.store.len() as u64;
         self.propagate().map(|()| result)
     }
 

@@ -255,11 +255,15 @@ impl<const RECORDS: bool> Space<RECORDS> {
         self.efforts.fill(Effort::default());
     }
 
-    /// A measure of the propagation done so far.
+    /// The propagation done so far, in units that take as long as a run of a fast propagator. So
+    /// does a change that is recorded or that a clause forces, and a visit to several watches.
     pub(crate) fn work(&self) -> u64 {
+        const VISITS_PER_WORK: u64 = 8;
         let costs = self.efforts.iter().zip(&self.wiring.run_costs);
         let runs: u64 = costs.map(|(effort, cost)| effort.runs * cost).sum();
-        runs + self.clauses.visits / 4 + if RECORDS { self.store.prunings() } else { 0 }
+        let changes =
+            if RECORDS { self.store.prunings() } else { self.efforts[Wiring::CLAUSE].prunings };
+        runs + changes + self.clauses.visits / VISITS_PER_WORK
     }
 }
 

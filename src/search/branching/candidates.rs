@@ -10,6 +10,8 @@ pub(super) struct Candidates {
     fixed: Cell,
     /// How many open variables one choice compares.
     window: usize,
+    /// The open variables that it has compared so far.
+    pub(super) comparisons: u64,
 }
 
 impl Candidates {
@@ -19,7 +21,7 @@ impl Candidates {
 
     pub(super) fn new(store: &mut Store, vars: Vec<VarId>) -> Self {
         let window = (Self::COMPARISONS / vars.len().max(1)).max(16);
-        Self { vars, fixed: store.add_cells([0]).at(0), window }
+        Self { vars, fixed: store.add_cells([0]).at(0), window, comparisons: 0 }
     }
 
     /// Every open variable, among some fixed ones.
@@ -50,6 +52,7 @@ impl Candidates {
                 best = if key < best.0 { (key, id) } else { best };
             }
         }
+        self.comparisons += (self.vars.len() - fixed).min(self.window) as u64;
         if fixed > start {
             store.set(self.fixed, fixed as u64);
         }

@@ -109,6 +109,13 @@ impl Chooser {
         }
     }
 
+    /// The [work](crate::search::Member::work) that the default order has done.
+    pub(crate) fn work(&self) -> u64 {
+        /// Comparing this many variables takes as long as a run of a propagator.
+        const COMPARISONS_PER_WORK: u64 = 16;
+        self.tiers.iter().map(|tier| tier.1.comparisons).sum::<u64>() / COMPARISONS_PER_WORK
+    }
+
     pub(crate) fn has_branchers(&self) -> bool {
         !self.branchers.is_empty()
     }

@@ -16,6 +16,7 @@ use crate::random::Random;
 use crate::search::Statistics;
 use crate::search::branching::{Restarts, initial_weights};
 use crate::search::relaxation::Relaxation;
+use crate::search::tree::Tree;
 use crate::store::Cell;
 use crate::var::{IntVar, VarId};
 
@@ -365,7 +366,7 @@ impl Learner {
     /// A measure of the work done so far, in units that take about as long as a plain search's.
     pub(crate) fn work(&self) -> u64 {
         let relaxed = self.relaxation.as_deref().map_or(0, Relaxation::work);
-        (4 * self.nodes + self.space.work() + self.analysis.steps / 2 + relaxed)
+        (Tree::WORK_PER_NODE * self.nodes + self.space.work() + self.analysis.steps + relaxed)
             .saturating_add_signed(self.overhead)
     }
 

@@ -29,8 +29,8 @@ pub(crate) struct ViolationSearch {
 
 impl ViolationSearch {
     /// About this many steps take as long as a unit of work.
-    const STEPS_PER_WORK: u64 = 5;
-    const CLAIM: f64 = 0.15;
+    const STEPS_PER_WORK: u64 = 12;
+    const CLAIM: f64 = 0.08;
     /// After this many, the rules without a linear form are taken to be the hard ones.
     const MOST_DISAPPOINTMENTS: u32 = 16;
 

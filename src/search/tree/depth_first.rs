@@ -302,7 +302,7 @@ impl Tree {
 
     /// A measure of the work done so far that is the same on every machine.
     pub(crate) fn work(&self) -> u64 {
-        Self::WORK_PER_NODE * self.nodes + self.space.work()
+        Self::WORK_PER_NODE * self.nodes + self.chooser.work() + self.space.work()
     }
 }
 
