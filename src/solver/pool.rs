@@ -5,7 +5,7 @@
 
 use std::collections::VecDeque;
 use std::panic::resume_unwind;
-use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
+use std::sync::atomic::{AtomicBool, AtomicU64, AtomicUsize, Ordering::Relaxed};
 use std::sync::{Condvar, Mutex, PoisonError};
 use std::thread::Builder;
 use std::time::Instant;
@@ -35,6 +35,10 @@ pub(super) trait Worker: Send {
     /// The share of the whole search that it has yet to do.
     fn share_left(&mut self) -> f64 {
         self.tree().share_left()
+    }
+    /// As [`Member::work`](crate::search::Member::work).
+    fn work(&mut self) -> u64 {
+        self.tree().work()
     }
     fn statistics(&self) -> Statistics;
     fn nodes(&self) -> u64;
@@ -89,6 +93,7 @@ pub(super) struct Pool<'a, W> {
     make_worker: Box<dyn Fn(usize) -> W + Sync + 'a>,
     workers: Vec<Mutex<Option<W>>>,
     is_recalled: AtomicBool,
+    work: AtomicU64,
 }
 
 impl<'a, W: Worker> Pool<'a, W> {
@@ -98,6 +103,7 @@ impl<'a, W: Worker> Pool<'a, W> {
             make_worker: Box::new(make_worker),
             workers: (0..query.options.threads).map(|_| Mutex::new(None)).collect(),
             is_recalled: AtomicBool::new(false),
+            work: AtomicU64::new(0),
         }
     }
 
@@ -118,6 +124,7 @@ impl<'a, W: Worker> Pool<'a, W> {
             query: self.query,
             pause,
             is_recalled: &self.is_recalled,
+            work: &self.work,
             state,
             changed,
             idle,
@@ -139,6 +146,11 @@ impl<'a, W: Worker> Pool<'a, W> {
         self.is_recalled.store(true, Relaxed);
     }
 
+    /// The work of all the stretches that have ended.
+    pub(super) fn work(&self) -> u64 {
+        self.work.load(Relaxed)
+    }
+
     pub(super) fn statistics(&self) -> Statistics {
         Statistics::total(
             self.workers.iter().filter_map(|worker| lock(worker).as_ref().map(W::statistics)),
@@ -154,6 +166,7 @@ struct State {
 struct UnitQueue<'a> {
     query: &'a Query,
     is_recalled: &'a AtomicBool,
+    work: &'a AtomicU64,
     pause: Option<Instant>,
     state: Mutex<State>,
     changed: Condvar,
@@ -181,8 +194,9 @@ impl UnitQueue<'_> {
         }
         let mut share = unit.whole_share();
         loop {
-            let nodes = worker.nodes();
+            let (nodes, work) = (worker.nodes(), worker.work());
             let stretch = worker.advance();
+            self.work.fetch_add(worker.work() - work, Relaxed);
             let is_done = matches!(stretch, Ok(Stretch::UnitDone));
             if self.query.options.on_progress.is_some() {
                 let left = if is_done { 0.0 } else { worker.share_left() };

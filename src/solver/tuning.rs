@@ -37,9 +37,9 @@ pub(super) struct Tuning {
     pub(super) counting_trial: u64,
     /// The nodes that a thread counts before it hands in its tally and may give work away.
     pub(super) counting_stretch: u64,
-    /// How long a count of a model of some [size](crate::search::Frontier::size) runs before the cache
-    /// is tried: about fifty times as long as setting that up takes.
-    pub(super) cache_delay: fn(usize) -> Duration,
+    /// The work of a count of a model of some [size](crate::search::Frontier::size) before the cache
+    /// is tried: about fifty times what setting that up takes.
+    pub(super) cache_delay: fn(usize) -> u64,
     /// Whether the cache must prove its worth before a count turns to it.
     pub(super) tries_cache_first: bool,
     /// Whether a count of independent components does without symmetry. Weighted counts do not
@@ -81,7 +81,7 @@ impl Tuning {
         first_bound_nodes: 1 << 14,
         counting_trial: 1 << 14,
         counting_stretch: 4096,
-        cache_delay: |size| Duration::from_micros(10_000 + 30 * size as u64),
+        cache_delay: |size| 100_000 + 300 * size as u64,
         tries_cache_first: true,
         prefers_components: true,
         subtree_nodes: 1 << 20,

@@ -344,6 +344,11 @@ impl Worker for Counter<'_> {
         self.tree.share_left() + self.products.share_waiting()
     }
 
+    fn work(&mut self) -> u64 {
+        let of_cache = self.memo.as_ref().map_or(0, |memo| memo.work(&self.tree));
+        self.tree.work() + of_cache + self.handover.as_ref().map_or(0, Handover::work)
+    }
+
     fn statistics(&self) -> Statistics {
         let mut statistics =
             self.handover.as_ref().map(|handover| handover.statistics.clone()).unwrap_or_default();

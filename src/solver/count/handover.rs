@@ -46,6 +46,8 @@ impl Handover {
     const OVERRUN: u64 = 16;
     /// The most nodes that the first offer may waste.
     const FIRST_TRY: u64 = 1 << 15;
+    /// About how many nodes the kernel counts in the time of a unit of work.
+    const NODES_PER_WORK: u64 = 4;
     /// The kernel's nodes between two looks at the clock.
     const SLICE: u64 = 1 << 16;
     /// The first threshold, in bits for each doubling of the target's nodes.
@@ -85,6 +87,10 @@ impl Handover {
         });
         self.suspects = suspects
             .map(|facts| facts.into_iter().filter_map(|fact| packing.position(fact)).collect());
+    }
+
+    pub(super) fn work(&self) -> u64 {
+        self.statistics.nodes / Self::NODES_PER_WORK
     }
 
     /// The general engine has reached a leaf itself, so it is searching too much of the tree.

@@ -56,6 +56,14 @@ impl Memo {
         1.0 + self.saved / tree.nodes.max(1) as f64
     }
 
+    /// The work of its keys and its table. A key takes a look at most of the variables.
+    pub(super) fn work(&self, tree: &Tree) -> u64 {
+        const VARIABLES_PER_WORK: u64 = 32;
+        const BYTES_PER_WORK: u64 = 16;
+        tree.nodes * tree.space.store.len() as u64 / VARIABLES_PER_WORK
+            + self.bytes as u64 / BYTES_PER_WORK
+    }
+
     /// The position of the first open variable, and the next decision if any tells solutions apart.
     #[inline]
     pub(super) fn choose(&self, tree: &Tree) -> Option<(usize, Fact)> {

@@ -1,13 +1,14 @@
 //! Decides, by trying both, whether a count is faster with the cache or without.
 //!
 //! The count begins without. Between its stretches, a trial counts the same units from their start
-//! with the cache, for a small share of the time that grows with what the cache saves. If the trial
+//! with the cache, for a small share of the work that grows with what the cache saves. If the trial
 //! finishes, or is clearly the faster, what it has found and left replaces the count's, and all
 //! threads go on with it. Otherwise it has cost that share, and is dropped once it has used some memory.
+//! As in a portfolio, no choice follows the clock.
 
 use std::collections::VecDeque;
 use std::sync::Arc;
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
 use super::counter::Counter;
 use super::memo::Memory;
@@ -17,13 +18,13 @@ use crate::search::{Cache, Frontier, Statistics, Stopped, Unit};
 use crate::solver::pool::{Pool, Worker};
 use crate::solver::query::{Query, lock};
 
-/// The trial's time for each second of the count's, where nothing repeats.
+/// The trial's work for each unit of one of the count's threads, where nothing repeats.
 const LEAST_SHARE: f64 = 0.01;
-/// The [gain](super::memo::Memo::gain) that earns it as much time as the count. A node of the kernel
+/// The [gain](super::memo::Memo::gain) that earns it as much work as that thread. A node of the kernel
 /// is about this many times cheaper than one that is looked up.
 const EVEN_GAIN: f64 = 256.0;
-/// After this many seconds of its own, a trial that has not won needs more and more gain for its share.
-const PATIENCE: f64 = 2.0;
+/// After this much work, some two seconds, a trial that has not won needs more and more gain for its share.
+const PATIENCE: f64 = 2e7;
 /// With less gain than this, a trial that seems faster has only been lucky.
 const LEAST_GAIN: f64 = 4.0;
 /// How many times as fast the trial must find solutions, and how many it must have found.
@@ -31,21 +32,20 @@ const LEAD: f64 = 4.0;
 const FEWEST_SOLUTIONS: u128 = 1024;
 /// The memory after which a trial without gain is dropped. More would catch later repeats.
 const TRIAL_BYTES: usize = 1 << 23;
-/// The nodes between two of its looks at the clock, and its longest turn.
+/// The nodes between two of its looks at its work, and the work in its longest turn.
 const STRETCH: u64 = 32;
-const LONGEST_TURN: Duration = Duration::from_millis(50);
+const LONGEST_TURN: u64 = 1 << 19;
 
 /// A count with the cache on one thread, which keeps what it finds to itself.
 struct Trial<'a> {
-    /// `None` until it has earned the time to be set up.
+    /// `None` until it has earned the work of being set up.
     counter: Option<Counter<'a>>,
     /// The first has been begun, once there is a counter.
     units: VecDeque<Unit>,
     tally: Tally,
     /// What it and the count had been given when they began.
     given: [u128; 2],
-    began: Instant,
-    spent: Duration,
+    work: u64,
 }
 
 enum Verdict {
@@ -59,26 +59,29 @@ impl<'a> Trial<'a> {
         self.counter.as_ref().map_or(1.0, Counter::gain)
     }
 
-    fn is_owed_time(&self) -> bool {
-        let spent = self.spent.as_secs_f64();
-        let share = self.gain() / EVEN_GAIN * PATIENCE / spent.max(PATIENCE);
-        spent < share.clamp(LEAST_SHARE, 1.0) * (self.began.elapsed() - self.spent).as_secs_f64()
+    /// The work that it deserves for each unit of one thread's. This holds for all of the count so
+    /// far, so that a gain which shows late is followed up at once.
+    fn share(&self) -> f64 {
+        let fading = PATIENCE / PATIENCE.max(self.work as f64);
+        (self.gain() / EVEN_GAIN * fading).clamp(LEAST_SHARE, 1.0)
     }
 
-    fn take_turn(&mut self, query: &'a Query, plan: &'a Plan) -> Result<Verdict, Stopped> {
-        let (tuning, turn) = (query.options.tuning, Instant::now());
-        if self.counter.is_none()
-            && self.began.elapsed() < (tuning.cache_delay)(Frontier::size(&plan.tree.space))
-        {
+    /// Does the work that it is owed, now that the count's threads have done `their_work` in all.
+    fn take_turn(
+        &mut self,
+        query: &'a Query,
+        plan: &'a Plan,
+        their_work: u64,
+    ) -> Result<Verdict, Stopped> {
+        let (of_one, end) = (their_work / query.options.threads as u64, self.work + LONGEST_TURN);
+        if of_one < (query.options.tuning.cache_delay)(Frontier::size(&plan.tree.space)) {
             return Ok(Verdict::Open);
         }
-        while self.counter.is_none() || self.is_owed_time() && turn.elapsed() < LONGEST_TURN {
-            let stretch = Instant::now();
+        while self.counter.is_none() || self.work < end.min((self.share() * of_one as f64) as u64) {
             self.advance(query, plan)?;
-            self.spent += stretch.elapsed();
             let is_savable =
                 self.counter.as_mut().is_some_and(|counter| counter.tree().is_savable());
-            if self.units.is_empty() || is_savable && self.has_won(query, plan) {
+            if self.units.is_empty() || is_savable && self.has_won(query, plan, their_work) {
                 return Ok(Verdict::Won);
             }
         }
@@ -97,7 +100,9 @@ impl<'a> Trial<'a> {
                 .insert(Counter::caching(query, plan, memory))
                 .begin(&self.units[0]);
         };
+        let before = counter.work();
         let is_done = counter.walk(STRETCH)?;
+        self.work += counter.work() - before;
         self.tally.absorb(&counter.take_tally());
         if is_done {
             self.units.pop_front();
@@ -106,14 +111,11 @@ impl<'a> Trial<'a> {
         Ok(())
     }
 
-    fn has_won(&self, query: &Query, plan: &Plan) -> bool {
+    fn has_won(&self, query: &Query, plan: &Plan, their_work: u64) -> bool {
         let found = self.tally.at_least();
         let ours = found.saturating_sub(self.given[0]);
         let theirs = lock(&plan.tally).at_least().saturating_sub(self.given[1]);
-        let their_seconds =
-            (self.began.elapsed() - self.spent).as_secs_f64() * query.options.threads as f64;
-        let is_faster =
-            ours as f64 * their_seconds > LEAD * theirs as f64 * self.spent.as_secs_f64();
+        let is_faster = ours as f64 * their_work as f64 > LEAD * theirs as f64 * self.work as f64;
         found >= query.options.limit
             || !query.options.tuning.tries_cache_first
             || is_faster && ours >= FEWEST_SOLUTIONS && self.gain() >= LEAST_GAIN
@@ -152,8 +154,7 @@ impl<'a, W: Worker> Race<'a, W> {
             given: [tally.at_least(), given],
             units,
             tally,
-            began: Instant::now(),
-            spent: Duration::ZERO,
+            work: 0,
         });
         Self { query, plan, plain, trial, cached: None, statistics: Statistics::default() }
     }
@@ -170,7 +171,7 @@ impl<'a, W: Worker> Race<'a, W> {
         let (query, plan, mut winner) = (self.query, self.plan, None);
         let is_finished = self.plain.run(units, pause, || {
             let Some(trial) = &mut self.trial else { return };
-            let verdict = trial.take_turn(query, plan).unwrap_or(Verdict::Lost);
+            let verdict = trial.take_turn(query, plan, self.plain.work()).unwrap_or(Verdict::Lost);
             if !matches!(verdict, Verdict::Open) {
                 trial.counter.iter().for_each(|counter| self.statistics.add(counter.statistics()));
                 winner = self.trial.take().filter(|_| matches!(verdict, Verdict::Won));

@@ -11,8 +11,7 @@ use crate::solver::tuning::Tuning;
 use crate::*;
 
 /// Turns to the cache after the first few nodes.
-const CACHING: Tuning =
-    Tuning { cache_delay: |_| Duration::ZERO, tries_cache_first: false, ..EAGER };
+const CACHING: Tuning = Tuning { cache_delay: |_| 0, tries_cache_first: false, ..EAGER };
 /// Room for no entry, for a few, for some and for all.
 const SIZES: [usize; 4] = [8, 200, 2000, 1 << 22];
 const KINDS: u64 = 24;
@@ -170,6 +169,23 @@ fn a_count_turns_to_the_cache_unasked_and_refuses_to_overflow() {
     };
     assert_eq!(halves(60), Ok(Some(118_264_581_564_861_424)));
     assert!(matches!(halves(140), Err(Error::Overflow(_))));
+}
+
+#[test]
+fn a_count_on_one_thread_turns_to_the_cache_at_the_same_node_however_slowly_it_runs() {
+    let mut model = Model::new();
+    let coins = model.bools(40);
+    model.require(sum(coins).equals(20));
+    let nodes = |pause| {
+        static REPORTING: Tuning = Tuning { progress_interval: Duration::ZERO, ..Tuning::DEFAULT };
+        let mut solver = model.solver().unwrap();
+        solver.threads(1).on_progress(move |_| std::thread::sleep(pause)).edit().tuning =
+            &REPORTING;
+        let outcome = solver.count().unwrap();
+        assert!(outcome.statistics().cache_hits > 0);
+        outcome.statistics().nodes
+    };
+    assert_eq!(nodes(Duration::ZERO), nodes(Duration::from_millis(2)));
 }
 
 #[test]

@@ -35,7 +35,7 @@ const EAGER: Tuning = Tuning {
     first_bound_nodes: 1,
     counting_trial: 0,
     counting_stretch: 3,
-    cache_delay: |_| std::time::Duration::MAX,
+    cache_delay: |_| u64::MAX,
     tries_cache_first: true,
     prefers_components: false,
     subtree_nodes: 4,

@@ -10,6 +10,8 @@ use crate::solver::query::lock;
 
 /// A joiner's nodes that take as long as one of a counter's, with the subtree that it hands over.
 const NODES_PER_STEP: u64 = 512;
+/// Those that take as long as a unit of work.
+const NODES_PER_WORK: u64 = 32;
 
 pub(in crate::solver) struct JoiningCounter<'a> {
     query: &'a Query,
@@ -120,6 +122,11 @@ impl Worker for JoiningCounter<'_> {
     fn share_left(&mut self) -> f64 {
         let searched = if self.is_searching { self.counter.share_left() } else { 0.0 };
         searched + self.cubes().map(|(joining, cube)| joining.share(cube)).sum::<f64>()
+    }
+
+    fn work(&mut self) -> u64 {
+        let joined = self.joining.as_ref().map_or(0, |joining| joining.joiner.nodes());
+        self.counter.work() + joined / NODES_PER_WORK
     }
 
     fn statistics(&self) -> Statistics {
