@@ -8,7 +8,7 @@ use crate::fact::Fact;
 use crate::propagation::LearningHalt;
 use crate::search::tree::{Reached, Tree};
 
-/// A tie is decided by the work spent, if that is at least this part of the budget. Smaller
+/// A tie is scored by the work spent, so that half as much is four fifths of a win, if that is at least this part of the budget. Smaller
 /// subtrees show only that a plain node is the cheaper.
 const TELLING_PART: u64 = 8;
 /// The learner guides a dive for this part of the budget. What it has refuted lies near the root, and
@@ -17,7 +17,7 @@ const DIVING_PART: u64 = 2;
 
 /// How learning has done in its races, and so how much of the work it deserves.
 pub(crate) struct Form {
-    /// From 1, if it has won the recent races, to -1 if it has lost them.
+    /// From 1, if it has won the recent races, to 0 if it has lost them. It is the learner's part of the work.
     score: f64,
     /// The work of the whole portfolio when the last race was called.
     called_at: u64,
@@ -26,18 +26,17 @@ pub(crate) struct Form {
 
 impl Form {
     /// It starts ahead, since learning gains orders of magnitude where it gains, and loses a few times.
-    const FIRST_SCORE: f64 = 0.5;
-    /// How far one race moves the score towards its result.
-    const RATE: f64 = 0.4;
+    /// On a model too large for a race to tell, it stays there.
+    const FIRST_SCORE: f64 = 0.8;
+    /// How far one race moves the score towards its result. The latest is the largest, and tells the most.
+    const RATE: f64 = 0.5;
     /// A race is called each time that the work has grown by a factor, and each side gets a part of
     /// that work. Larger races judge better; these take up to a fifth of the whole.
     const FIRST_CALL: u64 = 150_000;
     const GROWTH: f64 = 1.5;
     const PART: u64 = 32;
-    /// The claim at a score of zero, and how far the score sways it: from 0.12 to 18. The loser
-    /// keeps some work, since the races see only small subtrees.
-    const EVEN_CLAIM: f64 = 1.5;
-    const SWAY: f64 = 0.85;
+    /// The least and the greatest share. The loser keeps some work, since the races see only small subtrees.
+    const SHARES: (f64, f64) = (0.1, 18.0);
 
     pub(crate) fn new() -> Self {
         Self { score: Self::FIRST_SCORE, called_at: Self::FIRST_CALL, is_race_due: false }
@@ -48,8 +47,7 @@ impl Form {
         if total_work as f64 > Self::GROWTH * self.called_at as f64 {
             (self.called_at, self.is_race_due) = (total_work, true);
         }
-        // A ratio of two straight lines, unlike a power, is the same on every processor.
-        Self::EVEN_CLAIM * (1.0 + Self::SWAY * self.score) / (1.0 - Self::SWAY * self.score)
+        (self.score / (1.0 - self.score)).clamp(Self::SHARES.0, Self::SHARES.1)
     }
 
     pub(crate) fn is_race_due(&self) -> bool {
@@ -65,20 +63,20 @@ impl Form {
         variables: usize,
     ) -> Result<(), LearningHalt> {
         self.is_race_due = false;
-        if let Some(has_won) = race(learner, tree, variables, self.called_at / Self::PART)? {
-            self.score += Self::RATE * (if has_won { 1.0 } else { -1.0 } - self.score);
+        if let Some(result) = race(learner, tree, variables, self.called_at / Self::PART)? {
+            self.score += Self::RATE * (result - self.score);
         }
         Ok(())
     }
 }
 
-/// Whether learning won, or `None` for a draw.
+/// From 1 if learning has clearly won to 0 if it has clearly lost, or `None` if the race tells nothing.
 fn race(
     learner: &mut Learner,
     tree: &mut Tree,
     variables: usize,
     budget: u64,
-) -> Result<Option<bool>, LearningHalt> {
+) -> Result<Option<f64>, LearningHalt> {
     let path = dive(learner, tree, variables, budget / DIVING_PART)?;
     let plain = climb(&path, budget, &mut |facts, work| {
         let start = tree.work();
@@ -96,8 +94,13 @@ fn race(
         Ok(matches!(answer, Answer::Refuted(_) | Answer::Exhausted).then(|| learner.work() - start))
     })?;
     learner.restart([]);
-    let is_telling = plain.0 != learning.0 || plain.1.max(learning.1) > budget / TELLING_PART;
-    Ok(is_telling.then_some(learning < plain))
+    if plain.0 != learning.0 {
+        return Ok(Some(f64::from(learning.0 < plain.0)));
+    }
+    let [plain_squared, learning_squared] =
+        [plain.1, learning.1].map(|work| work as f64 * work as f64);
+    let is_telling = plain.1.max(learning.1) > budget / TELLING_PART;
+    Ok(is_telling.then(|| plain_squared / (plain_squared + learning_squared)))
 }
 
 /// The facts on the way to a leaf.

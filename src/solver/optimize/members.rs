@@ -78,9 +78,6 @@ impl Method {
             if thread % 2 == 1 { search.favoured() } else { search }
         };
         let members: [(f64, &Maker); 6] = [
-            (role.static_order, &|| {
-                is_free.then(|| Box::new(StaticOrderSearch::new(tree.clone(), readout)) as _)
-            }),
             (role.learning, &|| query.learning_search(self.strategy, None, thread as u64)),
             (role.cores, &|| Some(Box::new(CoreSearch::member(later()?)))),
             (role.relaxation, &|| Some(Box::new(RelaxedSearch::member(later()?)))),
@@ -91,6 +88,9 @@ impl Method {
                 } else {
                     stated_neighbourhoods(query, &tree)
                 }
+            }),
+            (role.static_order, &|| {
+                is_free.then(|| Box::new(StaticOrderSearch::new(tree.clone(), readout)) as _)
             }),
         ];
         let wanted = members.into_iter().filter(|(weight, _)| *weight > 0.0);
