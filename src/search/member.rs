@@ -31,7 +31,7 @@ pub(crate) trait Member: Any + Send {
     fn add_statistics(&self, total: &mut Statistics);
 
     /// The work that it deserves for each unit given to the members before it.
-    fn claim(&mut self, _standing: Standing) -> Result<f64, Stopped> {
+    fn share(&mut self, _standing: Feedback) -> Result<f64, Stopped> {
         Ok(1.0)
     }
 
@@ -63,7 +63,7 @@ pub(crate) enum Turn {
 
 /// How a member has fared in its portfolio.
 #[derive(Clone, Copy)]
-pub(crate) struct Standing {
+pub(crate) struct Feedback {
     /// The work of all the members together.
     pub(crate) total_work: u64,
     /// What that was when this member last found a solution, or else when there first was an
@@ -73,9 +73,9 @@ pub(crate) struct Standing {
     pub(crate) best: Option<i64>,
 }
 
-impl Standing {
-    /// The claim of a member that is paying. A larger one would starve the search for a proof.
-    pub(crate) const FULL_CLAIM: f64 = 4.0;
+impl Feedback {
+    /// The share of a member that is paying. A larger one would starve the search for a proof.
+    pub(crate) const FULL_SHARE: f64 = 4.0;
     /// A success counts as fresh for this much work, or one early in a run would fade at once.
     const GRACE: u64 = 20_000;
 
@@ -86,11 +86,11 @@ impl Standing {
             .map_or(0.0, |best| (to.abs_diff(from) as f64 / best.abs_diff(from) as f64).min(1.0))
     }
 
-    /// A claim that is full after a success, and falls to a quarter each time that the total work
+    /// A share that is full after a success, and falls to a quarter each time that the total work
     /// doubles without another. There is none before the first solution.
     pub(crate) fn reward(self) -> Option<f64> {
         let recency = (self.last_success? + Self::GRACE) as f64 / self.total_work as f64;
-        Some((Self::FULL_CLAIM * recency * recency).min(Self::FULL_CLAIM))
+        Some((Self::FULL_SHARE * recency * recency).min(Self::FULL_SHARE))
     }
 }
 

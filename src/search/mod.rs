@@ -26,7 +26,9 @@ pub use branching::Restarts;
 pub(crate) use branching::{Chooser, Decision, Heuristic};
 pub(crate) use caching::{Cache, Frontier, Subtree};
 pub(crate) use incumbent::{Incumbent, RawSolution};
-pub(crate) use learning::{Answer, Budget, Guidance, Learner, LearnerHook, Origin, Presolve};
+pub(crate) use learning::{
+    Answer, Budget, Guidance, Learner, LearnerFactory, LearnerHook, Presolve,
+};
 pub(crate) use member::{Member, Readout, Turn};
 pub(crate) use members::{
     BranchAndBound, ConflictDrivenSearch, CoreSearch, Deferred, DispatchSearch, GuidedSearch,

@@ -1,14 +1,14 @@
-//! The scheduler: searches that take turns on one thread.
+//! The scheduler: searches that take turns on one thread, by deficit round robin.
 //!
 //! The leader is a complete search, and runs whenever no other member is owed work. Each of its
-//! turns earns the others credit, by their [claims](Member::claim), and the last member that has
+//! turns earns the others credit, by their [shares](Member::share), and the last member that has
 //! credit goes next. All of this is measured in work and never in time, so one thread makes the
 //! same choices on every machine.
 
 use std::any::Any;
 
 use super::incumbent::Incumbent;
-use super::member::{Member, Standing, Turn};
+use super::member::{Feedback, Member, Turn};
 use super::statistics::Statistics;
 use crate::fact::Fact;
 use crate::propagation::Stopped;
@@ -26,7 +26,7 @@ pub(crate) struct Portfolio<Leader: ?Sized = dyn Member> {
 pub(crate) struct Terms {
     /// The work in one of its turns.
     pub(crate) turn: u64,
-    /// What its claim is multiplied by.
+    /// What its share is multiplied by.
     pub(crate) weight: f64,
     /// The credit that it has at the start, and again after each of its solutions.
     pub(crate) head_start: u64,
@@ -43,7 +43,7 @@ struct Entry {
     terms: Terms,
     /// The work that it is owed.
     credit: f64,
-    /// As [`Standing::last_success`].
+    /// As [`Feedback::last_success`].
     last_success: Option<u64>,
 }
 
@@ -89,10 +89,10 @@ impl<Leader: Member + ?Sized> Portfolio<Leader> {
         let mut given = (self.leader.work() - before) as f64;
         for entry in self.others.iter_mut().filter(|entry| !entry.member.is_retired()) {
             entry.last_success = entry.last_success.or(now);
-            let standing = Standing { total_work, last_success: entry.last_success, best };
+            let feedback = Feedback { total_work, last_success: entry.last_success, best };
             // A stop must not lose the leader's solution or proof. The next turn will see it too.
-            let Ok(claim) = entry.member.claim(standing) else { break };
-            let earned = given * entry.terms.weight * claim;
+            let Ok(share) = entry.member.share(feedback) else { break };
+            let earned = given * entry.terms.weight * share;
             entry.credit += earned;
             given += earned;
         }
@@ -158,7 +158,7 @@ mod tests {
     use super::*;
     use crate::search::RawSolution;
 
-    /// Finds a better solution in each turn until it has done some work, and claims its reward.
+    /// Finds a better solution in each turn until it has done some work, and has its reward as its share.
     struct Stub {
         work: u64,
         pays_until: u64,
@@ -190,8 +190,8 @@ mod tests {
 
         fn add_statistics(&self, _: &mut Statistics) {}
 
-        fn claim(&mut self, standing: Standing) -> Result<f64, Stopped> {
-            Ok(standing.reward().unwrap_or(0.0))
+        fn share(&mut self, feedback: Feedback) -> Result<f64, Stopped> {
+            Ok(feedback.reward().unwrap_or(0.0))
         }
 
         fn confine(&mut self, path: &[Fact]) {

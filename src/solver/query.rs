@@ -11,7 +11,7 @@ use crate::packed::Packing;
 use crate::propagation::{CancelToken, Effort, Halt, Space, Stop};
 use crate::random::{Random, mix};
 use crate::search::{
-    Chooser, ConflictDrivenSearch, HintSearch, LearningTask, Member, Origin, PackedSearch,
+    Chooser, ConflictDrivenSearch, HintSearch, LearnerFactory, LearningTask, Member, PackedSearch,
     Presolve, RawSolution, Readout, Start, Stopped, Strategy, Terms, Tree, ViolationSearch,
 };
 use crate::var::VarId;
@@ -101,7 +101,7 @@ pub(super) struct Query {
     /// The packing under the givens, where the model does not fit the kernel without them.
     narrow_packing: OnceLock<Option<Arc<Packing>>>,
     /// For each kind of [`Presolve`].
-    origins: [OnceLock<Arc<Origin>>; 3],
+    factories: [OnceLock<Arc<LearnerFactory>>; 3],
 }
 
 impl Query {
@@ -111,7 +111,7 @@ impl Query {
         options: Arc<Options>,
         kernel: &SpareKernel,
     ) -> Self {
-        let (root, dismissal, progress, narrow_packing, origins) = Default::default();
+        let (root, dismissal, progress, narrow_packing, factories) = Default::default();
         let (started, kernel) = (Instant::now(), SpareKernel(kernel.0.clone()));
         Self {
             statement,
@@ -123,7 +123,7 @@ impl Query {
             kernel,
             progress,
             narrow_packing,
-            origins,
+            factories,
         }
     }
 
@@ -183,10 +183,11 @@ impl Query {
     /// unless learning is ruled out.
     pub(super) fn learning_start(&self, presolve: Presolve, salt: u64) -> Option<Start> {
         let Self { statement, options, .. } = self;
-        let origin =
-            || Origin::new(statement.clone(), options.givens.clone(), self.stop(), presolve);
+        let factory = || {
+            LearnerFactory::new(statement.clone(), options.givens.clone(), self.stop(), presolve)
+        };
         self.learns().then(|| Start {
-            origin: self.origins[presolve as usize].get_or_init(origin).clone(),
+            factory: self.factories[presolve as usize].get_or_init(factory).clone(),
             seed: options.seed ^ mix(salt),
             delay: self.posting_delay(),
         })

@@ -17,14 +17,14 @@ use crate::var::VarId;
 pub(crate) struct Frontier {
     vars: Vec<(VarId, Domain)>,
     /// In the order of their last variables.
-    spans: Vec<Span>,
+    spans: Vec<Extent>,
     /// The variables of each.
     scopes: Lists<VarId>,
 }
 
 /// A rule, and the positions of its first and its last variable.
 #[derive(Clone, Copy)]
-struct Span {
+struct Extent {
     first: u32,
     last: u32,
     rule: Spanning,
@@ -53,7 +53,7 @@ impl Frontier {
             scope.retain(|id| positions[id.index()].is_some());
             let places = scope.iter().filter_map(|id| positions[id.index()]);
             let (first, last) = (places.clone().min()?, places.max()?);
-            (first < last).then_some((Span { first, last, rule }, scope))
+            (first < last).then_some((Extent { first, last, rule }, scope))
         };
         // At a fixpoint the domains say all that is left of a disequality, of a clause of two facts,
         // and of a propagator that is implied.

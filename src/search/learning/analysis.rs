@@ -10,7 +10,7 @@ use crate::propagation::{Reason, RecordingSpace, Stopped};
 use crate::store::{Cause, Lit, Position, Store};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum State {
+pub(super) enum Marking {
     Unseen,
     /// In the nogood, or waiting to be replaced by its reason.
     Needed,
@@ -26,7 +26,7 @@ pub(super) struct Mark {
     pub(super) fact: Fact,
     /// The fact's literal if that is known, or else [`Lit::NONE`].
     pub(super) lit: Lit,
-    pub(super) state: State,
+    pub(super) marking: Marking,
 }
 
 /// A learnt clause.
@@ -132,7 +132,7 @@ impl Analysis {
         self.need_premises(&space.store, &[]);
         let mut decisions = Vec::new();
         for position in (1..space.store.now()).rev() {
-            if self.marks[position as usize].state == State::Needed {
+            if self.marks[position as usize].marking == Marking::Needed {
                 self.resolve(space, position);
                 let is_decision = space.store.change(position).cause == Cause::Decision;
                 decisions.extend(is_decision.then_some(position));
@@ -143,7 +143,7 @@ impl Analysis {
     }
 
     fn begin(&mut self, space: &RecordingSpace) {
-        let unseen = Mark { fact: Fact::TRUE, lit: Lit::NONE, state: State::Unseen };
+        let unseen = Mark { fact: Fact::TRUE, lit: Lit::NONE, marking: Marking::Unseen };
         self.marks.resize(self.marks.len().max(space.store.now() as usize), unseen);
         self.levels.stamps.resize(self.levels.stamps.len().max(space.store.level() + 1), 0);
         self.nogood.clear();
@@ -153,12 +153,13 @@ impl Analysis {
     fn end(&mut self) {
         self.touched
             .drain(..)
-            .for_each(|position| self.marks[position as usize].state = State::Unseen);
+            .for_each(|position| self.marks[position as usize].marking = Marking::Unseen);
     }
 
     fn needed_before(&self, position: Position) -> Position {
-        let found =
-            self.marks[..position as usize].iter().rposition(|mark| mark.state == State::Needed);
+        let found = self.marks[..position as usize]
+            .iter()
+            .rposition(|mark| mark.marking == Marking::Needed);
         found.expect("a reason lies before its conclusion") as Position
     }
 
@@ -184,7 +185,7 @@ impl Analysis {
         for lit in false_lits.iter().map(|&lit| !lit) {
             let position = store.literals.position(lit);
             let mark = &self.marks[position as usize];
-            if position != 0 && (mark.state == State::Unseen || mark.lit != lit) {
+            if position != 0 && (mark.marking == Marking::Unseen || mark.lit != lit) {
                 self.need(store, position, store.literals.fact(lit), lit);
             }
         }
@@ -201,8 +202,8 @@ impl Analysis {
     #[inline]
     fn need(&mut self, store: &Store, position: Position, fact: Fact, lit: Lit) {
         let mark = &mut self.marks[position as usize];
-        if mark.state == State::Unseen {
-            *mark = Mark { fact, lit, state: State::Needed };
+        if mark.marking == Marking::Unseen {
+            *mark = Mark { fact, lit, marking: Marking::Needed };
             self.touched.push(position);
             if position < self.floor { self.nogood.push(position) } else { self.pending += 1 }
         } else if fact.subsumes(mark.fact) {

@@ -3,7 +3,7 @@
 //! *Recursive* minimisation drops a fact whose reasons lead back to facts of the nogood alone.
 //! *Semantic* minimisation drops one that a later fact about the same variable implies.
 
-use super::analysis::{Analysis, Mark, State};
+use super::analysis::{Analysis, Mark, Marking};
 use crate::fact::Fact;
 use crate::propagation::RecordingSpace;
 use crate::store::{Cause, Lit, Position};
@@ -66,7 +66,7 @@ impl Analysis {
         let follows = lits.iter().all(|&lit| {
             let position = literals.position(lit);
             let mark = &self.marks[position as usize];
-            (mark.state == State::Needed && mark.lit == !lit)
+            (mark.marking == Marking::Needed && mark.lit == !lit)
                 || self.covers(space, literals.fact(!lit), position, depth)
         }) && facts.all(|at| {
             let fact = self.reason.facts[at];
@@ -86,16 +86,16 @@ impl Analysis {
         depth: u32,
     ) -> bool {
         let mark = &self.marks[position as usize];
-        match mark.state {
+        match mark.marking {
             _ if position == 0 => true,
-            State::Needed | State::Redundant => mark.fact.subsumes(fact),
-            State::Essential => false,
+            Marking::Needed | Marking::Redundant => mark.fact.subsumes(fact),
+            Marking::Essential => false,
             // A fact of another level goes back to that level's decision, which the nogood lacks.
-            State::Unseen if !self.levels.contains(space.store.change(position).level) => false,
-            State::Unseen => {
+            Marking::Unseen if !self.levels.contains(space.store.change(position).level) => false,
+            Marking::Unseen => {
                 let follows = self.follows(space, fact, position, depth + 1);
-                let state = if follows { State::Redundant } else { State::Essential };
-                self.marks[position as usize] = Mark { fact, lit: Lit::NONE, state };
+                let marking = if follows { Marking::Redundant } else { Marking::Essential };
+                self.marks[position as usize] = Mark { fact, lit: Lit::NONE, marking };
                 self.touched.push(position);
                 follows
             }

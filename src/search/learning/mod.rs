@@ -6,18 +6,18 @@
 mod activity;
 mod analysis;
 mod decisions;
-mod exchange;
+mod factory;
 mod hook;
 mod learner;
 mod minimization;
-mod origin;
+mod races;
+mod sharing;
 #[cfg(test)]
 mod tests;
-mod trial;
 
 pub(crate) use decisions::Guidance;
-pub(crate) use exchange::Port;
+pub(crate) use factory::{LearnerFactory, Presolve};
 pub(crate) use hook::LearnerHook;
 pub(crate) use learner::{Answer, Budget, Learner};
-pub(crate) use origin::{Origin, Presolve};
-pub(crate) use trial::Form;
+pub(crate) use races::Races;
+pub(crate) use sharing::ClauseSharing;

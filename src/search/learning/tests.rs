@@ -10,14 +10,14 @@ use crate::var::VarId;
 use crate::*;
 
 /// A random model with an objective, and values that keep all its rules unless it is spoilt.
-struct Sample {
+struct PlantedModel {
     model: Model,
     vars: Vec<IntVar>,
     planted: Vec<i64>,
     random: Random,
 }
 
-impl Sample {
+impl PlantedModel {
     fn new(seed: u64) -> Self {
         let (mut model, mut random) = (Model::new(), Random::new(seed));
         let count = 26 + random.index(10);
@@ -107,7 +107,7 @@ const ENDLESS: Budget = Budget { work: u64::MAX, conflicts: u64::MAX };
 /// Optimises with frequent restarts and deletions, and checks each learnt clause against the plain
 /// search's optimum for as long as that is still wanted. Returns the number of conflicts.
 fn compare(seed: u64) -> u64 {
-    let Sample { model, mut random, .. } = Sample::new(seed);
+    let PlantedModel { model, mut random, .. } = PlantedModel::new(seed);
     let best = model.solver().unwrap().learning(false).optimize().unwrap().solution().cloned();
     let (mut learner, cost) = match Learner::of(&model.statement, seed, Stop::default()) {
         Ok((learner, cost)) => (learner, cost.unwrap()),
@@ -169,7 +169,7 @@ fn learnt_clauses_keep_the_optimum_of_the_plain_search() {
 fn a_core_is_some_of_the_assumptions_and_has_no_solution() {
     let mut cores = 0;
     for seed in 0..40 {
-        let Sample { model, vars, planted, mut random } = Sample::new(seed);
+        let PlantedModel { model, vars, planted, mut random } = PlantedModel::new(seed);
         let Ok((mut learner, _)) = Learner::of(&model.statement, seed, Stop::default()) else {
             continue;
         };
@@ -193,7 +193,7 @@ fn a_core_is_some_of_the_assumptions_and_has_no_solution() {
 #[test]
 fn a_restart_keeps_the_events_that_wait_at_the_root() {
     for seed in [11_552, 13_218] {
-        let model = Sample::new(seed).model;
+        let model = PlantedModel::new(seed).model;
         let terms = model.statement.cost().unwrap().terms;
         let check = |better: &Solution| {
             let cost: i128 =

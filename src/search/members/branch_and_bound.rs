@@ -1,7 +1,7 @@
 //! Plain branch and bound: one depth-first tree, whose bound tightens with each solution.
 
 use crate::propagation::Stopped;
-use crate::search::member::Standing;
+use crate::search::member::Feedback;
 use crate::search::tree::Forecast;
 use crate::search::{Heuristic, Incumbent, Member, Readout, Tree, Turn, Unit};
 
@@ -83,7 +83,7 @@ impl Member for StaticOrderSearch {
 
     measured_by!(search.tree);
 
-    fn claim(&mut self, Standing { total_work, .. }: Standing) -> Result<f64, Stopped> {
+    fn share(&mut self, Feedback { total_work, .. }: Feedback) -> Result<f64, Stopped> {
         if total_work > 2 * self.sampled_at {
             self.sampled_at = total_work;
             let mut forecast = Forecast::new(self.search.tree.clone());

@@ -3,13 +3,13 @@
 
 use std::sync::Arc;
 
-use super::learning::{Learning, Start, Tactic};
+use super::learning::{Learning, LearningSearch, Start};
 use super::restart::Strategy;
 use super::runs::Runs;
 use crate::propagation::LearningHalt;
 use crate::search::branching::Phase;
-use crate::search::learning::{Form, Guidance, Learner, Origin};
-use crate::search::member::Standing;
+use crate::search::learning::{Guidance, Learner, LearnerFactory, Races};
+use crate::search::member::Feedback;
 use crate::search::tree::TreeMaker;
 use crate::search::{Heuristic, Incumbent, Readout, Restarts, Tree, Turn};
 use crate::var::VarId;
@@ -26,13 +26,13 @@ pub(crate) struct LearningTask {
 
 pub(crate) struct ConflictDrivenSearch {
     runs: Runs,
-    origin: Arc<Origin>,
-    /// The work after which it takes on the origin's reductions, unless it has.
+    factory: Arc<LearnerFactory>,
+    /// The work after which it takes on the factory's reductions, unless it has.
     reduction_delay: Option<u64>,
     make_rival: (Box<TreeMaker>, Readout),
     /// The plain search that it races with, from the first race on.
     rival: Option<Tree>,
-    form: Form,
+    races: Races,
 }
 
 impl ConflictDrivenSearch {
@@ -44,10 +44,10 @@ impl ConflictDrivenSearch {
     }
 
     fn new(
-        Start { origin, seed, delay }: &Start,
+        Start { factory, seed, delay }: &Start,
         task: LearningTask,
     ) -> Result<Self, LearningHalt> {
-        let ((mut learner, readout), hint) = (origin.learner(*seed)?, &origin.statement.hint);
+        let ((mut learner, readout), hint) = (factory.learner(*seed)?, &factory.statement.hint);
         let (cycle, restarts): (&[Guidance], _) = match task.strategy {
             Strategy::Stated => (&[], Restarts::Never),
             _ if learner.decisions.has_branchers() => {
@@ -58,28 +58,29 @@ impl ConflictDrivenSearch {
         if task.strategy == Strategy::Free && !hint.is_empty() {
             learner.decisions.target = Some(Phase::suggested(&learner.space.store, hint));
         }
-        let port = task.distinguishing.is_none().then(|| origin.port(&mut learner)).flatten();
+        let sharing =
+            task.distinguishing.is_none().then(|| factory.sharing(&mut learner)).flatten();
         let mut runs = Runs::new((learner, readout), cycle, task.restarts.unwrap_or(restarts));
-        (runs.port, runs.distinguishing) = (port, task.distinguishing);
+        (runs.sharing, runs.distinguishing) = (sharing, task.distinguishing);
         let reduction_delay = Some(Self::REDUCTION_DELAYS * delay);
         Ok(Self {
             runs,
-            origin: origin.clone(),
+            factory: factory.clone(),
             reduction_delay,
             make_rival: task.rival,
             rival: None,
-            form: Form::new(),
+            races: Races::new(),
         })
     }
 }
 
-impl Tactic for ConflictDrivenSearch {
+impl LearningSearch for ConflictDrivenSearch {
     fn search(&mut self, work: u64, incumbent: &Incumbent) -> Result<Turn, LearningHalt> {
         if self.reduction_delay.take_if(|delay| self.runs.learner.work() >= *delay).is_some() {
-            self.origin.reduce(&mut self.runs.learner)?;
+            self.factory.reduce(&mut self.runs.learner)?;
         }
         let turn = self.runs.search(work, incumbent)?;
-        if matches!(turn, Turn::Paused) && self.form.is_race_due() {
+        if matches!(turn, Turn::Paused) && self.races.is_race_due() {
             let (make_tree, readout) = &self.make_rival;
             if self.rival.is_none() {
                 self.rival = make_tree()?;
@@ -87,7 +88,7 @@ impl Tactic for ConflictDrivenSearch {
             let tree = self.rival.as_mut().ok_or(LearningHalt::Conflict)?;
             (tree.chooser.heuristic, tree.bound) =
                 (Heuristic::FailureWeighted, readout.bound(incumbent));
-            self.form.race(&mut self.runs.learner, tree, self.origin.statement.domains.len())?;
+            self.races.race(&mut self.runs.learner, tree, self.factory.statement.domains.len())?;
         }
         Ok(turn)
     }
@@ -100,7 +101,7 @@ impl Tactic for ConflictDrivenSearch {
         self.rival.as_ref().map_or(0, Tree::work) + self.runs.learner.work()
     }
 
-    fn claim(&mut self, standing: Standing) -> f64 {
-        self.form.claim(standing.total_work)
+    fn share(&mut self, feedback: Feedback) -> f64 {
+        self.races.share(feedback.total_work)
     }
 }

@@ -7,13 +7,13 @@
 
 use std::collections::HashMap;
 
-use super::learning::{Learning, Start, Tactic};
+use super::learning::{Learning, LearningSearch, Start};
 use crate::constraints::{Family, sum};
 use crate::fact::Fact;
 use crate::propagation::{LearningHalt, Source};
-use crate::search::learning::{Answer, Budget, Guidance, Learner, Port};
+use crate::search::learning::{Answer, Budget, ClauseSharing, Guidance, Learner};
 use crate::search::linear::Objective;
-use crate::search::member::Standing;
+use crate::search::member::Feedback;
 use crate::search::presolve::grow_clique;
 use crate::search::{Incumbent, Readout, Turn};
 use crate::var::{IntVar, VarId};
@@ -30,7 +30,7 @@ struct Term {
 pub(crate) struct CoreSearch {
     learner: Learner,
     readout: Readout,
-    port: Option<Port>,
+    sharing: Option<ClauseSharing>,
     terms: Vec<Term>,
     places: HashMap<VarId, usize>,
     constant: i128,
@@ -59,23 +59,23 @@ impl CoreSearch {
     const SHRINKING: (usize, u64) = (40, 8);
     /// A term with more values is probed after each core.
     const NARROW: u64 = 16;
-    /// The work that it has a fair share for at first, its claim then, and its least and greatest later.
+    /// The work for which it is on trial, its share then, and its least and greatest later.
     const TRIAL: u64 = 1 << 18;
-    const CLAIMS: (f64, f64, f64) = (0.5, 0.03, 1.0);
+    const SHARES: (f64, f64, f64) = (0.5, 0.03, 1.0);
 
     pub(crate) fn member(start: Start) -> Learning<Self> {
         Learning::new(start, Self::new).awaiting_solution()
     }
 
     fn new(
-        Start { origin, seed, .. }: &Start,
+        Start { factory, seed, .. }: &Start,
         incumbent: &Incumbent,
     ) -> Result<Self, LearningHalt> {
-        let (mut learner, readout) = origin.learner(*seed)?;
-        let port = origin.port(&mut learner);
+        let (mut learner, readout) = factory.learner(*seed)?;
+        let sharing = factory.sharing(&mut learner);
         learner.decisions.guidance = Guidance::Activity;
-        origin.reduce(&mut learner)?;
-        let (rules, cost) = (origin.all_rules()?, origin.statement.cost().unwrap_or_default());
+        factory.reduce(&mut learner)?;
+        let (rules, cost) = (factory.all_rules()?, factory.statement.cost().unwrap_or_default());
         let objective =
             Objective::new(&cost, rules.iter().map(AsRef::as_ref), &learner.space.store);
         learner.at_root(|space| space.require_any(&[readout.bound(incumbent)]))?;
@@ -106,7 +106,7 @@ impl CoreSearch {
             earlier: [(learner.work(), bound); 2],
             learner,
             readout,
-            port,
+            sharing,
             terms,
             bound,
         })
@@ -114,7 +114,7 @@ impl CoreSearch {
 
     /// Tells the incumbent the bound, and keeps each term within the gap (*hardening*).
     fn tighten(&mut self, incumbent: &Incumbent) -> Result<(), LearningHalt> {
-        self.port.as_mut().map_or(Ok(()), |port| port.trade(&mut self.learner))?;
+        self.sharing.as_mut().map_or(Ok(()), |sharing| sharing.exchange(&mut self.learner))?;
         let (terms, cost) = (&self.terms, self.readout.cost);
         let bound = self.learner.at_root(|space| {
             space.require_any(&[self.readout.bound(incumbent)])?;
@@ -264,7 +264,7 @@ impl CoreSearch {
     }
 }
 
-impl Tactic for CoreSearch {
+impl LearningSearch for CoreSearch {
     fn search(&mut self, work: u64, incumbent: &Incumbent) -> Result<Turn, LearningHalt> {
         let work = self.learner.work() + work;
         while self.learner.work() < work {
@@ -312,12 +312,12 @@ impl Tactic for CoreSearch {
     }
 
     /// It follows the part of the gap that the last half or more of its work has closed.
-    fn claim(&mut self, standing: Standing) -> f64 {
-        let (work, (trial, least, greatest)) = (self.work(), Self::CLAIMS);
+    fn share(&mut self, feedback: Feedback) -> f64 {
+        let (work, (trial, least, greatest)) = (self.work(), Self::SHARES);
         if work > 2 * self.earlier[1].0 {
             self.earlier = [self.earlier[1], (work, self.bound)];
         }
-        let earned = least + greatest * standing.part_closed(self.earlier[0].1, self.bound);
+        let earned = least + greatest * feedback.part_closed(self.earlier[0].1, self.bound);
         if work < Self::TRIAL { earned.max(trial) } else { earned }
     }
 }

@@ -1,6 +1,6 @@
 //! A member that is built when it first has a turn, for questions that seldom need it.
 //!
-//! It is for finding: it makes the default claim, and always searches the whole model.
+//! It is for finding: it has the default share, and always searches the whole model.
 
 use crate::propagation::Stopped;
 use crate::search::{Incumbent, Member, Statistics, Turn};

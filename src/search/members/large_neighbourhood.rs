@@ -8,8 +8,8 @@ use super::runs::Runs;
 use crate::model::Statement;
 use crate::propagation::{LearningHalt, Source, Stopped};
 use crate::search::branching::Phase;
-use crate::search::learning::{Guidance, Origin};
-use crate::search::member::Standing;
+use crate::search::learning::{Guidance, LearnerFactory};
+use crate::search::member::Feedback;
 use crate::search::neighbourhoods::{Neighbourhood, Neighbourhoods};
 use crate::search::{
     Heuristic, Incumbent, Member, RawSolution, Reached, Readout, Restarts, Statistics, Tree, Turn,
@@ -18,12 +18,12 @@ use crate::search::{
 pub(crate) struct NeighbourhoodSearch {
     tree: Tree,
     readout: Readout,
-    origin: Option<Arc<Origin>>,
+    factory: Option<Arc<LearnerFactory>>,
     neighbourhoods: Neighbourhoods,
     /// What its learners have done.
     learnt: (u64, Statistics),
-    /// What it claims however long it has found nothing.
-    least_claim: f64,
+    /// Its share however long it has found nothing.
+    least_share: f64,
 }
 
 /// The solutions of a neighbourhood, each better than the last, and whether there may be more.
@@ -31,8 +31,8 @@ type Explored = (Vec<RawSolution>, bool);
 
 impl NeighbourhoodSearch {
     /// A larger one would slow the proof more, and find a late improvement sooner.
-    const IDLE_CLAIM: f64 = 0.05;
-    /// The part of a full claim that it makes after a success. The whole would double the time to a
+    const IDLE_SHARE: f64 = 0.05;
+    /// The part of a full share that it has after a success. The whole would double the time to a
     /// proof whose first solution comes late.
     const SHARE: f64 = 0.6;
     /// After this many solutions a neighbourhood is left, since it may yield them one unit at a time.
@@ -41,13 +41,13 @@ impl NeighbourhoodSearch {
     const RESTARTS: Restarts = Restarts::Luby(30);
     const STRETCH: u64 = 1 << 12;
 
-    /// It has learners if there is an `origin` for them. Unless it `is_free`, it keeps to the
+    /// It has learners if there is a factory for them. Unless it `is_free`, it keeps to the
     /// neighbourhoods that the model states.
     pub(crate) fn new(
         mut tree: Tree,
         readout: Readout,
         statement: &Arc<Statement>,
-        origin: Option<Arc<Origin>>,
+        factory: Option<Arc<LearnerFactory>>,
         is_free: bool,
     ) -> Self {
         tree.chooser.heuristic = Heuristic::FailureWeighted;
@@ -55,16 +55,16 @@ impl NeighbourhoodSearch {
         Self {
             tree,
             readout,
-            origin,
+            factory,
             neighbourhoods,
             learnt: Default::default(),
-            least_claim: Self::IDLE_CLAIM,
+            least_share: Self::IDLE_SHARE,
         }
     }
 
     /// Has it keep its full share of the work, whether or not it finds solutions.
     pub(crate) fn favoured(self) -> Self {
-        Self { least_claim: Standing::FULL_CLAIM, ..self }
+        Self { least_share: Feedback::FULL_SHARE, ..self }
     }
 
     /// Searches a neighbourhood on the tree, in an order drawn at random.
@@ -99,7 +99,7 @@ impl NeighbourhoodSearch {
 
     fn explore_learning(
         &mut self,
-        origin: &Origin,
+        factory: &LearnerFactory,
         neighbourhood: &Neighbourhood,
     ) -> Result<Explored, Stopped> {
         let random = &mut self.tree.chooser.random;
@@ -108,7 +108,7 @@ impl NeighbourhoodSearch {
         } else {
             &[Guidance::Activity]
         };
-        let Ok(learner) = origin.learner(random.next()) else { return Ok((Vec::new(), true)) };
+        let Ok(learner) = factory.learner(random.next()) else { return Ok((Vec::new(), true)) };
         let (mut runs, mut found) = (Runs::new(learner, cycle, Self::RESTARTS), Vec::new());
         let ended = Self::descend(&mut runs, neighbourhood, &mut found);
         self.learnt.0 += runs.learner.work();
@@ -154,11 +154,11 @@ impl NeighbourhoodSearch {
 impl Member for NeighbourhoodSearch {
     fn run(&mut self, _: u64, incumbent: &Incumbent) -> Result<Turn, Stopped> {
         let Some(best) = incumbent.best() else { return Ok(Turn::Paused) };
-        let (before, origin) =
-            (self.work(), self.origin.clone().filter(|origin| origin.is_built()));
-        let neighbourhood = self.neighbourhoods.choose(&mut self.tree, best, origin.is_some())?;
-        let (found, was_too_large) = match origin.filter(|_| neighbourhood.learns) {
-            Some(origin) => self.explore_learning(&origin, &neighbourhood)?,
+        let (before, factory) =
+            (self.work(), self.factory.clone().filter(|factory| factory.is_built()));
+        let neighbourhood = self.neighbourhoods.choose(&mut self.tree, best, factory.is_some())?;
+        let (found, was_too_large) = match factory.filter(|_| neighbourhood.learns) {
+            Some(factory) => self.explore_learning(&factory, &neighbourhood)?,
             None => self.explore(&neighbourhood)?,
         };
         let mut turn = Turn::Paused;
@@ -190,11 +190,11 @@ impl Member for NeighbourhoodSearch {
         total.add(self.learnt.1.clone());
     }
 
-    fn claim(&mut self, standing: Standing) -> Result<f64, Stopped> {
+    fn share(&mut self, feedback: Feedback) -> Result<f64, Stopped> {
         // Where most of the model can be searched at once, a complete search is near its end.
         let kept = 1.0 - self.neighbourhoods.mean_size();
-        Ok(standing
+        Ok(feedback
             .reward()
-            .map_or(0.0, |claim| (Self::SHARE * claim * kept * kept).max(self.least_claim)))
+            .map_or(0.0, |share| (Self::SHARE * share * kept * kept).max(self.least_share)))
     }
 }

@@ -4,21 +4,21 @@
 use std::sync::Arc;
 
 use crate::propagation::{LearningHalt, Stopped};
-use crate::search::learning::{Learner, Origin};
-use crate::search::member::Standing;
+use crate::search::learning::{Learner, LearnerFactory};
+use crate::search::member::Feedback;
 use crate::search::{Incumbent, Member, Statistics, Turn};
 
 /// Where a member that learns starts from, and when.
 #[derive(Clone)]
 pub(crate) struct Start {
-    pub(crate) origin: Arc<Origin>,
+    pub(crate) factory: Arc<LearnerFactory>,
     pub(crate) seed: u64,
     /// The work that the portfolio does first.
     pub(crate) delay: u64,
 }
 
 /// A way of using a learner.
-pub(crate) trait Tactic: Send + 'static {
+pub(crate) trait LearningSearch: Send + 'static {
     /// As [`Member::run`]. A conflict means that no solution is left.
     fn search(&mut self, work: u64, incumbent: &Incumbent) -> Result<Turn, LearningHalt>;
 
@@ -29,23 +29,23 @@ pub(crate) trait Tactic: Send + 'static {
         self.learner().work()
     }
 
-    /// As [`Member::claim`].
-    fn claim(&mut self, standing: Standing) -> f64;
+    /// As [`Member::share`].
+    fn share(&mut self, feedback: Feedback) -> f64;
 }
 
-/// Gives [`LearningHalt::Unrecorded`] if the tactic does not suit the model.
+/// Gives [`LearningHalt::Unrecorded`] if the search does not suit the model.
 type Build<T> = Box<dyn FnOnce(&Start, &Incumbent) -> Result<T, LearningHalt> + Send>;
 
 pub(crate) struct Learning<T> {
     start: Start,
     build: Option<Build<T>>,
-    tactic: Option<Box<T>>,
+    search: Option<Box<T>>,
     /// Whether it is of little use before there is a solution to beat.
     awaits_solution: bool,
     is_retired: bool,
 }
 
-impl<T: Tactic> Learning<T> {
+impl<T: LearningSearch> Learning<T> {
     /// One that awaits a solution starts without, after this many times its delay.
     const PATIENCE: u64 = 4;
 
@@ -56,7 +56,7 @@ impl<T: Tactic> Learning<T> {
         Self {
             start,
             build: Some(Box::new(build)),
-            tactic: None,
+            search: None,
             awaits_solution: false,
             is_retired: false,
         }
@@ -68,13 +68,13 @@ impl<T: Tactic> Learning<T> {
 
     fn search(&mut self, work: u64, incumbent: &Incumbent) -> Result<Turn, LearningHalt> {
         if let Some(build) = self.build.take() {
-            self.tactic = Some(Box::new(build(&self.start, incumbent)?));
+            self.search = Some(Box::new(build(&self.start, incumbent)?));
         }
-        self.tactic.as_mut().ok_or(LearningHalt::Unrecorded)?.search(work, incumbent)
+        self.search.as_mut().ok_or(LearningHalt::Unrecorded)?.search(work, incumbent)
     }
 }
 
-impl<T: Tactic> Member for Learning<T> {
+impl<T: LearningSearch> Member for Learning<T> {
     fn run(&mut self, work: u64, incumbent: &Incumbent) -> Result<Turn, Stopped> {
         match self.search(work, incumbent) {
             Ok(turn) => Ok(turn),
@@ -88,27 +88,27 @@ impl<T: Tactic> Member for Learning<T> {
     }
 
     fn work(&self) -> u64 {
-        self.tactic.as_deref().map_or(0, T::work)
+        self.search.as_deref().map_or(0, T::work)
     }
 
     fn nodes(&self) -> u64 {
-        self.tactic.as_ref().map_or(0, |tactic| tactic.learner().nodes)
+        self.search.as_ref().map_or(0, |search| search.learner().nodes)
     }
 
     fn add_statistics(&self, total: &mut Statistics) {
-        self.tactic.iter().for_each(|tactic| tactic.learner().add_statistics(total));
+        self.search.iter().for_each(|search| search.learner().add_statistics(total));
     }
 
     fn is_retired(&self) -> bool {
         self.is_retired
     }
 
-    fn claim(&mut self, standing: Standing) -> Result<f64, Stopped> {
+    fn share(&mut self, feedback: Feedback) -> Result<f64, Stopped> {
         let times =
-            if self.awaits_solution && standing.best.is_none() { Self::PATIENCE } else { 1 };
-        Ok(match &mut self.tactic {
-            Some(tactic) => tactic.claim(standing),
-            None => f64::from(u8::from(standing.total_work >= times * self.start.delay)),
+            if self.awaits_solution && feedback.best.is_none() { Self::PATIENCE } else { 1 };
+        Ok(match &mut self.search {
+            Some(search) => search.share(feedback),
+            None => f64::from(u8::from(feedback.total_work >= times * self.start.delay)),
         })
     }
 }

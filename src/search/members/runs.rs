@@ -6,14 +6,14 @@
 use super::stride::Stride;
 use crate::fact::{Fact, Relation};
 use crate::propagation::LearningHalt;
-use crate::search::learning::{Answer, Budget, Guidance, Learner, Port};
+use crate::search::learning::{Answer, Budget, ClauseSharing, Guidance, Learner};
 use crate::search::{Incumbent, RawSolution, Readout, Restarts, Turn};
 use crate::var::VarId;
 
 pub(super) struct Runs {
     pub(super) learner: Learner,
     pub(super) readout: Readout,
-    pub(super) port: Option<Port>,
+    pub(super) sharing: Option<ClauseSharing>,
     /// Unless it is optimising, the variables on which its solutions must differ.
     pub(super) distinguishing: Option<Vec<VarId>>,
     /// Each length of run is given to each of these. There are none in a stated order.
@@ -36,13 +36,13 @@ impl Runs {
         cycle: &'static [Guidance],
         restarts: Restarts,
     ) -> Self {
-        let (port, distinguishing, run, beaten, given_out) = Default::default();
+        let (sharing, distinguishing, run, beaten, given_out) = Default::default();
         learner.decisions.guidance = cycle.first().copied().unwrap_or(Guidance::Branchers);
         let cutoff = restarts.allowance(0);
         Self {
             learner,
             readout,
-            port,
+            sharing,
             distinguishing,
             cycle,
             restarts,
@@ -144,6 +144,6 @@ impl Runs {
             self.learner.conflicts.saturating_add(self.restarts.allowance(self.run / kinds));
         self.learner.restart([]);
         self.learner.relaxation.iter_mut().for_each(|relaxation| relaxation.restart());
-        self.port.as_mut().map_or(Ok(()), |port| port.trade(&mut self.learner))
+        self.sharing.as_mut().map_or(Ok(()), |sharing| sharing.exchange(&mut self.learner))
     }
 }

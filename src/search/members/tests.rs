@@ -9,7 +9,7 @@ use crate::fact::Fact;
 use crate::model::Model;
 use crate::propagation::Stop;
 use crate::random::Random;
-use crate::search::learning::{Origin, Presolve};
+use crate::search::learning::{LearnerFactory, Presolve};
 use crate::search::testing::root;
 use crate::search::{Incumbent, Member, Turn};
 use crate::var::IntVar;
@@ -147,13 +147,13 @@ impl Sample {
     }
 
     fn start(&self, seed: u64) -> Start {
-        let origin = Origin::new(
+        let factory = LearnerFactory::new(
             self.model.statement.clone(),
             Vec::new(),
             Stop::default(),
             Presolve::KeepingAnOptimum,
         );
-        Start { origin, seed, delay: 0 }
+        Start { factory, seed, delay: 0 }
     }
 
     /// Gives the members short turns, and checks every solution and every bound. Returns whether
@@ -227,9 +227,9 @@ fn a_cost_of_weight_zero_loses_no_solution() {
     let vars = model.ints(3, 0..5);
     model.require((vars[0] + vars[1]).equals(vars[2]));
     model.minimize(weighted_sum([(0, vars[2])]));
-    let origin = Sample { model, vars, checks: Vec::new(), weights: Vec::new() }.start(0).origin;
-    let (mut learner, _) = origin.learner(0).unwrap();
-    assert!(origin.reduce(&mut learner).is_ok());
+    let factory = Sample { model, vars, checks: Vec::new(), weights: Vec::new() }.start(0).factory;
+    let (mut learner, _) = factory.learner(0).unwrap();
+    assert!(factory.reduce(&mut learner).is_ok());
 }
 
 #[test]
@@ -250,9 +250,9 @@ fn neighbourhoods_lead_from_the_worst_solution_to_the_best() {
         tree.advance(0, u64::MAX, u64::MAX).unwrap();
         incumbent.offer(readout.solution(tree.values()));
         tree.rewind();
-        let origin: Arc<Origin> = sample.start(seed).origin;
-        assert!(origin.learner(seed).is_ok());
-        let search = NeighbourhoodSearch::new(tree, readout, statement, Some(origin), true);
+        let factory: Arc<LearnerFactory> = sample.start(seed).factory;
+        assert!(factory.learner(seed).is_ok());
+        let search = NeighbourhoodSearch::new(tree, readout, statement, Some(factory), true);
         sample.check(&mut [Box::new(search)], &incumbent, 400, seed);
         assert_eq!(incumbent.best().map(|best| best.cost), Some(least), "seed {seed}");
     }

@@ -10,7 +10,7 @@ use crate::propagation::Stopped;
 use crate::search::branching::default_value;
 use crate::search::breakout::Breakout;
 use crate::search::linear::System;
-use crate::search::member::Standing;
+use crate::search::member::Feedback;
 use crate::search::tree::TreeMaker;
 use crate::search::{Incumbent, Member, Readout, Statistics, Turn};
 
@@ -30,7 +30,7 @@ pub(crate) struct ViolationSearch {
 impl ViolationSearch {
     /// About this many steps take as long as a unit of work.
     const STEPS_PER_WORK: u64 = 12;
-    const CLAIM: f64 = 0.08;
+    const SHARE: f64 = 0.08;
     /// After this many, the rules without a linear form are taken to be the hard ones.
     const MOST_DISAPPOINTMENTS: u32 = 16;
 
@@ -118,7 +118,7 @@ impl Member for ViolationSearch {
         self.is_retired
     }
 
-    fn claim(&mut self, standing: Standing) -> Result<f64, Stopped> {
-        Ok(if standing.total_work < self.delay { 0.0 } else { Self::CLAIM })
+    fn share(&mut self, feedback: Feedback) -> Result<f64, Stopped> {
+        Ok(if feedback.total_work < self.delay { 0.0 } else { Self::SHARE })
     }
 }

@@ -13,7 +13,7 @@ pub(in crate::solver) struct Method {
     pub(in crate::solver) restarts: Option<Restarts>,
 }
 
-/// What one thread multiplies the members' claims by. A member with 0 is left out.
+/// What one thread multiplies the members' shares by. A member with 0 is left out.
 #[derive(Clone, Copy)]
 struct Role {
     static_order: f64,
@@ -72,9 +72,9 @@ impl Method {
         let later =
             || start.clone().map(|start| Start { delay: BOUNDING_DELAYS * start.delay, ..start });
         let neighbourhoods = || {
-            let origin = start.as_ref().map(|start| start.origin.clone());
+            let factory = start.as_ref().map(|start| start.factory.clone());
             let search =
-                NeighbourhoodSearch::new(tree.clone(), readout, &query.statement, origin, true);
+                NeighbourhoodSearch::new(tree.clone(), readout, &query.statement, factory, true);
             if thread % 2 == 1 { search.favoured() } else { search }
         };
         let members: [(f64, &Maker); 6] = [

@@ -3,8 +3,8 @@
 use std::borrow::Cow;
 use std::sync::{Arc, OnceLock};
 
-use super::exchange::{Exchange, Port};
 use super::learner::Learner;
+use super::sharing::{ClausePool, ClauseSharing};
 use crate::constraints::Rule;
 use crate::fact::Fact;
 use crate::model::Statement;
@@ -20,14 +20,14 @@ pub(crate) enum Presolve {
     KeepingAnOptimum,
 }
 
-pub(crate) struct Origin {
+pub(crate) struct LearnerFactory {
     pub(crate) statement: Arc<Statement>,
     givens: Vec<Fact>,
     pub(crate) stop: Stop,
     presolve: Presolve,
     prototype: OnceLock<Result<Prototype, LearningHalt>>,
     reductions: OnceLock<Vec<Rule>>,
-    exchange: Arc<Exchange>,
+    pool: Arc<ClausePool>,
 }
 
 struct Prototype {
@@ -37,7 +37,7 @@ struct Prototype {
     consequences: Vec<Rule>,
 }
 
-impl Origin {
+impl LearnerFactory {
     /// Nothing is posted until a learner is asked for.
     pub(crate) fn new(
         statement: Arc<Statement>,
@@ -45,8 +45,8 @@ impl Origin {
         stop: Stop,
         presolve: Presolve,
     ) -> Arc<Self> {
-        let (prototype, reductions, exchange) = Default::default();
-        Arc::new(Self { statement, givens, stop, presolve, prototype, reductions, exchange })
+        let (prototype, reductions, pool) = Default::default();
+        Arc::new(Self { statement, givens, stop, presolve, prototype, reductions, pool })
     }
 
     fn build(&self, seed: u64) -> Result<Prototype, LearningHalt> {
@@ -92,8 +92,9 @@ impl Origin {
     }
 
     /// Connects a new learner with the others.
-    pub(crate) fn port(&self, learner: &mut Learner) -> Option<Port> {
-        (self.presolve == Presolve::KeepingAnOptimum).then(|| Port::new(&self.exchange, learner))
+    pub(crate) fn sharing(&self, learner: &mut Learner) -> Option<ClauseSharing> {
+        (self.presolve == Presolve::KeepingAnOptimum)
+            .then(|| ClauseSharing::new(&self.pool, learner))
     }
 
     /// Gives a learner the reductions, and what probing then finds.

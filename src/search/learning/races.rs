@@ -16,7 +16,7 @@ const TELLING_PART: u64 = 8;
 const DIVING_PART: u64 = 2;
 
 /// How learning has done in its races, and so how much of the work it deserves.
-pub(crate) struct Form {
+pub(crate) struct Races {
     /// From 1, if it has won the recent races, to 0 if it has lost them. It is the learner's part of the work.
     score: f64,
     /// The work of the whole portfolio when the last race was called.
@@ -24,7 +24,7 @@ pub(crate) struct Form {
     is_race_due: bool,
 }
 
-impl Form {
+impl Races {
     /// It starts ahead, since learning gains orders of magnitude where it gains, and loses a few times.
     /// On a model too large for a race to tell, it stays there.
     const FIRST_SCORE: f64 = 0.8;
@@ -43,7 +43,7 @@ impl Form {
     }
 
     /// The work that learning deserves for each unit of the plain searches', given the total so far.
-    pub(crate) fn claim(&mut self, total_work: u64) -> f64 {
+    pub(crate) fn share(&mut self, total_work: u64) -> f64 {
         if total_work as f64 > Self::GROWTH * self.called_at as f64 {
             (self.called_at, self.is_race_due) = (total_work, true);
         }

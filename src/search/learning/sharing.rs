@@ -12,7 +12,7 @@ use crate::propagation::{LearningHalt, Source};
 use crate::var::VarId;
 
 #[derive(Default)]
-pub(super) struct Exchange(Mutex<Board>);
+pub(super) struct ClausePool(Mutex<Board>);
 
 #[derive(Default)]
 struct Board {
@@ -22,35 +22,35 @@ struct Board {
     dropped: usize,
 }
 
-/// One learner's end of an exchange.
-pub(crate) struct Port {
-    exchange: Arc<Exchange>,
+/// One learner's end of a pool of clauses.
+pub(crate) struct ClauseSharing {
+    pool: Arc<ClausePool>,
     /// How many of all the clauses it has seen.
     seen: usize,
     /// The bounds that the others have been told of, for the variables that all have.
     bounds: Vec<(i64, i64)>,
-    /// The learner's work at the last trade.
-    traded_at: u64,
+    /// The learner's work at the last exchange.
+    exchanged_at: u64,
 }
 
-impl Port {
+impl ClauseSharing {
     /// A learner that has fallen further behind than this many clauses misses some.
     const MOST_KEPT: usize = 1 << 16;
 
-    /// Connects a learner that has just been forked from the others' origin.
-    pub(super) fn new(exchange: &Arc<Exchange>, learner: &mut Learner) -> Self {
+    /// Connects a learner that comes fresh from the others' factory.
+    pub(super) fn new(pool: &Arc<ClausePool>, learner: &mut Learner) -> Self {
         learner.outbox = Some(Vec::new());
         let store = &learner.space.store;
         let bounds = store.ids().map(|id| store.root_bounds(id)).collect();
-        Self { exchange: exchange.clone(), seen: 0, bounds, traded_at: 0 }
+        Self { pool: pool.clone(), seen: 0, bounds, exchanged_at: 0 }
     }
 
-    /// Sends and receives, at the root, unless the last trade was too recent to be worth another.
-    pub(crate) fn trade(&mut self, learner: &mut Learner) -> Result<(), LearningHalt> {
-        if learner.work() < self.traded_at + self.bounds.len() as u64 {
+    /// Sends and receives, at the root, unless the last exchange was too recent to be worth another.
+    pub(crate) fn exchange(&mut self, learner: &mut Learner) -> Result<(), LearningHalt> {
+        if learner.work() < self.exchanged_at + self.bounds.len() as u64 {
             return Ok(());
         }
-        self.traded_at = learner.work();
+        self.exchanged_at = learner.work();
         let mut outgoing = learner.outbox.replace(Vec::new()).unwrap_or_default();
         outgoing.retain(|clause| clause.iter().all(|fact| fact.id.index() < self.bounds.len()));
         for (told, id) in self.bounds.iter_mut().zip((0..).map(VarId)) {
@@ -84,7 +84,7 @@ impl Port {
 
     fn swap(&mut self, outgoing: Vec<ShortClause>) -> Vec<ShortClause> {
         let Board { clauses, dropped } =
-            &mut *self.exchange.0.lock().unwrap_or_else(PoisonError::into_inner);
+            &mut *self.pool.0.lock().unwrap_or_else(PoisonError::into_inner);
         let incoming = clauses.range(self.seen.saturating_sub(*dropped)..).cloned().collect();
         clauses.extend(outgoing);
         *dropped += clauses.drain(..clauses.len().saturating_sub(Self::MOST_KEPT)).len();
