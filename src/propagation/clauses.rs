@@ -241,7 +241,7 @@ impl Clauses {
     }
 
     /// Watches another literal in place of one that has become false. If it need not or cannot,
-    /// it returns the other watched literal, which is true or is the last that may be.
+    /// it returns a literal that is true, or is the last that may be.
     #[inline(always)]
     fn rewatch(&mut self, literals: &Literals, clause: ClauseId, fallen: Lit) -> Option<Lit> {
         let (header, lits) = self.arena[clause as usize..].split_at_mut(HEADER);
@@ -258,8 +258,12 @@ impl Clauses {
         };
         (lits[0], lits[1]) = (other, fallen);
         let Some(at) = found else { return Some(other) };
-        lits.swap(1, at);
         header[RESUME] = Lit(at as u32);
+        if literals.truth(lits[at]) == Truth::True {
+            // It stays true for as long as the watch is false, and moving that would miss the cache.
+            return Some(lits[at]);
+        }
+        lits.swap(1, at);
         self.watches[(!lits[1]).index()].push(Watch { blocker: other, clause });
         None
     }
