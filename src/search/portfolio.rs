@@ -30,11 +30,13 @@ pub(crate) struct Terms {
     pub(crate) weight: f64,
     /// The credit that it has at the start, and again after each of its solutions.
     pub(crate) head_start: u64,
+    /// Whether the members after it take their shares of its work too.
+    pub(crate) counts_for_later: bool,
 }
 
 impl Terms {
     pub(crate) fn turns_of(turn: u64) -> Self {
-        Self { turn, weight: 1.0, head_start: 0 }
+        Self { turn, weight: 1.0, head_start: 0, counts_for_later: true }
     }
 }
 
@@ -94,7 +96,7 @@ impl<Leader: Member + ?Sized> Portfolio<Leader> {
             let Ok(share) = entry.member.share(feedback) else { break };
             let earned = given * entry.terms.weight * share;
             entry.credit += earned;
-            given += earned;
+            given += if entry.terms.counts_for_later { earned } else { 0.0 };
         }
         Ok(turn)
     }
@@ -211,6 +213,19 @@ mod tests {
         };
         assert!((0.79..0.81).contains(&share(u64::MAX)));
         assert!(share(0) < 0.02);
+    }
+
+    #[test]
+    fn a_share_is_of_the_earlier_members_that_count() {
+        for (counts_for_later, expected) in [(true, 20), (false, 4)] {
+            let (mut portfolio, incumbent) = (Portfolio::new(stub(100), 100), Incumbent::default());
+            portfolio.add(stub(u64::MAX), Terms { counts_for_later, ..Terms::turns_of(100) });
+            portfolio.add(stub(u64::MAX), Terms::turns_of(100));
+            while portfolio.leader.work < 100_000 {
+                portfolio.improve(&incumbent).unwrap();
+            }
+            assert_eq!((portfolio.others[1].member.work() + 50_000) / 100_000, expected);
+        }
     }
 
     #[test]

@@ -22,6 +22,8 @@ pub(crate) struct Races {
     /// The work of the whole portfolio when the last race was called.
     called_at: u64,
     is_race_due: bool,
+    /// The learner's work counts this many times in a race.
+    handicap: u64,
 }
 
 impl Races {
@@ -37,9 +39,14 @@ impl Races {
     const PART: u64 = 32;
     /// The least and the greatest share. The loser keeps some work, since the races see only small subtrees.
     const SHARES: (f64, f64) = (0.1, 18.0);
+    /// Two searches that are about as good should not halve the work between them. In a stated order
+    /// a learner has only its clauses to gain by, so a tie goes to the plain search. A free one also
+    /// gains by its own decisions, over longer runs than a race has.
+    const STATED_HANDICAP: u64 = 2;
 
-    pub(crate) fn new() -> Self {
-        Self { score: Self::FIRST_SCORE, called_at: Self::FIRST_CALL, is_race_due: false }
+    pub(crate) fn new(is_order_stated: bool) -> Self {
+        let handicap = if is_order_stated { Self::STATED_HANDICAP } else { 1 };
+        Self { score: Self::FIRST_SCORE, called_at: Self::FIRST_CALL, is_race_due: false, handicap }
     }
 
     /// The work that learning deserves for each unit of the plain searches', given the total so far.
@@ -63,7 +70,9 @@ impl Races {
         variables: usize,
     ) -> Result<(), LearningHalt> {
         self.is_race_due = false;
-        if let Some(result) = race(learner, tree, variables, self.called_at / Self::PART)? {
+        if let Some(result) =
+            race(learner, tree, variables, self.called_at / Self::PART, self.handicap)?
+        {
             self.score += Self::RATE * (result - self.score);
         }
         Ok(())
@@ -76,6 +85,7 @@ fn race(
     tree: &mut Tree,
     variables: usize,
     budget: u64,
+    handicap: u64,
 ) -> Result<Option<f64>, LearningHalt> {
     let path = dive(learner, tree, variables, budget / DIVING_PART)?;
     let plain = climb(&path, budget, &mut |facts, work| {
@@ -90,8 +100,10 @@ fn race(
     let learning = climb(&path, budget, &mut |facts, work| {
         let start = learner.work();
         learner.restart(facts.iter().copied());
-        let answer = learner.search(Budget { work: start + work, conflicts: u64::MAX })?;
-        Ok(matches!(answer, Answer::Refuted(_) | Answer::Exhausted).then(|| learner.work() - start))
+        let answer =
+            learner.search(Budget { work: start + work / handicap, conflicts: u64::MAX })?;
+        let is_refuted = matches!(answer, Answer::Refuted(_) | Answer::Exhausted);
+        Ok(is_refuted.then(|| handicap * (learner.work() - start)))
     })?;
     learner.restart([]);
     if plain.0 != learning.0 {

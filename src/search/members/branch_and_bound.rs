@@ -58,14 +58,12 @@ impl StaticOrderSearch {
     const SHORT_RUN: u64 = 1 << 16;
     /// A forecast takes one part in this many of the portfolio's work so far.
     const SAMPLING_PART: u64 = 32;
-    /// Its share when the whole tree is thought to take as much work as the portfolio has done. If
-    /// that is right, the others add half to its time; if one of them needs no more than that half,
-    /// this triples it.
-    const EVEN_SHARE: f64 = 4.0;
+    /// The end is in sight if it needs no more than this many times the portfolio's work so far.
+    const HORIZON: f64 = 64.0;
     /// Sampling tends to miss the largest subtrees. A forecast that is out by more is worthless.
     const TOLERANCE: f64 = 16.0;
-    /// Its least share, which is enough to finish a tree that was misjudged, and its greatest.
-    const SHARES: (f64, f64) = (0.01, 8.0);
+    /// Its share while the end is out of sight: enough to finish a tree that was misjudged.
+    const IDLE_SHARE: f64 = 0.02;
 
     pub(crate) fn new(tree: Tree, readout: Readout) -> Self {
         let search = BranchAndBound::new(tree, readout, Heuristic::InputOrder);
@@ -92,10 +90,8 @@ impl Member for StaticOrderSearch {
             }
             self.forecast = forecast.work().0;
         }
-        // A forecast that has been overrun is taken to be short by the square of that.
-        let overrun = (self.work() as f64 / self.forecast).max(1.0);
-        let nearness = total_work as f64 / (self.forecast * overrun * overrun);
-        let share = if overrun < Self::TOLERANCE { Self::EVEN_SHARE * nearness } else { 0.0 };
-        Ok(share.clamp(Self::SHARES.0, Self::SHARES.1))
+        let is_in_sight = self.forecast < Self::HORIZON * total_work as f64;
+        let is_credible = (self.work() as f64) < Self::TOLERANCE * self.forecast;
+        Ok(if is_in_sight && is_credible { Feedback::FULL_SHARE } else { Self::IDLE_SHARE })
     }
 }

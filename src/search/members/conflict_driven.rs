@@ -69,7 +69,7 @@ impl ConflictDrivenSearch {
             reduction_delay,
             make_rival: task.rival,
             rival: None,
-            races: Races::new(),
+            races: Races::new(task.strategy == Strategy::Stated),
         })
     }
 }

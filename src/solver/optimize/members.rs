@@ -77,7 +77,7 @@ impl Method {
                 NeighbourhoodSearch::new(tree.clone(), readout, &query.statement, factory, true);
             if thread % 2 == 1 { search.favoured() } else { search }
         };
-        let members: [(f64, &Maker); 6] = [
+        let members: [(f64, &Maker); 5] = [
             (role.learning, &|| query.learning_search(self.strategy, None, thread as u64)),
             (role.cores, &|| Some(Box::new(CoreSearch::member(later()?)))),
             (role.relaxation, &|| Some(Box::new(RelaxedSearch::member(later()?)))),
@@ -89,14 +89,20 @@ impl Method {
                     stated_neighbourhoods(query, &tree)
                 }
             }),
-            (role.static_order, &|| {
-                is_free.then(|| Box::new(StaticOrderSearch::new(tree.clone(), readout)) as _)
-            }),
         ];
         let wanted = members.into_iter().filter(|(weight, _)| *weight > 0.0);
         let mut others: Vec<_> = wanted
             .filter_map(|(weight, make)| Some((make()?, Terms { weight, ..Terms::turns_of(turn) })))
             .collect();
+        if is_free && role.static_order > 0.0 {
+            // When its end is in sight, the searches that it is about to make needless must not grow with it.
+            let terms = Terms {
+                weight: role.static_order,
+                counts_for_later: false,
+                ..Terms::turns_of(turn)
+            };
+            others.insert(0, (Box::new(StaticOrderSearch::new(tree.clone(), readout)), terms));
+        }
         if is_free && thread == 0 {
             let dispatch = DispatchSearch::new(&query.statement, &tree, readout, turn);
             others.extend(dispatch.map(|(search, terms)| (Box::new(search) as _, terms)));
