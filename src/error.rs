@@ -1,4 +1,4 @@
-//! The ways in which the library can be misused. Having no solution is not one of them.
+//! The ways in which a question can fail. Having no solution is not one of them.
 
 use std::fmt;
 
@@ -18,6 +18,9 @@ pub enum Error {
     InvalidRequest(String),
     /// [`Work`](crate::Work) is damaged, or does not belong with this solver or this other work.
     InvalidWork(String),
+    /// The search found a solution that breaks the named part of the model, and has withheld it.
+    /// A propagator is at fault: one of the user's, or else one of this library's.
+    Unsound(String),
 }
 
 impl fmt::Display for Error {
@@ -28,6 +31,9 @@ impl fmt::Display for Error {
             Self::InvalidRule(why) => write!(f, "invalid rule: {why}"),
             Self::InvalidSymmetry(why) => write!(f, "invalid symmetry: {why}"),
             Self::InvalidRequest(why) | Self::InvalidWork(why) => f.write_str(why),
+            Self::Unsound(what) => {
+                write!(f, "a propagator is at fault: a solution was found that breaks {what}")
+            }
         }
     }
 }

@@ -30,9 +30,12 @@ impl Failure {
 }
 
 impl From<csp::Error> for Failure {
-    /// The library refuses only what it was asked, and that comes from the input and the flags.
+    /// What the library refuses comes from the input and the flags.
     fn from(error: csp::Error) -> Self {
-        Self::Usage(error.to_string())
+        match error {
+            csp::Error::Unsound(_) => Self::Other(error.to_string()),
+            _ => Self::Usage(error.to_string()),
+        }
     }
 }
 

@@ -1,6 +1,7 @@
 //! Assembles a [`Space`] from the propagators, clauses and disequalities that rules post.
 
 mod extension;
+mod fixed;
 
 use std::collections::HashMap;
 use std::ops::Deref;

@@ -23,6 +23,7 @@ mod symmetry;
 #[cfg(test)]
 mod tests;
 mod tuning;
+mod verify;
 mod work;
 
 use std::sync::Arc;
@@ -51,6 +52,9 @@ use query::{Query, Root, SpareKernel};
 ///
 /// Each question is answered as if it were the first, under the options and
 /// [givens](Self::assume) that are set at the time. A clone shares the work of building.
+///
+/// A solution is checked against the model before it is given out, by code that shares nothing with
+/// the search; of a listing, the first 64 are. One that fails is an [`Error::Unsound`].
 ///
 /// ```
 /// use csp::{Fact, Model, all_different};

@@ -94,12 +94,12 @@ fn sample(
     let (mut solutions, mut first) = (vec![None; draws], 0);
     for (unit, count) in units.iter().zip(totals) {
         ranker.find(unit, first..first + count, &ranks, |draw, values| {
-            solutions[draw] = Some(query.solution(query.readout().solution(values.to_vec())));
+            solutions[draw] = Some(query.verified(query.readout().solution(values.to_vec())));
         })?;
         first += count;
     }
     statistics.add(ranker.counter.statistics());
-    Ok((solutions.into_iter().flatten().collect(), total))
+    Ok((solutions.into_iter().flatten().collect::<Result<_, _>>()?, total))
 }
 
 /// A number in `0..limit`, each exactly as likely.

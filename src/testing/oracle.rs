@@ -51,14 +51,17 @@ pub(super) type Domains = Vec<Vec<i64>>;
 
 /// Every assignment from the domains.
 pub(super) fn assignments(domains: &Domains) -> impl Iterator<Item = Assignment> {
-    (0..domains.iter().map(Vec::len).product()).map(|mut rank: usize| {
-        let digit = |domain: &Vec<i64>| {
-            let value = domain[rank % domain.len()];
-            rank /= domain.len();
-            value
-        };
-        Assignment(domains.iter().map(digit).collect())
-    })
+    (0..domains.iter().map(Vec::len).product()).map(|rank| assignment(domains, rank))
+}
+
+/// The one that has so many before it.
+pub(super) fn assignment(domains: &Domains, mut rank: usize) -> Assignment {
+    let digit = |domain: &Vec<i64>| {
+        let value = domain[rank % domain.len()];
+        rank /= domain.len();
+        value
+    };
+    Assignment(domains.iter().map(digit).collect())
 }
 
 /// Every assignment from the domains that satisfies the rule.

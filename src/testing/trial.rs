@@ -4,6 +4,7 @@ use std::time::{Duration, Instant};
 
 use super::oracle::{self, Assignment, Domains};
 use super::{Case, Claim, Rule, reasons};
+use crate::constraints::Evaluator;
 use crate::error::Error;
 use crate::fact::{Fact, Relation};
 use crate::model::Statement;
@@ -38,7 +39,41 @@ pub(super) fn run(case: &Case, rule: &Rule, seed: u64) -> Checked {
             Posting::Plain => format!("{fault}\n  after the decisions {:?}", trial.decisions),
             Posting::Learning => format!("when learning, {fault}"),
         })
-    })
+    })?;
+    check_evaluator(case, rule, &domains, &solutions)
+}
+
+/// The evaluator that checks answers agrees with the rule's meaning, on a spread of the solutions
+/// and of all assignments. It knows no values for the variables that a rule or an expression makes.
+fn check_evaluator(
+    case: &Case,
+    rule: &Rule,
+    domains: &Domains,
+    solutions: &[Assignment],
+) -> Checked {
+    const SPREAD: usize = 32;
+    let Ok(statement) = state(case, rule) else { return Ok(()) };
+    let rules = || statement.rules.iter().map(|required| &required.rule);
+    if statement.domains.len() > domains.len()
+        || rules().any(|rule| rule.hides_variables())
+        || (case.is_extreme() && build(case, rule, Posting::Plain, true).is_err())
+    {
+        return Ok(());
+    }
+    let count: usize = domains.iter().map(Vec::len).product();
+    let any =
+        (0..count).step_by((count / SPREAD) | 1).map(|rank| oracle::assignment(domains, rank));
+    let mut tried = solutions.iter().step_by((solutions.len() / SPREAD) | 1).cloned().chain(any);
+    let disputed =
+        tried.find(|at| rules().all(|it| Evaluator::new(&at.0).holds(it)) != (rule.meaning)(at));
+    disputed.map_or(Ok(()), |at| Err(format!("the check of answers reads {at:?} otherwise")))
+}
+
+fn state(case: &Case, rule: &Rule) -> Result<Statement, Error> {
+    let mut statement = Statement::new(Case::MODEL);
+    statement.domains.extend(case.vars.iter().map(|var| var.declared.clone()));
+    statement.require(None, rule.constraint.clone());
+    statement.error.take().map_or(Ok(statement), Err)
 }
 
 fn build(
@@ -47,10 +82,7 @@ fn build(
     posting: Posting,
     may_fuse: bool,
 ) -> Result<Option<Space>, Error> {
-    let mut statement = Statement::new(Case::MODEL);
-    statement.domains.extend(case.vars.iter().map(|var| var.declared.clone()));
-    statement.require(None, rule.constraint.clone());
-    statement.error.map_or(Ok(()), Err)?;
+    let statement = state(case, rule)?;
     let mut builder = Builder::new(Case::MODEL, Stop::default(), posting);
     builder.may_fuse = may_fuse;
     for values in &statement.domains[1..] {

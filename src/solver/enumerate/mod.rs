@@ -77,6 +77,16 @@ impl Iterator for Solutions {
         let search = self.0.as_mut().ok().filter(|search| search.count < search.wanted)?;
         let last_state = loop {
             match search.advance() {
+                // A long listing makes a solution in less time than it would take to check one.
+                Ok(Turn::Solution(solution)) if search.count < FEW => {
+                    match search.query.verified(solution) {
+                        Ok(solution) => {
+                            search.count += 1;
+                            return Some(solution);
+                        }
+                        Err(error) => break State::Interrupted(error.into()),
+                    }
+                }
                 Ok(Turn::Solution(solution)) => {
                     search.count += 1;
                     return Some(search.query.solution(solution));

@@ -110,6 +110,9 @@ impl Solver {
             Err(Interruption::Stopped) => true,
             Err(Interruption::Error(error)) => return Err(error),
         };
+        if let Some(what) = search.breach {
+            return Err(Error::Unsound(what));
+        }
         let status = match Status::of_count(search.count, query.options.limit, is_stopped) {
             Status::Complete if query.statement.has_cost() => Status::Optimal,
             status => status,

@@ -50,7 +50,7 @@ pub struct RuleLabel<'a> {
 }
 
 impl<'a> RuleLabel<'a> {
-    pub(super) fn new(statement: &'a Statement, id: RuleId) -> Self {
+    pub(in crate::solver) fn new(statement: &'a Statement, id: RuleId) -> Self {
         let rule = statement.rules.get(id as usize);
         let own = if id == COST_RULE { "objective" } else { "nogood" };
         Self {

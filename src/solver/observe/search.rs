@@ -30,12 +30,14 @@ pub(super) struct ObservedSearch<'a> {
     pub(super) count: u128,
     pub(super) last: Option<Solution>,
     pub(super) statistics: Statistics,
+    /// What a solution has broken, which ends the search.
+    pub(super) breach: Option<String>,
 }
 
 impl<'a> ObservedSearch<'a> {
     pub(super) fn new(query: &'a Query, reporter: Reporter<'a>) -> Self {
-        let (sieve, seen, count, last, statistics) = Default::default();
-        Self { query, reporter, sieve, seen, count, last, statistics }
+        let (sieve, seen, count, last, statistics, breach) = Default::default();
+        Self { query, reporter, sieve, seen, count, last, statistics, breach }
     }
 
     pub(super) fn run(
@@ -84,7 +86,9 @@ impl<'a> ObservedSearch<'a> {
     }
 
     fn wants_more(&self) -> bool {
-        self.count < self.query.options.limit && !self.reporter.is_dismissed()
+        self.count < self.query.options.limit
+            && !self.reporter.is_dismissed()
+            && self.breach.is_none()
     }
 
     fn settle_root(&mut self, space: &mut Space) -> Result<(), Halt> {
@@ -99,7 +103,8 @@ impl<'a> ObservedSearch<'a> {
 
     /// Reports a solution, which may not count.
     fn take(&mut self, found: RawSolution, store: &Store) {
-        if self.reporter.is_dismissed() {
+        self.breach = self.query.breach(&found);
+        if self.reporter.is_dismissed() || self.breach.is_some() {
             return;
         }
         let is_new = self.sieve.as_mut().is_none_or(|sieve| sieve.passes(&found.values))

@@ -1,6 +1,7 @@
 //! Gives the user each better solution and the bound, on the thread that asked, and ends the search
 //! when they are all that was asked for.
 
+use crate::error::Error;
 use crate::model::Solution;
 use crate::propagation::Stop;
 use crate::search::{Incumbent, RawSolution};
@@ -15,6 +16,8 @@ pub(in crate::solver) struct Announcer<'a> {
     best: Option<Solution>,
     /// In the objective's own terms.
     bound: Option<i64>,
+    /// Once a solution has failed its check, it is silent for good.
+    error: Option<Error>,
 }
 
 impl<'a> Announcer<'a> {
@@ -22,7 +25,8 @@ impl<'a> Announcer<'a> {
         query: &'a Query,
         on_better: &'a mut dyn FnMut(&Solution),
     ) -> Self {
-        Self { query, limits: query.limits(), on_better, count: 0, best: None, bound: None }
+        let (count, best, bound, error) = Default::default();
+        Self { query, limits: query.limits(), on_better, count, best, bound, error }
     }
 
     /// Past a limit it is silent, since the user may take any time over a solution.
@@ -42,8 +46,15 @@ impl<'a> Announcer<'a> {
         }
         let news = incumbent.take_news();
         for (found, left) in news.iter().zip((0..news.len()).rev()) {
-            if self.count < self.query.options.limit && (left == 0 || !self.limits.is_due()) {
-                let solution = self.best.insert(self.query.solution(RawSolution::clone(found)));
+            let is_wanted = self.count < self.query.options.limit && self.error.is_none();
+            if is_wanted && (left == 0 || !self.limits.is_due()) {
+                let solution = match self.query.verified(RawSolution::clone(found)) {
+                    Ok(solution) => self.best.insert(solution),
+                    Err(error) => {
+                        self.error = Some(error);
+                        return self.query.dismissal.cancel();
+                    }
+                };
                 self.query.report(|progress| progress.objective = solution.objective());
                 (self.on_better)(solution);
                 self.count += 1;
@@ -52,6 +63,11 @@ impl<'a> Announcer<'a> {
         if self.count == self.query.options.limit || self.is_within_gap() {
             self.query.dismissal.cancel();
         }
+    }
+
+    /// Whether every solution so far has passed its check.
+    pub(in crate::solver) fn soundness(&self) -> Result<(), Error> {
+        self.error.clone().map_or(Ok(()), Err)
     }
 
     fn is_within_gap(&self) -> bool {
@@ -66,14 +82,15 @@ impl<'a> Announcer<'a> {
         mut self,
         outcome: Outcome,
         incumbent: &Incumbent,
-    ) -> Outcome {
+    ) -> Result<Outcome, Error> {
         self.catch_up(incumbent);
+        self.soundness()?;
         let (status, bound) = match outcome.status {
             Status::Optimal => (Status::Optimal, self.best.as_ref().and_then(Solution::objective)),
             Status::Unsatisfiable => (Status::Unsatisfiable, None),
             Status::Stopped if self.is_within_gap() => (Status::WithinGap, self.bound),
             status => (status, self.bound),
         };
-        Outcome { status, count: self.count, solution: self.best, bound, ..outcome }
+        Ok(Outcome { status, count: self.count, solution: self.best, bound, ..outcome })
     }
 }

@@ -74,7 +74,7 @@ fn optimize_first(
         Status::Complete => Status::Optimal,
         status => status,
     };
-    Ok(announcer.conclude(query.outcome(status, 0, statistics)?, &incumbent))
+    announcer.conclude(query.outcome(status, 0, statistics)?, &incumbent)
 }
 
 /// Runs a portfolio on each thread, until one has the proof or they are stopped.

@@ -7,6 +7,7 @@ mod models;
 mod observe;
 mod optimizing;
 mod packing;
+mod verifying;
 mod work;
 
 use std::collections::BTreeSet;

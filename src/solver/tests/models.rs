@@ -1,20 +1,18 @@
-//! Random models, each with a plain statement of its rules for brute force.
+//! Random models, and their solutions by brute force.
 
 use std::collections::BTreeSet;
-use std::rc::Rc;
 
+use crate::constraints::Evaluator;
 use crate::random::Random;
 use crate::{Condition, Constraint, Fact, IntVar, Model, all_different, any_of};
-
-type Test = Rc<dyn Fn(&[i64]) -> bool>;
 
 pub(super) struct Sample {
     pub(super) model: Model,
     pub(super) vars: Vec<IntVar>,
     pub(super) random: Random,
     domains: Vec<Vec<i64>>,
-    /// Each rule is named by its position here.
-    tests: Vec<Test>,
+    /// How many of the model's rules were drawn here. Each is named by its position.
+    rules: usize,
 }
 
 /// One kind of rule with its constants, which can be laid on any variables.
@@ -48,20 +46,6 @@ impl Pattern {
         };
         condition.into()
     }
-
-    fn holds(self, [x, y, z]: [i64; 3]) -> bool {
-        let Self { a, b, .. } = self;
-        match self.kind {
-            0 | 1 => x != y + a,
-            2 => x <= y + b,
-            3 => x != a || y >= b,
-            4 => x + y != b,
-            5 => x != y + a && x != z && y + a != z,
-            6 => x + y <= z + b + 2,
-            7 => x == y || z <= b || x + z == a,
-            _ => x < b || y != z,
-        }
-    }
 }
 
 impl Sample {
@@ -85,7 +69,7 @@ impl Sample {
     fn over(domains: Vec<Vec<i64>>, random: Random) -> Self {
         let mut model = Model::new();
         let vars = domains.iter().map(|values| model.int_from(values.iter().copied())).collect();
-        Self { model, vars, random, domains, tests: Vec::new() }
+        Self { model, vars, random, domains, rules: 0 }
     }
 
     /// Three positions, now and then with a repeat.
@@ -99,12 +83,8 @@ impl Sample {
 
     fn add(&mut self, pattern: Pattern, scope: [usize; 3]) {
         let rule = pattern.rule(scope.map(|at| self.vars[at]));
-        self.require(rule, move |values| pattern.holds(scope.map(|at| values[at])));
-    }
-
-    fn require(&mut self, rule: Constraint, test: impl Fn(&[i64]) -> bool + 'static) {
-        self.model.require_named(self.tests.len().to_string(), rule);
-        self.tests.push(Rc::new(test));
+        self.model.require_named(self.rules.to_string(), rule);
+        self.rules += 1;
     }
 
     pub(super) fn some_positions(&mut self) -> Vec<usize> {
@@ -122,12 +102,12 @@ impl Sample {
     }
 
     pub(super) fn solutions(&self, givens: &[Fact]) -> BTreeSet<Vec<i64>> {
-        self.solutions_of(&(0..self.tests.len()).collect::<Vec<_>>(), givens)
+        self.solutions_of(&(0..self.rules).collect::<Vec<_>>(), givens)
     }
 
     /// Tries every assignment against some of the rules.
     pub(super) fn solutions_of(&self, rules: &[usize], givens: &[Fact]) -> BTreeSet<Vec<i64>> {
-        let mut all = vec![Vec::new()];
+        let mut all = vec![vec![0]];
         for (var, domain) in self.vars.iter().zip(&self.domains) {
             let is_given = |&&value: &&i64| {
                 givens.iter().all(|given| given.id != var.id || given.admits(value))
@@ -141,9 +121,11 @@ impl Sample {
             };
             all = all.iter().flat_map(extended).collect();
         }
-        all.into_iter()
-            .filter(|values| rules.iter().all(|&rule| self.tests[rule](values)))
-            .collect()
+        let is_solution = |values: &Vec<i64>| {
+            let mut evaluator = Evaluator::new(values);
+            rules.iter().all(|&at| evaluator.holds(&self.model.statement.rules[at].rule))
+        };
+        all.into_iter().filter(is_solution).map(|values| values[1..].to_vec()).collect()
     }
 }
 

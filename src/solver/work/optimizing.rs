@@ -6,14 +6,12 @@
 
 use super::{Best, Goal, Partition, Session, fingerprint, largest_first};
 use crate::error::Error;
-use crate::fact::{Fact, Relation};
 use crate::model::Solution;
-use crate::search::{Incumbent, Member, RawSolution, Reached, Strategy, Terms, Tree, Unit, split};
+use crate::search::{Incumbent, Member, RawSolution, Strategy, Terms, Tree, Unit, split};
 use crate::solver::optimize::{Announcer, Method, UnitOptimizer, first_incumbent, reseeded};
 use crate::solver::pool::Pool;
 use crate::solver::query::Interruption;
 use crate::solver::{Outcome, Query};
-use crate::var::VarId;
 
 /// With this many units in each part, their differences in size nearly cancel.
 const UNITS_PER_PART: usize = 16;
@@ -68,6 +66,7 @@ pub(super) fn cut(query: &Query, parts: usize) -> Result<Partition, Interruption
     while portfolio.nodes() < query.options.tuning.first_bound_nodes
         && !portfolio.improve(&incumbent)?
     {}
+    incumbent.best().map(|best| query.verified(RawSolution::clone(&best))).transpose()?;
     partition.best = best_of(query, &incumbent);
     if !incumbent.is_proved() {
         let mut tree = storable(&tree);
@@ -91,7 +90,7 @@ pub(super) fn resume(
         return Ok(session.work.outcome()?);
     };
     if let Some(best) = &session.work.best {
-        incumbent.offer(checked(query, tree.clone(), best)?);
+        incumbent.offer(checked(query, best)?);
     }
     let mut announcer = Announcer::new(query, on_better);
     announcer.catch_up(&incumbent);
@@ -117,23 +116,25 @@ pub(super) fn resume(
         worker
     });
     while session.goes_on() {
+        let units = session.work.units.clone();
         session.work.search_for(&pool, session.every, || announcer.announce(&incumbent));
         announcer.catch_up(&incumbent);
+        announcer.soundness().inspect_err(|_| session.work.units = units)?;
         session.work.best = best_of(query, &incumbent);
         if incumbent.is_proved() {
             session.work.units.clear();
         }
         session.pause(pool.statistics());
     }
-    Ok(announcer.conclude(session.work.outcome()?, &incumbent))
+    Ok(announcer.conclude(session.work.outcome()?, &incumbent)?)
 }
 
 /// A stored solution with its true cost, if it keeps the rules.
-fn checked(query: &Query, mut tree: Tree, best: &Best) -> Result<RawSolution, Interruption> {
-    let values = best.values.iter().zip(1..);
-    tree.impose(values.map(|(&value, id)| Fact::raw(VarId(id), Relation::Equal, value)));
-    match tree.advance(0, u64::MAX, u64::MAX)? {
-        Reached::Solution => Ok(query.readout().solution(tree.values())),
-        _ => Err(Error::InvalidWork("the stored solution breaks the model's rules".into()).into()),
+fn checked(query: &Query, best: &Best) -> Result<RawSolution, Error> {
+    let values = [&[0], &best.values[..]].concat();
+    let stored = RawSolution { cost: query.statement.cost_of(&values), values };
+    match query.breach(&stored) {
+        None => Ok(stored),
+        Some(what) => Err(Error::InvalidWork(format!("the stored solution breaks {what}"))),
     }
 }
