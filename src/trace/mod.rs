@@ -27,7 +27,7 @@ pub use self::recorder::{Request, record};
 pub use self::terminal::Terminal;
 use self::values::Values;
 use self::variables::{Variable, Variables};
-use crate::puzzle::{Diagram, plural};
+use crate::puzzle::{Decimal, Diagram, plural};
 
 /// A search of one puzzle, from its start.
 pub struct Trace {
@@ -38,6 +38,8 @@ pub struct Trace {
     /// The first is the start.
     steps: Vec<Step>,
     is_learning: bool,
+    /// How many of the objective's last digits are decimals.
+    decimals: u32,
     /// The first step that finds a solution, whether or not that counts.
     first_ban: Option<usize>,
     /// Why the trace ends before the search does, if it is too long.
@@ -133,7 +135,7 @@ impl Trace {
             (_, Status::Complete, _) => format!("the search is complete: {found}"),
             (_, Status::Unsatisfiable, _) => "the search is complete: no solution".to_owned(),
             (_, Status::Optimal, Some(best)) => {
-                format!("the search is complete: the best is {best}")
+                format!("the search is complete: the best is {}", Decimal::new(best, self.decimals))
             }
             (_, Status::Satisfiable, _) => format!("the search ends at {found}, as asked"),
             _ => format!("the search is not complete: {found} so far"),

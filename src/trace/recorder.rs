@@ -46,8 +46,8 @@ pub fn record(request: Request, solver: &mut Solver) -> Result<Option<Trace>, Er
         let Narrator { variables, diagram, rules, .. } = narrator;
         let first_ban =
             steps.iter().position(|step| matches!(step.kind(), Kind::Solution | Kind::Duplicate));
-        let is_learning = request.is_learning;
-        Trace { variables, diagram, rules, steps, is_learning, first_ban, cut, outcome }
+        let (is_learning, decimals) = (request.is_learning, request.puzzle.decimals());
+        Trace { variables, diagram, rules, steps, is_learning, decimals, first_ban, cut, outcome }
     }))
 }
 

@@ -84,13 +84,14 @@ fn check_boards(trace: &Trace, solver: &mut Solver) {
     assert_eq!(boards.next().map(|it| it.0), None, "the engine never had this step's domains");
 }
 
-fn allows(claim: Claim, value: i64) -> bool {
-    match claim.relation {
-        Relation::Equal => value == claim.value,
-        Relation::NotEqual => value != claim.value,
-        Relation::AtMost => value <= claim.value,
-        Relation::AtLeast => value >= claim.value,
-    }
+/// Whether a claim is true of all the values.
+fn is_true(claim: Claim, values: &Values) -> bool {
+    values.ends().is_none_or(|(min, max)| match claim.relation {
+        Relation::Equal => values.only() == Some(claim.value),
+        Relation::NotEqual => !values.contains(claim.value),
+        Relation::AtMost => max <= claim.value,
+        Relation::AtLeast => min >= claim.value,
+    })
 }
 
 /// Each cause of a failure, and each fact of a lesson, can be seen on the board of its step.
@@ -100,8 +101,7 @@ fn check_facts(trace: &Trace) {
         for claim in step.facts().iter().filter_map(|phrase| phrase.claim) {
             let state = &states[claim.variable];
             let is_shown = claim.relation != Relation::Equal || state.placed() == Some(claim.value);
-            let is_true = state.left.iter().all(|value| allows(claim, value));
-            assert!(is_shown && is_true, "step {number}: {}", step.sentence);
+            assert!(is_shown && is_true(claim, &state.left), "step {number}: {}", step.sentence);
         }
     }
 }
@@ -116,8 +116,7 @@ fn check_lessons(trace: &Trace) {
         let is_of_further = step.sentence.contains("further solution");
         assert_eq!(is_of_further, solutions.first().is_some_and(|first| first.0 < number));
         for (at, states) in solutions.iter().filter(|it| it.0 > number) {
-            let holds =
-                |claim: Claim| states[claim.variable].left.iter().all(|it| allows(claim, it));
+            let holds = |claim: Claim| is_true(claim, &states[claim.variable].left);
             let is_broken = step.facts().iter().all(|phrase| phrase.claim.is_some_and(holds));
             assert!(!is_broken, "step {at} breaks {}", step.sentence);
         }
@@ -194,6 +193,13 @@ fn after_a_solution_only_queens_on_the_board_are_blamed() {
         check_lessons(&trace);
         assert!(trace.solutions() > 5);
     }
+}
+
+#[test]
+fn a_length_with_decimals_ends_the_trace_as_it_is() {
+    let tsp = REGISTRY.iter().find(|entry| entry.name == "tsp").unwrap();
+    let (trace, _) = trace(&*read(tsp, "0 0\n0 0.5\n0.25 0\n0.25 0.5\n"), WAYS[0], 100);
+    assert_eq!(trace.ending(), "the search is complete: the best is 1.5");
 }
 
 const HOSTILE: &str = "é\x1b[2J</script><!--{{data}}";
