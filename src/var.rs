@@ -57,6 +57,12 @@ impl Owners {
         self.0.push((first, ModelId::fresh()));
     }
 
+    /// Whether one model has made all the variables.
+    #[inline]
+    pub(crate) fn is_only(&self, model: ModelId) -> bool {
+        matches!(self.0[..], [(_, only)] if only == model)
+    }
+
     /// The variable as its model gave it out.
     #[inline]
     pub(crate) fn handle(&self, id: VarId) -> IntVar {

@@ -25,7 +25,16 @@ impl Statement {
         }
     }
 
+    /// A puzzle's givens are checked at every question, so the usual case is spelt out.
+    #[inline]
     pub(crate) fn check_fact(&self, fact: Fact) -> Result<(), Error> {
+        let is_usual = fact.relation == Relation::Equal
+            && self.owners.is_only(fact.model)
+            && fact.id.index() < self.domains.len();
+        if is_usual { Ok(()) } else { self.check_any_fact(fact) }
+    }
+
+    fn check_any_fact(&self, fact: Fact) -> Result<(), Error> {
         self.check(fact.var())?;
         match fact.relation {
             Relation::Equal | Relation::NotEqual => Ok(()),
