@@ -23,6 +23,19 @@ pub enum Error {
     Unsound(String),
 }
 
+impl Error {
+    /// The same mistake, with the name of the rule that has it.
+    pub(crate) fn in_rule(self, name: Option<&str>) -> Self {
+        match (self, name) {
+            (Self::Overflow(what), Some(name)) => {
+                Self::Overflow(format!("in the rule {name:?}, {what}"))
+            }
+            (Self::InvalidRule(why), Some(name)) => Self::InvalidRule(format!("{name:?}: {why}")),
+            (error, _) => error,
+        }
+    }
+}
+
 impl fmt::Display for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {

@@ -8,7 +8,7 @@ use clap::{Args, ValueEnum};
 use csp::{Solver, Work};
 
 use super::failure::Failure;
-use crate::flatzinc::gap;
+use super::fzn::gap;
 use crate::puzzle::Job;
 
 /// More threads than this are taken for a slip of the hand.

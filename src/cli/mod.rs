@@ -10,6 +10,7 @@ mod explain;
 mod failure;
 mod files;
 mod flags;
+mod fzn;
 mod generate;
 mod help;
 mod hint;
@@ -38,10 +39,11 @@ use clap_complete::Shell;
 
 use self::failure::Failure;
 use self::flags::RunFlags;
+use self::fzn::{FznArgs, with_implied_command};
 use self::invocation::{Invocation, with_problems};
 use self::long::MergeArgs;
 use self::trace::TraceFlags;
-use crate::flatzinc::{FznArgs, MinizincArgs, with_implied_command};
+use crate::flatzinc::MinizincArgs;
 use crate::puzzle::Entry;
 
 /// A constraint solver for puzzles and MiniZinc models
@@ -83,7 +85,7 @@ pub fn main(problems: &[Entry]) -> ExitCode {
         Command::Run(flags) => run::run(&Invocation::new(flags, &matches, problems)),
         Command::Trace(flags) => trace::trace(&Invocation::new(flags, &matches, problems)),
         Command::List => list(problems),
-        Command::Fzn(arguments) => return arguments.run(),
+        Command::Fzn(arguments) => arguments.run(),
         Command::Minizinc(arguments) => return arguments.run(),
         Command::Merge(arguments) => arguments.run(),
         Command::Completions { shell } => completions(shell, problems),

@@ -1,10 +1,10 @@
 //! Time limits and signals.
 //!
 //! Either sets a token that every search watches, so that the run can say what it knows. Work that
-//! cannot watch a token, such as waiting for input, is marked, and is ended with the program.
+//! may not watch a token, such as waiting for input, says how the watchdog is to end the program.
 
 use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
-use std::sync::{Arc, OnceLock};
+use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 use std::time::{Duration, Instant};
 use std::{process, thread};
 
@@ -19,13 +19,18 @@ pub const TICK: Duration = Duration::from_millis(10);
 /// A signal this long after the first ends the program at once. Wrappers such as `timeout` send
 /// theirs twice in quick succession, which does not mean that anyone is impatient.
 const GRACE_PERIOD: Duration = Duration::from_millis(500);
+/// How long a reader that has stopped reading can keep the watchdog from ending the program.
+const PATIENCE: Duration = Duration::from_secs(2);
+
+/// How long after the request some work is given up, and what then gives the exit status.
+type Fallback = (Duration, Box<dyn FnOnce() -> u8 + Send>);
 
 /// The request to stop a run.
 pub struct Stop {
     token: CancelToken,
     signalled: Arc<AtomicBool>,
     timed_out: AtomicBool,
-    preparing: AtomicBool,
+    fallback: Mutex<Option<Fallback>>,
     /// What to print if the program is ended before its search starts.
     not_started: OnceLock<String>,
 }
@@ -37,7 +42,7 @@ impl Stop {
             token: CancelToken::new(),
             signalled: Arc::default(),
             timed_out: AtomicBool::new(false),
-            preparing: AtomicBool::new(false),
+            fallback: Mutex::default(),
             not_started: OnceLock::new(),
         });
         for signal in [SIGINT, SIGTERM] {
@@ -64,9 +69,13 @@ impl Stop {
         let stopped = Instant::now();
         loop {
             thread::sleep(TICK);
-            if self.preparing.swap(false, SeqCst) {
-                output::print(self.not_started.get().map_or("", String::as_str));
-                process::exit(self.failure("the search had not begun").report().into());
+            if let Some((_, end)) =
+                self.fallback().take_if(|(grace, _)| stopped.elapsed() >= *grace)
+            {
+                // Printing can block.
+                thread::spawn(move || process::exit(end().into()));
+                thread::sleep(PATIENCE);
+                process::exit(1);
             }
             if self.signalled.swap(false, SeqCst) && stopped.elapsed() > GRACE_PERIOD {
                 process::exit(3);
@@ -74,17 +83,37 @@ impl Stop {
         }
     }
 
-    /// Runs `work`, which watches no token and has nothing to lose if the program ends meanwhile.
-    pub fn preparing<T>(&self, work: impl FnOnce() -> T) -> T {
-        self.preparing.store(true, SeqCst);
+    fn fallback(&self) -> MutexGuard<'_, Option<Fallback>> {
+        self.fallback.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// Runs `work`. If it is still running `grace` after a request to stop, the program ends with
+    /// the status that `end` gives.
+    pub fn or_end<T>(
+        &self,
+        grace: Duration,
+        end: impl FnOnce() -> u8 + Send + 'static,
+        work: impl FnOnce() -> T,
+    ) -> T {
+        *self.fallback() = Some((grace, Box::new(end)));
         let result = work();
-        if !self.preparing.swap(false, SeqCst) {
-            // The watcher has begun to end the program.
+        if self.fallback().take().is_none() {
+            // The watchdog has begun to end the program.
             loop {
                 thread::park();
             }
         }
         result
+    }
+
+    /// Runs `work`, which watches no token and has nothing to lose if the program ends meanwhile.
+    pub fn preparing<T>(self: &Arc<Self>, work: impl FnOnce() -> T) -> T {
+        let stop = Arc::clone(self);
+        let end = move || {
+            output::print(stop.not_started.get().map_or("", String::as_str));
+            stop.failure("the search had not begun").report()
+        };
+        self.or_end(Duration::ZERO, end, work)
     }
 
     /// Sets what to print if the program is ended while it is [preparing](Self::preparing).

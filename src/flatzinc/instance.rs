@@ -11,7 +11,7 @@ use super::unbounded::is_unbounded;
 use crate::files::read_text;
 
 /// Why a search that has ended may have proved nothing.
-pub(super) const OUT_OF_BITS: &str = "the search covers integers of up to 64 bits, and this model may have solutions with \
+pub(crate) const OUT_OF_BITS: &str = "the search covers integers of up to 64 bits, and this model may have solutions with \
     larger ones: give bounds to the variables that have none, and keep products small";
 const UNBOUNDED: &str = "the objective is unbounded";
 
@@ -50,11 +50,11 @@ pub fn solve(source: impl Into<Vec<u8>>) -> Result<Option<String>, Refusal> {
 /// # Ok::<(), csp::flatzinc::Refusal>(())
 /// ```
 pub struct Instance {
-    pub(super) translation: Translation,
-    pub(super) overflow: Option<Overflow>,
-    pub(super) is_unbounded: bool,
+    pub(crate) translation: Translation,
+    pub(crate) overflow: Option<Overflow>,
+    pub(crate) is_unbounded: bool,
     /// What the solver's objective is divided by, if the file's is a float.
-    pub(super) objective_denominator: Option<i64>,
+    pub(crate) objective_denominator: Option<i64>,
 }
 
 fn text_of(bytes: Vec<u8>) -> Result<String, Refusal> {
@@ -68,7 +68,7 @@ impl Instance {
     }
 
     /// `is_listing` says that more than one solution may be wanted. `log` is told of each step.
-    pub(super) fn load(
+    pub(crate) fn load(
         source: &str,
         is_listing: bool,
         stop: &CancelToken,
@@ -106,7 +106,7 @@ impl Instance {
 
     /// The [margin](Overflow::margin) among the solutions that beat a value of the first objective,
     /// or that tie with it.
-    pub(super) fn margin(&self, objective: Option<i64>, has_ties: bool) -> u64 {
+    pub(crate) fn margin(&self, objective: Option<i64>, has_ties: bool) -> u64 {
         let goal = self.translation.goals.first().zip(objective).map(|(&(view, sense), value)| {
             let sign = if let Sense::Minimize = sense { 1 } else { -1 };
             (view * sign, i128::from(value * sign) - i128::from(!has_ties))
@@ -116,7 +116,7 @@ impl Instance {
 
     /// Whether what a complete search has proved is true of all the integers. A listing gives the
     /// largest magnitude that it has printed.
-    pub(super) fn is_proof(&self, best: Option<&Solution>, printed: Option<u64>) -> bool {
+    pub(crate) fn is_proof(&self, best: Option<&Solution>, printed: Option<u64>) -> bool {
         let objectives = best.map(Solution::objectives).unwrap_or_default();
         let margin =
             self.margin(objectives.first().copied(), printed.is_some() || objectives.len() > 1);
@@ -125,7 +125,7 @@ impl Instance {
     }
 
     /// With `is_free`, the search annotations are only hints.
-    pub(super) fn build_solver(&self, is_free: bool) -> Result<Solver, csp::Error> {
+    pub(crate) fn build_solver(&self, is_free: bool) -> Result<Solver, csp::Error> {
         let translation = &self.translation;
         let mut solver = translation.model.solver()?;
         solver.free_search(is_free);

@@ -16,6 +16,7 @@ impl Statement {
         stop: Stop,
     ) -> Result<(), Error> {
         let (variables, rules) = (self.domains.len(), self.rules.len());
+        self.forget_flat();
         self.require(name, constraint);
         // The domains that the other rules leave may be narrow enough where the declared ones are not.
         if (self.error.is_some()
@@ -27,6 +28,7 @@ impl Statement {
             self.defining_rules.retain(|&at| at < rules);
             Arc::make_mut(&mut self.definitions).retain(|_, var| var.id.index() < variables);
             self.error = None;
+            self.forget_flat();
             return Err(error);
         }
         self.symmetries.clear();

@@ -60,7 +60,8 @@ impl Statement {
         work: impl FnOnce(&mut Lowering) -> Lowered<T>,
     ) -> Option<T> {
         let (needs, done) = Default::default();
-        let result = work(&mut Lowering { statement: self, name, needs, done });
+        let mut lowering = Lowering { statement: self, name, needs, done };
+        let result = work(&mut lowering).map_err(|error| error.in_rule(lowering.name.as_deref()));
         result.map_err(|error| _ = self.error.get_or_insert(error)).ok()
     }
 }

@@ -5,7 +5,6 @@
 
 mod addition;
 mod brancher;
-mod budgets;
 mod codes;
 mod dependence;
 mod intervals;
@@ -16,6 +15,7 @@ mod names;
 mod naming;
 mod objectives;
 mod order;
+mod posting;
 mod presolve;
 mod ranking;
 mod routes;
@@ -31,11 +31,12 @@ pub(crate) use codes::Meaning;
 pub use intervals::Length;
 pub(crate) use linear_form::LinearForm;
 pub use order::{Order, ValueOrder, VariableOrder};
+pub(crate) use posting::Posted;
 #[cfg(feature = "flatzinc")]
 pub(crate) use presolve::{Entry, Passes, Problem, Renaming};
 pub use routes::Routes;
 pub use solution::Solution;
-pub(crate) use statement::{Posted, Statement, Symmetry};
+pub(crate) use statement::{Statement, Symmetry};
 
 use crate::constraints::{Condition, Constraint, Sum};
 use crate::fact::Fact;
@@ -335,12 +336,14 @@ impl Model {
             .map(|entry| statement::Required { name: None, rule: entry.rule })
             .collect();
         statement.rules.shrink_to_fit();
-        statement.passes = presolve::Passes::NONE;
+        statement.passes = presolve::Passes::AFTER_COMPACTING;
         (model, renaming)
     }
 
     fn edit(&mut self) -> &mut Statement {
-        Arc::make_mut(&mut self.statement)
+        let statement = Arc::make_mut(&mut self.statement);
+        statement.forget_flat();
+        statement
     }
 
     fn add_var(&mut self, values: Ranges) -> IntVar {

@@ -1,20 +1,17 @@
-//! A model's contents, and how they become a space.
+//! A model's contents.
 
-use std::any::Any;
 use std::borrow::Cow;
 use std::collections::HashMap;
 use std::ops::Range;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use super::brancher::AnyBrancher;
 use super::codes::Codes;
 use super::names::Names;
-use super::order::{Order, ValueOrder};
-use super::presolve::{Passes, presolve_keeping_variables, push_flattened};
-use crate::constraints::{Comparison, Linear, Rule, Sum, gcd, weighted_sum};
+use super::presolve::{Flat, Passes, push_flattened};
+use crate::constraints::{Rule, Sum, weighted_sum};
 use crate::error::Error;
 use crate::fact::Fact;
-use crate::propagation::{Builder, COST_RULE, Hook, NO_RULE, Posting, RuleId, Space, Stop};
 use crate::store::Ranges;
 use crate::var::{BoolVar, IntVar, ModelId, Owners, VarId};
 
@@ -49,6 +46,16 @@ impl Clone for IsCopy {
     }
 }
 
+/// Empty in a clone, which is made in order to be changed.
+#[derive(Default)]
+pub(super) struct LazyFlat(pub(super) OnceLock<Flat>);
+
+impl Clone for LazyFlat {
+    fn clone(&self) -> Self {
+        Self::default()
+    }
+}
+
 /// Everything in a model. Solvers share it; the model copies it if it changes after that.
 #[derive(Clone)]
 pub(crate) struct Statement {
@@ -78,20 +85,9 @@ pub(crate) struct Statement {
     /// Their positions among the rules, in order. Later rules share them, so they take no name.
     pub(super) defining_rules: Vec<usize>,
     pub(crate) error: Option<Error>,
-    /// How it is presolved each time that it is posted.
+    /// How it is presolved, when it is first posted.
     pub(crate) passes: Passes,
-}
-
-/// A model ready for its first propagation.
-#[derive(Clone)]
-pub(crate) struct Posted {
-    /// `None` if the model has already failed.
-    pub(crate) space: Option<Space>,
-    pub(crate) branchers: Vec<Box<dyn AnyBrancher>>,
-    /// The variables that the branchers watch.
-    pub(crate) decisions: Vec<VarId>,
-    /// What optimising minimises.
-    pub(crate) cost: Option<IntVar>,
+    pub(super) flat: LazyFlat,
 }
 
 impl Statement {
@@ -116,7 +112,13 @@ impl Statement {
             defining_rules: Vec::new(),
             error: None,
             passes: Passes::KEEPING_VARIABLES,
+            flat: LazyFlat::default(),
         }
+    }
+
+    /// To be called before it changes.
+    pub(super) fn forget_flat(&mut self) {
+        self.flat.0.take();
     }
 
     pub(super) fn add_var(&mut self, values: Ranges) -> IntVar {
@@ -186,100 +188,4 @@ impl Statement {
     pub(crate) fn objective_for(&self, cost: i64) -> i64 {
         cost * self.objective.as_ref().map_or(1, |&(_, sign)| sign)
     }
-
-    /// Posts the rules. Returns `None` if it was stopped first.
-    pub(crate) fn post<H: Hook>(&self, stop: Stop, hook: &mut H) -> Result<Option<Posted>, Error> {
-        self.post_as(Posting::Plain, stop, hook)
-    }
-
-    /// As [`post`](Self::post), for either kind of search.
-    pub(crate) fn post_as<H: Hook>(
-        &self,
-        posting: Posting,
-        stop: Stop,
-        hook: &mut H,
-    ) -> Result<Option<Posted>, Error> {
-        if let Some(error) = &self.error {
-            return Err(error.clone());
-        }
-        let stated = self.rules.iter().map(|required| &required.rule);
-        if !H::OBSERVES
-            && self.has_static_order()
-            && let Some((domains, entries)) =
-                presolve_keeping_variables(&self.domains, stated.clone(), self.passes, stop.clone())
-        {
-            let mut rules = entries.iter().map(|entry| (&entry.rule, entry.origin));
-            // A mistake is reported, or found to be presolve's own, by posting what was stated.
-            if let Ok(posted) = self.post_rules(posting, &domains, &mut rules, stop.clone(), hook) {
-                return Ok(posted);
-            }
-        }
-        self.post_rules(posting, &self.domains, &mut stated.zip(0..), stop, hook)
-    }
-
-    /// Whether the branchers reach the solutions in an order that stronger propagation cannot change.
-    fn has_static_order(&self) -> bool {
-        let is_static = |brancher: &dyn Any| brancher.downcast_ref().is_some_and(Order::is_static);
-        self.branchers.iter().all(|brancher| is_static(&**brancher))
-    }
-
-    /// Each rule comes with the position of the stated one that is credited with its work.
-    fn post_rules(
-        &self,
-        posting: Posting,
-        domains: &[Ranges],
-        rules: &mut dyn Iterator<Item = (&Rule, RuleId)>,
-        stop: Stop,
-        hook: &mut impl Hook,
-    ) -> Result<Option<Posted>, Error> {
-        let mut builder = Builder::new(self.id, stop, posting);
-        for values in &domains[1..] {
-            builder.int_in(values);
-            if builder.stop.after(4) {
-                return Ok(None);
-            }
-        }
-        hook.declared(&mut builder);
-        for (rule, id) in rules {
-            builder.begin_rule(id, self.rules[id as usize].rule.kind());
-            rule.post(&mut builder);
-            hook.posted(&builder, id);
-            if builder.stop.after(64) {
-                return Ok(None);
-            }
-        }
-        let cost = self.cost().map(|cost| post_cost(&mut builder, cost)).transpose()?;
-        hook.posted(&builder, COST_RULE);
-        let mut branchers = self.branchers.clone();
-        if !self.hint.is_empty() {
-            builder.begin_rule(NO_RULE, "hint");
-            let followed = builder.conjunction(&self.hint);
-            branchers.insert(0, Box::new(Order::new([followed]).value(ValueOrder::Max)));
-        }
-        let decisions =
-            builder.declare(|setup| branchers.iter_mut().for_each(|each| each.prepare(setup)));
-        if posting == Posting::Learning && builder.stop.is_due() {
-            return Ok(None);
-        }
-        Ok(Some(Posted { space: builder.finish()?, branchers, decisions, cost }))
-    }
-}
-
-/// A view that equals the cost, and steps by the common factor of its terms.
-fn post_cost(builder: &mut Builder, cost: Sum) -> Result<IntVar, Error> {
-    let range = cost.range(|id| builder.bounds(id.into()));
-    let (low, high) = range.ok_or_else(|| Error::Overflow("the objective".into()))?;
-    if let [(sign @ (1 | -1), var)] = cost.terms[..] {
-        return Ok(var * sign as i64);
-    }
-    builder.begin_rule(COST_RULE, "objective");
-    let open = cost.terms.iter().filter(|term| !builder.is_fixed(term.1));
-    let factors =
-        open.map(|&(factor, view)| factor.saturating_mul(view.scale.into()).saturating_abs());
-    let step = i64::try_from(factors.fold(0, gcd)).map_or(1, |step| step.max(1));
-    let (step, rest) =
-        if high.checked_sub(low % step).is_some() { (step, low % step) } else { (1, 0) };
-    let var = builder.int((low - rest) / step, (high - rest) / step) * step + rest;
-    Linear::new(builder, &(cost - var), Comparison::Equal)?.post(builder, Fact::TRUE);
-    Ok(var)
 }

@@ -294,6 +294,11 @@ impl Builder {
         self.error.get_or_insert(error);
     }
 
+    /// The first mistake so far.
+    pub(crate) fn error(&self) -> Option<&Error> {
+        self.error.as_ref()
+    }
+
     /// Requires at least one of the facts.
     pub(crate) fn clause(&mut self, facts: impl IntoIterator<Item = Fact>) {
         // A large decomposition is abandoned at a limit, and the caller then drops the builder.

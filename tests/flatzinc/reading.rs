@@ -66,6 +66,9 @@ fn json_is_read_with_aliases_arrays_and_annotations() {
 #[test]
 fn refusals_name_the_cause_and_the_place() {
     let deep = |open: &str| open.repeat(100_000);
+    let json = |member: &str| {
+        format!(r#"{{{}, "solve": {{"method": "satisfy"}}}}"#, member.replace('@', "\n"))
+    };
     let models = [
         "".to_owned(),
         "var 1..3: a;\nconstraint int_le(a, 2);\n".into(),
@@ -103,6 +106,16 @@ fn refusals_name_the_cause_and_the_place() {
             .into(),
         "{\"solve\": {\"method\": \"minimize\",\n \"objective\": \"x\"}}".into(),
         "{\"solve\": {\"method\": \"satisfy\"} \"output\": []}".into(),
+        json(r#""constraints": [{"id": "int_le",@ "args": 5}]"#),
+        json(r#""constraints": [@{"args": []}]"#),
+        json(r#""constraints": [{"id": "int_le", "args": [1,@ 9223372036854775808]}]"#),
+        json(r#""variables": {"x": {"type": "int"},@ "x": {"type": "int"}}"#),
+        json(r#""variables": {"x": {"type": "int", "domain":@ [[1, "x"]]}}"#),
+        json(r#""arrays": {"a": {"a": [1,@ [2]]}}"#),
+        json(r#""output": [],@ "output": []"#),
+        json(&format!(r#""constraints": [{{"id": "a", "ann": {}{}}}]"#, deep("["), deep("]"))),
+        json(&format!(r#""output":@ "\u001b{}""#, deep("x"))),
+        "var int: x; var int: y;\nconstraint int_lin_ne([9223372036854775807, 5], [x, y], 1); solve satisfy;".into(),
     ];
     let describe = |model: String| {
         let refusal = run(&[], &model);

@@ -242,3 +242,21 @@ fn the_search_of_unbounded_variables_starts_with_small_values() {
         solve satisfy;";
     assert_eq!(numbers(&solve(&["-t", "20000"], model)), "1,2,3");
 }
+
+#[test]
+fn a_budget_knows_what_each_variables_values_cost() {
+    let (mut model, mut prices, mut flags) = (String::new(), Vec::new(), Vec::new());
+    for (item, value) in (0..30).flat_map(|item| (0..3).map(move |value| (item, value))) {
+        if value == 0 {
+            model += &format!("var 0..2: x{item} :: output_var;");
+        }
+        let flag = format!("b{item}_{value}");
+        model += &format!("var bool: {flag}; constraint int_eq_reif(x{item}, {value}, {flag});");
+        prices.push(1000 + 7 * item + [5, 0, 3][value]);
+        flags.push(flag);
+    }
+    let (least, flags) = (prices.iter().skip(1).step_by(3).sum::<usize>(), flags.join(", "));
+    model +=
+        &format!("constraint bool_lin_le({prices:?}, [{flags}], {}); solve satisfy;", least + 4);
+    assert_eq!(solve(&["--count", "--no-cache", "--no-learning", "-t", "20000"], model), "31\n");
+}

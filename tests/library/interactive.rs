@@ -124,16 +124,25 @@ fn catalogue(random: &mut Random) -> (Model, Vec<IntVar>) {
 }
 
 #[test]
-fn restating_a_budget_keeps_the_possible_values() {
+fn restating_a_budget_changes_no_answer() {
     for seed in 0..200 {
-        let (model, vars) = catalogue(&mut Random(seed));
-        let mut solver = model.solver().unwrap();
-        solver.assume([Fact::equal(vars[seed as usize % vars.len()], 1)]).unwrap();
-        let (all, possible) = (Vec::from_iter(solver.solutions()), solver.possible(&vars).unwrap());
+        let (mut model, vars) = catalogue(&mut Random(seed));
+        model.minimize(sum(&vars[5..]));
+        // A model is not presolved under an order that looks at domains.
+        let mut plain = model.clone();
+        plain.branch(Order::new(&vars).variable(VariableOrder::FirstFail));
+        let [mut solver, mut plain] = [model, plain].map(|model| model.solver().unwrap());
+        let given = Fact::equal(vars[seed as usize % vars.len()], 1);
+        let all = Vec::from_iter(plain.assume([given]).unwrap().solutions());
+        let possible = solver.assume([given]).unwrap().possible(&vars).unwrap();
         for &var in &vars {
             let taken: BTreeSet<_> = all.iter().map(|solution| solution.value(var)).collect();
             assert_eq!(possible.values(var), Vec::from_iter(taken), "seed {seed}");
         }
+        assert_eq!(solver.count().unwrap().exact(), Some(all.len() as u128), "seed {seed}");
+        assert_eq!(solver.solutions().count(), all.len(), "seed {seed}");
+        let least = all.iter().filter_map(Solution::objective).min();
+        assert_eq!(solver.optimize().unwrap().objective(), least, "seed {seed}");
     }
 }
 
@@ -147,7 +156,25 @@ fn a_budget_knows_what_the_open_choices_will_cost() {
     model.require(price.at_most(40 * 100 + 29));
     let mut solver = model.solver().unwrap();
     let possible = solver.time_limit(Duration::from_secs(20)).possible(groups.concat()).unwrap();
+    let dearest = groups[17][2];
     for group in groups {
         assert_eq!([0, 1, 2].map(|at| possible.allows(group[at])), [true, true, false].map(Some));
+    }
+    solver.assume([Fact::equal(dearest, 1)]).unwrap().learning(false);
+    assert_eq!(solver.count().unwrap().exact(), Some(0));
+    assert_eq!(solver.first().unwrap().status(), Status::Unsatisfiable);
+}
+
+#[test]
+fn a_mistake_is_reported_with_its_rules_name() {
+    let mut model = Model::new();
+    let (x, y) = (model.int(..), model.int(..));
+    model.require_named("fine", x.differs_from(y));
+    let mut solver = model.solver().unwrap();
+    let huge = || weighted_sum([(i64::MAX, x), (i64::MAX - 1, y)]).differs_from(1);
+    let added = solver.require_named("too much", huge()).unwrap_err();
+    model.require_named("too much", huge());
+    for error in [added, model.solver().unwrap_err()] {
+        assert!(error.to_string().starts_with("in the rule \"too much\", a sum"), "{error}");
     }
 }

@@ -39,11 +39,14 @@ pub(crate) struct Linear {
 }
 
 impl Linear {
+    /// The most that the terms and the bound may come to, in magnitude.
+    pub(crate) const LARGEST: u128 = 1 << 125;
+
     /// The normal form of `sum ~ 0`.
     pub(crate) fn new(store: &Store, sum: &Sum, comparison: Comparison) -> Result<Self, Error> {
         assert!(sum.nested.is_empty(), "a model lowers every expression that it is given");
         let mut linear = Self::gather(store, sum, comparison)
-            .filter(|linear| linear.magnitude <= 1 << 125)
+            .filter(|linear| linear.magnitude <= Self::LARGEST)
             .ok_or_else(|| Error::Overflow(format!("a sum of {} terms", sum.terms.len())))?;
         linear.reduce();
         Ok(linear)

@@ -1,311 +1,319 @@
 //! Reads JSON FlatZinc, without building a tree of it.
 //!
-//! JSON's members have no order, but a name must be declared before its use. So a section that
-//! comes too early is passed over and read when its turn comes. Unknown members are ignored.
+//! serde reads one level at a time, and leaves what is inside as raw text. So every value keeps its
+//! place in the file, and the sections are read in the order of their use, whatever order they stand in.
 
 use std::borrow::Cow;
+use std::fmt;
+
+use serde::Deserialize;
+use serde::de::{Deserializer, MapAccess, Visitor};
+use serde_json::value::RawValue;
 
 use super::builder::{Builder, VariableType, sets_are_refused};
-use super::scanner::{CURLY, Lists, SQUARE, Scanner};
+use super::scanner::{DEEPEST_NESTING, Scanner, too_deep};
 use crate::flatzinc::error::{Error, Result, quote};
 use crate::flatzinc::program::{Annotation, Domain, Goal, Program, Value};
 
-/// The members of the outermost object, in the order in which they are read.
-const SECTIONS: [&str; 5] = ["variables", "arrays", "constraints", "output", "solve"];
+/// serde repeats a misplaced string in full.
+const LONGEST_MESSAGE: usize = 120;
 
-pub fn read(scanner: Scanner<'_>) -> Result<Program<'_>> {
-    let start = scanner.offset();
-    let mut reader = Reader { scanner, builder: Builder::default(), aliases: Vec::new() };
-    let mut postponed = [const { None }; SECTIONS.len()];
-    let mut next = 0;
-    reader.object(|reader, key, offset| match SECTIONS.iter().position(|&name| name == key) {
-        Some(section) if section < next || postponed[section].is_some() => {
-            Err(Error::at(offset, format_args!("`{key}` is given twice")))
+type Raw<'a> = &'a RawValue;
+
+#[derive(Deserialize)]
+struct File<'a> {
+    #[serde(borrow, default, deserialize_with = "members")]
+    variables: Vec<(Raw<'a>, Raw<'a>)>,
+    #[serde(default, deserialize_with = "members")]
+    arrays: Vec<(Raw<'a>, Raw<'a>)>,
+    #[serde(default)]
+    constraints: Vec<Raw<'a>>,
+    #[serde(default)]
+    output: Vec<Raw<'a>>,
+    solve: Solve<'a>,
+}
+
+#[derive(Deserialize)]
+#[serde(expecting = "a variable")]
+struct Variable<'a> {
+    #[serde(borrow, rename = "type")]
+    kind: Cow<'a, str>,
+    domain: Option<Vec<[Raw<'a>; 2]>>,
+    rhs: Option<Raw<'a>>,
+    #[serde(default)]
+    ann: Vec<Raw<'a>>,
+}
+
+#[derive(Deserialize)]
+#[serde(expecting = "an array's declaration")]
+struct Array<'a> {
+    #[serde(borrow)]
+    a: Vec<Raw<'a>>,
+    #[serde(default)]
+    ann: Vec<Raw<'a>>,
+}
+
+#[derive(Deserialize)]
+#[serde(expecting = "a constraint")]
+struct Constraint<'a> {
+    #[serde(borrow)]
+    id: Cow<'a, str>,
+    #[serde(default)]
+    args: Vec<Raw<'a>>,
+    #[serde(default)]
+    ann: Vec<Raw<'a>>,
+}
+
+#[derive(Deserialize)]
+#[serde(expecting = "the solve item")]
+struct Solve<'a> {
+    #[serde(borrow)]
+    method: Raw<'a>,
+    objective: Option<Raw<'a>>,
+    #[serde(default)]
+    ann: Vec<Raw<'a>>,
+}
+
+/// A call, a set or, with neither, a string.
+#[derive(Deserialize)]
+struct Object<'a> {
+    #[serde(borrow)]
+    id: Option<Name<'a>>,
+    #[serde(default)]
+    args: Vec<Raw<'a>>,
+    set: Option<Vec<[Raw<'a>; 2]>>,
+}
+
+/// A string that is copied only if it has escapes.
+#[derive(Deserialize)]
+struct Name<'a>(#[serde(borrow)] Cow<'a, str>);
+
+/// An object's keys and values, in order and with any repeats.
+fn members<'a, D: Deserializer<'a>>(
+    input: D,
+) -> std::result::Result<Vec<(Raw<'a>, Raw<'a>)>, D::Error> {
+    struct Members;
+    impl<'a> Visitor<'a> for Members {
+        type Value = Vec<(Raw<'a>, Raw<'a>)>;
+
+        fn expecting(&self, out: &mut fmt::Formatter) -> fmt::Result {
+            out.write_str("an object")
         }
-        Some(section) if section == next => {
-            next += 1;
-            reader.section(&key)
-        }
-        Some(section) => reader.postpone().map(|place| postponed[section] = Some(place)),
-        None => reader.skip(),
-    })?;
-    reader.scanner.expect_end()?;
-    for (name, place) in SECTIONS.into_iter().zip(postponed).skip(next) {
-        if let Some(place) = place {
-            reader.scanner = place;
-            reader.section(name)?;
-        } else if name == "solve" {
-            return Err(missing(name, start));
+
+        fn visit_map<M: MapAccess<'a>>(
+            self,
+            mut map: M,
+        ) -> std::result::Result<Self::Value, M::Error> {
+            std::iter::from_fn(|| map.next_entry().transpose()).collect()
         }
     }
+    input.deserialize_map(Members)
+}
+
+/// The JSON begins at `start`.
+pub fn read(source: &str, start: usize) -> Result<Program<'_>> {
+    let mut reader = Reader { source, builder: Builder::default() };
+    let File { variables, arrays, constraints, output, solve } = reader.parse(&source[start..])?;
+    let mut aliases = Vec::new();
+    for (name, declaration) in variables {
+        aliases.extend(reader.variable(name, declaration)?);
+    }
+    aliases.into_iter().try_for_each(|(variable, other)| reader.alias(variable, other))?;
+    arrays.into_iter().try_for_each(|(name, declaration)| reader.array(name, declaration))?;
+    constraints.into_iter().try_for_each(|constraint| reader.constraint(constraint))?;
+    output.into_iter().try_for_each(|name| reader.output(name))?;
+    reader.solve(solve)?;
     reader.builder.finish()
 }
 
-fn missing(member: &str, offset: usize) -> Error {
-    Error::at(offset, format_args!("this object has no `{member}`"))
-}
-
 struct Reader<'a> {
-    scanner: Scanner<'a>,
+    source: &'a str,
     builder: Builder<'a>,
-    /// Variables with a right-hand side, which may name a later variable, and where it stands.
-    aliases: Vec<(Value, Scanner<'a>)>,
-}
-
-impl<'a> Lists<'a> for Reader<'a> {
-    fn scanner(&mut self) -> &mut Scanner<'a> {
-        &mut self.scanner
-    }
 }
 
 impl<'a> Reader<'a> {
-    fn section(&mut self, name: &str) -> Result<()> {
-        match name {
-            "variables" => self.variables(),
-            "arrays" => self.object(Self::array),
-            "constraints" => self.each(SQUARE, Self::constraint),
-            "output" => self.each(SQUARE, Self::output),
-            _ => self.solve(),
-        }
+    /// Where a part of the source begins.
+    fn offset(&self, part: &str) -> usize {
+        part.as_ptr().addr() - self.source.as_ptr().addr()
     }
 
-    fn variables(&mut self) -> Result<()> {
-        self.object(Self::variable)?;
-        let end = self.scanner.clone();
-        for (variable, place) in std::mem::take(&mut self.aliases) {
-            let offset = place.offset();
-            self.scanner = place;
-            let arguments = [(variable, offset), (self.literal()?, offset)];
-            let name = match variable {
-                Value::BoolVariable(_) => "bool_eq",
-                Value::FloatVariable(_) => "float_eq",
-                _ => "int_eq",
-            };
-            self.builder.constraint(name, &arguments, Vec::new(), offset)?;
-        }
-        self.scanner = end;
-        Ok(())
+    fn parse<T: Deserialize<'a>>(&self, part: &'a str) -> Result<T> {
+        serde_json::from_str(part).map_err(|error| self.refusal(part, &error))
     }
 
-    fn variable(&mut self, name: Cow<'a, str>, offset: usize) -> Result<()> {
-        let (mut kind, mut domain, mut alias) = (None, None, None);
-        self.object(|reader, key, _| match &*key {
-            "type" => reader.string().map(|text| kind = Some(text)),
-            "domain" => reader.ranges().map(|ranges| domain = Some(ranges)),
-            "rhs" => reader.postpone().map(|place| alias = Some(place)),
-            _ => reader.other_member(&key),
-        })?;
-        let integers = match domain.as_deref().map(VariableType::of) {
-            None => Some(Domain::everything()),
-            Some(VariableType::Int(integers)) => Some(integers),
-            Some(_) => None,
-        };
-        let (kind, integers) = match (kind.as_deref(), integers) {
-            (Some("float"), _) => {
+    #[cold]
+    fn refusal(&self, part: &str, error: &serde_json::Error) -> Error {
+        let lines = part.split_inclusive('\n').take(error.line().saturating_sub(1));
+        let within = lines.map(str::len).sum::<usize>() + error.column().saturating_sub(1);
+        let text = error.to_string();
+        let message = text.rsplit_once(" at line ").map_or(&*text, |(message, _)| message);
+        Error::at(self.offset(part) + within, format_args!("{message:.LONGEST_MESSAGE$}"))
+    }
+
+    /// A string, and its offset.
+    fn name(&self, raw: Raw<'a>) -> Result<(Cow<'a, str>, usize)> {
+        self.parse(raw.get()).map(|Name(name)| (name, self.offset(raw.get())))
+    }
+
+    /// Returns the variable with its right-hand side, which may name a later one, if it has one.
+    fn variable(
+        &mut self,
+        name: Raw<'a>,
+        declaration: Raw<'a>,
+    ) -> Result<Option<(Value, Raw<'a>)>> {
+        let (name, offset) = self.name(name)?;
+        let Variable { kind, domain, rhs, ann } = self.parse(declaration.get())?;
+        let domain = domain.map(|ranges| self.ranges(&ranges)).transpose()?;
+        let integers =
+            domain.as_deref().map_or(VariableType::Int(Domain::everything()), VariableType::of);
+        let variable = match (&*kind, integers) {
+            ("float", _) => {
                 let kind =
                     domain.as_deref().map_or(VariableType::Float(None), VariableType::floats);
-                (kind, Domain::everything())
+                self.builder.variable(&kind, offset)
             }
-            (Some("int" | "bool"), None) => {
+            ("int", integers @ VariableType::Int(_)) => self.builder.variable(&integers, offset),
+            ("bool", VariableType::Int(integers)) => {
+                let variable = self.builder.variable(&VariableType::Bool, offset);
+                self.builder.narrow(variable, &integers);
+                variable
+            }
+            ("int" | "bool", _) => {
                 return Err(Error::at(offset, "expected a domain of integers, found floats"));
             }
-            (Some("bool"), Some(integers)) => (VariableType::Bool, integers),
-            (Some("int"), Some(integers)) => (VariableType::Int(Domain::everything()), integers),
-            (Some("set of int"), _) => return Err(sets_are_refused(offset)),
-            (Some(other), _) => {
-                return Err(Error::at(offset, format!("unknown type {}", quote(other))));
-            }
-            (None, _) => return Err(missing("type", offset)),
+            ("set of int", _) => return Err(sets_are_refused(offset)),
+            (other, _) => return Err(Error::at(offset, format!("unknown type {}", quote(other)))),
         };
-        let variable = self.builder.variable(&kind, offset);
-        self.builder.narrow(variable, &integers);
-        self.aliases.extend(alias.map(|place| (variable, place)));
-        self.builder.define(name, variable, offset)
+        self.declare(name, variable, &ann, offset).map(|()| rhs.map(|other| (variable, other)))
     }
 
-    fn array(&mut self, name: Cow<'a, str>, offset: usize) -> Result<()> {
-        let mut elements = None;
-        self.object(|reader, key, _| match &*key {
-            "a" => reader.elements().map(|array| elements = Some(array)),
-            _ => reader.other_member(&key),
-        })?;
-        self.builder.define(name, elements.ok_or_else(|| missing("a", offset))?, offset)
+    fn alias(&mut self, variable: Value, other: Raw<'a>) -> Result<()> {
+        let (other, offset) = self.argument(other)?;
+        let name = match variable {
+            Value::BoolVariable(_) => "bool_eq",
+            Value::FloatVariable(_) => "float_eq",
+            _ => "int_eq",
+        };
+        self.builder.constraint(name, &[(variable, offset), (other, offset)], Vec::new(), offset)
     }
 
-    /// Reads the value of a member that a declaration does not need.
-    fn other_member(&mut self, key: &str) -> Result<()> {
-        if key != "ann" {
-            return self.skip();
-        }
-        let annotations = self.annotations()?;
+    fn array(&mut self, name: Raw<'a>, declaration: Raw<'a>) -> Result<()> {
+        let ((name, offset), Array { a, ann }) = (self.name(name)?, self.parse(declaration.get())?);
+        let array = self.elements(a)?;
+        self.declare(name, array, &ann, offset)
+    }
+
+    fn declare(
+        &mut self,
+        name: Cow<'a, str>,
+        value: Value,
+        notes: &[Raw<'a>],
+        offset: usize,
+    ) -> Result<()> {
+        let annotations = self.annotations(notes, 0)?;
         self.builder.note(annotations);
-        Ok(())
+        self.builder.define(name, value, offset)
     }
 
-    fn constraint(&mut self) -> Result<()> {
-        let offset = self.scanner.offset();
-        let (mut name, mut arguments, mut annotations) = (None, Vec::new(), Vec::new());
-        self.object(|reader, key, _| match &*key {
-            "id" => reader.string().map(|id| name = Some(id)),
-            "args" => reader.list(SQUARE, Self::argument).map(|list| arguments = list),
-            "ann" => reader.annotations().map(|list| annotations = list),
-            _ => reader.skip(),
-        })?;
-        let name = name.ok_or_else(|| missing("id", offset))?;
-        self.builder.constraint(&name, &arguments, annotations, offset)
+    fn constraint(&mut self, raw: Raw<'a>) -> Result<()> {
+        let Constraint { id, args, ann } = self.parse(raw.get())?;
+        let arguments: Vec<_> =
+            args.into_iter().map(|raw| self.argument(raw)).collect::<Result<_>>()?;
+        let annotations = self.annotations(&ann, 0)?;
+        self.builder.constraint(&id, &arguments, annotations, self.offset(raw.get()))
     }
 
-    fn output(&mut self) -> Result<()> {
-        let offset = self.scanner.offset();
-        let name = self.string()?;
+    fn output(&mut self, name: Raw<'a>) -> Result<()> {
+        let (name, offset) = self.name(name)?;
         let value = self.builder.look_up(&name, offset)?;
         if name.contains(char::is_control) {
-            return Err(Error::at(
-                offset,
-                format_args!("{} is not a printable name", quote(&name)),
-            ));
+            return Err(Error::at(offset, format!("{} is not a printable name", quote(&name))));
         }
         self.builder.output(name, value, Vec::new(), offset)
     }
 
-    fn solve(&mut self) -> Result<()> {
-        let offset = self.scanner.offset();
-        let (mut method, mut objective) = (None, None);
-        self.object(|reader, key, _| match &*key {
-            "method" => reader.string().map(|text| method = Some(text)),
-            "objective" => reader.argument().map(|argument| objective = Some(argument)),
-            "ann" => reader.annotations().map(|list| reader.builder.program.search = list),
-            _ => reader.skip(),
-        })?;
-        let goal = match &*method.ok_or_else(|| missing("method", offset))? {
+    fn solve(&mut self, Solve { method, objective, ann }: Solve<'a>) -> Result<()> {
+        self.builder.program.search = self.annotations(&ann, 0)?;
+        let (method, offset) = self.name(method)?;
+        let goal = match &*method {
             "satisfy" => return Ok(()),
             "minimize" => Goal::Minimize,
             "maximize" => Goal::Maximize,
-            other => {
-                return Err(Error::at(offset, format_args!("unknown method {}", quote(other))));
-            }
+            other => return Err(Error::at(offset, format!("unknown method {}", quote(other)))),
         };
-        let (objective, offset) = objective.ok_or_else(|| missing("objective", offset))?;
+        let objective = objective.ok_or_else(|| Error::at(offset, "missing field `objective`"))?;
+        let (objective, offset) = self.argument(objective)?;
         self.builder.optimize(goal, objective, offset)
     }
 
     /// Reads a literal or an array of them, and gives its offset too.
-    fn argument(&mut self) -> Result<(Value, usize)> {
-        let offset = self.scanner.offset();
-        let is_array = self.scanner.peek() == Some(b'[');
-        Ok((if is_array { self.elements()? } else { self.literal()? }, offset))
+    fn argument(&mut self, raw: Raw<'a>) -> Result<(Value, usize)> {
+        let is_array = raw.get().starts_with('[');
+        let value =
+            if is_array { self.elements(self.parse(raw.get())?) } else { self.literal(raw) };
+        Ok((value?, self.offset(raw.get())))
     }
 
-    fn elements(&mut self) -> Result<Value> {
+    fn elements(&mut self, elements: Vec<Raw<'a>>) -> Result<Value> {
         let start = self.builder.mark();
-        self.each(SQUARE, |reader| {
-            let offset = reader.scanner.offset();
-            let element = reader.literal()?;
-            reader.builder.push_element(element, offset)
-        })?;
+        for raw in elements {
+            let element = self.literal(raw)?;
+            self.builder.push_element(element, self.offset(raw.get()))?;
+        }
         Ok(Value::Array(self.builder.span_from(start)))
     }
 
     /// Reads a Boolean, a number, a set or a name.
-    fn literal(&mut self) -> Result<Value> {
-        let before = self.scanner.clone();
-        if before.peek() == Some(b'"') {
-            return self.string().and_then(|name| self.builder.look_up(&name, before.offset()));
+    fn literal(&mut self, raw: Raw<'a>) -> Result<Value> {
+        if raw.get().starts_with('"') {
+            return self.name(raw).and_then(|(name, offset)| self.builder.look_up(&name, offset));
         }
-        match self.annotation()? {
+        match self.annotation(raw, 0)? {
             Annotation::Literal(value) => Ok(value),
-            _ => Err(before.expected("a value")),
+            _ => Err(self.scanner(raw).expected("a value")),
         }
     }
 
-    /// Reads `[[low, high], ...]`.
-    fn ranges(&mut self) -> Result<Vec<(Value, Value)>> {
-        self.list(SQUARE, |reader| {
-            reader.scanner.expect("[")?;
-            let low = reader.bound()?;
-            reader.scanner.expect(",")?;
-            let high = reader.bound()?;
-            reader.scanner.expect("]")?;
-            Ok((low, high))
-        })
+    fn scanner(&self, raw: Raw) -> Scanner<'a> {
+        Scanner::at(self.source, self.offset(raw.get()))
     }
 
-    fn bound(&mut self) -> Result<Value> {
-        match self.scanner.literal()? {
-            Some(Value::Bool(value)) => Ok(Value::Int(value.into())),
-            Some(number) => Ok(number),
-            None => Err(self.scanner.expected("a number")),
-        }
+    /// A Boolean or a number. serde would round a whole number that is too large to a float.
+    fn scalar(&self, raw: Raw, wanted: &str) -> Result<Value> {
+        let mut scanner = self.scanner(raw);
+        scanner.literal()?.ok_or_else(|| scanner.expected(wanted))
     }
 
-    fn annotations(&mut self) -> Result<Vec<Annotation<'a>>> {
-        self.list(SQUARE, Self::annotation)
+    fn ranges(&self, ranges: &[[Raw; 2]]) -> Result<Vec<(Value, Value)>> {
+        let end = |raw| match self.scalar(raw, "a number")? {
+            Value::Bool(value) => Ok(Value::Int(value.into())),
+            number => Ok(number),
+        };
+        ranges.iter().map(|&[low, high]| Ok((end(low)?, end(high)?))).collect()
     }
 
-    fn annotation(&mut self) -> Result<Annotation<'a>> {
-        match self.scanner.peek() {
-            Some(b'"') => self.string().map(|name| self.builder.mention(name)),
-            Some(b'[') => self.annotations().map(Annotation::List),
-            Some(b'{') => self.annotation_object(),
-            _ => match self.scanner.literal()? {
-                Some(value) => Ok(Annotation::Literal(value)),
-                None => Err(self.scanner.expected("a value")),
+    fn annotations(&mut self, list: &[Raw<'a>], depth: usize) -> Result<Vec<Annotation<'a>>> {
+        list.iter().map(|raw| self.annotation(raw, depth + 1)).collect()
+    }
+
+    fn annotation(&mut self, raw: Raw<'a>, depth: usize) -> Result<Annotation<'a>> {
+        let text = raw.get();
+        Ok(match text.as_bytes()[0] {
+            _ if depth > DEEPEST_NESTING => return Err(too_deep(self.offset(text))),
+            b'"' => self.builder.mention(self.name(raw)?.0),
+            b'[' => Annotation::List(self.annotations(&self.parse::<Vec<_>>(text)?, depth)?),
+            b'{' => match self.parse(text)? {
+                Object { id: Some(Name(name)), args, .. } => Annotation::Call {
+                    name,
+                    meaning: None,
+                    arguments: self.annotations(&args, depth)?,
+                },
+                Object { set: Some(ranges), .. } => {
+                    Annotation::Literal(self.builder.set(VariableType::of(&self.ranges(&ranges)?)))
+                }
+                _ => Annotation::Text,
             },
-        }
-    }
-
-    /// Reads a call, a set or a string.
-    fn annotation_object(&mut self) -> Result<Annotation<'a>> {
-        let (mut name, mut arguments, mut set) = (None, Vec::new(), None);
-        self.object(|reader, key, _| match &*key {
-            "id" => reader.string().map(|id| name = Some(id)),
-            "args" => reader.annotations().map(|list| arguments = list),
-            "set" => reader.ranges().map(|ranges| set = Some(VariableType::of(&ranges))),
-            _ => reader.skip(),
-        })?;
-        Ok(match (name, set) {
-            (Some(name), _) => Annotation::Call { name, meaning: None, arguments },
-            (_, Some(set)) => Annotation::Literal(self.builder.set(set)),
-            _ => Annotation::Text,
+            _ => Annotation::Literal(self.scalar(raw, "a value")?),
         })
-    }
-
-    /// Calls `member` to read the value of each member, with its key and the key's offset.
-    fn object(
-        &mut self,
-        mut member: impl FnMut(&mut Self, Cow<'a, str>, usize) -> Result<()>,
-    ) -> Result<()> {
-        self.each(CURLY, |reader| {
-            let offset = reader.scanner.offset();
-            let key = reader.string()?;
-            reader.scanner.expect(":")?;
-            member(reader, key, offset)
-        })
-    }
-
-    fn string(&mut self) -> Result<Cow<'a, str>> {
-        let offset = self.scanner.offset();
-        let quoted = self.scanner.string()?;
-        if !quoted.contains('\\') {
-            return Ok(quoted[1..quoted.len() - 1].into());
-        }
-        let text = serde_json::from_str(quoted).map(Cow::Owned);
-        text.map_err(|_| Error::at(offset, "this string has an invalid escape"))
-    }
-
-    /// Passes over a value, and returns a scanner that stands before it.
-    fn postpone(&mut self) -> Result<Scanner<'a>> {
-        let place = self.scanner.clone();
-        self.skip().map(|()| place)
-    }
-
-    fn skip(&mut self) -> Result<()> {
-        match self.scanner.peek() {
-            Some(b'"') => self.scanner.string().map(drop),
-            Some(b'[') => self.each(SQUARE, Self::skip),
-            Some(b'{') => self.object(|reader, _, _| reader.skip()),
-            _ if self.scanner.eat_word("null") => Ok(()),
-            _ => self.annotation().map(drop),
-        }
     }
 }

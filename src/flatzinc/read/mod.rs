@@ -23,6 +23,10 @@ pub fn read(source: &str) -> Result<Program<'_>> {
     if source.len() as u64 > LARGEST_FILE {
         return Err(Error::at(0, TOO_LARGE));
     }
-    let scanner = scanner::Scanner::new(source);
-    if scanner.peek() == Some(b'{') { json::read(scanner) } else { text::read(scanner) }
+    let scanner = scanner::Scanner::at(source, 0);
+    if scanner.peek() == Some(b'{') {
+        json::read(source, scanner.offset())
+    } else {
+        text::read(scanner)
+    }
 }

@@ -1,4 +1,4 @@
-//! The tokens that FlatZinc and its JSON form share: punctuation, words, numbers and strings.
+//! FlatZinc's tokens: punctuation, words, numbers and strings.
 //!
 //! A scanner always rests at the start of a token, so its offset is where an error belongs.
 
@@ -6,7 +6,11 @@ use crate::flatzinc::error::{Error, Result, quote};
 use crate::flatzinc::program::{LIMIT, Value};
 
 /// How deep brackets may nest. Readers recurse once for each.
-const DEEPEST_NESTING: usize = 100;
+pub const DEEPEST_NESTING: usize = 100;
+
+pub fn too_deep(offset: usize) -> Error {
+    Error::at(offset, format_args!("brackets are nested more than {DEEPEST_NESTING} deep"))
+}
 
 #[derive(Clone)]
 pub struct Scanner<'a> {
@@ -20,8 +24,8 @@ fn is_word_byte(byte: u8) -> bool {
 }
 
 impl<'a> Scanner<'a> {
-    pub fn new(source: &'a str) -> Self {
-        let mut scanner = Self { source, offset: 0, depth: 0 };
+    pub fn at(source: &'a str, offset: usize) -> Self {
+        let mut scanner = Self { source, offset, depth: 0 };
         scanner.advance(0);
         scanner
     }
@@ -104,11 +108,8 @@ impl<'a> Scanner<'a> {
         first.map(|_| self.advance(self.run(0, is_word_byte)))
     }
 
-    /// Takes a string, and returns it with its quotes and escapes as they stand.
+    /// Takes the string that is next, and returns it with its quotes and escapes as they stand.
     pub fn string(&mut self) -> Result<&'a str> {
-        if self.peek() != Some(b'"') {
-            return Err(self.expected("a string"));
-        }
         let mut length = 1;
         loop {
             match self.rest().get(length) {
@@ -164,8 +165,7 @@ impl<'a> Scanner<'a> {
     /// Takes an opening bracket. Each is to be followed by calls of [`Self::next_item`].
     pub fn open(&mut self, bracket: &str) -> Result<()> {
         if self.depth == DEEPEST_NESTING {
-            let message = format!("brackets are nested more than {DEEPEST_NESTING} deep");
-            return Err(Error::at(self.offset, message));
+            return Err(too_deep(self.offset));
         }
         self.depth += 1;
         self.expect(bracket)
@@ -182,38 +182,3 @@ impl<'a> Scanner<'a> {
         if separated { Ok(true) } else { Err(self.expected(&format!("`,` or `{close}`"))) }
     }
 }
-
-/// A reader of bracketed lists.
-pub trait Lists<'a>: Sized {
-    fn scanner(&mut self) -> &mut Scanner<'a>;
-
-    /// Calls `item` for each item between `open` and `close`.
-    fn each(
-        &mut self,
-        [open, close]: [&str; 2],
-        mut item: impl FnMut(&mut Self) -> Result<()>,
-    ) -> Result<()> {
-        self.scanner().open(open)?;
-        let mut is_first = true;
-        while self.scanner().next_item(is_first, close)? {
-            item(self)?;
-            is_first = false;
-        }
-        Ok(())
-    }
-
-    /// What `item` reads for each item between the brackets.
-    fn list<T>(
-        &mut self,
-        brackets: [&str; 2],
-        mut item: impl FnMut(&mut Self) -> Result<T>,
-    ) -> Result<Vec<T>> {
-        let mut items = Vec::new();
-        self.each(brackets, |reader| item(reader).map(|item| items.push(item)))?;
-        Ok(items)
-    }
-}
-
-pub const ROUND: [&str; 2] = ["(", ")"];
-pub const SQUARE: [&str; 2] = ["[", "]"];
-pub const CURLY: [&str; 2] = ["{", "}"];

@@ -5,13 +5,17 @@
 //! that is declared without its elements.
 
 use super::builder::{Builder, VariableType, sets_are_refused};
-use super::scanner::{CURLY, Lists, ROUND, SQUARE, Scanner};
+use super::scanner::Scanner;
 use crate::flatzinc::error::{Error, Result, quote};
 use crate::flatzinc::predicate::Type;
 use crate::flatzinc::program::{Annotation, Domain, Goal, Program, Span, Value};
 
 /// How many ranges of values the variables that a file does not list one by one may have together.
 const MOST_UNLISTED: u64 = 1_000_000;
+
+const ROUND: [&str; 2] = ["(", ")"];
+const SQUARE: [&str; 2] = ["[", "]"];
+const CURLY: [&str; 2] = ["{", "}"];
 
 pub fn read(scanner: Scanner<'_>) -> Result<Program<'_>> {
     let mut reader = Reader { scanner, builder: Builder::default(), unlisted: 0 };
@@ -29,12 +33,6 @@ struct Reader<'a> {
     scanner: Scanner<'a>,
     builder: Builder<'a>,
     unlisted: u64,
-}
-
-impl<'a> Lists<'a> for Reader<'a> {
-    fn scanner(&mut self) -> &mut Scanner<'a> {
-        &mut self.scanner
-    }
 }
 
 /// What a declaration declares, or an array of which it declares.
@@ -362,5 +360,31 @@ impl<'a> Reader<'a> {
             }
             Ok(argument)
         })
+    }
+
+    /// Calls `item` for each item between `open` and `close`.
+    fn each(
+        &mut self,
+        [open, close]: [&str; 2],
+        mut item: impl FnMut(&mut Self) -> Result<()>,
+    ) -> Result<()> {
+        self.scanner.open(open)?;
+        let mut is_first = true;
+        while self.scanner.next_item(is_first, close)? {
+            item(self)?;
+            is_first = false;
+        }
+        Ok(())
+    }
+
+    /// What `item` reads for each item between the brackets.
+    fn list<T>(
+        &mut self,
+        brackets: [&str; 2],
+        mut item: impl FnMut(&mut Self) -> Result<T>,
+    ) -> Result<Vec<T>> {
+        let mut items = Vec::new();
+        self.each(brackets, |reader| item(reader).map(|item| items.push(item)))?;
+        Ok(items)
     }
 }

@@ -13,9 +13,16 @@ use crate::model::{Entry, Problem};
 use crate::propagation::{RuleId, Stop};
 use crate::var::IntVar;
 
-/// Takes the domains and the constraints out of `program`. Also returns, in order, the positions
-/// of the all-different constraints that ask for no strength.
-pub fn lower(program: &mut Program) -> Result<(Problem, Vec<RuleId>)> {
+/// What the later steps need to know of a program's constraints. Each list is in order of position.
+pub struct Notes {
+    /// The all-different constraints that ask for no strength.
+    pub unannotated: Vec<RuleId>,
+    /// Where each constraint stands in the file.
+    pub offsets: Vec<u32>,
+}
+
+/// Takes the domains and the constraints out of `program`.
+pub fn lower(program: &mut Program) -> Result<(Problem, Notes)> {
     let domains = std::mem::take(&mut program.domains).into_iter().map(|it| it.values).collect();
     let constraints = std::mem::take(&mut program.constraints);
     let mut globals = Globals::new(program, domains, &constraints);
@@ -39,10 +46,14 @@ pub fn lower(program: &mut Program) -> Result<(Problem, Vec<RuleId>)> {
             origin,
         });
     }
+    let offsets = constraints.iter().map(|constraint| constraint.offset as u32).collect();
     drop(constraints);
     entries.reserve_exact(implied.len());
     entries.append(&mut implied);
-    Ok((Problem::new(globals.domains.into_iter(), entries, Stop::default()), unannotated))
+    Ok((
+        Problem::new(globals.domains.into_iter(), entries, Stop::default()),
+        Notes { unannotated, offsets },
+    ))
 }
 
 /// The rule for a constraint that is not a global one.

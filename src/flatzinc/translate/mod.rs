@@ -18,7 +18,7 @@ pub use output::Template;
 pub use search::Sense;
 pub use values::view_of;
 
-use super::error::Result;
+use super::error::{Error, Result};
 use super::program::{Goal, Program};
 use crate::model::Passes;
 use search::Search;
@@ -40,7 +40,7 @@ pub struct Translation {
 
 /// `is_listing` says that more than one solution of a satisfaction problem may be wanted.
 pub fn translate(mut program: Program, is_listing: bool) -> Result<Translation> {
-    let (mut problem, unannotated) = lower::lower(&mut program)?;
+    let (mut problem, notes) = lower::lower(&mut program)?;
     let mut search = Search::read(&program);
     let objective = match program.goal {
         Goal::Satisfy => None,
@@ -53,7 +53,15 @@ pub fn translate(mut program: Program, is_listing: bool) -> Result<Translation> 
     let visible: Vec<_> = printed.iter().copied().chain(search.views()).collect();
     let (passes, lists) = (Passes::ALL, is_listing && !has_objective);
     problem.presolve(passes, &visible);
-    strength::choose(&mut problem, &unannotated, lists);
+    if let Some(origin) = problem.oversized_sum() {
+        let offset = notes.offsets[origin as usize] as usize;
+        return Err(Error::at(
+            offset,
+            "this sum is too large to be computed exactly: it may pass 125 bits",
+        ));
+    }
+    strength::choose(&mut problem, &notes.unannotated, lists);
+    drop(notes);
     let may_repeat = lists && !problem.is_determined_by(&printed, &visible);
 
     let (mut model, mut renaming) = Model::from_presolved(problem, passes, &visible);

@@ -6,7 +6,7 @@
 //!
 //! What may be removed depends on who can see it, so a [`Problem`] ends in one of two ways.
 //!
-//! - A user's model may be asked about any variable later, so `keeping` keeps them all, each with
+//! - A user's model may be asked about any variable later, so `flat` keeps them all, each with
 //!   its number. One that has become a view is tied to its root by an equation.
 //! - A FlatZinc file says which variables are printed, searched on or optimised. `compact` makes
 //!   a new model without the others, as far as it can.
@@ -14,15 +14,16 @@
 // Only FlatZinc hides variables, and the core is built without it.
 #![cfg_attr(not(feature = "flatzinc"), allow(dead_code, unused_imports))]
 
+mod budgets;
 mod compact;
 mod counts;
 mod determined;
 mod distances;
+mod flat;
 mod flatten;
 mod fold;
 mod globals;
 mod guarded;
-mod keeping;
 mod passes;
 mod problem;
 mod rows;
@@ -34,8 +35,7 @@ mod usage;
 mod variables;
 
 pub(crate) use compact::{Compacted, Renaming};
-pub(super) use flatten::flatten;
+pub(crate) use flat::Flat;
 pub(crate) use flatten::push_flattened;
-pub(crate) use keeping::presolve_keeping_variables;
 pub(crate) use passes::Passes;
 pub(crate) use problem::{Entry, Problem};

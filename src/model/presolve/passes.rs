@@ -25,6 +25,8 @@ pub(crate) struct Passes {
     pub(crate) tabulate: bool,
     /// Replaces a hidden Boolean for `x = 3` by that fact, as the problem is compacted.
     pub(crate) inline_facts: bool,
+    /// Tells a weighted sum of Booleans what the open choices among them will cost, in the flat model.
+    pub(crate) price_choices: bool,
 }
 
 impl Passes {
@@ -32,7 +34,9 @@ impl Passes {
     pub(crate) const NONE: Self = Self::every(false);
     /// Those that need no hidden variable and add no variable.
     pub(crate) const KEEPING_VARIABLES: Self =
-        Self { simplify: true, merge_tests: true, join_counts: true, ..Self::NONE };
+        Self { simplify: true, merge_tests: true, join_counts: true, ..Self::AFTER_COMPACTING };
+    /// What is left to do for a model that was made of a presolved problem.
+    pub(crate) const AFTER_COMPACTING: Self = Self { price_choices: true, ..Self::NONE };
 
     const fn every(is_on: bool) -> Self {
         Self {
@@ -45,6 +49,7 @@ impl Passes {
             fuse_distances: is_on,
             tabulate: is_on,
             inline_facts: is_on,
+            price_choices: is_on,
         }
     }
 }

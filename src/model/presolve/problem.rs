@@ -1,7 +1,7 @@
 //! What the passes work on.
 
 use super::variables::Variables;
-use crate::constraints::{GuardedRule, Rule, Test};
+use crate::constraints::{GuardedRule, Linear, Rule, Test};
 use crate::fact::Fact;
 use crate::propagation::{RuleId, Stop};
 use crate::store::Ranges;
@@ -37,9 +37,29 @@ impl Problem {
         }
         Self { variables, entries, stop }
     }
+
+    /// The origin of a row that is too large to be posted, if there is one.
+    pub(crate) fn oversized_sum(&mut self) -> Option<RuleId> {
+        let Self { variables, entries, .. } = self;
+        let is_oversized = |entry: &&Entry| {
+            let Some(GuardedRule { test: Test::Linear(row), .. }) = entry.guarded() else {
+                return false;
+            };
+            let sizes = row.terms.iter().map(|&(id, weight)| {
+                let (low, high) = variables.bounds(id.into());
+                u128::from(weight.unsigned_abs()) * u128::from(low.abs().max(high.abs()) as u64)
+            });
+            sizes.fold(row.constant.unsigned_abs(), u128::saturating_add) > Linear::LARGEST
+        };
+        entries.iter().find(is_oversized).map(|entry| entry.origin)
+    }
 }
 
 impl Entry {
+    pub(crate) fn parts(&self) -> (&Rule, RuleId) {
+        (&self.rule, self.origin)
+    }
+
     /// Takes the rule out, and leaves a void one, so that other entries keep their positions.
     pub(super) fn take(&mut self) -> Rule {
         std::mem::replace(&mut self.rule, GuardedRule::always(Test::constant(true)).into())

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::ops::ControlFlow;
 
 use super::flatten::flatten;
-use super::{Entry, Passes, Problem, presolve_keeping_variables};
+use super::{Entry, Flat, Passes, Problem};
 use crate::constraints::{Comparison, GuardedRule, Row, Rule, Test};
 use crate::propagation::Stop;
 use crate::random::Random;
@@ -169,6 +169,7 @@ impl Sample {
             fuse_distances: is_on(),
             tabulate: is_on(),
             inline_facts: is_on(),
+            price_choices: is_on(),
         }
     }
 
@@ -197,7 +198,8 @@ fn sorted(solver: &mut Solver, vars: &[IntVar]) -> Vec<Vec<i64>> {
 fn presolved(model: &Model) -> Option<Vec<Entry>> {
     let statement = &model.statement;
     let (rules, passes) = (statement.rules.iter().map(|required| &required.rule), statement.passes);
-    presolve_keeping_variables(&statement.domains, rules, passes, Stop::default())
+    Flat::new(&statement.domains, rules, passes, Stop::default())?
+        .rewritten
         .map(|(_, entries)| entries)
 }
 

@@ -47,7 +47,7 @@ impl Solver {
     fn possible_among(&mut self, vars: &[IntVar]) -> Result<Possibilities, Error> {
         vars.iter().try_for_each(|&var| self.statement.check(var))?;
         let mut known = Possibilities::new(&self.statement, vars);
-        let restated = self.statement.with_priced_choices().map(Into::into);
+        let restated = self.statement.with_thrifty_order().map(Into::into);
         let query = match restated {
             Some(statement) => Self { statement, stage: Stage::Stated, ..self.clone() }.query()?,
             None => self.query()?,

@@ -1,26 +1,26 @@
 //! `csp fzn`: the standard FlatZinc flags, and the search that they ask for.
 
+mod printer;
+
 use std::ffi::OsString;
-use std::fmt::Write;
 use std::io::Read;
 use std::path::PathBuf;
-use std::process::ExitCode;
 use std::sync::Arc;
-use std::sync::atomic::AtomicBool;
 use std::time::{Duration, Instant};
 use std::{fs, io, mem, thread};
 
 use csp::{CancelToken, Fact, Outcome, Solution, Solver, Status, any_of};
-use signal_hook::consts::{SIGINT, SIGTERM};
 
-use super::error::quote;
-use super::instance::{Instance, OUT_OF_BITS};
-use super::printer::{Ending, Printer};
-use super::program::spell_float;
-use super::read::{LARGEST_FILE, TOO_LARGE};
+use self::printer::{Ending, Printer, block};
+use super::failure::Failure;
+use super::output;
+use super::stop::Stop;
 use crate::files::read_text;
+use crate::flatzinc::{Instance, LARGEST_FILE, OUT_OF_BITS, TOO_LARGE, quote, spell_float};
 
-const REFUSED: u8 = 2;
+/// How long a stopped run has for ending by itself. Only that way can it give all its statistics.
+const GRACE: Duration = Duration::from_millis(10);
+const GRACE_FOR_STATISTICS: Duration = Duration::from_millis(100);
 /// How many ignored annotations the warning names.
 const MOST_NAMED: usize = 8;
 
@@ -94,30 +94,27 @@ pub struct FznArgs {
 }
 
 impl FznArgs {
-    /// Solves the model and prints the answer, or says on standard error why it cannot.
-    pub fn run(self) -> ExitCode {
+    /// Solves the model and prints the answer.
+    pub fn run(self) -> Result<(), Failure> {
         let started = Instant::now();
-        let stop = Arc::new(AtomicBool::new(false));
-        for signal in [SIGINT, SIGTERM] {
-            if let Err(error) = signal_hook::flag::register(signal, stop.clone()) {
-                eprintln!("warning: a signal will lose the best solution: {error}");
-            }
-        }
-        let limit = self.time_limit.filter(|&limit| limit > 0).map(Duration::from_millis);
-        let deadline = limit.and_then(|limit| started.checked_add(limit));
-        let printer = Printer::start(stop.clone(), deadline, self.statistics.then_some(started));
-        let run = Run { args: &self, printer, started };
-        run.solve(stop.into()).map_or_else(|message| self.refuse(&message), |()| ExitCode::SUCCESS)
-    }
-
-    fn refuse(&self, message: &str) -> ExitCode {
-        let name = if self.reads_standard_input() {
-            "standard input".into()
-        } else {
-            self.file.to_string_lossy()
+        let stop =
+            Stop::watch(self.time_limit.filter(|&limit| limit > 0).map(Duration::from_millis))?;
+        let printer = Arc::new(Printer::new(self.statistics.then_some(started)));
+        let run = Run { args: &self, printer: printer.clone(), started };
+        let end_early = move || {
+            printer.end(Ending::Cut, None);
+            0
         };
-        eprintln!("error: {}: {message}", name.replace(char::is_control, "?"));
-        ExitCode::from(REFUSED)
+        output::keep_flushing();
+        let grace = if self.statistics { GRACE_FOR_STATISTICS } else { GRACE };
+        stop.or_end(grace, end_early, || run.solve(stop.token())).map_err(|message| {
+            let name = if self.reads_standard_input() {
+                "standard input".into()
+            } else {
+                self.file.to_string_lossy()
+            };
+            Failure::Usage(format!("{name}: {message}"))
+        })
     }
 
     fn reads_standard_input(&self) -> bool {
@@ -156,7 +153,7 @@ impl FznArgs {
 
 struct Run<'a> {
     args: &'a FznArgs,
-    printer: Printer,
+    printer: Arc<Printer>,
     started: Instant,
 }
 
@@ -294,34 +291,29 @@ fn warn_of(ignored: &[String]) {
 
 fn statistics(instance: &Instance, outcome: &Outcome, ready: Duration) -> String {
     let (translation, figures) = (&instance.translation, outcome.statistics());
-    let mut text = String::new();
-    let mut add = |name: &str, value: &dyn std::fmt::Display| {
-        _ = writeln!(text, "%%%mzn-stat: {name}={value}")
+    let mut lines = vec![
+        ("initTime", ready.as_secs_f64().to_string()),
+        ("solveTime", figures.elapsed.as_secs_f64().to_string()),
+        ("variables", translation.variables.to_string()),
+        ("constraints", translation.constraints.to_string()),
+        ("nodes", figures.nodes.to_string()),
+        ("failures", figures.failures.to_string()),
+        ("restarts", figures.restarts.to_string()),
+        ("conflicts", figures.conflicts.to_string()),
+        ("nogoods", figures.learnt_clauses.to_string()),
+        ("backjumps", figures.backjumps.to_string()),
+        ("propagations", figures.propagations.to_string()),
+        ("nSolutions", outcome.count().to_string()),
+        ("engine", format!("\"{}\"", figures.engine)),
+    ];
+    let spell = |value: i64| match instance.objective_denominator {
+        Some(denominator) => spell_float(value, denominator),
+        None => value.to_string(),
     };
-    add("initTime", &ready.as_secs_f64());
-    add("solveTime", &figures.elapsed.as_secs_f64());
-    add("variables", &translation.variables);
-    add("constraints", &translation.constraints);
-    add("nodes", &figures.nodes);
-    add("failures", &figures.failures);
-    add("restarts", &figures.restarts);
-    add("conflicts", &figures.conflicts);
-    add("nogoods", &figures.learnt_clauses);
-    add("backjumps", &figures.backjumps);
-    add("propagations", &figures.propagations);
-    add("nSolutions", &outcome.count());
-    add("engine", &format_args!("\"{}\"", figures.engine));
-    let is_real = |&bound: &i64| instance.margin(Some(bound), false) > 0;
-    for (name, value) in
-        [("objective", outcome.objective()), ("objectiveBound", outcome.bound().filter(is_real))]
-    {
-        match (value, instance.objective_denominator) {
-            (Some(value), Some(denominator)) => add(name, &spell_float(value, denominator)),
-            (Some(value), None) => add(name, &value),
-            (None, _) => {}
-        }
-    }
-    text + "%%%mzn-stat-end\n"
+    let bound = outcome.bound().filter(|&bound| instance.margin(Some(bound), false) > 0);
+    lines.extend(outcome.objective().map(|value| ("objective", spell(value))));
+    lines.extend(bound.map(|value| ("objectiveBound", spell(value))));
+    block(&lines)
 }
 
 /// Reads a percentage, or a fraction below 1: a bare 5 is too easily meant as 5%.

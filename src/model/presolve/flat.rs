@@ -1,4 +1,4 @@
-//! Presolves a model of which every variable can be seen.
+//! The flat model: what every space of a model is built from. It is made once, and shared.
 //!
 //! A user may later read any variable from a solution, assume a fact about it, project on it, or
 //! look at it from a propagator, and stored work names variables by number. So the new rules are
@@ -6,6 +6,7 @@
 
 use std::collections::HashSet;
 
+use super::budgets::{self, Budget};
 use super::counts::FEWEST_JOINED;
 use super::flatten::{flatten, open_terms};
 use super::guarded::shorten;
@@ -18,16 +19,43 @@ use crate::random::QuickHash;
 use crate::store::Ranges;
 use crate::var::IntVar;
 
-/// New domains and rules for a model, or `None` if it is to be posted as it was stated.
-///
-/// The domains start with that of the constants' variable. Any that a pass adds come last.
-pub(crate) fn presolve_keeping_variables<'a>(
+/// By default, the model as it was stated.
+#[derive(Default)]
+pub(crate) struct Flat {
+    /// New domains and rules, unless presolve has left the stated ones. The domains start with that
+    /// of the constants' variable, and any that a pass adds come last.
+    pub(crate) rewritten: Option<(Vec<Ranges>, Vec<Entry>)>,
+    pub(crate) budgets: Vec<Budget>,
+}
+
+impl Flat {
+    /// `None` if it was stopped.
+    pub(crate) fn new<'a>(
+        domains: &[Ranges],
+        rules: impl Iterator<Item = &'a Rule> + Clone,
+        passes: Passes,
+        mut stop: Stop,
+    ) -> Option<Self> {
+        let rewritten = rewrite(domains, rules.clone(), passes, stop.clone());
+        let budgets = match &rewritten {
+            _ if !passes.price_choices => Vec::new(),
+            Some((domains, entries)) => {
+                budgets::find(domains, entries.iter().map(Entry::parts), &mut stop)
+            }
+            None => budgets::find(domains, rules.zip(0..), &mut stop),
+        };
+        (!stop.is_due()).then_some(Self { rewritten, budgets })
+    }
+}
+
+fn rewrite<'a>(
     domains: &[Ranges],
     rules: impl Iterator<Item = &'a Rule> + Clone,
     passes: Passes,
     mut stop: Stop,
 ) -> Option<(Vec<Ranges>, Vec<Entry>)> {
-    if passes == Passes::NONE || !promises_gain(rules.clone(), &mut stop) {
+    let rewrites = Passes { price_choices: false, ..passes } != Passes::NONE;
+    if !rewrites || !promises_gain(rules.clone(), &mut stop) {
         return None;
     }
     let (mut entries, mut views_fit) = (Vec::new(), true);
