@@ -158,6 +158,7 @@ pub mod puzzle;
 mod random;
 mod search;
 mod solver;
+mod sorting;
 mod store;
 pub mod testing;
 #[cfg(feature = "cli")]
@@ -194,11 +195,6 @@ mod problems;
 struct Readme;
 
 #[cfg(doctest)]
-#[doc = include_str!("../docs/tasks-and-routes.md")]
-struct TasksAndRoutes;
-
-#[cfg(doctest)]
-#[doc = include_str!("../docs/expressions.md")]
-#[doc = include_str!("../docs/interactive.md")]
-#[doc = include_str!("../docs/optimising.md")]
-struct Docs;
+#[doc = include_str!("../docs/modelling.md")]
+#[doc = include_str!("../docs/questions.md")]
+struct Manual;

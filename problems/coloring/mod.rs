@@ -5,6 +5,7 @@ mod cliques;
 mod dimacs;
 mod edge_list;
 mod graph;
+mod older;
 
 use std::cmp::Reverse;
 use std::f64::consts::TAU;
@@ -98,23 +99,29 @@ impl Map {
         colours
     }
 
-    /// The variables, and all but the rules of the edges. With `has_spares`, each vertex of the
-    /// clique also has an unused variable: the fingerprints in checkpoints count those.
-    fn variables(&self, model: &mut Model, has_spares: bool) -> Vec<IntVar> {
+    /// The variables, and all but the rules of the edges.
+    fn variables(&self, model: &mut Model) -> Vec<IntVar> {
         if let Some(count) = self.colours {
             return self.any_colours(model, count);
         }
         let (clique, enough) = (&self.cliques[0], colours_enough(&self.graph));
-        let free = |vertex| match has_spares || !clique.contains(&vertex) {
-            true => self.free_colour(model, vertex, enough),
-            false => 0.into(),
+        let colour = |vertex| match clique.iter().position(|&member| member == vertex) {
+            Some(at) => model.int_from([at as i64 + 1]),
+            None => self.free_colour(model, vertex, enough),
         };
-        let mut colours: Vec<IntVar> = (0..self.graph.neighbours.len()).map(free).collect();
-        for (&vertex, colour) in clique.iter().zip(1..) {
-            colours[vertex] = model.int(colour..=colour);
-        }
+        let colours: Vec<IntVar> = (0..self.graph.neighbours.len()).map(colour).collect();
         self.use_fewest(model, &colours, enough);
         colours
+    }
+
+    fn neighbours_differ(&self, model: &mut Model, colours: &[IntVar]) {
+        for (a, b) in self.graph.edges() {
+            model.require(all_different([colours[a], colours[b]]));
+        }
+        // The edges say this already, but cannot see when a clique needs every colour.
+        for clique in self.cliques.iter().filter(|clique| clique.len() > 3) {
+            model.require(all_different_domain(clique.iter().map(|&vertex| colours[vertex])));
+        }
     }
 }
 
@@ -127,19 +134,17 @@ fn colours_enough(graph: &Graph) -> i64 {
 
 impl Puzzle for Map {
     fn state(&self, model: &mut Model) -> Vec<IntVar> {
-        let colours = self.variables(model, true);
-        for (a, b) in self.graph.edges() {
-            model.require(all_different([colours[a], colours[b]]));
-        }
-        // The edges say this already, but cannot see when a clique needs every colour.
-        for clique in self.cliques.iter().filter(|clique| clique.len() > 3) {
-            model.require(all_different_domain(clique.iter().map(|&vertex| colours[vertex])));
-        }
+        let colours = self.variables(model);
+        self.neighbours_differ(model, &colours);
         colours
     }
 
+    fn earlier_state(&self, model: &mut Model) -> Option<Vec<IntVar>> {
+        self.colours.is_none().then(|| older::state(self, model))
+    }
+
     fn state_with_names(&self, model: &mut Model) -> Vec<IntVar> {
-        let colours = self.variables(model, false);
+        let colours = self.variables(model);
         for (vertex, &colour) in colours.iter().enumerate() {
             name_values(model, self.variable_name(vertex), colour, |at| format!("colour {at}"));
         }

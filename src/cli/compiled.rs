@@ -67,21 +67,22 @@ impl Compiled {
             }
             variables
         };
-        let mut compiled = Self::new(state, flags, stop)?;
-        compiled.key = puzzle.model_key();
-        compiled
-            .solver
-            .limit(flags.job.most_solutions().map(u128::from))
-            .gap(flags.gap.unwrap_or(0.0));
+        Self::new(state, flags, stop)?.for_job(puzzle, flags)
+    }
+
+    /// Sets the puzzle's givens, and the job that `flags` ask for.
+    pub fn for_job(mut self, puzzle: &dyn Puzzle, flags: &RunFlags) -> Result<Self, Failure> {
+        self.key = puzzle.model_key();
+        self.solver.limit(flags.job.most_solutions().map(u128::from)).gap(flags.gap.unwrap_or(0.0));
         if matches!(flags.job(puzzle.job()), Ok(Job::Count | Job::All)) {
-            tell_apart_by(&compiled.variables, &compiled.model, &mut compiled.solver)?;
+            tell_apart_by(&self.variables, &self.model, &mut self.solver)?;
         }
         if flags.job.up_to_symmetry {
             let refusal = |error| Failure::Usage(format!("--up-to-symmetry: {error}"));
-            compiled.solver.up_to_symmetry(true).map_err(refusal)?;
+            self.solver.up_to_symmetry(true).map_err(refusal)?;
         }
-        compiled.assume(&puzzle.givens())?;
-        Ok(compiled)
+        self.assume(&puzzle.givens())?;
+        Ok(self)
     }
 
     /// As [`of`](Self::of), but keeps the solver in `cache` and uses it again for the same model.

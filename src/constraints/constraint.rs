@@ -21,6 +21,23 @@ use crate::var::{BoolVar, IntVar, VarId};
 /// assert_eq!(model.solver()?.count()?.exact(), Some(27 + 6));
 /// # Ok::<(), csp::Error>(())
 /// ```
+///
+/// # Arguments
+///
+/// Wherever a constraint takes a variable it also takes a view, a Boolean, a constant or an
+/// [expression](Sum). Closures take variables and views only. One variable may stand in several
+/// places. Positions count from 0, and an index, a successor or a bin out of range is ruled out.
+///
+/// # Consistency
+///
+/// Each constraint says what it leaves after propagation, and what a run costs for `n` variables.
+/// With a variable twice, answers are still right but less may be removed.
+///
+/// | word | what is left |
+/// |---|---|
+/// | domain consistent | Every value is part of a solution of the rule. |
+/// | bounds consistent | Every bound is part of a solution in which the others take integers between their bounds. |
+/// | value consistent | Once one variable is open, each of its values is a solution. |
 #[derive(Clone)]
 #[must_use = "a constraint does nothing until it is given to `Model::require`"]
 pub struct Constraint {

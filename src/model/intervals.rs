@@ -48,6 +48,10 @@ impl Model {
     /// As [`interval`](Self::interval), but it may be absent. It then stands at the start of its
     /// window with its least length, so that being absent counts as one solution.
     ///
+    /// So a rule that moves it makes it present, unless the rule is under
+    /// [`is_present`](Interval::is_present). If the window is too short for the length, it is
+    /// absent.
+    ///
     /// ```
     /// let mut model = csp::Model::new();
     /// let talks = [3, 2, 2].map(|length| model.optional_interval(0..=4, length));

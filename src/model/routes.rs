@@ -55,6 +55,9 @@ impl Model {
     ///
     /// The vehicles are alike and have no names, so a count takes each set of routes once.
     ///
+    /// Successors and predecessors agree, a chain of stops may not close, and routes begin and end
+    /// as often as there are vehicles. Memory grows with the square of the places.
+    ///
     /// ```
     /// let (mut model, weights) = (csp::Model::new(), [0, 4, 3, 5, 2]);
     /// let routes = model.routes(weights.len(), ..=3);
@@ -79,6 +82,13 @@ impl Model {
     /// A vehicle leaves the depot at the start of `limits(0)`, and each arc adds `step(from, to)`.
     /// A level below a place's limits rises to their start, as a vehicle waits for a shop to open.
     /// It may not pass their end, at a stop or back at the depot.
+    ///
+    /// Steps may be negative. For a load that must not fall below 0, give limits that start lower,
+    /// and require it of the levels.
+    ///
+    /// A fixed arc ties the levels at its ends, an arc that would pass a limit is removed, and the
+    /// least steps together need so many vehicles. A run costs the number of places for each level
+    /// that changed.
     pub fn accumulate(
         &mut self,
         routes: &Routes,
@@ -97,6 +107,10 @@ impl Model {
     }
 
     /// The sum of `cost(from, to)` over the arcs of all the routes.
+    ///
+    /// It is bounded by the arcs that leave the stops and by those that enter them. That is weak,
+    /// so an optimum is proved only for few stops. It advises the search to extend one route at a
+    /// time by its cheapest arc.
     pub fn travel(&mut self, routes: &Routes, cost: impl Fn(usize, usize) -> i64) -> IntVar {
         let (RoutesRule { next, previous, .. }, costs) = (routes.0.clone(), routes.matrix(cost));
         // Each stop is left by one arc, and may be entered from the depot.

@@ -2,6 +2,19 @@
 
 /// Takes the numbers with which a [`Propagator`](crate::Propagator::remainder) says what its fixed
 /// variables have left for the open ones to do.
+///
+/// The built-in rules give these:
+///
+/// | rule | remainder |
+/// |---|---|
+/// | all-different, `inverse`, `exact_cover`, a rule that can no longer be broken | nothing: the domains say it all |
+/// | a sum, `count`, `global_cardinality`, `bin_packing` | what is left of each total |
+/// | a clause, a parity | one bit |
+/// | `regular` | the transitions that are left beside the fixed variables |
+/// | a table with up to 32 rows left | what those rows have for the open variables |
+/// | `circuit`, `subcircuit` | the two ends of each path |
+/// | `minimum`, `maximum`, `element`, `lex_less`, `value_precedence` | the fixed values that still matter |
+/// | any other | the values of its fixed variables |
 #[derive(Debug, Default)]
 pub struct Remainder {
     words: Vec<u64>,

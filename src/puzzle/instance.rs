@@ -103,6 +103,12 @@ pub trait Puzzle: Send + Sync + 'static {
         None
     }
 
+    /// The model as an earlier version of the puzzle stated it, if [`state`](Self::state) has
+    /// changed since. A checkpoint of that model is resumed on it.
+    fn earlier_state(&self, _model: &mut Model) -> Option<Vec<IntVar>> {
+        None
+    }
+
     /// The model for `--explain` and traces, where naming every rule would cost [`state`](Self::state) too much.
     fn state_with_names(&self, model: &mut Model) -> Vec<IntVar> {
         self.state(model)

@@ -23,6 +23,14 @@ fn stored_checkpoints_resume() {
 }
 
 #[test]
+fn a_checkpoint_of_a_puzzle_that_is_now_modelled_another_way_resumes() {
+    let folder = Folder::new();
+    folder.write("saved", include_str!("fixtures/spares.checkpoint"));
+    let answer = "colour 1: 1 4\ncolour 2: 2 5\ncolour 3: 6\ncolour 4: 3\n";
+    assert_eq!(folder.run("run coloring --example --checkpoint @saved").answer(), answer);
+}
+
+#[test]
 fn stored_shard_results_merge() {
     for (stored, answer) in [
         (include_str!("fixtures/count.shards"), "724\n"),

@@ -94,6 +94,11 @@ fn begin(
 ) -> Result<Option<(Work, Stats)>, Failure> {
     let rounded = match saved {
         Some((saved, work)) if saved.subject.decimals() == subject.decimals() => {
+            if !compiled.solver.is_question_of(&work)?
+                && let Some(earlier) = older::as_stated_before(report)?
+            {
+                *compiled = earlier;
+            }
             return Ok(Some((work, saved.stats)));
         }
         saved => saved.map(|(_, work)| work),

@@ -1,6 +1,6 @@
 //! What is needed only to open the checkpoints of earlier releases.
 
-use csp::{Solver, Work};
+use csp::{Model, Solver, Work};
 
 use super::subject::Subject;
 use crate::cli::compiled::Compiled;
@@ -37,6 +37,19 @@ pub fn start_again(rounded: &Work, report: &Report<'_>) -> Result<Compiled, Fail
     let mut compiled = stop.preparing(start)?;
     compiled.solver.threads(flags.threads());
     Ok(compiled)
+}
+
+/// A solver for the model that the puzzle used to have, if it had another.
+pub fn as_stated_before(report: &Report<'_>) -> Result<Option<Compiled>, Failure> {
+    let (mut model, flags, stop) = (Model::new(), &report.session.flags, &report.session.stop);
+    let Some(variables) = report.puzzle.earlier_state(&mut model) else { return Ok(None) };
+    let state = |new: &mut Model| {
+        *new = model;
+        variables
+    };
+    let mut compiled = Compiled::new(state, flags, stop)?.for_job(report.puzzle, flags)?;
+    compiled.solver.threads(flags.threads());
+    Ok(Some(compiled))
 }
 
 /// A shard result holds nothing of its input, so whether its distances were rounded cannot be seen.

@@ -22,6 +22,19 @@ pub(crate) const DEEPEST: u16 = 200;
 /// assert_eq!(model.solver()?.count()?.exact(), Some(4));
 /// # Ok::<(), csp::Error>(())
 /// ```
+///
+/// # Propagation
+///
+/// | condition | consistency | one run |
+/// |---|---|---|
+/// | an inequality | domain | `n`; above 8 terms, those that changed or can be cut |
+/// | an equation | of two variables, domain; of more, as interval arithmetic | the same |
+/// | `differs_from` | domain | `n`, when a variable is fixed |
+/// | `within` | domain | the set's ranges |
+/// | "or" over Booleans and facts | domain | two watched literals |
+/// | `^` and `iff` over Booleans and facts | domain | `n` |
+///
+/// Logic on one or two variables of at most 64 values becomes a table, which is domain consistent.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 #[must_use = "a condition does nothing until it is given to `Model::require`"]
 pub struct Condition {

@@ -7,6 +7,8 @@ use crate::constraints::{
 };
 
 /// `xs` comes before `ys` in dictionary order, in which an array comes after its own beginnings.
+///
+/// It is domain consistent. A run reads the pairs that can at best be equal.
 pub fn lex_less(
     xs: impl IntoIterator<Item = impl Into<Sum>>,
     ys: impl IntoIterator<Item = impl Into<Sum>>,
@@ -34,6 +36,9 @@ pub fn lex_less_equal(
 ///
 /// An index outside the array is no solution.
 ///
+/// It is domain consistent, but a scaled view of over 4,096 values passes on only its bounds and
+/// holes. A run reads the positions that are left; of over 256, mostly only those that changed.
+///
 /// ```
 /// let mut model = csp::Model::new();
 /// let (item, price) = (model.int(..), model.int(0..=20));
@@ -56,6 +61,9 @@ pub fn element(
 /// `f[i] = j` exactly where `g[j] = i`, counting from zero, so that each array is a permutation.
 ///
 /// Arrays of different lengths have no solution. They may hold up to 20,000 variables each.
+///
+/// It is value consistent, and a value with one place left takes it. A run costs a step for each
+/// value that went.
 pub fn inverse(
     f: impl IntoIterator<Item = impl Into<Sum>>,
     g: impl IntoIterator<Item = impl Into<Sum>>,
@@ -68,6 +76,8 @@ pub fn inverse(
 /// Each transition is `(from, value, to)`. States may have any numbers, and one may have several
 /// transitions for a value, or none. The variables times the transitions may be up to
 /// 2<sup>30</sup>.
+///
+/// It is domain consistent. A run costs a step for each transition that goes.
 ///
 /// ```
 /// let mut model = csp::Model::new();
@@ -96,6 +106,9 @@ pub fn regular(
 
 /// The variables take the values of one of the rows.
 ///
+/// It is domain consistent (compact-table). A run costs the rows that are left over 64, for each
+/// value that changed. A row of the wrong width is an error.
+///
 /// ```
 /// let mut model = csp::Model::new();
 /// let (size, price) = (model.int(1..=3), model.int(0..=10));
@@ -111,6 +124,8 @@ pub fn table(
 }
 
 /// The variables take the values of none of the rows.
+///
+/// It propagates as [`table`] does, and counts each value's rows once few combinations are left.
 pub fn forbidden_table(
     vars: impl IntoIterator<Item = impl Into<Sum>>,
     rows: impl IntoIterator<Item = impl AsRef<[i64]>>,

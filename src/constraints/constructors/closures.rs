@@ -26,6 +26,9 @@ where
 /// It prunes: every value that is in no passing combination is removed, as soon as the variables
 /// have at most 4,096 combinations left, or 65,536 once at most two are open.
 ///
+/// With at most 4,096 from the start, it is tabulated when the solver is built and never called
+/// again.
+///
 /// ```
 /// let mut model = csp::Model::new();
 /// let (word, length) = (model.var(["ox", "yak", "gnu"]), model.int(3..10));

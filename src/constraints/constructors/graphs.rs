@@ -9,6 +9,10 @@ use crate::var::{BoolVar, IntVar};
 ///
 /// Nodes count from 0. None is its own successor, so a single node has no circuit.
 ///
+/// Successors differ, a chain may not close early, and a node with one way in is entered that way.
+/// A depth-first search over the open arcs finds stranded nodes, and arcs that are forbidden or
+/// required.
+///
 /// ```
 /// let mut model = csp::Model::new();
 /// let successors = model.ints(5, 0..5);
@@ -23,6 +27,8 @@ pub fn circuit(successors: impl IntoIterator<Item = impl Into<Sum>>) -> Constrai
 /// The nodes that are not their own successors form one cycle, or there are none.
 ///
 /// Nodes count from 0.
+///
+/// It propagates as [`circuit`] does.
 pub fn subcircuit(successors: impl IntoIterator<Item = impl Into<Sum>>) -> Constraint {
     Constraint::over(|operands| CircuitRule { successors: operands.vars(successors), spans: false })
 }
@@ -32,6 +38,15 @@ pub fn subcircuit(successors: impl IntoIterator<Item = impl Into<Sum>>) -> Const
 /// `costs` has a row for each node, with the cost of going to each node. They may be negative or
 /// differ by direction. Where there is no road, leave the node out of the successor's domain: its
 /// cost then means nothing.
+///
+/// Beside what `circuit` does, the total lies between the sums of each node's cheapest and dearest
+/// arcs, and is at least the Held-Karp bound. Roads too dear to add are removed, and those too dear
+/// to replace are taken. A run makes up to 30 spanning trees, and more at the root.
+///
+/// It offers the default search a cheap tour first, and then the road where the bound's tree is
+/// least like a tour. With symmetric costs and up to 1,000 nodes it decides roads without their
+/// direction; counts still include both. It leaves out the bound and the advice if `n` times the
+/// dearest cost passes 2<sup>55</sup>.
 ///
 /// ```
 /// let mut model = csp::Model::new();
@@ -58,6 +73,10 @@ pub fn circuit_with_costs(
 /// Of the chosen options, exactly one holds each primary item and at most one holds any other.
 ///
 /// An option is a `(chosen, items)`. Items are numbers, and those below `primary` are the primary ones.
+///
+/// It prunes as one sum for each item would, and advises the search to take an option of the item
+/// that has the fewest left. With at most 64 items left, a search of up to a millisecond also
+/// refutes choices that lead to no cover, unless solutions come easily.
 ///
 /// ```
 /// let mut model = csp::Model::new();

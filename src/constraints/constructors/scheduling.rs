@@ -13,6 +13,10 @@ use crate::var::IntVar;
 ///
 /// Bins count from 0. Weights must not be negative, and their sum must fit in an `i64`.
 ///
+/// Loads lie between what is packed and what could be, and add up to the total. Loads and items are
+/// tested against gaps in the subset sums, and the bins against the Martello-Toth bound. A run
+/// reads each pair of an open item and a bin.
+///
 /// ```
 /// let mut model = csp::Model::new();
 /// let (loads, bins) = (model.ints(2, 0..=7), model.ints(4, 0..2));
@@ -36,6 +40,10 @@ pub fn bin_packing(
 /// A task is an `(interval, demand)` or a `(start, duration, demand)`.
 /// Durations, demands and the capacity are at least 0. A task without duration demands nothing.
 ///
+/// It does time-tabling on starts, durations, demands and the capacity, and checks the energy for
+/// an overload, in about `n log n`. If no two tasks fit together it has the rules of
+/// [`disjunctive`]. An optional task is absent if it fits nowhere on top of the others.
+///
 /// ```
 /// let mut model = csp::Model::new();
 /// let (starts, workers) = (model.ints(3, 0..=2), model.int(0..10));
@@ -57,6 +65,12 @@ pub fn cumulative(
 /// No two tasks, each an [`Interval`] or a `(start, duration)`, run at the same time.
 ///
 /// Durations are at least 0, and a task without duration may stand anywhere.
+///
+/// It checks for an overload, and does edge finding, detectable precedences, not-first and
+/// not-last. Times that a task surely takes are cut out of the others' starts, and durations are
+/// capped. A run costs `n²` at worst, for each group of tasks whose windows hang together. An
+/// optional task narrows no other, and is absent if it can run nowhere among those that are
+/// present.
 ///
 /// ```
 /// let mut model = csp::Model::new();
@@ -86,6 +100,9 @@ pub fn disjunctive_strict(tasks: impl IntoIterator<Item = impl IntoTask<3>>) -> 
 /// of task `b` if that is later, whether or not it is the next.
 ///
 /// `setups` has a row for each task, and no time in it is negative.
+///
+/// Of two tasks, one that cannot go first waits for the other and its set-up. The rules of
+/// `disjunctive` apply with each task longer by its shortest set-up.
 ///
 /// ```
 /// let mut model = csp::Model::new();
@@ -129,6 +146,9 @@ pub fn span(whole: Interval, parts: impl IntoIterator<Item = impl Borrow<Interva
 /// A rectangle is an `(x, y, width, height)` from its lowest corner, or a pair of [`Interval`]s,
 /// which counts only if both are present.
 /// Widths and heights are at least 0, and a rectangle without area may stand anywhere.
+///
+/// Two rectangles that must overlap on one axis are kept apart on the other, at `n` steps for each
+/// that changed. Each axis also has a [`cumulative`], whose capacity is the room across it.
 ///
 /// ```
 /// let mut model = csp::Model::new();

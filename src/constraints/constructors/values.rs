@@ -10,6 +10,9 @@ use crate::store::Ranges;
 ///
 /// A fixed variable's value is removed from the others. [`all_different_bounds`] and
 /// [`all_different_domain`] mean the same, and spend more time at each node to search fewer.
+///
+/// It is value consistent, at `n` steps for each variable that is fixed, and checks that there are
+/// values enough. A search that learns uses whichever of the three pays.
 pub fn all_different(vars: impl IntoIterator<Item = impl Into<Sum>>) -> Constraint {
     Constraint::over(|operands| AllDifferentRule {
         vars: operands.vars(vars),
@@ -20,6 +23,9 @@ pub fn all_different(vars: impl IntoIterator<Item = impl Into<Sum>>) -> Constrai
 /// [`all_different`], which also moves bounds out of any range that other variables fill.
 ///
 /// It suits variables that stand in sums and comparisons too.
+///
+/// It is bounds consistent (Hall intervals). A run costs `n log n`, or about `n` if few bounds
+/// moved.
 pub fn all_different_bounds(vars: impl IntoIterator<Item = impl Into<Sum>>) -> Constraint {
     Constraint::over(|operands| AllDifferentRule {
         vars: operands.vars(vars),
@@ -31,6 +37,8 @@ pub fn all_different_bounds(vars: impl IntoIterator<Item = impl Into<Sum>>) -> C
 ///
 /// It suits permutations and domains with holes. If the variables have more than 4,096 values
 /// between them, it may act as [`all_different_bounds`] instead.
+///
+/// A run of its matching costs `n` words of values, and up to `n²` for each match that is lost.
 pub fn all_different_domain(vars: impl IntoIterator<Item = impl Into<Sum>>) -> Constraint {
     Constraint::over(|operands| AllDifferentRule {
         vars: operands.vars(vars),
@@ -39,6 +47,8 @@ pub fn all_different_domain(vars: impl IntoIterator<Item = impl Into<Sum>>) -> C
 }
 
 /// No two of the variables take the same value, unless it is one of the exceptions.
+///
+/// It is value consistent, at `n` steps for each variable that is fixed.
 pub fn all_different_except(
     vars: impl IntoIterator<Item = impl Into<Sum>>,
     exceptions: impl IntoIterator<Item = i64>,
@@ -50,6 +60,9 @@ pub fn all_different_except(
 /// Exactly `total` of the variables equal `value`.
 ///
 /// For "at most" or "at least", compare [`count_of`](crate::count_of).
+///
+/// It is domain consistent once `value` is fixed, and a run then reads only the variables that
+/// changed.
 ///
 /// ```
 /// let mut model = csp::Model::new();
@@ -71,6 +84,11 @@ pub fn count(
 }
 
 /// Exactly `counts[i]` of the variables take `values[i]`. They may take other values too.
+///
+/// It is domain consistent on the variables, for the bounds of the counts, and its flow costs as
+/// much as [`all_different_domain`]. It acts as one [`count`] for each value if the values span
+/// more than 4,096, or if there are over 8,192 variables and up to 64 values. Values and counts of
+/// unequal lengths are an error.
 pub fn global_cardinality(
     vars: impl IntoIterator<Item = impl Into<Sum>>,
     values: impl IntoIterator<Item = i64>,
@@ -86,6 +104,8 @@ pub fn global_cardinality(
 /// Each of the values may be taken only after an earlier variable has taken the value before it.
 ///
 /// Where the values are interchangeable, as colours are, this leaves one solution of each class.
+///
+/// It is domain consistent. If a value is listed twice, neither it nor any later one may be taken.
 ///
 /// ```
 /// let mut model = csp::Model::new();

@@ -2,6 +2,10 @@
 //!
 //! A state is a row of [`Block`]s, cut into lanes of 16, 32 or 64 bits. Every implementation of
 //! [`Lanes`] gives the same results, ties included, so a search never depends on the processor.
+//!
+//! AVX2 is detected at run time, and the portable lanes are loops that the compiler turns into SSE2
+//! or NEON. To add an instruction set, implement the trait and add a variant to [`Processor`]. All
+//! the crate's `unsafe` is in this folder.
 
 #[cfg(target_arch = "x86_64")]
 mod avx2;

@@ -4,6 +4,9 @@
 //! [states](Hypergraph::states) is kept: the model's own; breadth-first sweeps in the manner of
 //! Cuthill and McKee, from a far corner or a whole side, which suit grids and bands; and greedy
 //! ones that close as many ties as they can, which suit trees and irregular graphs.
+//!
+//! A rule over most of the variables guides no order, unless it is an exact cover, an all-different
+//! or a sequence, which are taken item by item, value by value and link by link.
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;

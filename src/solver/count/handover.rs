@@ -4,6 +4,10 @@
 //! searches the top of the tree. A subtree should be large enough to pay for loading it and small
 //! enough to be soon over. Above that line the general engine takes the branches that the kernel
 //! would, so where it lies changes the speed a little, and never the count.
+//!
+//! A node's size is the logarithm of the product of its domains' sizes. The line follows the
+//! subtrees counted so far, and a subtree that turns out far too large is given back and branched
+//! on.
 
 use std::sync::Arc;
 

@@ -28,6 +28,8 @@ impl Solver {
     ///
     /// It takes up to one search for each possible value, so mind the sizes of the domains.
     ///
+    /// A time limit leaves only the hardest values undecided. It runs on one thread.
+    ///
     /// ```
     /// let mut model = csp::Model::new();
     /// let (x, y) = (model.int(1..=9), model.int(1..=9));

@@ -6,7 +6,7 @@
 use std::borrow::Cow;
 
 use super::Goal;
-use super::positions::ByPosition;
+use super::older::ByPosition;
 use crate::constraints::{Arguments, Rule};
 use crate::error::Error;
 use crate::fact::{Fact, Relation};
@@ -15,7 +15,6 @@ use crate::propagation::Stop;
 use crate::search::{Group, Unit};
 use crate::solver::Query;
 use crate::store::Ranges;
-use crate::var::VarId;
 
 pub(super) fn mismatch() -> Error {
     Error::InvalidWork("the work is for another model or another request".into())
@@ -67,21 +66,7 @@ fn of_model(query: &Query) -> u64 {
     ByPosition::of(&query.statement).map_or(model, |_| of_list([of_text("by value"), model]))
 }
 
-/// The same of the model as it reads by positions, if it then means what it does now.
-pub(super) fn of_model_by_position(query: &Query, by_position: &ByPosition) -> Option<u64> {
-    let Statement { domains, rules, .. } = &*query.statement;
-    let domains =
-        domains.iter().zip((0..).map(VarId)).map(|(domain, id)| match by_position.moves(id) {
-            true => of_domain(&Ranges::of_values(by_position.pairs(id).map(|(_, at)| at))),
-            false => of_domain(domain),
-        });
-    let rules = rules.iter().map(|required| Some(of_rule(&by_position.rule(&required.rule)?)));
-    let givens = query.options.givens.iter().map(|&fact| Some(of_fact(&by_position.fact(fact)?)));
-    let (rules, givens): (Option<Vec<_>>, Option<Vec<_>>) = (rules.collect(), givens.collect());
-    Some(of_list([of_list(domains), of_set(rules?), of_set(givens?)]))
-}
-
-fn of_domain(domain: &Ranges) -> u64 {
+pub(super) fn of_domain(domain: &Ranges) -> u64 {
     Arguments::new().ranges(domain).digest
 }
 
@@ -102,7 +87,7 @@ pub(super) fn of_units<'a>(units: impl Iterator<Item = Cow<'a, Unit>>) -> u64 {
     }))
 }
 
-fn of_fact(fact: &Fact) -> u64 {
+pub(super) fn of_fact(fact: &Fact) -> u64 {
     let relation = match fact.relation {
         Relation::Equal => 0,
         Relation::NotEqual => 1,

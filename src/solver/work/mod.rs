@@ -7,9 +7,8 @@
 mod code;
 mod counting;
 mod fingerprint;
-mod migration;
+mod older;
 mod optimizing;
-mod positions;
 mod text;
 
 use std::borrow::Cow;
@@ -24,7 +23,7 @@ use crate::error::Error;
 use crate::model::Solution;
 use crate::search::Unit;
 use code::Code;
-use migration::Translation;
+use older::Translation;
 
 /// The question that [`Work`] answers.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -337,6 +336,14 @@ impl Solver {
             Err(Interruption::Stopped) => self.options.fault.or(Ok(None)),
             Err(Interruption::Error(error)) => Err(error),
         }
+    }
+
+    /// Whether some work is for this model's variables and rules, and for this request. A program whose
+    /// model has changed can tell by this which of its versions is to [resume](Self::resume) the work.
+    pub fn is_question_of(&self, work: &Work) -> Result<bool, Error> {
+        let query = &Query::new(self.statement.clone(), self.options.clone(), &self.kernel);
+        Ok(fingerprint::of(query, work.goal)? == work.question
+            || Translation::both_ways(query, work)?.is_some())
     }
 
     /// Goes on with some work until it is finished or the solver is stopped, and leaves in it

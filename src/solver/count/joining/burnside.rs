@@ -3,6 +3,8 @@
 //! By Burnside's lemma, the classes are the mean, over the group, of the solutions that each member
 //! leaves in place. For the identity that is the join's count. The other members leave so few that
 //! the kernel can visit them.
+//!
+//! That part runs first, on one thread, in every shard, and is not saved until it ends.
 
 use crate::packed::{Kernel, Packing, Step};
 use crate::search::{Group, Stopped};

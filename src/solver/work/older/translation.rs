@@ -1,22 +1,20 @@
-//! Resumes work that knows the values of typed variables over integers by their positions.
-//!
-//! Such work is translated for the search and back again for the caller, so it keeps its
-//! fingerprint and still merges with the other parts of its split. It is refused where the positions
-//! changed its answer: if a sum, an order, a table, an objective or a user's propagator could read
-//! them, or if it counts classes and a list is not ascending.
+//! Translates work between positions and values.
 
 use std::collections::{BTreeMap, HashMap};
 
 use super::positions::ByPosition;
-use super::{Goal, Work, fingerprint};
 use crate::error::Error;
 use crate::fact::{Fact, Relation};
+use crate::model::Statement;
 use crate::search::{Bookmark, Pending, Unit};
 use crate::solver::Query;
+use crate::solver::work::fingerprint::{self, of_domain, of_fact, of_list, of_rule, of_set};
+use crate::solver::work::{Goal, Work};
+use crate::store::Ranges;
 use crate::var::VarId;
 
 /// A change of numbers, from positions to values or the other way.
-pub(super) struct Translation {
+pub(in crate::solver::work) struct Translation {
     /// The fingerprint that goes with the new numbers.
     question: u64,
     /// For each variable whose numbers change, the new one for each old one.
@@ -25,9 +23,12 @@ pub(super) struct Translation {
 
 impl Translation {
     /// The translations to values and back, if the work is of this question by positions.
-    pub(super) fn both_ways(query: &Query, work: &Work) -> Result<Option<[Self; 2]>, Error> {
+    pub(in crate::solver::work) fn both_ways(
+        query: &Query,
+        work: &Work,
+    ) -> Result<Option<[Self; 2]>, Error> {
         let Some(by_position) = ByPosition::of(&query.statement) else { return Ok(None) };
-        let Some(model) = fingerprint::of_model_by_position(query, &by_position) else {
+        let Some(model) = of_model(query, &by_position) else {
             return Ok(None);
         };
         if fingerprint::of_question(query, work.goal, model)? != work.question {
@@ -52,7 +53,7 @@ impl Translation {
         Ok(means_the_same.then(|| [to_values, way(work.question, |pair| pair)]))
     }
 
-    pub(super) fn work(&self, work: &Work) -> Work {
+    pub(in crate::solver::work) fn work(&self, work: &Work) -> Work {
         let mut work = Work { question: self.question, ..work.clone() };
         for (value, id) in work.best.iter_mut().flat_map(|best| &mut best.values).zip(1..) {
             *value = self.number(VarId(id), *value).unwrap_or(*value);
@@ -110,4 +111,18 @@ impl Translation {
         });
         Unit { path, bookmarks, orbits: orbits.collect(), chain: starts[unit.chain], ..*unit }
     }
+}
+
+/// The fingerprint of a model as it reads by positions, if it then means what it does now.
+fn of_model(query: &Query, by_position: &ByPosition) -> Option<u64> {
+    let Statement { domains, rules, .. } = &*query.statement;
+    let domains =
+        domains.iter().zip((0..).map(VarId)).map(|(domain, id)| match by_position.moves(id) {
+            true => of_domain(&Ranges::of_values(by_position.pairs(id).map(|(_, at)| at))),
+            false => of_domain(domain),
+        });
+    let rules = rules.iter().map(|required| Some(of_rule(&by_position.rule(&required.rule)?)));
+    let givens = query.options.givens.iter().map(|&fact| Some(of_fact(&by_position.fact(fact)?)));
+    let (rules, givens): (Option<Vec<_>>, Option<Vec<_>>) = (rules.collect(), givens.collect());
+    Some(of_list([of_list(domains), of_set(rules?), of_set(givens?)]))
 }

@@ -11,7 +11,7 @@ use crate::store::Ranges;
 use crate::var::{IntVar, VarId};
 
 /// A model in which some position differs from its code, and how it reads by positions.
-pub(super) struct ByPosition<'a> {
+pub(in crate::solver::work) struct ByPosition<'a> {
     domains: &'a [Ranges],
     /// For each integer type that has such a position, the positions of its codes.
     of_types: HashMap<TypeId, HashMap<i64, i64>>,
@@ -21,7 +21,7 @@ pub(super) struct ByPosition<'a> {
 
 impl<'a> ByPosition<'a> {
     /// `None` if the model reads by positions as it does anyway.
-    pub(super) fn of(statement: &'a Statement) -> Option<Self> {
+    pub(in crate::solver::work) fn of(statement: &'a Statement) -> Option<Self> {
         let lists = statement.codes.lists.iter();
         let lists = lists.filter(|list| !matches!(list.meaning, Meaning::Labels(..)));
         let mut of_types = HashMap::<_, HashMap<_, _>>::new();

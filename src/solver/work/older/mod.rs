@@ -1,0 +1,11 @@
+//! All that the engine needs only to resume the work of earlier releases.
+//!
+//! The first release knew the values of a typed variable over integers by their positions. Such work is
+//! translated for the search and back again for the caller, so it keeps its fingerprint and still
+//! merges with the other parts of its split. A model pays for this only when work is split or resumed.
+
+mod positions;
+mod translation;
+
+pub(super) use positions::ByPosition;
+pub(super) use translation::Translation;
