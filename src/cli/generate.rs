@@ -16,6 +16,7 @@ use super::session::Session;
 use super::sink::Sink;
 use super::totals::Totals;
 use crate::puzzle::{Given, Puzzle};
+use crate::sorting::Arrange;
 
 /// Prints `count` new puzzles, drawn by `empty` with `blank` where nothing is given.
 pub fn generate(
@@ -58,7 +59,7 @@ fn minimal_givens(
     let outcome = solver.random(seed)?;
     let solution = outcome.solution().ok_or(pipeline::UNFINISHED)?;
     let mut givens: Vec<Given> = values(variables, solution).into_iter().enumerate().collect();
-    givens.sort_by_key(|&(index, _)| scrambled(seed.wrapping_add(index as u64)));
+    givens.arrange_by_key(|&(index, _)| scrambled(seed.wrapping_add(index as u64)));
     for position in (0..givens.len()).rev() {
         // Any second solution would have to differ where the given was.
         let (index, value) = givens.swap_remove(position);

@@ -2,6 +2,7 @@
 
 use std::cmp::Reverse;
 
+use crate::sorting::Arrange;
 use csp::RuleStatistics;
 
 /// The general engine's work by kind of rule, added up over a run.
@@ -26,7 +27,7 @@ impl RuleTable {
     /// The table after a blank line, the busiest kind first. It has no lines if no rule ran.
     pub fn lines(&self, engine: &str) -> Vec<String> {
         let mut rules: Vec<_> = self.0.iter().collect();
-        rules.sort_by_key(|rule| (Reverse(rule.runs), rule.kind));
+        rules.arrange_by_key(|rule| (Reverse(rule.runs), rule.kind));
         let Some(longest) = rules.iter().map(|rule| rule.kind.len()).max() else {
             return Vec::new();
         };

@@ -6,6 +6,7 @@ use super::toolkit::{or_else, post_at_most_one, post_sum};
 use super::{Arguments, Comparison, ExtremumRule, Family};
 use crate::fact::Fact;
 use crate::propagation::Builder;
+use crate::sorting::Arrange;
 use crate::store::Ranges;
 use crate::var::IntVar;
 
@@ -61,7 +62,7 @@ impl AlternativeRule {
     fn post_least_length(&self, builder: &mut Builder, sign: i64) {
         let ranked = |option: &[IntVar; 3]| (builder.min(option[1] * sign), is_present(option[2]));
         let mut options: Vec<_> = self.options.iter().map(ranked).collect();
-        options.sort_by_key(|option| option.0);
+        options.arrange_by_key(|option| option.0);
         let mut excuses = vec![!is_present(self.task[2])];
         for equals in options.chunk_by(|a, b| a.0 == b.0) {
             let bound = Fact::at_least(self.task[1] * sign, equals[0].0);

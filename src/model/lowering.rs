@@ -18,6 +18,7 @@ use crate::constraints::{
 };
 use crate::error::Error;
 use crate::fact::{Fact, Relation};
+use crate::sorting::Arrange;
 use crate::store::Ranges;
 use crate::var::IntVar;
 
@@ -92,7 +93,7 @@ impl Lowering<'_> {
             if condition.negated {
                 return parts.drain(..).try_for_each(|part| self.require(!part, guard));
             } else if parts.iter().filter(|part| has_constraint(part)).count() == 1 {
-                parts.sort_by_key(has_constraint);
+                parts.arrange_by_key(has_constraint);
                 let last = parts.pop().expect("one part has a constraint");
                 let others_fail = parts.drain(..).map(|part| !part);
                 let guards = (guard != Fact::TRUE).then(|| guard.into());
@@ -293,7 +294,7 @@ impl Lowering<'_> {
 
     fn product(&mut self, factors: &[Sum; 2]) -> Lowered<IntVar> {
         let mut factors = self.vars(factors)?;
-        factors.sort_unstable_by_key(order);
+        factors.arrange_by_key(order);
         let (x, y) = (factors[0], factors[1]);
         let ((a, b), (c, d)) = (self.bounds(x), self.bounds(y));
         let (min, max) = hull([a * c, a * d, b * c, b * d]);
@@ -343,7 +344,7 @@ impl Lowering<'_> {
 
     fn extremum(&mut self, operands: &[Sum], is_maximum: bool) -> Lowered<IntVar> {
         let mut vars = self.vars(operands)?;
-        vars.sort_unstable_by_key(order);
+        vars.arrange_by_key(order);
         vars.dedup();
         let pick = if is_maximum { i128::max } else { i128::min };
         let bounds = vars.iter().map(|&var| self.bounds(var));
@@ -435,7 +436,7 @@ impl Lowering<'_> {
         let outer = std::mem::take(&mut self.needs);
         let result = work(self)?;
         let mut needs = std::mem::replace(&mut self.needs, outer);
-        needs.sort_unstable_by_key(|need| (need.id, need.relation, need.value));
+        needs.arrange_by_key(|need| (need.id, need.relation, need.value));
         needs.dedup();
         Ok((result, needs))
     }

@@ -41,6 +41,7 @@ pub(crate) use statement::{Statement, Symmetry};
 use crate::constraints::{Condition, Constraint, Sum};
 use crate::fact::Fact;
 use crate::propagation::Setup;
+use crate::sorting::Arrange;
 use crate::store::Ranges;
 use crate::typed::Var;
 use crate::var::{BoolVar, IntVar, ModelId, int_vars};
@@ -154,7 +155,7 @@ impl Model {
         let Statement { codes, domains, .. } = self.edit();
         let codes = codes.declare(domains.len()..domains.len() + count, &values);
         let mut coded: Vec<_> = codes.iter().copied().zip(values).collect();
-        coded.sort_by(|a, b| a.1.cmp(&b.1));
+        coded.arrange_by(|a, b| a.1.cmp(&b.1));
         coded.dedup_by_key(|&mut (code, _)| code);
         let (domain, list) = (Ranges::of_values(codes.iter().copied()), Var::new(0.into(), coded));
         (0..count).map(|_| Var { int: self.add_var(domain.clone()), ..list.clone() }).collect()

@@ -4,6 +4,7 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use crate::fact::{Fact, Relation};
+use crate::sorting::Arrange;
 use crate::store::Ranges;
 use crate::var::{IntVar, VarId};
 
@@ -32,7 +33,7 @@ impl Names {
     /// The named views, in the order of their variables.
     pub(super) fn views(&self) -> Vec<IntVar> {
         let mut views: Vec<_> = self.0.values().map(|name| name.view).collect();
-        views.sort_unstable_by_key(|view| view.id);
+        views.arrange_by_key(|view| view.id);
         views
     }
 

@@ -11,6 +11,7 @@ use crate::constraints::{Comparison, Linear, Rule, Sum, gcd};
 use crate::error::Error;
 use crate::fact::Fact;
 use crate::propagation::{Builder, COST_RULE, Hook, NO_RULE, Posting, RuleId, Space, Stop};
+use crate::sorting::Arrange;
 use crate::var::{IntVar, VarId};
 
 /// A model ready for its first propagation.
@@ -77,7 +78,7 @@ impl Statement {
         let rules = self.rules.iter().map(|required| &required.rule);
         let flat = Flat::new(&self.domains, rules, Passes::AFTER_COMPACTING, Stop::default())?;
         let mut options: Vec<_> = flat.budgets.iter().flat_map(|budget| &budget.options).collect();
-        options.sort_by_key(|option| Reverse(option.0));
+        options.arrange_by_key(|option| Reverse(option.0));
         let order = Order::new(options.iter().map(|option| option.1));
         let mut thrifty = (!options.is_empty()).then(|| self.keeping(|_| true))?;
         thrifty.hint.clear();

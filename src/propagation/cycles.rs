@@ -15,6 +15,7 @@ use smallvec::SmallVec;
 
 use super::Lists;
 use crate::fact::{Fact, Relation};
+use crate::sorting::Arrange;
 use crate::store::Store;
 use crate::var::{IntVar, VarId};
 
@@ -98,7 +99,7 @@ impl Inequalities {
     /// An inequality's terms, the widest first.
     fn ranked(&self, store: &Store, inequality: usize) -> SmallVec<[Term; 8]> {
         let mut terms = SmallVec::from_slice(&self.terms[inequality]);
-        terms.sort_by_key(|term: &Term| Reverse(width(store, term.1)));
+        terms.arrange_by_key(|term: &Term| Reverse(width(store, term.1)));
         terms
     }
 

@@ -3,6 +3,7 @@
 use super::position::VariableState;
 use super::{Diagram, Values, Variables};
 use crate::puzzle::{Bar, joined, printable};
+use crate::sorting::Arrange;
 
 /// A cell of a grid with more values than this is drawn as open.
 const MOST_CANDIDATES: usize = 5;
@@ -241,7 +242,7 @@ pub fn gantt(
         format!("{:name_width$} |{}| {starts}", name(bar), joined((0..width).map(sign), ""))
     };
     let mut shown: Vec<_> = bars.iter().filter(open).collect();
-    shown.sort_by_key(|bar| bar.lane);
+    shown.arrange_by_key(|bar| bar.lane);
     let (from, to) = (origin.to_string(), format!(" {}", origin + span));
     let rest = (width as usize + 2).saturating_sub(from.len());
     let axis = format!("{:name_width$} {from}{to:>rest$}  starts", "");

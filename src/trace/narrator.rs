@@ -9,6 +9,7 @@ use super::event::{Event, Kind, Loss, Phrase};
 use super::words::Wording;
 use super::{Diagram, Label, Values, Variables};
 use crate::puzzle::printable;
+use crate::sorting::Arrange;
 
 /// What an event's words need to know of the steps before it.
 pub trait History {
@@ -153,7 +154,7 @@ impl Narrator {
             |fact: Fact| emptied.is_some_and(|var| Fact::equal(var, fact.value()) == !fact);
         let phrase = |&fact: &Fact| self.phrase(fact, seen, !is_emptied(fact));
         let mut phrases: Vec<_> = facts.iter().map(phrase).collect();
-        phrases.sort_unstable();
+        phrases.arrange();
         phrases.dedup();
         phrases
     }

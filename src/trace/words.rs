@@ -6,6 +6,7 @@ use super::claim::Claim;
 use super::event::Phrase;
 use super::{Diagram, Event, Kind, Label, Loss, Values, Variables};
 use crate::puzzle::{joined, plural, printable};
+use crate::sorting::Arrange;
 
 /// A sentence lists this many values or variables at most.
 const MOST_VALUES: u128 = 3;
@@ -136,7 +137,7 @@ impl Wording<'_> {
     /// What a rule does by some removals, given what each variable has `left` after them.
     pub fn effect(&self, removed: &[Loss], left: impl Fn(usize) -> Values) -> String {
         let mut groups: Vec<_> = removed.chunk_by(|a, b| a.variable == b.variable).collect();
-        groups.sort_by_key(|losses| losses[0].variable);
+        groups.arrange_by_key(|losses| losses[0].variable);
         let on_one = |losses: &&[Loss]| {
             let at = losses[0].variable;
             self.effect_on(at, &Loss::values(*losses), &left(at))

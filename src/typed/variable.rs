@@ -4,6 +4,7 @@ use std::fmt;
 use std::sync::Arc;
 
 use crate::fact::Fact;
+use crate::sorting::Arrange;
 use crate::var::{BoolVar, IntVar};
 
 /// A variable whose value can be read as a Rust value.
@@ -101,7 +102,7 @@ impl<T> Var<T> {
 
 fn places_in_order(codes: Vec<i64>) -> Arc<[usize]> {
     let mut places: Vec<_> = (0..codes.len()).collect();
-    places.sort_unstable_by_key(|&at| codes[at]);
+    places.arrange_by_key(|&at| codes[at]);
     places.into()
 }
 

@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 const ENGINE: &[&str] = &[
     "error",
     "random",
+    "sorting",
     "var",
     "fact",
     "store",
@@ -22,6 +23,9 @@ const ENGINE: &[&str] = &[
 
 /// What is built on the engine, in the same kind of order.
 const FRONT_ENDS: &[&str] = &["files", "flatzinc", "puzzle", "trace", "cli"];
+
+/// What every layer may use.
+const PLUMBING: &[&str] = &["sorting"];
 
 /// The private parts of the engine that FlatZinc may use, to build rule values and presolve them.
 const OPEN_TO_FLATZINC: &[&str] = &["var", "fact", "store", "propagation", "constraints", "model"];
@@ -54,9 +58,9 @@ fn a_folder_uses_only_those_before_it() {
             Some(at) if at < ENGINE.len() => layers[..=at].to_vec(),
             // The front ends name the engine as another crate would, by `csp::`.
             Some(at) if layer == "flatzinc" => {
-                [OPEN_TO_FLATZINC, &layers[ENGINE.len()..=at]].concat()
+                [PLUMBING, OPEN_TO_FLATZINC, &layers[ENGINE.len()..=at]].concat()
             }
-            Some(at) => layers[ENGINE.len()..=at].to_vec(),
+            Some(at) => [PLUMBING, &layers[ENGINE.len()..=at]].concat(),
         };
         for file in sources(path.clone()) {
             for name in named(&file).into_iter().filter(|name| layers.contains(&&**name)) {

@@ -14,6 +14,7 @@ use crate::cli::invocation::Invocation;
 use crate::cli::report::Report;
 use crate::cli::source::OpenInput;
 use crate::puzzle::{Input, Job, digest, quoted};
+use crate::sorting::Arrange;
 
 /// One shard of one question. A run without `--shard` is shard 0 of 1.
 #[derive(Clone, Serialize, Deserialize)]
@@ -105,7 +106,7 @@ impl Origin {
                 options.extend(values.map(|value| format!("{name}={}", value.display())));
             }
         }
-        options.sort_unstable();
+        options.arrange();
         let digest =
             options.iter().fold(input.read(Input::digest)?, |sum, option| digest(sum, option));
         Ok(Self { problem: invocation.entry.name, digest })

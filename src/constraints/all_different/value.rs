@@ -4,6 +4,7 @@ use smallvec::SmallVec;
 
 use crate::fact::Fact;
 use crate::propagation::{Builder, Context, Event, Priority, Propagated, Propagator, Setup};
+use crate::sorting::Arrange;
 use crate::store::{Cell, Conflict};
 use crate::var::IntVar;
 
@@ -17,9 +18,9 @@ pub(crate) fn post_distinct(builder: &mut Builder, vars: &[IntVar]) {
             None => open.push(var),
         }
     }
-    taken.sort_unstable();
+    taken.arrange();
     let mut views: SmallVec<[_; 16]> = open.iter().map(|x| (x.id, x.scale, x.offset)).collect();
-    views.sort_unstable();
+    views.arrange();
     if taken.windows(2).any(|pair| pair[0] == pair[1])
         || views.windows(2).any(|pair| pair[0] == pair[1])
     {

@@ -10,6 +10,7 @@ use std::sync::Arc;
 
 use crate::fact::Fact;
 use crate::propagation::{Builder, Context, Event, Priority, Propagated, Propagator, Setup};
+use crate::sorting::Arrange;
 use crate::store::{Cell, Conflict, Ranges, Store};
 use crate::var::IntVar;
 
@@ -26,7 +27,7 @@ pub(in crate::constraints) fn is_vast(store: &Store, vars: &[IntVar]) -> bool {
 pub(super) fn post_vast(builder: &mut Builder, vars: &[IntVar], exceptions: Ranges) {
     // The default order of a search breaks ties in this way.
     let mut vars = vars.to_vec();
-    vars.sort_unstable_by_key(|var| var.id);
+    vars.arrange_by_key(|var| var.id);
     let (taken, count, first_open) = Default::default();
     builder.propagator(Vast { vars: vars.into(), exceptions, taken, count, first_open });
 }

@@ -7,6 +7,7 @@ use crate::fact::Fact;
 use crate::propagation::{
     Builder, Context, Event, Priority, Propagated, Propagator, Reason, Remainder, Setup,
 };
+use crate::sorting::Arrange;
 use crate::store::{Cell, Conflict, Past, Store};
 use crate::var::IntVar;
 
@@ -16,7 +17,7 @@ const LONGEST: usize = 256;
 const BRANCHING: usize = 32;
 
 pub(super) fn post_maximum(builder: &mut Builder, mut vars: Vec<IntVar>, largest: IntVar) {
-    vars.sort_unstable_by_key(|var| (var.id, var.scale, var.offset));
+    vars.arrange_by_key(|var| (var.id, var.scale, var.offset));
     vars.dedup();
     while vars.len() > LONGEST {
         let largest_of = |group: &[IntVar]| {

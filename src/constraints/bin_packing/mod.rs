@@ -18,6 +18,7 @@ use crate::fact::Fact;
 use crate::propagation::{
     Builder, Context, Event, Priority, Propagated, Propagator, Remainder, Setup,
 };
+use crate::sorting::Arrange;
 use crate::store::{Cells, Conflict, Store};
 use crate::var::IntVar;
 use bounds::{Weights, overfill};
@@ -74,7 +75,7 @@ fn post(builder: &mut Builder, loads: &[IntVar], bins: &[IntVar], weights: &[i64
         }
         return post_sum(builder, &(sum(loads) - total), Comparison::Equal, Fact::TRUE);
     }
-    items.sort_by_key(|item| Reverse(item.weight));
+    items.arrange_by_key(|item| Reverse(item.weight));
     let bin = |&load| Bin { load, packed: 0, offered: 0, items: Vec::new(), weights: Vec::new() };
     builder.propagator(BinPacking {
         bins: loads.iter().map(bin).collect(),

@@ -12,6 +12,7 @@ use smallvec::SmallVec;
 use super::table::post_table;
 use super::{Arguments, Family, Opaque, TableRule};
 use crate::propagation::{Builder, Stop, Stopped};
+use crate::sorting::Arrange;
 use crate::store::Ranges;
 use crate::var::IntVar;
 use supports::{Combinations, SharedTest, Supports, TestFn};
@@ -51,7 +52,7 @@ impl ClosureRule {
     fn over_distinct_variables(&self) -> (Vec<IntVar>, SharedTest) {
         let (views, test) = (&self.views, self.test.0.clone());
         let mut vars: Vec<IntVar> = views.iter().map(|view| view.plain()).collect();
-        vars.sort_unstable_by_key(|var| var.id);
+        vars.arrange_by_key(|var| var.id);
         vars.dedup_by_key(|var| var.id);
         vars.extend(vars.is_empty().then(|| IntVar::from(0)));
         if vars == *views {

@@ -8,6 +8,7 @@ pub(crate) use distinct::DistinctCountRule;
 
 use super::{Arguments, Family};
 use crate::propagation::Builder;
+use crate::sorting::Arrange;
 use crate::var::IntVar;
 use cardinality::post_cardinality;
 use count::post_count;
@@ -67,7 +68,7 @@ impl Family for CardinalityRule {
     fn post(&self, builder: &mut Builder) {
         let mut counted: Vec<_> =
             self.values.iter().copied().zip(self.counts.iter().copied()).collect();
-        counted.sort_by_key(|&(value, _)| value);
+        counted.arrange_by_key(|&(value, _)| value);
         post_cardinality(builder, &self.vars, &counted);
     }
 }

@@ -17,6 +17,7 @@ use crate::fact::Fact;
 use crate::propagation::{
     Builder, Context, Event, Lists, Propagated, Propagator, Remainder, Setup, Tournament,
 };
+use crate::sorting::Arrange;
 use crate::store::{Cell, Cells, Conflict, Store, ones};
 use crate::var::IntVar;
 use lookahead::{Lookahead, Outlook};
@@ -36,7 +37,7 @@ impl ExactCoverRule {
         chosen: Vec<IntVar>,
         mut entries: Vec<(usize, usize)>,
     ) -> Self {
-        entries.sort_unstable();
+        entries.arrange();
         entries.dedup();
         Self { primary, chosen, entries: Arc::new(entries) }
     }

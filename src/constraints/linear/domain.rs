@@ -8,6 +8,7 @@ use super::{Comparison, Linear, Sum};
 use crate::constraints::{Arguments, Family};
 use crate::fact::Fact;
 use crate::propagation::{Builder, Context, Event, Priority, Propagated, Propagator, Setup};
+use crate::sorting::Arrange;
 use crate::store::{Conflict, Store};
 use crate::var::{IntVar, ModelId};
 
@@ -42,7 +43,7 @@ impl Family for DomainEquationRule {
         if linear.terms.len() > 2 && linear.is_narrow() && !builder.learns() {
             let view = |&(factor, id)| IntVar::new(id, ModelId::ANY) * factor as i64;
             let mut terms: Vec<IntVar> = linear.terms.iter().map(view).collect();
-            terms.sort_by_key(|&term| span(builder, term));
+            terms.arrange_by_key(|&term| span(builder, term));
             let target = linear.bound as i64 - terms.remove(terms.len() - 1);
             let (sums, starts, kept) = Default::default();
             builder.implied(PartialSums { terms, target, sums, starts, kept });

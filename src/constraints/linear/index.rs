@@ -6,6 +6,7 @@
 use crate::constraints::toolkit::post_channel;
 use crate::fact::Fact;
 use crate::propagation::Builder;
+use crate::sorting::Arrange;
 use crate::store::Ranges;
 use crate::var::{IntVar, ModelId, VarId};
 
@@ -15,7 +16,7 @@ const MOST_PAIRS: u64 = 1 << 10;
 /// Posts the clauses, if `sum of terms = bound` gives each pair of values of two variables its own number.
 pub(super) fn post_numbering(builder: &mut Builder, terms: &[(i128, VarId)], bound: i128) {
     let Ok(mut terms) = <[_; 3]>::try_from(terms) else { return };
-    terms.sort_by_key(|&(factor, id)| (factor.abs() > 1, !builder.domain(id).size()));
+    terms.arrange_by_key(|&(factor, id)| (factor.abs() > 1, !builder.domain(id).size()));
     let [(sign, number), (a, x), (b, y)] =
         terms.map(|(factor, id)| (factor, IntVar::new(id, ModelId::ANY)));
     let span =

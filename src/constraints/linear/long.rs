@@ -11,6 +11,7 @@ use super::short::write_rest;
 use super::term::Term;
 use crate::fact::Fact;
 use crate::propagation::{Context, Event, Propagated, Propagator, Reason, Remainder, Setup};
+use crate::sorting::Arrange;
 use crate::store::{Cell, Cells, Conflict, Past, Store};
 
 /// Up to this many terms, looking at them again costs less than remembering how wide they are.
@@ -38,7 +39,7 @@ impl<const EQUAL: bool> Long<EQUAL> {
     pub(super) fn new(store: &Store, terms: Vec<Term<i64>>, bound: i64, guard: Guard) -> Self {
         let spanned = |term: Term<i64>| (term, term.range(store).1 - term.range(store).0);
         let mut terms: Vec<_> = terms.into_iter().map(spanned).collect();
-        terms.sort_by_key(|&(_, span)| Reverse(span));
+        terms.arrange_by_key(|&(_, span)| Reverse(span));
         let (row, cell) = (Cells::default(), Cell::default());
         let terms = terms.into();
         Self {

@@ -4,6 +4,7 @@
 
 use crate::constraints::toolkit::{Alphabet, set_bit};
 use crate::propagation::Lists;
+use crate::sorting::Arrange;
 use crate::store::ones;
 
 /// An end of an edge.
@@ -70,7 +71,7 @@ pub(super) struct Automaton {
 
 impl Automaton {
     pub(super) fn new(start: i64, mut transitions: Vec<[i64; 3]>, accepting: &[i64]) -> Self {
-        transitions.sort_unstable_by_key(|&[from, symbol, to]| (from, to, symbol));
+        transitions.arrange_by_key(|&[from, symbol, to]| (from, to, symbol));
         let ends = transitions.iter().flat_map(|&[from, _, to]| [from, to]);
         let states = Alphabet::new(ends.chain(accepting.iter().copied()).chain([start]));
         let symbols = Alphabet::new(transitions.iter().map(|transition| transition[1]));

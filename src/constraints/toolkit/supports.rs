@@ -2,12 +2,13 @@
 
 use crate::fact::Fact;
 use crate::propagation::Builder;
+use crate::sorting::Arrange;
 use crate::var::IntVar;
 
 /// Lets a variable take a value only if one of the facts that are listed with it is true. Values
 /// that are not listed are left alone.
 pub(crate) fn post_supports(builder: &mut Builder, var: IntVar, mut supports: Vec<(i64, Fact)>) {
-    supports.sort_by_key(|support| support.0);
+    supports.arrange_by_key(|support| support.0);
     for group in supports.chunk_by(|a, b| a.0 == b.0) {
         let facts = group.iter().map(|support| support.1);
         builder.clause(facts.chain([Fact::not_equal(var, group[0].0)]));

@@ -9,6 +9,7 @@ use std::sync::Arc;
 use crate::fact::Fact;
 use crate::propagation::{Builder, Meaning, Stop};
 use crate::random::Random;
+use crate::sorting::Arrange;
 use crate::var::IntVar;
 
 /// For each node, the cost of going to each node.
@@ -123,7 +124,7 @@ impl<Cost: Fn(usize, usize) -> i64> Search<Cost> {
             let mut others: Vec<usize> = (0..count).filter(|&to| to != from).collect();
             let kept = NEIGHBOURS.min(others.len());
             others.select_nth_unstable_by_key(kept - 1, |&to| (cost(from, to), to));
-            others[..kept].sort_unstable_by_key(|&to| (cost(from, to), to));
+            others[..kept].arrange_by_key(|&to| (cost(from, to), to));
             others[..kept].to_vec()
         };
         let nearest = (0..count).map(nearest).collect();

@@ -15,6 +15,7 @@ use super::intervals::Interval;
 use super::laws::Law;
 use crate::flatzinc::predicate::Global;
 use crate::flatzinc::program::LIMIT;
+use crate::sorting::Arrange;
 
 /// The largest constant that can be added to the laws, if their smallest solution is to fit in 64
 /// bits. It is 0 if they, or `constant`, are already too large for that, or are not linear.
@@ -56,7 +57,7 @@ pub fn margin(laws: &[Law], intervals: &[Interval], mut constant: i128) -> u64 {
         weights.push(weight);
         constant = constant.max(size);
     }
-    weights.sort_unstable_by_key(|&weight| Reverse(weight));
+    weights.arrange_by_key(|&weight| Reverse(weight));
     let rows = unknowns as i128 + 1;
     let growth = weights.into_iter().take(unknowns).fold(rows * rows, i128::saturating_mul);
     let margin = i128::from(LIMIT) / growth;

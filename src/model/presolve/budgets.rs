@@ -15,6 +15,7 @@ use super::flatten::flatten;
 use crate::constraints::{Comparison, Condition, Family, Form, GuardedRule, Row, Rule, Test};
 use crate::fact::Fact;
 use crate::propagation::{Builder, RuleId, Stop};
+use crate::sorting::Arrange;
 use crate::store::Ranges;
 use crate::var::{IntVar, VarId};
 
@@ -78,7 +79,7 @@ pub(super) fn find<'a>(
     if budgets.is_empty() {
         return budgets;
     }
-    budgets.sort_by_key(|budget| Reverse(budget.rest.terms.len()));
+    budgets.arrange_by_key(|budget| Reverse(budget.rest.terms.len()));
     budgets.truncate(MOST_BUDGETS);
     let mut is_priced = FixedBitSet::with_capacity(domains.len());
     is_priced.extend(budgets.iter().flat_map(|it| &it.options).map(|option| option.1.id.index()));
@@ -222,7 +223,7 @@ impl Budget {
                     None => free.push(fact),
                 }
             }
-            options.sort_by_key(|&(price, view)| (price, view.id));
+            options.arrange_by_key(|&(price, view)| (price, view.id));
             options.dedup();
             if options.len() < 2 || (!free.is_empty() && !may_be_free) {
                 continue;

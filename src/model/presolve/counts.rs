@@ -10,6 +10,7 @@ use super::variables::Variables;
 use crate::constraints::{CardinalityRule, CountRule, Rule};
 use crate::propagation::Stop;
 use crate::random::QuickHash;
+use crate::sorting::Arrange;
 use crate::var::{IntVar, VarId};
 
 /// Fewer counts than this are quicker apart.
@@ -42,7 +43,7 @@ fn counts(entries: &[Entry]) -> Vec<Placed<'_>> {
         _ => None,
     });
     let mut counts: Vec<_> = placed.collect();
-    counts.sort_by_key(|(_, count)| Reverse(count.vars.len()));
+    counts.arrange_by_key(|(_, count)| Reverse(count.vars.len()));
     counts
 }
 
@@ -80,6 +81,6 @@ fn group<'a>(
 fn able(views: &[IntVar], value: i64, variables: &mut Variables) -> Vec<IntVar> {
     let mut able: Vec<_> =
         views.iter().copied().filter(|&view| variables.can_be(view, value)).collect();
-    able.sort_unstable_by_key(|view| (view.id, view.scale, view.offset));
+    able.arrange_by_key(|view| (view.id, view.scale, view.offset));
     able
 }

@@ -8,6 +8,7 @@ use super::usage::Usage;
 use super::variables::Variables;
 use crate::constraints::{AbsoluteRule, ArithmeticRule, GuardedRule, Operator, Row, Rule};
 use crate::random::QuickHash;
+use crate::sorting::Arrange;
 use crate::store::Ranges;
 use crate::var::{IntVar, VarId};
 
@@ -51,7 +52,7 @@ fn ends(equation: &Row, absolute: &AbsoluteRule, variables: &mut Variables) -> O
     }
     // Now `signed = sign * (constant - others) + offset`, and the term that it adds comes first.
     let sign = signed.scale * terms.iter().find(|term| term.0 == signed.id)?.1;
-    terms.sort_by_key(|&(root, coefficient)| (root == signed.id, sign * coefficient));
+    terms.arrange_by_key(|&(root, coefficient)| (root == signed.id, sign * coefficient));
     let [(x, a), (y, b), _] = terms;
     // Numbers of 32 bits leave nothing below to overflow.
     let small = |number: i128| i32::try_from(number).ok().map(i64::from);

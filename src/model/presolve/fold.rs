@@ -11,6 +11,7 @@ use super::variables::Variables;
 use crate::constraints::{CountRule, GuardedRule, Row, Rule, Test};
 use crate::fact::Fact;
 use crate::propagation::RuleId;
+use crate::sorting::Arrange;
 use crate::store::Ranges;
 use crate::var::{IntVar, VarId};
 
@@ -152,7 +153,7 @@ impl Folding<'_> {
     fn sum(&mut self, mut row: Row, origin: RuleId) -> GuardedRule {
         let mut tests: Vec<_> =
             row.terms.iter().filter_map(|&term| self.value_test(term)).collect();
-        tests.sort_unstable();
+        tests.arrange();
         let groups = tests.chunk_by(|a, b| (a.weight, a.value) == (b.weight, b.value));
         let mut counted = Vec::new();
         for group in groups.filter(|group| group.len() >= SHORTEST_COUNT) {
@@ -172,7 +173,7 @@ impl Folding<'_> {
             let rule = CountRule { vars, value: value.into(), total: total.into() }.into();
             self.entries.push(Entry { rule, origin });
         }
-        counted.sort_unstable();
+        counted.arrange();
         row.terms.retain(|(id, _)| counted.binary_search(id).is_err());
         GuardedRule::always(Test::Linear(row))
     }

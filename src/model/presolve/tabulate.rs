@@ -10,6 +10,7 @@ use super::usage::Usage;
 use super::variables::Variables;
 use crate::constraints::{ElementRule, Row, Rule, TableRule};
 use crate::random::QuickHash;
+use crate::sorting::Arrange;
 use crate::var::{IntVar, VarId};
 
 /// How many cells one table may have, and all of them together. Past these an equation keeps its
@@ -31,8 +32,9 @@ pub(super) fn tabulate(problem: &mut Problem, visible: &[IntVar]) {
         }
         // The last column is computed, and the others are walked through.
         let mut terms = row.terms.clone();
-        terms
-            .sort_by_key(|&(root, _)| (lookups.contains_key(&root), variables.domain(root).size()));
+        terms.arrange_by_key(|&(root, _)| {
+            (lookups.contains_key(&root), variables.domain(root).size())
+        });
         let last = terms.len() - 1;
         let sizes = terms[..last].iter().map(|&(root, _)| variables.domain(root).size());
         let cells = sizes.fold(terms.len() as u64, u64::saturating_mul);

@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use super::cube::{CLASS_SIZE, Cube, in_class};
 use super::grid::{Cells, Code, Grid, Quadrant, code, column_class, members};
+use crate::sorting::Arrange;
 
 /// The most placements that use the same columns. A product of four such numbers has 52 bits,
 /// which leaves room for a sum over [`MOST_SETS`].
@@ -131,7 +132,7 @@ impl Lister {
             *counter += 1;
         }
         // With the longest first, the runs that share a block of the index are of like length.
-        runs.sort_by_key(|run| std::cmp::Reverse(self.counters[usize::from(run.columns)]));
+        runs.arrange_by_key(|run| std::cmp::Reverse(self.counters[usize::from(run.columns)]));
         let mut end = 0;
         for run in &mut runs {
             let length = std::mem::replace(&mut self.counters[usize::from(run.columns)], end);

@@ -12,6 +12,7 @@ use super::automorphisms::Automorphism;
 use super::cube::{COLUMN_CLASSES, Cube, Lines, ROWS, in_class};
 use super::grid::Grid;
 use super::limits::Limits;
+use crate::sorting::Arrange;
 use crate::store::ones;
 
 /// The most lines that are given sides in one step.
@@ -32,7 +33,7 @@ pub(super) fn orbit_cubes(grid: &Grid, maps: &[Automorphism], limits: Limits) ->
     }
     cubes.retain(|&(cube, _)| !grid.splits(cube).is_empty());
     // Cubes that agree on the columns can share lists.
-    cubes.sort_by_key(|(cube, _)| cube.sides.map(|lines| lines & !ROWS));
+    cubes.arrange_by_key(|(cube, _)| cube.sides.map(|lines| lines & !ROWS));
     cubes
 }
 

@@ -9,6 +9,7 @@ use super::cliques::Links;
 use super::numbering::{Numbering, Position};
 use crate::packed::network::Network;
 use crate::propagation::{ClauseId, Propagated, Space, Stopped};
+use crate::sorting::Arrange;
 use crate::store::{Store, ones};
 use crate::var::{IntVar, VarId};
 
@@ -114,7 +115,7 @@ impl Writer<'_> {
             let values = numbering.values[variable].iter().enumerate();
             facts.extend(values.map(|(value, &raw)| (var.apply(raw), (variable, value))));
         }
-        facts.sort_unstable();
+        facts.arrange();
         let by_value = || facts.chunk_by(|a, b| a.0 == b.0);
         let uses_every_value = by_value().count() == open().count() && open().count() > 2;
         let members: Vec<_> = open().map(|member| member.1).collect();

@@ -8,6 +8,7 @@ use std::collections::HashSet;
 use crate::constraints::Rule;
 use crate::model::Statement;
 use crate::propagation::{Lists, Space};
+use crate::sorting::Arrange;
 use crate::store::Store;
 use crate::var::{IntVar, VarId};
 
@@ -47,7 +48,7 @@ impl Hypergraph {
         let mut seen = HashSet::new();
         ties.retain_mut(|Tie { vars, .. }| {
             vars.retain(|&id| !store.domain(id).is_fixed());
-            vars.sort_unstable();
+            vars.arrange();
             vars.dedup();
             (2..=WIDEST_LOCAL.max(open.len() / 2)).contains(&vars.len())
                 && seen.insert(vars.clone())
@@ -197,7 +198,7 @@ fn ties(statement: &Statement, space: &Space) -> Vec<Tie> {
         let facts =
             group.iter().flat_map(|&var| store.values(var).map(move |value| (value, var.id)));
         let mut facts: Vec<_> = facts.collect();
-        facts.sort_unstable();
+        facts.arrange();
         let values = facts.chunk_by(|a, b| a.0 == b.0);
         ties.extend(values.map(|value| flag(value.iter().map(|fact| fact.1).collect())));
     }

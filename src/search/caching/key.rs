@@ -10,6 +10,7 @@ use crate::fact::{Fact, Relation};
 use crate::model::Statement;
 use crate::propagation::{Lists, Remainder, Space, Stopped};
 use crate::search::tree::Tree;
+use crate::sorting::Arrange;
 use crate::store::{Domain, Store};
 use crate::var::VarId;
 
@@ -65,7 +66,7 @@ impl Frontier {
             span(Spanning::Clause(at), space.clause(at).map(|fact| fact.id).collect())
         });
         let mut spans: Vec<_> = propagators.chain(clauses).collect();
-        spans.sort_by_key(|(span, _)| span.last);
+        spans.arrange_by_key(|(span, _)| span.last);
         let mut scopes = Lists::new();
         spans.iter().for_each(|(_, scope)| scopes.push(scope.iter().copied()));
         Ok(Self {

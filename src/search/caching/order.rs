@@ -15,6 +15,7 @@ use std::ops::Range;
 use super::hypergraph::Hypergraph;
 use crate::model::Statement;
 use crate::propagation::{Space, Stop, Stopped};
+use crate::sorting::Arrange;
 use crate::var::VarId;
 
 /// How many sides are tried from one corner. A grid has two, and a ragged shape may need another.
@@ -89,7 +90,7 @@ impl Hypergraph {
             }
             layer = layer.end..nodes.len();
             starts.push(layer.start);
-            nodes[layer.clone()].sort_by(|&a, &b| {
+            nodes[layer.clone()].arrange_by(|&a, &b| {
                 let (a, b) = (parents[a as usize], parents[b as usize]);
                 (a.0, a.1 * b.2).cmp(&(b.0, b.1 * a.2))
             });

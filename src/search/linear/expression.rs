@@ -2,6 +2,7 @@
 
 use std::ops::{Add, Mul, Neg, Sub};
 
+use crate::sorting::Arrange;
 use smallvec::SmallVec;
 
 /// An inequality whose numbers have grown too large is left out.
@@ -22,7 +23,7 @@ impl Expression {
 
     /// Puts the terms in order, with one for each column.
     pub(super) fn gather(&mut self) {
-        self.terms.sort_unstable_by_key(|term| term.0);
+        self.terms.arrange_by_key(|term| term.0);
         self.terms.dedup_by(|next, kept| {
             kept.1 = kept.1.saturating_add(if next.0 == kept.0 { next.1 } else { 0 });
             next.0 == kept.0

@@ -2,6 +2,7 @@
 
 use super::{Column, Expression, System};
 use crate::fact::{Fact, Relation};
+use crate::sorting::Arrange;
 use crate::store::Store;
 use crate::var::{IntVar, VarId};
 
@@ -19,7 +20,7 @@ impl System {
         };
         let mut facts: Vec<(Fact, u32)> =
             self.columns.iter().zip(0..).filter_map(indicator).collect();
-        facts.sort_unstable_by_key(|(fact, _)| (fact.id, fact.value));
+        facts.arrange_by_key(|(fact, _)| (fact.id, fact.value));
         for facts in facts.chunk_by(|a, b| a.0.id == b.0.id) {
             let [values, bounds] =
                 [Relation::Equal, Relation::AtLeast].map(|relation| -> Indicators {

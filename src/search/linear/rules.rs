@@ -9,6 +9,7 @@ use crate::constraints::{
 };
 use crate::fact::Fact;
 use crate::propagation::{Stop, Stopped};
+use crate::sorting::Arrange;
 use crate::store::{Ranges, Store};
 use crate::var::{IntVar, VarId};
 
@@ -369,7 +370,7 @@ impl Writer<'_> {
         let store = self.store;
         let mut takers: Vec<_> =
             vars.iter().flat_map(|&var| store.values(var).map(move |value| (value, var))).collect();
-        takers.sort_by_key(|taker| taker.0);
+        takers.arrange_by_key(|taker| taker.0);
         let by_value = takers.chunk_by(|a, b| a.0 == b.0);
         let is_permutation = by_value.clone().count() == vars.len();
         for takers in by_value {

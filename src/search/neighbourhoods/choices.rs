@@ -6,6 +6,7 @@ use crate::fact::{Fact, Relation};
 use crate::propagation::Stopped;
 use crate::search::branching::is_range;
 use crate::search::tree::{Graph, Tree};
+use crate::sorting::Arrange;
 use crate::var::VarId;
 
 #[derive(Clone, Copy)]
@@ -72,14 +73,14 @@ impl Choices {
                 random.shuffle(&mut order);
                 let pivots =
                     [order[0], order[random.index(2) % total]].map(|id| values[id.index()]);
-                order.sort_by_key(|id| {
+                order.arrange_by_key(|id| {
                     pivots.map(|pivot| pivot.abs_diff(values[id.index()])).into_iter().min()
                 });
             }
             Pattern::Linked => {
                 random.shuffle(&mut order);
                 let linked = self.linked_to(tree, order[0], count);
-                order.sort_by_key(|id| !linked.contains(id.index()));
+                order.arrange_by_key(|id| !linked.contains(id.index()));
             }
         }
         Ok(order.split_off(count))

@@ -7,6 +7,7 @@ use super::choices::part;
 use crate::constraints::{Comparison, GuardedRule, Row, Rule, Test};
 use crate::fact::Fact;
 use crate::random::Random;
+use crate::sorting::Arrange;
 use crate::var::{IntVar, VarId};
 
 struct Resource {
@@ -66,7 +67,7 @@ impl Schedule {
         let (mut facts, mut precedences) = (Vec::new(), Vec::new());
         for (mut tasks, capacity) in resources {
             tasks.retain(|task| !free.contains(&task[0].id));
-            tasks.sort_by_key(|task| value(task[0]));
+            tasks.arrange_by_key(|task| value(task[0]));
             facts.extend(
                 tasks
                     .iter()
@@ -94,7 +95,7 @@ fn freed(
         0 => {}
         1 => random.shuffle(&mut starts),
         _ => {
-            starts.sort_unstable();
+            starts.arrange();
             let first =
                 random.index(starts.len() + count).saturating_sub(count).min(starts.len() - count);
             starts.drain(..first);

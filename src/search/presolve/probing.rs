@@ -3,6 +3,7 @@
 use crate::constraints::{GuardedRule, Rule, Test};
 use crate::fact::{Fact, Relation};
 use crate::propagation::{LearningHalt, RecordingSpace};
+use crate::sorting::Arrange;
 use crate::store::{Cause, Store};
 use crate::var::VarId;
 
@@ -32,7 +33,7 @@ fn consequences(store: &Store) -> Vec<Consequence> {
     let mut all: Vec<_> = changes
         .map(|(id, change)| (id, change.min, change.max, matches!(change.cause, Cause::Binary(_))))
         .collect();
-    all.sort_by_key(|consequence| consequence.0);
+    all.arrange_by_key(|consequence| consequence.0);
     all.dedup_by_key(|consequence| consequence.0);
     all
 }

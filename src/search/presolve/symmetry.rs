@@ -14,6 +14,7 @@ use crate::constraints::{Comparison, GuardedRule, Row, Rule, Sum, Test};
 use crate::fact::Fact;
 use crate::propagation::{Lists, RecordingSpace};
 use crate::random::{QuickHash, mix};
+use crate::sorting::Arrange;
 use crate::store::Store;
 use crate::var::{IntVar, VarId};
 
@@ -152,7 +153,7 @@ impl Bases {
                 impacts.insert(colours[id.index()], changes.unwrap_or(0));
             }
         }
-        order.sort_by_key(|id| Reverse(impacts.get(&colours[id.index()])));
+        order.arrange_by_key(|id| Reverse(impacts.get(&colours[id.index()])));
         Some(Self { order, imagined })
     }
 
@@ -209,7 +210,7 @@ impl Graph<'_> {
                     .filter(|&at| from[at] != to[at])
                     .map(|at| (colours[at], at))
                     .collect();
-                moved.sort_unstable();
+                moved.arrange();
                 moved
             };
             let (sources, targets) = (moved(&from), moved(&to));

@@ -6,6 +6,7 @@ use crate::fact::Fact;
 use crate::propagation::{LearningHalt, RecordingSpace};
 use crate::search::linear::{Expression, Inequality};
 use crate::search::presolve::grow_clique;
+use crate::sorting::Arrange;
 
 /// The cuts added in one round, and the rows of the tableau and the cliques that are tried for it.
 const MOST_ADDED: usize = 40;
@@ -41,7 +42,7 @@ impl Programme {
         let cuts = found.into_iter().filter_map(|cut| self.system.inequality(cut)).filter(is_tame);
         let mut cuts: Vec<_> =
             cuts.map(|cut| (self.depth(&cut), cut)).filter(|cut| cut.0 > LEAST_DEPTH).collect();
-        cuts.sort_by(|a, b| b.0.total_cmp(&a.0));
+        cuts.arrange_by(|a, b| b.0.total_cmp(&a.0));
         cuts.dedup_by(|a, b| a.1 == b.1);
         cuts.truncate(MOST_ADDED.min(self.room()));
         let has_cut = !cuts.is_empty();
@@ -54,7 +55,7 @@ impl Programme {
         let distances = (0..self.system.columns.len())
             .map(|column| (column, (self.value(column) - self.value(column).round()).abs()));
         let mut fractions: Vec<_> = distances.filter(|entry| entry.1 > NEARLY_WHOLE).collect();
-        fractions.sort_by(|a, b| b.1.total_cmp(&a.1));
+        fractions.arrange_by(|a, b| b.1.total_cmp(&a.1));
         fractions
     }
 
@@ -132,7 +133,7 @@ impl Programme {
             ]);
         }
         literals.retain(|(_, (truth, ..))| *truth < 1.0 - NEARLY_WHOLE);
-        literals.sort_by(|a, b| b.1.0.total_cmp(&a.1.0));
+        literals.arrange_by(|a, b| b.1.0.total_cmp(&a.1.0));
         let fractional = literals.partition_point(|(_, (truth, ..))| *truth > NEARLY_WHOLE);
         let mut cliques = Vec::new();
         for &seed in literals[..fractional].iter().step_by(fractional.div_ceil(MOST_TRIED).max(1)) {

@@ -8,6 +8,7 @@ use super::proof::Combination;
 use super::simplex::{Simplex, retain};
 use crate::random::Random;
 use crate::search::linear::{Expression, Inequality, Objective, System};
+use crate::sorting::Arrange;
 use crate::store::Store;
 
 /// A row that the simplex holds.
@@ -74,7 +75,7 @@ impl Programme {
         // The typical cost, and not the largest, which may be a penalty that dwarfs the rest.
         let mut sizes: Vec<f64> =
             cost.terms.iter().map(|term| costs[term.0 as usize].abs()).collect();
-        sizes.sort_by(f64::total_cmp);
+        sizes.arrange_by(f64::total_cmp);
         let (cost_unit, mut random) = (*sizes.get(sizes.len() / 2)?, Random::new(0));
         for (cost, unit) in costs.iter_mut().zip(&units) {
             let noise = Self::PERTURBATION
@@ -164,7 +165,7 @@ impl Programme {
         let depths = others.map(|(at, row)| (self.depth(row), at));
         let mut broken: Vec<_> =
             depths.filter(|&(depth, _)| depth > Self::LEAST_DEPTH / 10.0).collect();
-        broken.sort_by(|a, b| b.0.total_cmp(&a.0));
+        broken.arrange_by(|a, b| b.0.total_cmp(&a.0));
         broken.truncate((Self::BATCH + self.held.len()).min(self.room()));
         broken.iter().for_each(|&(_, row)| self.hold(row));
         !broken.is_empty()

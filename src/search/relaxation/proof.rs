@@ -7,6 +7,7 @@
 use crate::fact::Fact;
 use crate::propagation::LearningHalt;
 use crate::search::linear::{Inequality, System};
+use crate::sorting::Arrange;
 use crate::store::Store;
 
 /// A sum of rows: `terms <= bound`.
@@ -113,7 +114,7 @@ pub(super) fn propagate(
     };
     let mut shares: Vec<Share> = terms.iter().filter_map(share).collect();
     // A pruning is measured from its column's own bound, which must then stay in the reason.
-    pruned.sort_by_key(|fact| fact.id);
+    pruned.arrange_by_key(|fact| fact.id);
     let is_own =
         |share: &Share| pruned.binary_search_by_key(&share.fact.id, |fact| fact.id).is_ok();
     shares.sort_by_key(|share| share.rise);

@@ -6,6 +6,7 @@
 //! Gomory's cuts.
 
 use crate::search::linear::Expression;
+use crate::sorting::Arrange;
 
 /// A quantity that is never negative, with its factor in the inequality.
 pub(super) struct Term {
@@ -62,7 +63,7 @@ impl Base {
     /// A cut that the fractional solution breaks, as `expression <= 0`, given each term as an expression.
     pub(super) fn cut(mut self, expression: impl Fn(&Term) -> Expression) -> Option<Expression> {
         self.drop_noise();
-        self.terms.sort_by(|a, b| b.value.total_cmp(&a.value));
+        self.terms.arrange_by(|a, b| b.value.total_cmp(&a.value));
         let support = self.terms.partition_point(|term| term.value > ZERO);
         let mut divisors: Vec<i128> =
             self.terms[..support].iter().map(|term| term.factor.abs()).take(MOST_TRIED).collect();

@@ -13,6 +13,7 @@ use super::Group;
 use super::closure::Permutation;
 use crate::fact::Relation;
 use crate::search::{Assignment, Unit};
+use crate::sorting::Arrange;
 
 pub(crate) struct Sieve {
     group: Arc<Group>,
@@ -52,7 +53,7 @@ impl Sieve {
         };
         let mut facts =
             self.group.members[1..].iter().map(first_moved).collect::<Option<Vec<_>>>()?;
-        facts.sort_unstable();
+        facts.arrange();
         facts.dedup();
         Some(facts)
     }

@@ -6,6 +6,7 @@ use std::collections::BinaryHeap;
 use super::{Tree, Unit};
 use crate::fact::{Fact, Relation};
 use crate::propagation::Stopped;
+use crate::sorting::Arrange;
 
 /// A domain with more values is halved, since taking off one at a time would leave one huge unit.
 const MOST_SINGLED_OUT: u64 = 64;
@@ -43,7 +44,7 @@ pub(crate) fn split(
         cuts += usize::from(pieces.cut(largest, &mut guide)?);
     }
     let mut all: Vec<_> = pieces.all.into_iter().flatten().collect();
-    all.sort_by(|a, b| a.0.cmp(&b.0));
+    all.arrange_by(|a, b| a.0.cmp(&b.0));
     Ok(all.into_iter().map(|(_, unit, bits)| (unit, bits)).collect())
 }
 

@@ -5,6 +5,7 @@
 use super::Tally;
 use crate::fact::Fact;
 use crate::search::{Anchor, Bookmark, Pending, Stopped, Tree, Unit};
+use crate::sorting::Arrange;
 
 /// What a solution counts for, from a level of the trail on.
 #[derive(Clone, Copy)]
@@ -138,7 +139,7 @@ impl Products {
             pending: Pending::Multiply { found: *found, facts: facts.clone() },
         });
         rest.bookmarks.splice(0..0, components);
-        rest.bookmarks.sort_by_key(|bookmark| bookmark.at);
+        rest.bookmarks.arrange_by_key(|bookmark| bookmark.at);
         rest
     }
 }

@@ -13,6 +13,7 @@ use crate::model::Statement;
 use crate::propagation::{Builder, Culprit, Hook, RuleId, Source, Space};
 use crate::search::{Step, Stopped, TreeHook};
 use crate::solver::Query;
+use crate::sorting::Arrange;
 use crate::store::{Ranges, Store};
 use crate::var::{IntVar, VarId};
 
@@ -157,7 +158,7 @@ impl<'a> Reporter<'a> {
             let level = store.level();
             self.trail.extend((level > 0).then_some(Change { level, id, lost, size_before }));
         }
-        removed.sort_by_key(|removal| removal.var.id);
+        removed.arrange_by_key(|removal| removal.var.id);
         removed
     }
 

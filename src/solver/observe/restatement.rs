@@ -9,6 +9,7 @@ use std::collections::HashSet;
 
 use crate::fact::{Fact, Relation};
 use crate::propagation::{Reason, RecordingSpace};
+use crate::sorting::Arrange;
 use crate::store::{Cause, Lit, Position, Store};
 use crate::var::VarId;
 
@@ -17,7 +18,7 @@ pub(super) fn restate(space: &mut RecordingSpace, clause: &mut Vec<Lit>) -> usiz
     let facts = clause.drain(1..).map(|lit| space.store.literals.fact(!lit)).collect();
     let (mut facts, store) = (resolve(space, facts, None), &space.store);
     // The latest fact must come first, to be watched.
-    facts.sort_by_key(|&fact| Reverse(store.position_of(fact)));
+    facts.arrange_by_key(|&fact| Reverse(store.position_of(fact)));
     let level = facts.first().map_or(0, |&fact| store.change(store.position_of(fact)).level);
     for fact in facts {
         let lit = !space.store.intern(fact);

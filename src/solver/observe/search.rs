@@ -17,6 +17,7 @@ use crate::search::{
 use crate::solver::find::{FEW, Seen};
 use crate::solver::query::Interruption;
 use crate::solver::{Query, Solver, Statistics, symmetry};
+use crate::sorting::Arrange;
 use crate::store::Store;
 use crate::var::VarId;
 
@@ -58,7 +59,7 @@ impl<'a> ObservedSearch<'a> {
             let differences = rules.filter(|(it, _)| matches!(it.rule, Rule::AllDifferent(_)));
             let whole = &mut self.reporter.whole_rules;
             whole.extend(makers.rules().chain(differences.map(|(_, id)| id)));
-            whole.sort_unstable();
+            whole.arrange();
         }
         // The model is posted and propagated afresh, so that this is seen too.
         let mut posted =

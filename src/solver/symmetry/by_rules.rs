@@ -16,6 +16,7 @@ use crate::propagation::Stop;
 use crate::random::QuickHash;
 use crate::search::{Group, Permutation, Stopped};
 use crate::solver::Query;
+use crate::sorting::Arrange;
 use crate::store::Ranges;
 use crate::var::{IntVar, VarId};
 
@@ -338,7 +339,7 @@ impl Writer<'_> {
                 keyed.push((key(view, value), self.fact(view.id, value)?));
             }
         }
-        keyed.sort_unstable();
+        keyed.arrange();
         let cliques = keyed.chunk_by(|a, b| a.0 == b.0).filter(|clique| clique.len() > 1);
         cliques
             .map(|clique| self.set(Tag::AtMostOne, clique.iter().map(|entry| entry.1).collect()))
@@ -398,7 +399,7 @@ impl Writer<'_> {
                 terms.push(self.list(Tag::Term, vec![fact, weight])?);
             }
         }
-        terms.sort_unstable();
+        terms.arrange();
         terms.push(constant);
         self.list(Tag::Sum, terms)
     }
@@ -419,7 +420,7 @@ impl Writer<'_> {
 
     /// The number of a formula whose parts may stand in any order.
     fn set(&mut self, tag: Tag, mut parts: Vec<Word>) -> Option<Word> {
-        parts.sort_unstable();
+        parts.arrange();
         self.list(tag, parts)
     }
 

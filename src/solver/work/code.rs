@@ -8,6 +8,7 @@ use crate::constraints::{Condition, Form, Rule, TableRule};
 use crate::error::Error;
 use crate::solver::Query;
 use crate::solver::query::Interruption;
+use crate::sorting::Arrange;
 use crate::store::Ranges;
 
 /// The most combinations of values on which a closure is tried.
@@ -36,7 +37,7 @@ impl Code {
                 narrow(condition, &mut domains);
             }
         }
-        coded.sort_by_key(|(rule, _)| rule.vars().len() > 1);
+        coded.arrange_by_key(|(rule, _)| rule.vars().len() > 1);
         let (mut stop, mut digests, mut narrowed) = (query.stop(), Vec::new(), domains.clone());
         for (rule, code) in coded {
             let is_unary = rule.vars().len() <= 1;

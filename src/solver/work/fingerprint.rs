@@ -14,6 +14,7 @@ use crate::model::Statement;
 use crate::propagation::Stop;
 use crate::search::{Group, Unit};
 use crate::solver::Query;
+use crate::sorting::Arrange;
 use crate::store::Ranges;
 
 pub(super) fn mismatch() -> Error {
@@ -107,7 +108,7 @@ pub(super) fn of_list(members: impl IntoIterator<Item = u64>) -> u64 {
 
 pub(super) fn of_set(members: impl IntoIterator<Item = u64>) -> u64 {
     let mut members = Vec::from_iter(members);
-    members.sort_unstable();
+    members.arrange();
     members.dedup();
     of_list(members)
 }

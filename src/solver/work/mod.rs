@@ -22,6 +22,7 @@ use super::{Engine, Outcome, Query, Solver, Statistics, Status};
 use crate::error::Error;
 use crate::model::Solution;
 use crate::search::Unit;
+use crate::sorting::Arrange;
 use code::Code;
 use older::Translation;
 
@@ -240,7 +241,7 @@ fn largest_first(mut units: Vec<(Unit, f32)>) -> Vec<Unit> {
     const GROWTH: f32 = 0.4;
     // It is within a tenth, and unlike the standard one it is the same on every processor.
     let exp2 = |power: f32| f32::from_bits(((power.max(-100.0) + 127.0) * (1 << 23) as f32) as u32);
-    units.sort_by(|a, b| b.1.total_cmp(&a.1));
+    units.arrange_by(|a, b| b.1.total_cmp(&a.1));
     let most = units.first().map_or(0.0, |&(_, bits)| bits);
     let weigh =
         |(unit, bits): (Unit, f32)| Unit { share: exp2(GROWTH * (bits - most)).into(), ..unit };

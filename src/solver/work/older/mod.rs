@@ -2,7 +2,9 @@
 //!
 //! The first release knew the values of a typed variable over integers by their positions. Such work is
 //! translated for the search and back again for the caller, so it keeps its fingerprint and still
-//! merges with the other parts of its split. A model pays for this only when work is split or resumed.
+//! merges with the other parts of its split. It is refused where the positions changed its answer: if a
+//! sum, an order, a table, an objective or a user's propagator could read them, or if it counts classes
+//! and a list is not ascending. A model pays for this only when work is split or resumed.
 
 mod positions;
 mod translation;
