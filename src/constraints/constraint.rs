@@ -28,6 +28,19 @@ use crate::var::{BoolVar, IntVar, VarId};
 /// [expression](Sum). Closures take variables and views only. One variable may stand in several
 /// places. Positions count from 0, and an index, a successor or a bin out of range is ruled out.
 ///
+/// # Presolve
+///
+/// Building a solver rewrites the rules where that lets them prune more. Every variable stays, and so
+/// do the solutions and the explanations. An order that looks at domains would choose differently, so
+/// a model with one is posted as it was stated.
+///
+/// | stated | what the engine gets |
+/// |---|---|
+/// | an equation of two variables, one with a coefficient of 1 or -1 | one variable, so `x = y` with `x < y` fails at once |
+/// | the same comparison reified twice | one test |
+/// | three or more `count`s over the same variables | one `global_cardinality` |
+/// | a weighted sum of Booleans, of which the rules demand one of several | also that each such choice costs at least its cheapest open option |
+///
 /// # Consistency
 ///
 /// Each constraint says what it leaves after propagation, and what a run costs for `n` variables.

@@ -1,8 +1,8 @@
 //! What a checkpoint or a shard result is about.
 //!
-//! The work has a fingerprint of its model, but that cannot see inside large closures and a puzzle's
-//! own propagators. The problem's name, input and options decide those. The input's digest ignores
-//! its encoding, its line ends, blank lines, white space around a line, and the file's name.
+//! The work has a fingerprint of its model. A puzzle's large closures and own propagators are known by
+//! the problem's name, input and options. The input's digest ignores its encoding, its line ends, blank
+//! lines, white space around a line, and the file's name.
 
 use clap::Command;
 use clap::parser::ValueSource;

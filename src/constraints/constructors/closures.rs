@@ -26,8 +26,8 @@ where
 /// It prunes: every value that is in no passing combination is removed, as soon as the variables
 /// have at most 4,096 combinations left, or 65,536 once at most two are open.
 ///
-/// With at most 4,096 from the start, it is tabulated when the solver is built and never called
-/// again.
+/// With at most 4,096 from the start, it is tabulated when the solver is built and called again
+/// only to check an answer.
 ///
 /// ```
 /// let mut model = csp::Model::new();

@@ -13,6 +13,10 @@ use crate::store::Ranges;
 ///
 /// It is value consistent, at `n` steps for each variable that is fixed, and checks that there are
 /// values enough. A search that learns uses whichever of the three pays.
+///
+/// Any of them, over more than 4,096 variables whose domains hold over 2<sup>24</sup> values in all,
+/// keeps to linear memory by pruning less: taken values then leave only the bounds of the others. So
+/// do [`circuit`](crate::circuit) and [`inverse`](crate::inverse).
 pub fn all_different(vars: impl IntoIterator<Item = impl Into<Sum>>) -> Constraint {
     Constraint::over(|operands| AllDifferentRule {
         vars: operands.vars(vars),

@@ -1,7 +1,13 @@
 //! The linear relaxation, which a learner consults whenever its rules are at their fixpoint.
 //!
 //! Floats advise, and integers prove: the simplex only suggests how to add the rows up, and the
-//! `proof` does so exactly. docs/optimising.md has the method.
+//! `proof` does so exactly. That gives the bound, refutes nodes and fixes variables by their *reduced
+//! costs*.
+//!
+//! The dual simplex is given a row only once its solution breaks that row, and holds up to 16,384. At
+//! the root it adds *cuts*, also in integers: mixed-integer rounding of knapsacks and of rows of the
+//! tableau (*Gomory cuts*), and cliques. Branching is by pseudo-costs, by diving and by activity in
+//! turns. There is no relaxation above a million terms.
 
 mod basis;
 mod branching;

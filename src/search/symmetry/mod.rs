@@ -3,7 +3,11 @@
 //! Take a fact `f`, whose images under the group are its orbit. Every fact of the orbit is in
 //! equally many solutions, so search only with `f`, and let each solution count for the size of the
 //! orbit divided by the number of its facts that the solution holds. Then forbid the whole orbit and
-//! go on. Under `f`, do the same with the symmetries that leave `f` in place.
+//! go on. Under `f`, do the same with the symmetries that leave `f` in place. Weights are exact
+//! fractions, and only their total is whole.
+//!
+//! A count of classes searches the same units without weights, and keeps a solution if it is the least
+//! of its class in the first unit that meets the class.
 
 mod chain;
 mod closure;
