@@ -144,6 +144,7 @@ extern crate self as csp;
 #[cfg(feature = "cli")]
 pub mod cli;
 mod constraints;
+mod count;
 mod error;
 mod fact;
 #[cfg(feature = "flatzinc")]
@@ -167,6 +168,7 @@ mod typed;
 mod var;
 
 pub use constraints::*;
+pub use count::Count;
 pub use error::Error;
 pub use fact::{Fact, Relation};
 pub use model::{

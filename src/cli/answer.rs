@@ -73,7 +73,12 @@ fn list_optimal(
         return conclude(report, &outcome);
     }
     report.result(
-        &Summary { count: count.into(), objective, bound: objective, ..(&outcome).into() },
+        &Summary {
+            count: u128::from(count).into(),
+            objective,
+            bound: objective,
+            ..(&outcome).into()
+        },
         None,
     )
 }

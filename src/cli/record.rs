@@ -2,10 +2,11 @@
 
 use std::ops::Add;
 
-use csp::{Outcome, Statistics, Status};
+use csp::{Count, Outcome, Statistics, Status};
 use serde::de::Error;
 use serde::ser::SerializeMap;
 use serde::{Deserialize, Deserializer, Serialize};
+use serde_json::value::RawValue;
 
 use super::explain::Reason;
 use crate::puzzle::Decimal;
@@ -43,12 +44,12 @@ impl Record<'_> {
 }
 
 /// What a search found and proved.
-#[derive(Clone, Copy)]
+#[derive(Clone)]
 pub struct Summary {
     /// What was proved.
     pub status: Status,
     /// How many solutions were found.
-    pub count: u128,
+    pub count: Count,
     /// The best value found.
     pub objective: Option<i64>,
     /// A value that no solution beats.
@@ -65,7 +66,7 @@ impl Serialize for Summary {
     fn serialize<S: serde::Serializer>(&self, out: S) -> Result<S::Ok, S::Error> {
         let mut fields = out.serialize_map(None)?;
         fields.serialize_entry("status", status_name(self.status))?;
-        fields.serialize_entry("count", &self.count)?;
+        fields.serialize_entry("count", &json_number(&self.count))?;
         for (name, value) in [("objective", self.objective), ("bound", self.bound)] {
             if let Some(value) = value {
                 fields.serialize_entry(name, &Decimal::new(value, self.decimals))?;
@@ -74,6 +75,11 @@ impl Serialize for Summary {
         fields.serialize_entry("stats", &self.stats)?;
         fields.end()
     }
+}
+
+/// A count as a JSON number, with all its digits.
+pub fn json_number(count: &Count) -> Box<RawValue> {
+    RawValue::from_string(count.to_string()).expect("digits are JSON")
 }
 
 /// What a search took.
@@ -141,7 +147,15 @@ impl Summary {
     pub fn not_started() -> Self {
         let stats = Stats { engine: "general", ..Stats::default() };
         let (objective, bound, gap) = (None, None, None);
-        Self { status: Status::Stopped, count: 0, objective, bound, gap, decimals: 0, stats }
+        Self {
+            status: Status::Stopped,
+            count: Count::ZERO,
+            objective,
+            bound,
+            gap,
+            decimals: 0,
+            stats,
+        }
     }
 
     /// How an optimisation with a solution stands.
@@ -168,7 +182,7 @@ impl From<&Outcome> for Summary {
     fn from(outcome: &Outcome) -> Self {
         Self {
             status: outcome.status(),
-            count: outcome.count(),
+            count: outcome.total().clone(),
             objective: outcome.objective(),
             bound: outcome.bound(),
             gap: outcome.gap(),

@@ -95,7 +95,7 @@ impl<'a> Report<'a> {
     pub fn add_to_totals(&mut self, summary: &Summary) {
         self.sink.totals.add(&Totals {
             puzzles: 1,
-            solutions: summary.count,
+            solutions: summary.count.clone(),
             stats: summary.stats,
             ..Totals::default()
         });
@@ -103,7 +103,7 @@ impl<'a> Report<'a> {
 
     /// Ends the answer. A search that was stopped is a failure, which says what is known.
     pub fn result(&mut self, summary: &Summary, reason: Option<Reason>) -> Result<(), Failure> {
-        let summary = &Summary { decimals: self.puzzle.decimals(), ..*summary };
+        let summary = &Summary { decimals: self.puzzle.decimals(), ..summary.clone() };
         self.add_to_totals(summary);
         let unexplained = self.session.flags.explain
             && summary.status == Status::Unsatisfiable
@@ -163,11 +163,11 @@ impl<'a> Report<'a> {
     }
 
     fn known(&self, summary: &Summary) -> String {
-        match (summary.count, summary.objective) {
+        match (&summary.count, summary.objective) {
             (_, Some(_)) if self.job == Job::Optimize => {
                 format!("{}; not proved optimal", summary.standing())
             }
-            (0, _) => "no solution was found so far".to_owned(),
+            (count, _) if *count == 0 => "no solution was found so far".to_owned(),
             (count, _) => {
                 format!("at least {}; the search is not complete", plural(count, "solution"))
             }

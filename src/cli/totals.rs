@@ -2,6 +2,8 @@
 
 use std::time::Duration;
 
+use csp::Count;
+
 use super::output::{self, columns};
 use super::record::Stats;
 use super::rules::RuleTable;
@@ -12,7 +14,7 @@ pub struct Totals {
     /// How many puzzles.
     pub puzzles: u64,
     /// How many solutions they have.
-    pub solutions: u128,
+    pub solutions: Count,
     /// What their searches took.
     pub stats: Stats,
     /// What their rules did.
@@ -23,7 +25,7 @@ impl Totals {
     /// Adds the figures of more puzzles.
     pub fn add(&mut self, more: &Self) {
         self.puzzles += more.puzzles;
-        self.solutions = self.solutions.saturating_add(more.solutions);
+        self.solutions += &more.solutions;
         self.stats = self.stats + more.stats;
         self.rules.add(&more.rules.0);
     }

@@ -174,7 +174,7 @@ fn save_page(trace: &Trace, title: &str, file: &Output) -> Result<(), Failure> {
 
 fn print_events(trace: &Trace, decimals: u32) {
     trace::json_lines(trace).for_each(|line| output::print(&line));
-    let (status, count) = (trace.status(), trace.solutions() as u128);
+    let (status, count) = (trace.status(), (trace.solutions() as u64).into());
     let summary = &Summary {
         status,
         count,

@@ -113,7 +113,7 @@ impl Solver {
 
     /// Counts the solutions, up to the [limit](Self::limit), without building them.
     ///
-    /// A count of `u128::MAX` or more is an [`Error::Overflow`].
+    /// [`Outcome::exact_total`] is the answer, of any size, and [`Outcome::exact`] the same as a `u128`.
     pub fn count(&mut self) -> Result<Outcome, Error> {
         count::count(&self.query()?)
     }

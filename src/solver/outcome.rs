@@ -1,6 +1,7 @@
 //! What a question has found, and what it has proved.
 
 use super::Statistics;
+use crate::count::Count;
 use crate::model::Solution;
 
 /// What a search has proved.
@@ -27,11 +28,15 @@ pub enum Status {
 impl Status {
     /// The status of a count or a listing that has found `count` of the `wanted` solutions.
     pub(super) fn of_count(count: u128, wanted: u128, is_stopped: bool) -> Self {
-        match count {
+        Self::of_total(&count.into(), wanted, is_stopped)
+    }
+
+    pub(super) fn of_total(count: &Count, wanted: u128, is_stopped: bool) -> Self {
+        match count.to_u128() {
             _ if wanted == 0 => Self::Stopped,
-            _ if count >= wanted => Self::Satisfiable,
+            _ if count.reaches(wanted) => Self::Satisfiable,
             _ if is_stopped => Self::Stopped,
-            0 => Self::Unsatisfiable,
+            Some(0) => Self::Unsatisfiable,
             _ => Self::Complete,
         }
     }
@@ -42,7 +47,7 @@ impl Status {
 #[must_use = "a search may have been stopped before it had the answer"]
 pub struct Outcome {
     pub(super) status: Status,
-    pub(super) count: u128,
+    pub(super) count: Count,
     pub(super) solution: Option<Solution>,
     pub(super) bound: Option<i64>,
     pub(super) statistics: Statistics,
@@ -56,13 +61,23 @@ impl Outcome {
 
     /// How many solutions were found: there are at least this many. For an optimisation it is the
     /// number of improving ones.
-    pub fn count(&self) -> u128 {
-        self.count
+    pub fn total(&self) -> &Count {
+        &self.count
     }
 
     /// The number of solutions, if that was proved.
+    pub fn exact_total(&self) -> Option<&Count> {
+        matches!(self.status, Status::Complete | Status::Unsatisfiable).then_some(&self.count)
+    }
+
+    /// The [`total`](Self::total), or `u128::MAX` if it is more: there are at least this many.
+    pub fn count(&self) -> u128 {
+        self.count.to_u128().unwrap_or(u128::MAX)
+    }
+
+    /// The [`exact_total`](Self::exact_total), if there is one and it fits 128 bits.
     pub fn exact(&self) -> Option<u128> {
-        matches!(self.status, Status::Complete | Status::Unsatisfiable).then_some(self.count)
+        self.exact_total()?.to_u128()
     }
 
     /// The solution that was asked for, or the best so far. Counting and listing keep none.

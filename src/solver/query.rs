@@ -5,6 +5,7 @@ use std::time::Instant;
 
 use super::options::{Engine, Options};
 use super::{Outcome, Progress, Statistics, Status, kernel_strength};
+use crate::count::Count;
 use crate::error::Error;
 use crate::model::{Posted, Solution, Statement};
 use crate::packed::Packing;
@@ -329,7 +330,7 @@ impl Query {
     pub(super) fn outcome(
         &self,
         status: Status,
-        count: u128,
+        count: impl Into<Count>,
         mut statistics: Statistics,
     ) -> Result<Outcome, Error> {
         if let Some(space) = self.posted().ok().and_then(|posted| posted.space.as_ref())
@@ -340,7 +341,7 @@ impl Query {
         statistics.elapsed = self.started.elapsed();
         self.options.fault.or(Ok(Outcome {
             status,
-            count,
+            count: count.into(),
             solution: None,
             bound: None,
             statistics,

@@ -11,6 +11,7 @@ use super::count::{self, Counter, Memory, Plan};
 use super::pool::Worker;
 use super::query::{Interruption, Query};
 use super::{Outcome, Solver, Statistics, Status};
+use crate::count::Count;
 use crate::error::Error;
 use crate::fact::{Fact, Relation};
 use crate::model::Solution;
@@ -42,8 +43,10 @@ impl Solver {
         Arc::make_mut(&mut query.options).limit = u128::MAX;
         let mut statistics = Statistics::default();
         let (solutions, status, total) = match sample(&query, draws, &mut statistics) {
-            Ok((solutions, total)) => (solutions, Status::of_count(total, u128::MAX, false), total),
-            Err(Interruption::Stopped) => (Vec::new(), Status::Stopped, 0),
+            Ok((solutions, total)) => {
+                (solutions, Status::of_total(&total, u128::MAX, false), total)
+            }
+            Err(Interruption::Stopped) => (Vec::new(), Status::Stopped, Count::ZERO),
             Err(Interruption::Error(error)) => return Err(error),
         };
         Ok((solutions, query.outcome(status, total, statistics)?))
@@ -54,8 +57,10 @@ fn sample(
     query: &Query,
     draws: usize,
     statistics: &mut Statistics,
-) -> Result<(Vec<Solution>, u128), Interruption> {
-    let Some(mut plan) = Plan::new(query, statistics)? else { return Ok((Vec::new(), 0)) };
+) -> Result<(Vec<Solution>, Count), Interruption> {
+    let Some(mut plan) = Plan::new(query, statistics)? else {
+        return Ok((Vec::new(), Count::ZERO));
+    };
     plan.tree.chooser.defers_auxiliaries = true;
     let mut units = vec![Unit::whole()];
     let mut memory = None;
@@ -84,33 +89,23 @@ fn sample(
     for unit in &units[totals.len()..] {
         totals.push(ranker.count(unit)?);
     }
-    let total = totals.iter().try_fold(0, |sum: u128, &each| sum.checked_add(each));
-    let total = total.ok_or_else(|| Error::Overflow("the number of solutions".into()))?;
+    let total: Count = totals.iter().cloned().sum();
 
     let mut random = Random::new(query.options.seed);
     let draws = if total == 0 { 0 } else { draws };
-    let mut ranks: Vec<_> = (0..draws).map(|draw| (below(&mut random, total), draw)).collect();
+    let mut ranks: Vec<_> =
+        (0..draws).map(|draw| (total.random_below(&mut random), draw)).collect();
     ranks.sort_unstable();
-    let (mut solutions, mut first) = (vec![None; draws], 0);
+    let (mut solutions, mut first) = (vec![None; draws], Count::ZERO);
     for (unit, count) in units.iter().zip(totals) {
-        ranker.find(unit, first..first + count, &ranks, |draw, values| {
+        let end = &first + &count;
+        ranker.find(unit, first..end.clone(), &ranks, |draw, values| {
             solutions[draw] = Some(query.verified(query.readout().solution(values.to_vec())));
         })?;
-        first += count;
+        first = end;
     }
     statistics.add(ranker.counter.statistics());
     Ok((solutions.into_iter().flatten().collect::<Result<_, _>>()?, total))
-}
-
-/// A number in `0..limit`, each exactly as likely.
-fn below(random: &mut Random, limit: u128) -> u128 {
-    loop {
-        let number =
-            (u128::from(random.next()) << 64 | u128::from(random.next())) >> limit.leading_zeros();
-        if number < limit {
-            return number;
-        }
-    }
 }
 
 /// Follows ranks down a tree.
@@ -128,8 +123,8 @@ impl Ranker<'_> {
     fn find(
         &mut self,
         unit: &Unit,
-        ranks: Range<u128>,
-        draws: &[(u128, usize)],
+        ranks: Range<Count>,
+        draws: &[(Count, usize)],
         mut found: impl FnMut(usize, &[i64]),
     ) -> Result<(), Stopped> {
         self.tree.begin_unit(unit);
@@ -140,7 +135,7 @@ impl Ranker<'_> {
         let mut values = Vec::new();
         while let Some((anchor, fact, ranks)) = branches.pop() {
             let [start, end] =
-                [ranks.start, ranks.end].map(|rank| draws.partition_point(|draw| draw.0 < rank));
+                [&ranks.start, &ranks.end].map(|rank| draws.partition_point(|draw| draw.0 < *rank));
             if start == end {
                 continue;
             }
@@ -153,9 +148,11 @@ impl Ranker<'_> {
                 continue;
             };
             let anchor = self.tree.nest([fact]).1;
-            let middle = ranks.start + self.count_node(unit)?;
-            branches
-                .extend([(anchor, !fact, middle..ranks.end), (anchor, fact, ranks.start..middle)]);
+            let middle = &ranks.start + &self.count_node(unit)?;
+            branches.extend([
+                (anchor, !fact, middle.clone()..ranks.end),
+                (anchor, fact, ranks.start..middle),
+            ]);
         }
         Ok(())
     }
@@ -173,9 +170,9 @@ impl Ranker<'_> {
     }
 
     /// The solutions under the node that the tree is about to visit.
-    fn count_node(&mut self, unit: &Unit) -> Result<u128, Stopped> {
+    fn count_node(&mut self, unit: &Unit) -> Result<Count, Stopped> {
         if !self.tree.visit(&mut ())? {
-            return Ok(0);
+            return Ok(Count::ZERO);
         }
         if let Some(Memory { frontier, cache }) = self.memory {
             let space = &self.tree.space;
@@ -187,7 +184,7 @@ impl Ranker<'_> {
         self.count(&unit.piece(self.tree.path.iter().map(|step| step.fact), 0.0))
     }
 
-    fn count(&mut self, unit: &Unit) -> Result<u128, Stopped> {
+    fn count(&mut self, unit: &Unit) -> Result<Count, Stopped> {
         self.counter.begin(unit)?;
         while !self.counter.walk(u32::MAX.into())? {}
         Ok(self.counter.take_tally().at_least())

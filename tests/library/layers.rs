@@ -8,6 +8,7 @@ const ENGINE: &[&str] = &[
     "error",
     "random",
     "sorting",
+    "count",
     "var",
     "fact",
     "store",

@@ -175,7 +175,7 @@ impl Run<'_> {
         self.printer.begin_search();
         let (outcome, ending) =
             self.search(&mut solver, &instance).map_err(|error| error.to_string())?;
-        self.log(format_args!("{:?} after {} solutions", outcome.status(), outcome.count()));
+        self.log(format_args!("{:?} after {} solutions", outcome.status(), outcome.total()));
         let statistics = self.args.statistics.then(|| statistics(&instance, &outcome, ready));
         self.printer.end(ending, statistics);
         // The process is about to end, and freeing a large model takes a while.
@@ -253,8 +253,8 @@ impl Run<'_> {
                 Ending::Cut
             }
             (false, _) => Ending::Exhausted,
-            (true, false) => Ending::Counted(outcome.count()),
-            (true, true) => Ending::CountedForMinizinc(outcome.count()),
+            (true, false) => Ending::Counted(outcome.total().clone()),
+            (true, true) => Ending::CountedForMinizinc(outcome.total().clone()),
         };
         Ok((outcome, ending))
     }
@@ -303,7 +303,7 @@ fn statistics(instance: &Instance, outcome: &Outcome, ready: Duration) -> String
         ("nogoods", figures.learnt_clauses.to_string()),
         ("backjumps", figures.backjumps.to_string()),
         ("propagations", figures.propagations.to_string()),
-        ("nSolutions", outcome.count().to_string()),
+        ("nSolutions", outcome.total().to_string()),
         ("engine", format!("\"{}\"", figures.engine)),
     ];
     let spell = |value: i64| match instance.objective_denominator {

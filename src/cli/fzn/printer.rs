@@ -3,10 +3,12 @@
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
+use csp::Count;
+
 use crate::cli::output;
 
 /// How a run ended.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Ending {
     /// The search was complete.
     Exhausted,
@@ -15,9 +17,9 @@ pub enum Ending {
     /// The objective can improve for ever.
     Unbounded,
     /// It counted this many solutions.
-    Counted(u128),
+    Counted(Count),
     /// The same, for MiniZinc, which passes a statistic on but drops a bare number.
-    CountedForMinizinc(u128),
+    CountedForMinizinc(Count),
 }
 
 pub struct Printer(Mutex<State>);

@@ -18,12 +18,13 @@
 use std::fmt::Write;
 use std::io::Read;
 
-use csp::Work;
+use csp::{Count, Work};
 use serde::{Deserialize, Serialize};
 use serde_json::Deserializer;
+use serde_json::value::RawValue;
 
 use super::subject::Subject;
-use crate::cli::record::Stats;
+use crate::cli::record::{Stats, json_number};
 use crate::cli::report::Report;
 use crate::puzzle::{Input, digest};
 
@@ -49,7 +50,7 @@ pub struct Document {
     /// This and the next three repeat what the work says, for people and scripts.
     finished: bool,
     done: f64,
-    count: u128,
+    count: Box<RawValue>,
     pub objective: Option<i64>,
     pub best: Option<BestSolution>,
     /// The sums over all the runs that have led to it.
@@ -95,7 +96,7 @@ impl Document {
             finished: work.is_finished(),
             done: millionths(work.fraction_done()) as f64 / 1e6,
             // An error in the count ends the run, which reports it.
-            count: work.outcome().map_or(0, |outcome| outcome.count()),
+            count: json_number(work.outcome().as_ref().map_or(&Count::ZERO, |it| it.total())),
             objective: work.objective(),
             best,
             stats: Stats { seconds: millionths(stats.seconds) as f64 / 1e6, ..stats },

@@ -92,7 +92,7 @@ impl MergeArgs {
         }
         if self.stats {
             let elapsed = Duration::try_from_secs_f64(stats.seconds).unwrap_or_default();
-            Totals { puzzles: 1, solutions: summary.count, stats, ..Totals::default() }
+            Totals { puzzles: 1, solutions: summary.count.clone(), stats, ..Totals::default() }
                 .print(elapsed);
         }
         Ok(())

@@ -122,7 +122,7 @@ fn end_shard(report: &mut Report<'_>, outcome: &Outcome, result: &Document) -> R
     let found = match outcome.objective() {
         Some(best) => format!("its best is {}", Decimal::new(best, result.subject.decimals())),
         None if result.subject.optimizes => "it has no solution".to_owned(),
-        None => format!("it stands for about {}", plural(outcome.count(), "solution")),
+        None => format!("it stands for about {}", plural(outcome.total(), "solution")),
     };
     let Subject { shard, shards, .. } = result.subject;
     if report.session.flags.json {

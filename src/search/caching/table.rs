@@ -5,12 +5,13 @@
 
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
+use crate::count::Count;
 use crate::random::mix;
 
 /// What is known of a node that has been counted.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Subtree {
-    pub(crate) solutions: u128,
+    pub(crate) solutions: Count,
     /// The nodes that counting it would take without a cache.
     pub(crate) nodes: f32,
 }
@@ -42,7 +43,7 @@ impl Cache {
         self.shard(hash).get(key, hash)
     }
 
-    pub(crate) fn insert(&self, key: &[u64], subtree: Subtree) {
+    pub(crate) fn insert(&self, key: &[u64], subtree: &Subtree) {
         let hash = hash(key);
         self.shard(hash).insert(key, hash, subtree);
     }
@@ -52,8 +53,36 @@ fn hash(key: &[u64]) -> u64 {
     key.iter().fold(key.len() as u64, |hash, &word| mix(hash ^ word))
 }
 
-/// An entry begins with its nodes above its key's length, and the two words of its count.
-const HEADER: usize = 3;
+/// The word that begins an entry, before those of its key and of its count. From the top it holds
+/// the leading bits of the nodes, and the two lengths.
+#[derive(Clone, Copy)]
+struct Header(u64);
+
+impl Header {
+    const LENGTH_BITS: u32 = 20;
+    const LONGEST: usize = (1 << Self::LENGTH_BITS) - 1;
+    const NODES: u64 = u64::MAX << (2 * Self::LENGTH_BITS);
+
+    fn new(nodes: f32, key: usize, count: usize) -> Option<Self> {
+        let nodes = u64::from(nodes.to_bits()) << 32 & Self::NODES;
+        (key.max(count) <= Self::LONGEST)
+            .then_some(Self(nodes | (key as u64) << Self::LENGTH_BITS | count as u64))
+    }
+
+    fn nodes(self) -> f32 {
+        f32::from_bits(((self.0 & Self::NODES) >> 32) as u32)
+    }
+
+    fn key_length(self) -> usize {
+        (self.0 >> Self::LENGTH_BITS) as usize & Self::LONGEST
+    }
+
+    /// The words of the key and the count together.
+    fn length(self) -> usize {
+        self.key_length() + (self.0 as usize & Self::LONGEST)
+    }
+}
+
 const LOW_HALF: u64 = u32::MAX as u64;
 
 #[derive(Default)]
@@ -80,26 +109,27 @@ impl Shard {
         let slots = self.probes(hash).map(|at| self.slots[at]).take_while(|&slot| slot != 0);
         slots.filter(|slot| (slot ^ hash) <= LOW_HALF).find_map(|slot| {
             let (before, stored) = self.entries.split_at((slot & LOW_HALF) as usize);
-            let &[head, low, high] = before.last_chunk::<HEADER>()?;
-            (stored[..(head & LOW_HALF) as usize] == *key).then(|| Subtree {
-                solutions: u128::from(high) << 64 | u128::from(low),
-                nodes: f32::from_bits((head >> 32) as u32),
-            })
+            let header = Header(*before.last()?);
+            let (stored, count) = stored[..header.length()].split_at(header.key_length());
+            (stored == key)
+                .then(|| Subtree { solutions: Count::from_words(count), nodes: header.nodes() })
         })
     }
 
-    fn insert(&mut self, key: &[u64], hash: u64, Subtree { solutions, nodes }: Subtree) {
-        let words = HEADER + key.len();
+    fn insert(&mut self, key: &[u64], hash: u64, subtree: &Subtree) {
+        let count = subtree.solutions.words();
+        let Some(header) = Header::new(subtree.nodes, key.len(), count.len()) else { return };
+        let words = 1 + header.length();
         if !self.make_room(words) {
             self.evict();
             if !self.make_room(words) {
                 return;
             }
         }
-        let head = u64::from(nodes.to_bits()) << 32 | key.len() as u64;
-        self.entries.extend([head, solutions as u64, (solutions >> 64) as u64]);
+        self.entries.push(header.0);
         self.place(hash & !LOW_HALF | self.entries.len() as u64);
         self.entries.extend_from_slice(key);
+        self.entries.extend_from_slice(&count);
         self.count += 1;
     }
 
@@ -130,11 +160,11 @@ impl Shard {
 
     /// Keeps the half of the entries with the most nodes, and of equal ones the later.
     fn evict(&mut self) {
-        let end_of = |entries: &[u64], at: usize| at + HEADER + (entries[at] & LOW_HALF) as usize;
+        let end_of = |entries: &[u64], at: usize| at + 1 + Header(entries[at]).length();
         let (mut ranks, mut at) = (Vec::with_capacity(self.count), 0);
         while at < self.entries.len() {
             // The bits of positive floats sort as the floats do.
-            ranks.push(self.entries[at] & !LOW_HALF | at as u64);
+            ranks.push(self.entries[at] & Header::NODES | at as u64);
             at = end_of(&self.entries, at);
         }
         ranks.sort_unstable();
@@ -146,8 +176,8 @@ impl Shard {
             let (start, entry) = (end, at..end_of(&self.entries, at));
             end += entry.len();
             self.entries.copy_within(entry, start);
-            let key = start + HEADER;
-            self.place(hash(&self.entries[key..end]) & !LOW_HALF | key as u64);
+            let (key, length) = (start + 1, Header(self.entries[start]).key_length());
+            self.place(hash(&self.entries[key..][..length]) & !LOW_HALF | key as u64);
         }
         self.entries.truncate(end);
         self.count = kept.len();
@@ -163,11 +193,11 @@ mod tests {
         let cache = Cache::new(4096);
         let key = |number: u64| vec![number; 1 + number as usize % 5];
         let subtree = |number: u64| Subtree {
-            solutions: u128::from(number) << 60,
-            nodes: if number == 7 { 1e9 } else { 1.0 },
+            solutions: Count::from_words(&[number; 4][number as usize % 4..]),
+            nodes: if number == 7 { 1024.0 } else { 1.0 },
         };
         for number in 0..2000 {
-            cache.insert(&key(number), subtree(number));
+            cache.insert(&key(number), &subtree(number));
             assert_eq!(cache.get(&key(number)), Some(subtree(number)));
             let shard = cache.shard(0);
             assert!(8 * (shard.entries.capacity() + shard.slots.len()) <= 4096);
@@ -179,7 +209,7 @@ mod tests {
     #[test]
     fn keys_with_one_hash_are_told_apart() {
         let mut shard = Shard { most_words: 100, ..Shard::default() };
-        shard.insert(&[1, 2], 0, Subtree { solutions: 5, nodes: 1.0 });
+        shard.insert(&[1, 2], 0, &Subtree { solutions: Count::ONE, nodes: 1.0 });
         assert!(shard.get(&[1, 2], 0).is_some());
         assert!(shard.get(&[1, 3], 0).is_none() && shard.get(&[1], 0).is_none());
     }

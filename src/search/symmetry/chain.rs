@@ -56,7 +56,7 @@ impl Chain<'_> {
             }
             let orbit = orbit(members, number);
             let mut with_fact = unit.piece(unit.path.iter().copied().chain([fact]), 0.0);
-            with_fact.factor *= orbit.len() as u128;
+            with_fact.factor = &unit.factor * &(orbit.len() as u64).into();
             let facts: Vec<Assignment> =
                 orbit.iter().map(|&image| self.group.facts[image]).collect();
             // Of one variable's facts a solution holds just one. With no orbit to tally, a count

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use super::Tree;
+use crate::count::Count;
 use crate::fact::{Assignment, Fact};
 use crate::propagation::Stopped;
 use crate::var::VarId;
@@ -14,8 +15,7 @@ use crate::var::VarId;
 pub(crate) struct Unit {
     pub(crate) path: Vec<Fact>,
     /// A solution counts for this many, divided by the number of facts that it holds of each orbit.
-    /// It saturates, so the largest value stands for an overflow.
-    pub(crate) factor: u128,
+    pub(crate) factor: Count,
     pub(crate) orbits: Arc<[Vec<Assignment>]>,
     /// How many facts at the start of the path were chosen to break symmetry.
     pub(crate) chain: usize,
@@ -31,7 +31,7 @@ pub(crate) struct Bookmark {
     /// How many facts of the path lead to it.
     pub(crate) at: usize,
     /// As [`Unit::factor`] and [`Unit::share`], for what is left to do there.
-    pub(crate) factor: u128,
+    pub(crate) factor: Count,
     pub(crate) share: f64,
     pub(crate) pending: Pending,
 }
@@ -43,20 +43,21 @@ pub(crate) enum Pending {
     Opposite,
     /// The rest of the path counts an independent component, and has `found` this many so far. The
     /// total is to multiply the count of the node with that component fixed by `facts`.
-    Multiply { found: u128, facts: Vec<Fact> },
+    Multiply { found: Count, facts: Vec<Fact> },
 }
 
 impl Unit {
     /// The whole search.
     pub(crate) fn whole() -> Self {
         let (path, orbits, bookmarks) = Default::default();
-        Self { path, factor: 1, orbits, chain: 0, share: 1.0, bookmarks }
+        Self { path, factor: Count::ONE, orbits, chain: 0, share: 1.0, bookmarks }
     }
 
     /// A piece of this unit: one with a path that implies this one's.
     pub(crate) fn piece(&self, path: impl IntoIterator<Item = Fact>, share: f64) -> Self {
         let (path, orbits) = (path.into_iter().collect(), self.orbits.clone());
-        Self { path, orbits, share, bookmarks: Vec::new(), ..*self }
+        let (factor, chain) = (self.factor.clone(), self.chain);
+        Self { path, factor, orbits, chain, share, bookmarks: Vec::new() }
     }
 
     /// The facts that hold in all of it, its bookmarks included.
@@ -118,7 +119,7 @@ impl Tree {
         &mut self,
         unit: &Unit,
         steps: usize,
-        factor_on: impl Fn(usize) -> u128,
+        factor_on: impl Fn(usize) -> Count,
     ) -> Option<Unit> {
         let at =
             self.path.iter().take(steps).position(|step| step.is_open && !step.is_auxiliary)?;
@@ -135,7 +136,7 @@ impl Tree {
 
     /// All that is left of `unit`. A search for just one solution beneath a node is left out, to
     /// be done again.
-    pub(crate) fn rest(&self, unit: &Unit, factor_on: impl Fn(usize) -> u128) -> Unit {
+    pub(crate) fn rest(&self, unit: &Unit, factor_on: impl Fn(usize) -> Count) -> Unit {
         let steps = || self.path.iter().take_while(|step| !step.is_auxiliary);
         let bookmarks = steps().enumerate().filter(|(_, step)| step.is_open).map(|(at, step)| {
             let factor = factor_on(step.level as usize);

@@ -16,6 +16,7 @@ use super::handover::{Handover, Reply};
 use super::memo::{Memo, Memory};
 use super::products::Products;
 use super::{Plan, Tally};
+use crate::count::Count;
 use crate::fact::{Fact, Relation};
 use crate::search::{Assignment, Components, Decision, Reached, Sieve, Stopped, Tree, Unit};
 use crate::solver::pool::{Stretch, Worker};
@@ -129,12 +130,12 @@ impl<'a> Counter<'a> {
         let Some(memo) = &mut self.memo else {
             return self.products.find_node(&mut self.tree, limit);
         };
-        let found = self.products.found();
+        let found = self.products.found().clone();
         let has_node = self.products.find_node(&mut self.tree, limit);
         memo.leave(
             &self.tree,
             if has_node { self.tree.space.store.level() } else { 0 },
-            found,
+            &found,
             limit,
         );
         has_node
@@ -170,7 +171,7 @@ impl<'a> Counter<'a> {
                 .as_mut()
                 .and_then(|memo| memo.recall(&self.tree, &self.products, first_open));
             if let Some(solutions) = known {
-                self.products.record(solutions, self.divisor());
+                self.products.record(&solutions, self.divisor());
                 return Ok(());
             }
             let open = self.tree.space.store.len() - first_open;
@@ -196,7 +197,7 @@ impl<'a> Counter<'a> {
 
     fn record_solution(&mut self) {
         if self.sieve.as_mut().is_none_or(|sieve| sieve.passes(&self.tree.values())) {
-            self.products.record(1, self.divisor());
+            self.products.record(&Count::ONE, self.divisor());
         }
         self.tree.drop_auxiliary_steps(self.products.floor());
         self.handover.iter_mut().for_each(Handover::note_leaf);
@@ -246,15 +247,13 @@ impl<'a> Counter<'a> {
         let free = &components.free;
         let is_wide = |&id: &VarId| store.domain(id).size() > Self::TRIFLE_WITH_CACHE as u64;
         if free.iter().any(|id| is_plain || is_wide(id)) {
-            let ways = free
-                .iter()
-                .fold(1, |ways: u128, &id| ways.saturating_mul(store.domain(id).size().into()));
+            let ways: Count = free.iter().map(|&id| store.domain(id).size()).product();
             let facts = free
                 .iter()
                 .map(|&id| Fact::raw(id, Relation::Equal, store.domain(id).min))
                 .collect();
             self.backoff.record(open, ways > Self::TRIFLE as u128);
-            self.products.set_aside(&mut self.tree, facts, ways);
+            self.products.set_aside(&mut self.tree, facts, &ways);
             return Ok(Look::Changed);
         }
         if let Some(halves) = components
@@ -299,7 +298,7 @@ impl<'a> Counter<'a> {
                 .map(|id| Fact::raw(id, Relation::Equal, witness[id.index()]))
                 .collect::<Vec<_>>()
         });
-        self.products.begin_component(&mut self.tree, counted, 0);
+        self.products.begin_component(&mut self.tree, counted, Count::ZERO);
         self.tree.impose(others);
         Ok(Look::Changed)
     }
@@ -324,7 +323,7 @@ impl Worker for Counter<'_> {
         total.absorb(&self.take_tally());
         Ok(match is_done? {
             true => Stretch::UnitDone,
-            false if total.at_least() >= self.query.options.limit => Stretch::Enough,
+            false if total.reaches(self.query.options.limit) => Stretch::Enough,
             false => Stretch::Unfinished,
         })
     }

@@ -204,7 +204,7 @@ impl Attempt<'_> {
         self.run(|this| {
             let step = this.kernel.next(this.slice, &mut chosen);
             if step == Step::Solution && sieve.passes(&this.packing.unpack(&chosen)) {
-                this.tally.add(1, 1);
+                this.tally.add(1_u64, 1);
             }
             step
         })

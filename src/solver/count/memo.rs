@@ -6,6 +6,7 @@
 use std::sync::Arc;
 
 use super::products::Products;
+use crate::count::Count;
 use crate::fact::Fact;
 use crate::propagation::Remainder;
 use crate::search::{Cache, Frontier, Subtree, Tree};
@@ -24,8 +25,8 @@ struct Frame {
     /// Where its key begins among the keys.
     key: usize,
     /// What each of its solutions counts for, and the running totals when it was entered.
-    factor: u128,
-    found: u128,
+    factor: Count,
+    found: Count,
     nodes: f64,
 }
 
@@ -79,7 +80,7 @@ impl Memo {
         tree: &Tree,
         products: &Products,
         first_open: usize,
-    ) -> Option<u128> {
+    ) -> Option<Count> {
         self.memory.frontier.write_key(&tree.space, first_open, &mut self.key);
         if let Some(Subtree { solutions, nodes }) = self.memory.cache.get(self.key.words()) {
             self.saved += f64::from(nodes);
@@ -90,8 +91,8 @@ impl Memo {
             level: tree.space.store.level(),
             first_open,
             key: self.keys.len(),
-            factor: products.factor(),
-            found: products.found(),
+            factor: products.factor().clone(),
+            found: products.found().clone(),
             nodes: self.saved + tree.nodes as f64,
         });
         self.keys.extend_from_slice(self.key.words());
@@ -99,16 +100,16 @@ impl Memo {
     }
 
     /// Stores the counts of the nodes above `level`, which were left when the running total was
-    /// `found`. One that has reached the `limit` may have overflowed or been cut short.
+    /// `found`. One that has reached the `limit` may have been cut short.
     #[inline]
-    pub(super) fn leave(&mut self, tree: &Tree, level: usize, found: u128, limit: u128) {
+    pub(super) fn leave(&mut self, tree: &Tree, level: usize, found: &Count, limit: u128) {
         while let Some(frame) = self.frames.pop_if(|frame| frame.level > level) {
-            if found < limit && frame.factor > 0 {
+            if !found.reaches(limit) && frame.factor > 0 {
                 let nodes =
                     (self.saved + tree.nodes as f64 - frame.nodes).min(f32::MAX.into()) as f32;
-                let subtree = Subtree { solutions: (found - frame.found) / frame.factor, nodes };
+                let solutions = found.saturating_sub(&frame.found).div_exact(&frame.factor);
                 let key = &self.keys[frame.key..];
-                self.memory.cache.insert(key, subtree);
+                self.memory.cache.insert(key, &Subtree { solutions, nodes });
                 self.bytes += size_of::<u64>() * (key.len() + Self::OVERHEAD);
             }
             self.keys.truncate(frame.key);

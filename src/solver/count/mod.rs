@@ -15,6 +15,7 @@ use std::sync::Arc;
 use super::pool::Pool;
 use super::query::{Interruption, lock};
 use super::{Outcome, Query, Statistics, Status, find};
+use crate::count::Count;
 use crate::error::Error;
 use crate::search::Stopped;
 pub(super) use counter::Counter;
@@ -28,14 +29,15 @@ pub(super) use tally::Tally;
 const HANDFUL: u128 = 16;
 
 pub(super) fn count(query: &Query) -> Result<Outcome, Error> {
-    let mut count = Count { query, found: 0, statistics: Statistics::default() };
+    let mut count = Counting { query, found: Count::ZERO, statistics: Statistics::default() };
     let is_stopped = match count.run() {
         Ok(()) => false,
         Err(Interruption::Stopped) => true,
         Err(Interruption::Error(error)) => return Err(error),
     };
-    let found = count.found.min(query.options.limit);
-    query.outcome(Status::of_count(found, query.options.limit, is_stopped), found, count.statistics)
+    let limit = query.options.limit;
+    let found = if count.found.reaches(limit) { limit.into() } else { count.found };
+    query.outcome(Status::of_total(&found, limit, is_stopped), found, count.statistics)
 }
 
 /// Counts into the plan's tally, to the end or to the limit. Returns the cache, if it has turned to one.
@@ -51,20 +53,20 @@ pub(super) fn run(
         Race::new(query, plan, Pool::new(query, |_| JoiningCounter::new(query, plan)), None);
     let is_finished = race.run(&mut units, None);
     statistics.add(race.statistics());
-    match is_finished || lock(&plan.tally).at_least() >= query.options.limit {
+    match is_finished || lock(&plan.tally).reaches(query.options.limit) {
         true => Ok(race.memory()),
         false => Err(Interruption::Stopped),
     }
 }
 
-struct Count<'a> {
+struct Counting<'a> {
     query: &'a Query,
     /// There are at least this many.
-    found: u128,
+    found: Count,
     statistics: Statistics,
 }
 
-impl Count<'_> {
+impl Counting<'_> {
     fn run(&mut self) -> Result<(), Interruption> {
         if self.find_few()? {
             return Ok(());
@@ -72,11 +74,11 @@ impl Count<'_> {
         let Some(plan) = Plan::new(self.query, &mut self.statistics)? else { return Ok(()) };
         let counted = run(self.query, &plan, &mut self.statistics);
         let limit = self.query.options.limit;
-        self.found = self.found.max(lock(&plan.tally).at_least());
+        self.found = lock(&plan.tally).at_least().max(self.found.clone());
         match counted {
-            Err(Interruption::Stopped) if self.found >= limit && limit < u128::MAX => {}
+            Err(Interruption::Stopped) if self.found.reaches(limit) => {}
             Err(interruption) => return Err(interruption),
-            Ok(_) if self.found < limit || limit == u128::MAX => self.found = plan.total()?,
+            Ok(_) if !self.found.reaches(limit) => self.found = plan.total()?,
             Ok(_) => {}
         }
         Ok(())
@@ -94,7 +96,7 @@ impl Count<'_> {
             _ => (HANDFUL, query.options.tuning.counting_trial),
         };
         let (found, is_all) = find::some(query, wanted, work, &mut self.statistics);
-        self.found = found.len() as u128;
+        self.found = (found.len() as u64).into();
         Ok(is_all? || self.found == limit)
     }
 }

@@ -3,6 +3,7 @@
 use std::sync::{Arc, Mutex};
 
 use super::{JoinPlan, Tally};
+use crate::count::Count;
 use crate::error::Error;
 use crate::fact::Fact;
 use crate::packed::Packing;
@@ -93,7 +94,9 @@ impl Plan {
             weigh(&mut copy, &mut units, DIVES)?;
         }
         if self.classes.is_some() {
-            units.iter_mut().for_each(|unit| (unit.factor, unit.orbits) = (1, Arc::default()));
+            units
+                .iter_mut()
+                .for_each(|unit| (unit.factor, unit.orbits) = (Count::ONE, Arc::default()));
         }
         Ok(units)
     }
@@ -120,7 +123,7 @@ impl Plan {
     }
 
     /// The count, once it is finished.
-    pub(in crate::solver) fn total(&self) -> Result<u128, Error> {
+    pub(in crate::solver) fn total(&self) -> Result<Count, Error> {
         lock(&self.tally).total()
     }
 

@@ -3,14 +3,14 @@
 //! component.
 
 use super::Tally;
+use crate::count::Count;
 use crate::fact::Fact;
 use crate::search::{Anchor, Bookmark, Pending, Stopped, Tree, Unit};
 use crate::sorting::Arrange;
 
 /// What a solution counts for, from a level of the trail on.
-#[derive(Clone, Copy)]
 struct Factor {
-    value: u128,
+    value: Count,
     level: usize,
 }
 
@@ -19,7 +19,7 @@ struct Component {
     /// The node at which it was found.
     mark: Anchor,
     /// Its solutions so far.
-    found: u128,
+    found: Count,
     /// One of them.
     facts: Vec<Fact>,
 }
@@ -29,7 +29,7 @@ pub(super) struct Products {
     /// What has not been handed in.
     pub(super) tally: Tally,
     /// The numerators that have gone to the tally since the unit began.
-    found: u128,
+    found: Count,
     /// By level.
     factors: Vec<Factor>,
     /// Each lies within the one before.
@@ -39,37 +39,39 @@ pub(super) struct Products {
 impl Products {
     /// Begins a unit, where its search was left.
     pub(super) fn begin(&mut self, tree: &mut Tree, unit: &Unit) -> Result<(), Stopped> {
-        self.found = 0;
+        self.found = Count::ZERO;
         self.factors.clear();
         self.components.clear();
         tree.retrace(unit, |tree, bookmark| {
-            self.set_factor(tree, bookmark.factor);
+            self.set_factor(tree, bookmark.factor.clone());
             if let Pending::Multiply { found, facts } = &bookmark.pending {
-                self.begin_component(tree, facts.clone(), *found);
+                self.begin_component(tree, facts.clone(), found.clone());
             }
         })?;
-        self.set_factor(tree, unit.factor);
+        self.set_factor(tree, unit.factor.clone());
         Ok(())
     }
 
-    fn set_factor(&mut self, tree: &Tree, value: u128) {
-        self.factors.push(Factor { value, level: tree.space.store.level() });
+    fn set_factor(&mut self, tree: &Tree, value: Count) {
+        let level = tree.space.store.level();
+        self.factors.pop_if(|factor| factor.level == level);
+        self.factors.push(Factor { value, level });
     }
 
-    fn factor_on(&self, level: usize) -> u128 {
+    fn factor_on(&self, level: usize) -> Count {
         let above = self.factors.partition_point(|factor| factor.level <= level);
-        self.factors[..above].last().map_or(1, |factor| factor.value)
+        self.factors[..above].last().map_or(Count::ONE, |factor| factor.value.clone())
     }
 
     /// What a solution of the current node counts for.
-    pub(super) fn factor(&self) -> u128 {
-        self.factors.last().map_or(1, |factor| factor.value)
+    pub(super) fn factor(&self) -> &Count {
+        self.factors.last().map_or(&Count::ONE, |factor| &factor.value)
     }
 
     /// The running total of the current component, or else of the unit.
     #[inline]
-    pub(super) fn found(&self) -> u128 {
-        self.components.last().map_or(self.found, |component| component.found)
+    pub(super) fn found(&self) -> &Count {
+        self.components.last().map_or(&self.found, |component| &component.found)
     }
 
     /// The steps that the search must not take back until the current component is counted.
@@ -83,38 +85,39 @@ impl Products {
     #[inline]
     pub(super) fn find_node(&mut self, tree: &mut Tree, limit: u128) -> bool {
         let has_node = tree.find_node(self.floor());
-        let counted = self.components.pop_if(|component| !has_node || component.found >= limit);
+        let counted =
+            self.components.pop_if(|component| !has_node || component.found.reaches(limit));
         counted.iter().for_each(|component| tree.unnest(component.mark));
         let level = tree.space.store.level();
         while self.factors.pop_if(|factor| factor.level > level).is_some() {}
         let Some(component) = counted else { return has_node };
-        self.set_aside(tree, component.facts, component.found);
+        self.set_aside(tree, component.facts, &component.found);
         true
     }
 
     /// Counts solutions of the current node. Within a component there are no orbits, and so no divisor.
     #[inline]
-    pub(super) fn record(&mut self, solutions: u128, divisor: u64) {
-        let weighted = solutions.saturating_mul(self.factor());
+    pub(super) fn record(&mut self, solutions: &Count, divisor: u64) {
+        let weighted = solutions * self.factor();
         match self.components.last_mut() {
-            Some(component) => component.found = component.found.saturating_add(weighted),
+            Some(component) => component.found += &weighted,
             None => {
-                self.found = self.found.saturating_add(weighted);
+                self.found += &weighted;
                 self.tally.add(weighted, divisor);
             }
         }
     }
 
     /// Goes on to count a component of the current node, of which `facts` are a solution.
-    pub(super) fn begin_component(&mut self, tree: &mut Tree, facts: Vec<Fact>, found: u128) {
+    pub(super) fn begin_component(&mut self, tree: &mut Tree, facts: Vec<Fact>, found: Count) {
         self.components.push(Component { mark: tree.nest([]).1, found, facts });
-        self.set_factor(tree, 1);
+        self.set_factor(tree, Count::ONE);
         tree.share = 0.0;
     }
 
     /// Fixes a component that has `ways` solutions to one of them.
-    pub(super) fn set_aside(&mut self, tree: &mut Tree, facts: Vec<Fact>, ways: u128) {
-        self.set_factor(tree, self.factor().saturating_mul(ways));
+    pub(super) fn set_aside(&mut self, tree: &mut Tree, facts: Vec<Fact>, ways: &Count) {
+        self.set_factor(tree, self.factor() * ways);
         tree.impose(facts);
     }
 
@@ -136,7 +139,7 @@ impl Products {
             at: mark.steps,
             factor: self.factor_on(mark.level),
             share: mark.share,
-            pending: Pending::Multiply { found: *found, facts: facts.clone() },
+            pending: Pending::Multiply { found: found.clone(), facts: facts.clone() },
         });
         rest.bookmarks.splice(0..0, components);
         rest.bookmarks.arrange_by_key(|bookmark| bookmark.at);

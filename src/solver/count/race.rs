@@ -14,6 +14,7 @@ use super::counter::Counter;
 use super::memo::Memory;
 use super::plan::Plan;
 use super::tally::Tally;
+use crate::count::Count;
 use crate::search::{Cache, Frontier, Statistics, Stopped, Unit};
 use crate::solver::pool::{Pool, Worker};
 use crate::solver::query::{Query, lock};
@@ -28,7 +29,7 @@ const PATIENCE: f64 = 2e7;
 /// With less gain than this, a trial that seems faster has only been lucky.
 const LEAST_GAIN: f64 = 4.0;
 /// How many times as fast the trial must find solutions, and how many it must have found.
-const LEAD: f64 = 4.0;
+const LEAD: u64 = 4;
 const FEWEST_SOLUTIONS: u128 = 1024;
 /// The memory after which a trial without gain is dropped. More would catch later repeats.
 const TRIAL_BYTES: usize = 1 << 23;
@@ -44,7 +45,7 @@ struct Trial<'a> {
     units: VecDeque<Unit>,
     tally: Tally,
     /// What it and the count had been given when they began.
-    given: [u128; 2],
+    given: [Count; 2],
     work: u64,
 }
 
@@ -113,10 +114,10 @@ impl<'a> Trial<'a> {
 
     fn has_won(&self, query: &Query, plan: &Plan, their_work: u64) -> bool {
         let found = self.tally.at_least();
-        let ours = found.saturating_sub(self.given[0]);
-        let theirs = lock(&plan.tally).at_least().saturating_sub(self.given[1]);
-        let is_faster = ours as f64 * their_work as f64 > LEAD * theirs as f64 * self.work as f64;
-        found >= query.options.limit
+        let ours = found.saturating_sub(&self.given[0]);
+        let theirs = lock(&plan.tally).at_least().saturating_sub(&self.given[1]);
+        let is_faster = &ours * &their_work.into() > &theirs * &(LEAD * self.work).into();
+        found.reaches(query.options.limit)
             || !query.options.tuning.tries_cache_first
             || is_faster && ours >= FEWEST_SOLUTIONS && self.gain() >= LEAST_GAIN
     }
@@ -180,7 +181,7 @@ impl<'a, W: Worker> Race<'a, W> {
         });
         match winner {
             // A count that has reached its limit has dismissed the threads, and has its answer.
-            Some(trial) if !is_finished && lock(&plan.tally).at_least() < query.options.limit => {
+            Some(trial) if !is_finished && !lock(&plan.tally).reaches(query.options.limit) => {
                 self.take_over(trial, units, pause)
             }
             _ => is_finished,
@@ -199,7 +200,7 @@ impl<'a, W: Worker> Race<'a, W> {
         if let Some(begun) = units.pop_front() {
             counter.rest(&begun).into_iter().for_each(|unit| units.push_front(unit));
         }
-        let is_enough = trial.tally.at_least() >= query.options.limit;
+        let is_enough = trial.tally.reaches(query.options.limit);
         *lock(&plan.tally) = trial.tally;
         let memory = counter.memory().expect("a trial caches");
         let (shared, efforts) = (memory.clone(), counter.tree().space.efforts.clone());

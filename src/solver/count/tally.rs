@@ -3,28 +3,28 @@
 
 use smallvec::SmallVec;
 
+use crate::count::Count;
 use crate::error::Error;
 
-/// For each divisor, the sum of the numerators over it. A sum saturates, so the largest value
-/// stands for an overflow.
+/// For each divisor, the sum of the numerators over it.
 #[derive(Clone, Debug, Default)]
 pub(in crate::solver) struct Tally {
-    sums: SmallVec<[(u64, u128); 2]>,
+    sums: SmallVec<[(u64, Count); 2]>,
     /// If classes are counted by Burnside's lemma, the order of the group, which divides the total.
     pub(in crate::solver) group_order: Option<u64>,
 }
 
 impl Tally {
     #[inline]
-    pub(in crate::solver) fn add(&mut self, numerator: u128, divisor: u64) {
+    pub(in crate::solver) fn add(&mut self, numerator: impl Into<Count>, divisor: u64) {
         match self.sums.iter_mut().find(|entry| entry.0 == divisor) {
-            Some((_, sum)) => *sum = sum.saturating_add(numerator),
-            None => self.sums.push((divisor, numerator)),
+            Some((_, sum)) => *sum += &numerator.into(),
+            None => self.sums.push((divisor, numerator.into())),
         }
     }
 
     pub(in crate::solver) fn absorb(&mut self, other: &Self) {
-        other.terms().for_each(|(numerator, divisor)| self.add(numerator, divisor));
+        other.terms().for_each(|(numerator, divisor)| self.add(numerator.clone(), divisor));
     }
 
     /// Takes out the sums, and leaves what the total is divided by.
@@ -33,48 +33,34 @@ impl Tally {
     }
 
     /// Each numerator with its divisor.
-    pub(in crate::solver) fn terms(&self) -> impl Iterator<Item = (u128, u64)> {
-        self.sums.iter().map(|&(divisor, sum)| (sum, divisor))
+    pub(in crate::solver) fn terms(&self) -> impl Iterator<Item = (&Count, u64)> {
+        self.sums.iter().map(|(divisor, sum)| (sum, *divisor))
     }
 
-    /// A whole number that the total reaches; the largest if it has overflowed.
-    pub(in crate::solver) fn at_least(&self) -> u128 {
-        match self.whole_parts() {
-            u128::MAX => u128::MAX,
-            sum => self.group_order.map_or(sum, |order| sum / u128::from(order)),
-        }
+    /// A whole number that the total reaches.
+    pub(in crate::solver) fn at_least(&self) -> Count {
+        let whole_parts: Count = self.terms().map(|(sum, divisor)| sum.div_rem(divisor).0).sum();
+        whole_parts.div_rem(self.group_order.unwrap_or(1)).0
     }
 
-    fn whole_parts(&self) -> u128 {
-        let whole = |&(divisor, sum): &(u64, u128)| {
-            if sum == u128::MAX { sum } else { sum / u128::from(divisor) }
-        };
-        self.sums.iter().map(whole).fold(0, u128::saturating_add)
+    /// As [`Count::reaches`].
+    pub(in crate::solver) fn reaches(&self, limit: u128) -> bool {
+        limit < u128::MAX && self.at_least() >= limit
     }
 
     /// The sum, which must be whole.
-    pub(in crate::solver) fn total(&self) -> Result<u128, Error> {
-        let add_fraction = |(top, bottom): (u128, u128), &(divisor, sum): &(u64, u128)| {
-            let divisor = u128::from(divisor);
-            let common = (bottom / gcd(bottom, divisor)).checked_mul(divisor)?;
-            let top = top
-                .checked_mul(common / bottom)?
-                .checked_add((sum % divisor).checked_mul(common / divisor)?)?;
-            Some((top / gcd(top, common), common / gcd(top, common)))
-        };
-        let overflow = || Error::Overflow("the number of solutions".into());
-        let (top, bottom) = self.sums.iter().try_fold((0, 1), add_fraction).ok_or_else(overflow)?;
-        let order = u128::from(self.group_order.unwrap_or(1));
-        match self.whole_parts().saturating_add(top) {
-            u128::MAX => Err(overflow()),
-            total if bottom == 1 && total.is_multiple_of(order) => Ok(total / order),
-            _ => Err(Error::InvalidSymmetry(
-                "the count that the symmetries give is not a whole number".into(),
-            )),
-        }
+    pub(in crate::solver) fn total(&self) -> Result<Count, Error> {
+        let divisors = || self.terms().map(|(_, divisor)| divisor);
+        let common: Count = divisors().product();
+        let numerators = self.terms().map(|(sum, divisor)| sum * &common.div_rem(divisor).0);
+        let total = divisors().chain(self.group_order).try_fold(
+            numerators.sum(),
+            |total: Count, divisor| match total.div_rem(divisor) {
+                (quotient, 0) => Some(quotient),
+                _ => None,
+            },
+        );
+        let why = "the count that the symmetries give is not a whole number";
+        total.ok_or_else(|| Error::InvalidSymmetry(why.into()))
     }
-}
-
-fn gcd(a: u128, b: u128) -> u128 {
-    if b == 0 { a } else { gcd(b, a % b) }
 }

@@ -91,6 +91,6 @@ impl<'a> Announcer<'a> {
             Status::Stopped if self.is_within_gap() => (Status::WithinGap, self.bound),
             status => (status, self.bound),
         };
-        Ok(Outcome { status, count: self.count, solution: self.best, bound, ..outcome })
+        Ok(Outcome { status, count: self.count.into(), solution: self.best, bound, ..outcome })
     }
 }

@@ -74,7 +74,7 @@ fn optimize_first(
         Status::Complete => Status::Optimal,
         status => status,
     };
-    announcer.conclude(query.outcome(status, 0, statistics)?, &incumbent)
+    announcer.conclude(query.outcome(status, 0_u64, statistics)?, &incumbent)
 }
 
 /// Runs a portfolio on each thread, until one has the proof or they are stopped.

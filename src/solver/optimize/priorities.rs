@@ -4,6 +4,7 @@
 use std::sync::Arc;
 
 use super::optimize_first;
+use crate::count::Count;
 use crate::error::Error;
 use crate::model::Solution;
 use crate::search::{RawSolution, Strategy};
@@ -32,7 +33,7 @@ pub(in crate::solver) fn optimize_later(
         let mut stage = query.restated(statement.settled_at(&best.values))?;
         statement = stage.statement.clone();
         // The solution from which a stage starts has been given out, and counted, already.
-        Arc::make_mut(&mut stage.options).limit -= outcome.count - 1;
+        Arc::make_mut(&mut stage.options).limit -= outcome.count() - 1;
         let start =
             RawSolution { cost: statement.cost_of(&best.values), values: best.values.clone() };
         let mut is_start = true;
@@ -40,7 +41,7 @@ pub(in crate::solver) fn optimize_later(
             if !std::mem::take(&mut is_start) {
                 let (values, cost) = (found.values.clone(), query.statement.cost_of(&found.values));
                 on_better(outcome.solution.insert(query.solution(RawSolution { values, cost })));
-                outcome.count += 1;
+                outcome.count += &Count::ONE;
             }
         })?;
         if ended.status != Status::Optimal {

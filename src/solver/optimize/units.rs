@@ -1,6 +1,7 @@
 //! One thread's optimisation within units.
 
 use super::members::stated_neighbourhoods;
+use crate::count::Count;
 use crate::search::{
     BranchAndBound, Heuristic, Incumbent, Member, Portfolio, Statistics, Stopped, Strategy, Terms,
     Tree, Unit,
@@ -62,11 +63,11 @@ impl Worker for UnitOptimizer<'_> {
     }
 
     fn donate(&mut self, unit: &Unit) -> Option<Unit> {
-        self.tree().donate(unit, usize::MAX, |_| 1)
+        self.tree().donate(unit, usize::MAX, |_| Count::ONE)
     }
 
     fn rest(&self, unit: &Unit) -> Vec<Unit> {
-        vec![self.portfolio.leader.tree.rest(unit, |_| 1)]
+        vec![self.portfolio.leader.tree.rest(unit, |_| Count::ONE)]
     }
 
     fn statistics(&self) -> Statistics {

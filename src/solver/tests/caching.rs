@@ -160,15 +160,28 @@ fn a_shuffled_board_is_counted_in_few_nodes() {
 }
 
 #[test]
-fn a_count_turns_to_the_cache_unasked_and_refuses_to_overflow() {
-    let halves = |length: usize| {
-        let mut model = Model::new();
-        let coins = model.bools(length);
-        model.require(sum(coins).equals(length as i64 / 2));
-        model.solver().unwrap().count().map(|outcome| outcome.exact())
-    };
-    assert_eq!(halves(60), Ok(Some(118_264_581_564_861_424)));
-    assert!(matches!(halves(140), Err(Error::Overflow(_))));
+fn counts_beyond_128_bits_are_exact_whole_in_parts_and_in_samples() {
+    let mut model = Model::new();
+    let coins = model.bools(140);
+    model.require(sum(&coins).equals(70));
+    let halves: Count = "93820969697840041204785894580506297666600".parse().unwrap();
+    let (draws, outcome) = model.solver().unwrap().sample(40).unwrap();
+    assert_eq!(outcome.exact_total(), Some(&halves));
+    // Ranks of only 128 bits would all begin alike.
+    assert!((10..30).contains(&draws.iter().filter(|draw| draw.value(coins[0])).count()));
+
+    // Free variables make large factors, which are stored and divided out of the cache's entries.
+    let mut model = Model::new();
+    let (coins, wide) = (model.bools(14), model.ints(5, 0..1 << 40));
+    model.require(sum(&coins).equals(7));
+    wide.iter().for_each(|wide| model.require(wide.at_least(coins[6])));
+    let power = |base: u64| [base; 5].into_iter().product::<Count>();
+    let expected = &(&power(1 << 40) + &power((1 << 40) - 1)) * &1716_u64.into();
+    for (seed, size) in SIZES.into_iter().enumerate() {
+        let mut solver = caching(&model.solver().unwrap(), size, 1 + seed % 3);
+        assert_eq!(solver.count().unwrap().exact_total(), Some(&expected));
+        assert_eq!(count_in_parts(&solver, seed as u64).exact_total(), Some(&expected));
+    }
 }
 
 #[test]

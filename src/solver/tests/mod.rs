@@ -16,7 +16,7 @@ use super::tuning::Tuning;
 use super::{Engine, Solver, Status, Uniqueness, Verdict};
 use crate::random::Random;
 use crate::search::Restarts;
-use crate::{Error, Fact, Model, Order, ValueOrder, VariableOrder, all_different};
+use crate::{Count, Error, Fact, Model, Order, ValueOrder, VariableOrder, all_different};
 use models::{Sample, Symmetric};
 
 const SEEDS: u64 = 150;
@@ -277,7 +277,9 @@ fn counts_multiply_across_parts() {
         assert_eq!(solver.count().unwrap().exact(), Some(expected), "{setting}");
     });
     model.bools(30);
-    assert!(matches!(model.solver().unwrap().count(), Err(Error::Overflow(_))));
+    let outcome = model.solver().unwrap().count().unwrap();
+    assert_eq!(outcome.exact_total(), Some(&(&Count::from(expected) * &(1_u64 << 30).into())));
+    assert_eq!((outcome.exact(), outcome.count()), (None, u128::MAX));
     assert_eq!(model.solver().unwrap().limit(1000).count().unwrap().count(), 1000);
 }
 

@@ -62,7 +62,7 @@ pub(super) fn resume(session: &mut Session) -> Result<Outcome, Interruption> {
         let work = &mut *session.work;
         race.run(&mut work.units, Some(pause_after(session.every)));
         work.tally = lock(&plan.tally).clone();
-        if work.tally.at_least() >= work.limit {
+        if work.tally.reaches(work.limit) {
             work.units.clear();
         }
         session.pause(race.statistics());

@@ -84,7 +84,12 @@ pub(super) fn of_units<'a>(units: impl Iterator<Item = Cow<'a, Unit>>) -> u64 {
     of_list(units.map(|unit| {
         let orbits = unit.orbits.iter().flatten().flat_map(|&(id, value)| [id.0.into(), value]);
         let path = of_list(unit.path.iter().map(of_fact));
-        of_list([path, digest(orbits), unit.factor as u64, unit.chain as u64])
+        of_list([
+            path,
+            digest(orbits),
+            unit.factor.words().first().copied().unwrap_or(0),
+            unit.chain as u64,
+        ])
     }))
 }
 

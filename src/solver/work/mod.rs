@@ -19,6 +19,7 @@ use super::count::{Paths, Tally};
 use super::pool::{Pool, Worker};
 use super::query::Interruption;
 use super::{Engine, Outcome, Query, Solver, Statistics, Status};
+use crate::count::Count;
 use crate::error::Error;
 use crate::model::Solution;
 use crate::search::Unit;
@@ -124,12 +125,12 @@ impl Work {
         let is_all = self.is_finished() && self.parts.len() == self.split.parts;
         let found = self.tally.at_least();
         let count = match self.goal {
-            Goal::Optimize => self.best.is_some().into(),
-            Goal::Count if found >= self.limit && self.limit < u128::MAX => self.limit,
-            Goal::Count if is_all || found == u128::MAX => self.tally.total()?,
+            Goal::Optimize => u64::from(self.best.is_some()).into(),
+            Goal::Count if found.reaches(self.limit) => self.limit.into(),
+            Goal::Count if is_all => self.tally.total()?,
             Goal::Count => found,
         };
-        let status = match Status::of_count(count, self.limit, !is_all) {
+        let status = match Status::of_total(&count, self.limit, !is_all) {
             Status::Stopped if self.is_finished() => Status::PartDone,
             Status::Complete if self.goal == Goal::Optimize => Status::Optimal,
             status => status,
@@ -396,7 +397,7 @@ impl Solver {
         let (status, count, solution, bound) = match ended {
             Ok(outcome) => (outcome.status, outcome.count, outcome.solution, outcome.bound),
             // The work may not have been checked, so nothing in it is vouched for.
-            Err(Interruption::Stopped) => (Status::Stopped, 0, None, None),
+            Err(Interruption::Stopped) => (Status::Stopped, Count::ZERO, None, None),
             Err(Interruption::Error(error)) => return Err(error),
         };
         Ok(Outcome { solution, bound, ..query.outcome(status, count, session.statistics)? })

@@ -7,7 +7,7 @@
 //!
 //! | Line | Meaning |
 //! |---|---|
-//! | `csp-work 1` | the version |
+//! | `csp-work 1` | the version; it is 2 if a count or a factor is 2^128 - 1 or more, which in 1 stood for an overflow |
 //! | `count F` or `optimize F` | the goal, and the question's fingerprint |
 //! | `split N F I...` | the number of parts, the split's fingerprint, and the parts held |
 //! | `code F` | the fingerprint of the model's closures and propagators, if it has any |
@@ -26,12 +26,12 @@ use std::str::{FromStr, SplitAsciiWhitespace};
 use std::sync::Arc;
 
 use super::{Best, Goal, Split, Work, fingerprint};
+use crate::count::Count;
 use crate::error::Error;
 use crate::fact::{Fact, Relation};
 use crate::search::{Assignment, Bookmark, Pending, Unit};
 use crate::var::VarId;
 
-const VERSION: &str = "1";
 const GOALS: [(Goal, &str); 2] = [(Goal::Count, "count"), (Goal::Optimize, "optimize")];
 /// A sign that ends another comes after it.
 const SIGNS: [(Relation, &str); 4] = [
@@ -59,8 +59,19 @@ impl Display for Work {
 }
 
 impl Work {
+    fn has_large_counts(&self) -> bool {
+        let is_large = |count: &Count| *count >= u128::MAX;
+        let mut bookmarks = self.units.iter().flat_map(|unit| &unit.bookmarks);
+        self.tally.terms().any(|(sum, _)| is_large(sum))
+            || self.units.iter().any(|unit| is_large(&unit.factor))
+            || bookmarks.any(|Bookmark { factor, pending, .. }| {
+                is_large(factor)
+                    || matches!(pending, Pending::Multiply { found, .. } if is_large(found))
+            })
+    }
+
     fn write_lines(&self, text: &mut String) -> fmt::Result {
-        writeln!(text, "csp-work {VERSION}")?;
+        writeln!(text, "csp-work {}", if self.has_large_counts() { 2 } else { 1 })?;
         writeln!(text, "{} {:016x}", name(&GOALS, self.goal), self.question)?;
         let head = format_args!("split {} {:016x}", self.split.parts, self.split.fingerprint);
         write_line(text, head, &self.parts)?;
@@ -128,13 +139,13 @@ impl FromStr for Work {
         let damaged = |why: &str| Error::InvalidWork(format!("the stored work is damaged: {why}"));
         let (body, last) = text.trim_end().rsplit_once('\n').unwrap_or((text, ""));
         let mut lines = body.trim_start().lines().map(|line| Words(line.split_ascii_whitespace()));
-        match lines.next().map(|mut words| (words.0.next(), words.0.next())) {
-            Some((Some("csp-work"), Some(VERSION))) => {}
+        let version = match lines.next().map(|mut words| (words.0.next(), words.0.next())) {
+            Some((Some("csp-work"), Some(version @ ("1" | "2")))) => version,
             Some((Some("csp-work"), Some(_))) => {
                 return Err(Error::InvalidWork("the work was stored by a later release".into()));
             }
             _ => return Err(damaged("it does not begin with \"csp-work\" and a version")),
-        }
+        };
         if !last.split_ascii_whitespace().eq(["end", &format!("{:016x}", checksum(body))]) {
             return Err(damaged("it does not end with the checksum of its lines"));
         }
@@ -144,6 +155,10 @@ impl FromStr for Work {
         for (words, number) in lines.zip(4..) {
             work.read_line(words)
                 .ok_or_else(|| damaged(&format!("line {number} makes no sense")))?;
+        }
+        if version == "1" && work.limit == u128::MAX && work.has_large_counts() {
+            let why = "its count overflowed in the release that stored it; start it again";
+            return Err(Error::InvalidWork(why.into()));
         }
         Ok(work)
     }
@@ -178,7 +193,9 @@ impl Work {
             "code" => self.code = Some(words.fingerprint()?),
             "limit" => self.limit = words.next()?,
             "group" => self.tally.group_order = Some(words.next().filter(|&order| order > 0)?),
-            "found" => self.tally.add(words.next()?, words.next().filter(|&divisor| divisor > 0)?),
+            "found" => {
+                self.tally.add(words.next::<Count>()?, words.next().filter(|&divisor| divisor > 0)?)
+            }
             "best" => {
                 let (cost, objective) = (words.next()?, words.next()?);
                 self.best = Some(Best { cost, objective, values: words.rest()? });
@@ -249,5 +266,22 @@ impl Words<'_> {
             Some(Fact::raw(VarId(id.parse().ok()?), relation, value.parse().ok()?))
         };
         self.0.map(fact).collect()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_largest_number_of_the_first_version_is_no_count() {
+        let read = |version, limit| {
+            let text =
+                format!("csp-work {version}\ncount 0\nsplit 1 0 0\n{limit}found {} 1\n", u128::MAX);
+            let work: Work = format!("{text}end {:016x}", checksum(&text)).parse()?;
+            work.outcome().map(|outcome| outcome.count())
+        };
+        assert!(matches!(read(1, ""), Err(Error::InvalidWork(_))));
+        assert_eq!((read(1, "limit 7\n"), read(2, "")), (Ok(7), Ok(u128::MAX)));
     }
 }

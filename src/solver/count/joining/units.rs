@@ -4,6 +4,7 @@ use std::collections::BinaryHeap;
 use std::sync::Arc;
 
 use super::burnside;
+use crate::count::Count;
 use crate::fact::Fact;
 use crate::packed::{Cube, Join, Joiner, Limits, Packing};
 use crate::search::{Group, Stopped, Tree, Unit};
@@ -96,7 +97,8 @@ impl JoinPlan {
             return None;
         }
         tally.group_order = classes.map(|_| order as u64);
-        let (units, paths) = self.units(cubes.iter().map(|&(it, factor)| (it, factor.into())));
+        let (units, paths) =
+            self.units(cubes.iter().map(|&(it, factor)| (it, u128::from(factor).into())));
         Some(units.iter().enumerate().map(|(at, unit)| paths.complete(at, unit)).collect())
     }
 
@@ -122,14 +124,14 @@ impl JoinPlan {
         let wanted = (query.options.tuning.units_per_part * parts).min(MOST_UNITS).max(parts);
         // The bits of positive floats sort as the floats do.
         let sized = |cube, factor| (self.join.time(cube).to_bits(), cube, factor);
-        let cubes = units.iter().map(|unit| Some(sized(self.cube_of(unit)?, unit.factor)));
+        let cubes = units.iter().map(|unit| Some(sized(self.cube_of(unit)?, unit.factor.clone())));
         let (mut cuttable, mut cubes) = (cubes.collect::<Option<BinaryHeap<_>>>()?, Vec::new());
         while cuttable.len() + cubes.len() < wanted
-            && let Some(largest @ (_, cube, factor)) = cuttable.pop()
+            && let Some((time, cube, factor)) = cuttable.pop()
         {
             match self.join.halves(cube) {
-                Some(halves) => cuttable.extend(halves.map(|half| sized(half, factor))),
-                None => cubes.push(largest),
+                Some(halves) => cuttable.extend(halves.map(|half| sized(half, factor.clone()))),
+                None => cubes.push((time, cube, factor)),
             }
         }
         cuttable.extend(cubes);
@@ -138,7 +140,7 @@ impl JoinPlan {
     }
 
     /// Units whose shares add up to 1, and their paths, from cubes and their factors.
-    fn units(&self, cubes: impl Iterator<Item = (Cube, u128)>) -> (Vec<Unit>, Paths) {
+    fn units(&self, cubes: impl Iterator<Item = (Cube, Count)>) -> (Vec<Unit>, Paths) {
         let unit =
             |(cube, factor)| (Unit { factor, share: self.join.time(cube), ..Unit::whole() }, cube);
         let (mut units, cubes): (Vec<_>, _) = cubes.map(unit).filter(|it| it.0.share > 0.0).unzip();
@@ -147,7 +149,7 @@ impl JoinPlan {
         (units, Paths { join: self.join.clone(), packing: self.packing.clone(), cubes })
     }
 
-    pub(super) fn unit(&self, cube: Cube, factor: u128, share: f64) -> Unit {
+    pub(super) fn unit(&self, cube: Cube, factor: Count, share: f64) -> Unit {
         Unit { factor, ..Unit::whole().piece(path(&self.join, &self.packing, cube), share) }
     }
 

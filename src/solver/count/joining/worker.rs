@@ -1,6 +1,7 @@
 //! One thread's count: joins the units that are cubes, and has a [`Counter`] search the others.
 
 use super::JoinPlan;
+use crate::count::Count;
 use crate::packed::{Cube, Joiner};
 use crate::search::{Statistics, Stopped, Tree, Unit};
 use crate::solver::Query;
@@ -27,7 +28,7 @@ struct Joining<'a> {
     plan: &'a JoinPlan,
     joiner: Joiner,
     /// That of the current unit.
-    factor: u128,
+    factor: Count,
     /// The current unit's share for each nanosecond that it is predicted to take.
     share_per_time: f64,
 }
@@ -38,7 +39,7 @@ impl Joining<'_> {
     }
 
     fn unit(&self, cube: Cube) -> Unit {
-        self.plan.unit(cube, self.factor, self.share(cube))
+        self.plan.unit(cube, self.factor.clone(), self.share(cube))
     }
 }
 
@@ -58,7 +59,7 @@ impl<'a> JoiningCounter<'a> {
         let solutions = joining.joiner.count(budget);
         let found = {
             let mut tally = lock(&self.plan.tally);
-            tally.add(solutions.saturating_mul(joining.factor), 1);
+            tally.add(&joining.factor * &solutions.into(), 1);
             tally.at_least()
         };
         if joining.joiner.left().is_empty() {
@@ -69,7 +70,7 @@ impl<'a> JoiningCounter<'a> {
             joining.joiner.skip();
             self.is_searching = true;
         }
-        if found >= self.query.options.limit {
+        if found.reaches(self.query.options.limit) {
             return Ok(Stretch::Enough);
         }
         if self.tree().space.stop.is_due() { Err(Stopped) } else { Ok(Stretch::Unfinished) }
@@ -93,7 +94,7 @@ impl Worker for JoiningCounter<'_> {
             self.joining.take().map_or_else(|| plan.joiner(self.query), |it| it.joiner);
         joiner.load(cube);
         let share_per_time = unit.share / plan.join.time(cube).max(f64::MIN_POSITIVE);
-        self.joining = Some(Joining { plan, joiner, factor: unit.factor, share_per_time });
+        self.joining = Some(Joining { plan, joiner, factor: unit.factor.clone(), share_per_time });
         Ok(())
     }
 

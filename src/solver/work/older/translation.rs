@@ -90,26 +90,43 @@ impl Translation {
             starts.push(path.len());
         }
         let mut bookmarks = Vec::new();
-        for &Bookmark { at, factor, share, ref pending } in &unit.bookmarks {
+        for &Bookmark { at, ref factor, share, ref pending } in &unit.bookmarks {
             match pending {
                 // The opposite of several facts is, for each, its opposite with those before it.
                 Pending::Opposite => {
                     let steps = starts[at]..starts[at + 1];
                     let share = share / steps.len() as f64;
-                    let open = |at| Bookmark { at, factor, share, pending: Pending::Opposite };
+                    let open = |at| Bookmark {
+                        at,
+                        factor: factor.clone(),
+                        share,
+                        pending: Pending::Opposite,
+                    };
                     bookmarks.extend(steps.map(open));
                 }
                 Pending::Multiply { found, facts } => {
                     let facts = facts.iter().flat_map(|&fact| self.facts(fact)).collect();
-                    let pending = Pending::Multiply { found: *found, facts };
-                    bookmarks.push(Bookmark { at: starts[at], factor, share, pending });
+                    let pending = Pending::Multiply { found: found.clone(), facts };
+                    bookmarks.push(Bookmark {
+                        at: starts[at],
+                        factor: factor.clone(),
+                        share,
+                        pending,
+                    });
                 }
             }
         }
         let orbits = unit.orbits.iter().map(|orbit| {
             orbit.iter().filter_map(|&(id, old)| Some((id, self.number(id, old)?))).collect()
         });
-        Unit { path, bookmarks, orbits: orbits.collect(), chain: starts[unit.chain], ..*unit }
+        Unit {
+            path,
+            bookmarks,
+            orbits: orbits.collect(),
+            chain: starts[unit.chain],
+            factor: unit.factor.clone(),
+            ..*unit
+        }
     }
 }
 
