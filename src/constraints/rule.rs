@@ -3,12 +3,12 @@
 use std::ops::{Deref, DerefMut};
 
 use super::{
-    AbsoluteRule, AccumulationRule, AllDifferentExceptRule, AllDifferentRule, AlternativeRule,
-    Arguments, ArithmeticRule, BinPackingRule, CardinalityRule, CircuitRule, ClosureRule,
-    Condition, CountRule, CumulativeRule, CustomRule, DisjunctiveRule, DistinctCountRule,
-    DomainEquationRule, ElementRule, ExactCoverRule, ExtremumRule, Family, GuardedRule,
-    InverseRule, LexRule, NoOverlapRule, PrecedenceRule, RegularRule, ReifiedRule, RoutesRule,
-    SpanRule, TableRule, TourRule, TravelRule,
+    AbsoluteRule, AccumulationRule, AllDifferentExceptRule, AllDifferentRule, AllDifferentSumRule,
+    AlternativeRule, Arguments, ArithmeticRule, BinPackingRule, CardinalityRule, CircuitRule,
+    ClosureRule, Condition, CountRule, CumulativeRule, CustomRule, DisjunctiveRule,
+    DistinctCountRule, DomainEquationRule, ElementRule, ExactCoverRule, ExtremumRule, Family,
+    GuardedRule, InverseRule, LexRule, NoOverlapRule, PrecedenceRule, RegionsRule, RegularRule,
+    ReifiedRule, RoutesRule, SpanRule, SubgraphRule, TableRule, TourRule, TravelRule,
 };
 use crate::var::IntVar;
 
@@ -51,6 +51,7 @@ families! {
     Accumulation(AccumulationRule),
     AllDifferent(AllDifferentRule),
     AllDifferentExcept(AllDifferentExceptRule),
+    AllDifferentSum(AllDifferentSumRule),
     Alternative(AlternativeRule),
     Arithmetic(ArithmeticRule),
     BinPacking(BinPackingRule),
@@ -72,10 +73,12 @@ families! {
     Lex(LexRule),
     NoOverlap(NoOverlapRule),
     Precedence(PrecedenceRule),
+    Regions(RegionsRule),
     Regular(RegularRule),
     Reified(ReifiedRule<Rule>),
     Routes(RoutesRule),
     Span(SpanRule),
+    Subgraph(SubgraphRule),
     Table(TableRule),
     Tour(TourRule),
     Travel(TravelRule),

@@ -45,6 +45,9 @@ pub enum Global {
     BinPacking,
     Circuit,
     Subcircuit,
+    Connected,
+    Tree,
+    Path,
     Count,
     DistinctCount,
     Cumulative,
@@ -153,6 +156,7 @@ const INTS: Type = Type::Array(&INT);
 const BOOLS: Type = Type::Array(&Type::Bool);
 const VARS: Type = Type::Array(&VAR);
 const FLAGS: Type = Type::Array(&FLAG);
+const SUBGRAPH: &[Type] = &[Type::Bool, INT, INTS, INTS, VARS, FLAGS, FLAGS];
 
 fn plain(name: &str) -> Option<(Predicate, &'static [Type])> {
     use Predicate::{Compare, Linear};
@@ -221,6 +225,9 @@ fn global(name: &str) -> Option<(Global, &'static [Type])> {
         "csp_bin_packing" => (Global::BinPacking, &[VARS, INT, VARS, INTS]),
         "csp_circuit" => (Global::Circuit, &[VARS, INT]),
         "csp_subcircuit" => (Global::Subcircuit, &[VARS, INT]),
+        "csp_connected" => (Global::Connected, SUBGRAPH),
+        "csp_tree" => (Global::Tree, SUBGRAPH),
+        "csp_path" => (Global::Path, SUBGRAPH),
         "csp_count" => (Global::Count, &[VARS, VAR, VAR]),
         "csp_cumulative" => (Global::Cumulative, &[VARS, VARS, VARS, VAR]),
         "csp_disjunctive" => (Global::Disjunctive, &[VARS, VARS]),

@@ -13,6 +13,7 @@
 /// | `regular` | the transitions that are left beside the fixed variables |
 /// | a table with up to 32 rows left | what those rows have for the open variables |
 /// | `circuit`, `subcircuit` | the two ends of each path |
+/// | `connected`, `tree`, `path`, `single_loop`, `regions` | which open vertices and edges the chosen ones join |
 /// | `minimum`, `maximum`, `element`, `lex_less`, `value_precedence` | the fixed values that still matter |
 /// | any other | the values of its fixed variables |
 #[derive(Debug, Default)]

@@ -73,23 +73,23 @@ const GLOBALS: &[(&str, &str)] = &[
     ("(all_different(x) -> y[2] = 0) /\\ (y[3] = 0 -> all_different(x))", "csp_all_different_imp"),
     ("y[3] = 0 -> all_different(x) \\/ all_different(y)", "csp_all_different_imp"),
     ("(y[3] = 0 -> all_different(x)) /\\ (all_different(x) -> y[2] = 0)", "csp_all_different_imp"),
-    // These are decomposed, but the standard library cannot reify them.
-    ("dpath(3, 4, from, to, y[2] + 1, y[3], nodes, edges)", "bool_clause"),
-    ("dpath(from, to, y[2] + 1, 3 - y[3], nodes, edges)", "bool_clause"),
-    ("path(3, 4, from, to, y[2] + 1, y[3], nodes, edges)", "bool_clause"),
-    ("path(from, to, y[2] + 1, 3 - y[3], nodes, edges)", "bool_clause"),
-    (
-        "dtree(3, 4, from, to, y[2], nodes, edges) /\\ tree(from, to, 1, nodes, edges)",
-        "bool_clause",
-    ),
-    (
-        "tree(3, 4, from, to, y[2], nodes, edges) /\\ dtree(from, to, 1, nodes, edges)",
-        "bool_clause",
-    ),
-    ("dreachable(3, 4, from, to, y[2], nodes, edges)", "bool_clause"),
-    ("reachable(from, to, y[2] + 1, nodes, edges)", "bool_clause"),
-    ("connected(from, to, nodes, edges)", "bool_clause"),
-    ("dconnected(from, to, nodes, edges)", "bool_clause"),
+    ("dpath(3, 4, from, to, y[2] + 1, y[3], nodes, edges)", "csp_path"),
+    ("dpath(from, to, y[2] + 1, 3 - y[3], nodes, edges)", "csp_path"),
+    ("path(3, 4, from, to, y[2] + 1, y[3], nodes, edges)", "csp_path"),
+    ("path(from, to, y[2] + 1, 3 - y[3], nodes, edges)", "csp_path"),
+    ("dtree(3, 4, from, to, y[2], nodes, edges) /\\ tree(from, to, 1, nodes, edges)", "csp_tree"),
+    ("tree(3, 4, from, to, y[2], nodes, edges) /\\ dtree(from, to, 1, nodes, edges)", "csp_tree"),
+    ("dreachable(3, 4, from, to, y[2], nodes, edges)", "csp_connected"),
+    ("reachable(from, to, y[2] + 1, nodes, edges)", "csp_connected"),
+    ("connected(from, to, nodes, edges)", "csp_connected"),
+    ("dconnected(from, to, nodes, edges)", "csp_connected"),
+    ("reachable(3, 4, from, to, y[2], nodes, edges)", "csp_connected"),
+    ("dreachable(from, to, y[2] + 1, nodes, edges)", "csp_connected"),
+    ("steiner(3, 4, from, to, [1, 0, 2, 1], nodes, edges, y[2])", "csp_tree"),
+    ("dsteiner(3, 4, from, to, [1, 0, 2, 1], y[3], nodes, edges, y[2])", "csp_tree"),
+    ("weighted_spanning_tree(3, 4, from, to, [1, 0, 2, 1], edges, y[2])", "csp_tree"),
+    ("d_weighted_spanning_tree(3, 4, from, to, [1, 0, 2, 1], y[3], edges, y[2])", "csp_tree"),
+    ("bounded_dpath(3, 4, from, to, [1, 0, 2, 1], 1, y[3], nodes, edges, y[2])", "csp_path"),
     ("max(x) = y[2] /\\ min(x) < y[3] /\\ pow(x[0], 2) = y[2]", "array_int_maximum"),
 ];
 
@@ -202,11 +202,9 @@ fn check_globals(compiler: Compiler) {
             let missed = flats[1..3].iter().any(|flat| !is_conditional(flat));
             faults.extend(missed.then(|| format!("{global} is only decomposed under a condition")));
         }
-        // A Boolean that only switches a constraint on may be false where that holds. The standard
-        // library's graphs have free variables of their own.
+        // A Boolean that only switches a constraint on may be false where that holds.
         let is_free = |context: &str, flat: &str| {
-            (place(context, global).contains(" -> ") && is_conditional(flat))
-                || global.contains("edges")
+            place(context, global).contains(" -> ") && is_conditional(flat)
         };
         for ((context, if_true, if_false), flat) in CONTEXTS.into_iter().zip(flats) {
             let flagged = |values: &Vec<i64>| {

@@ -3,7 +3,7 @@
 
 use csp::*;
 
-/// Those of the first release, in the order of [`rules`].
+/// In the order of [`rules`].
 const STORED: &str = "
     9270ed22cfb73016 4aa5cbefb09c668b bfed1d3dfe603d8f 5ea09b7766d404be 77cc4a46cf23f77d
     77cc4a46cf23f77d 77cc4a46cf23f77d f00dc0b031c116a4 7837193b81ce0a92 f0681312695d8e89
@@ -12,7 +12,8 @@ const STORED: &str = "
     6f936c7536eba81b 8e60505465ebcaa3 0ba8268b227d81ba 6c4bbec0fc6e72b0 1f73531f0fb43a4c
     41700760bd338af9 66e0bd3e13272f7a 0e82a31ace41c010 dc5ba018a1da8949 e8b71791041709d5
     e90523516d941691 a9b4b821ed1b73f3 92cf10a1db71857f 134904f8fedfab9b f4c6dd06b4e2ace7
-    2ffc57d4a9ce35dc 8f35d226cce1d93f
+    2ffc57d4a9ce35dc 8f35d226cce1d93f e4cf6c6506585c02 633375ff0e128fa0 e4d5eb93770495b4
+    3a89525f511bb0e3 758cf8a68d42fabd e32c724aba46bf33 cea1b217f5ed2154 a765f31d68528ab1
 ";
 
 /// Those of expressions, conditional constraints, intervals and routes.
@@ -27,6 +28,7 @@ fn rules(x: &[IntVar], b: &[BoolVar]) -> Vec<Constraint> {
         [(x[0], x[1]), (x[2], x[1])],
         [(x[0], x[1], x[2], 2), (x[1], x[2], x[0], 1)],
     );
+    let (graph, arrows) = (Graph::new(2, [(0, 1), (1, 1)]), Graph::directed(2, [(0, 1), (1, 0)]));
     vec![
         (view + x[1] - 3 * (x[2] + b[0])).at_most(4).into(),
         b[0].iff(x[0].equals(x[1]) | !view.within([1, 5]) & Fact::at_least(x[2], 1)).into(),
@@ -65,6 +67,14 @@ fn rules(x: &[IntVar], b: &[BoolVar]) -> Vec<Constraint> {
         regular(x, 1, [(1, 2, 0), (0, 1, 1)], [1, 0]),
         table(b, [[1, 0], [0, 1]]),
         forbidden_table(b, [[1, 0], [0, 1], [1, 0]]),
+        all_different_sum(x, view),
+        connected(&graph, b),
+        connected_edges(&arrows, b),
+        reachable(&arrows, view, b, b),
+        tree(&graph, b, b),
+        path(&graph, x[0], x[1], b, b),
+        single_loop(&graph, b),
+        regions(&graph, b, [(1, view)]),
     ]
 }
 
@@ -73,13 +83,13 @@ fn every_kind_of_rule_keeps_its_fingerprint() {
     let mut model = Model::new();
     let (x, b) = (model.ints(3, 0..3), model.bools(2));
     model.maximize(x[0] - b[1]);
-    let rules = rules(&x, &b);
-    assert_eq!(rules.len(), STORED.split_whitespace().count());
-    for (rule, stored) in rules.into_iter().zip(STORED.split_whitespace()) {
+    let with = |rule: Constraint| {
         let mut model = model.clone();
-        model.require(rule.clone());
-        assert_eq!(fingerprint(&model), stored, "{rule:?}");
-    }
+        model.require(rule);
+        fingerprint(&model)
+    };
+    let fingerprints: Vec<_> = rules(&x, &b).into_iter().map(with).collect();
+    assert_eq!(fingerprints, STORED.split_whitespace().collect::<Vec<_>>());
 }
 
 #[test]

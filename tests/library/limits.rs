@@ -68,10 +68,15 @@ fn a_stop_is_noticed_inside_propagation() {
     }
 }
 
+/// Each vertex is joined to the next two.
+fn ladder(count: usize) -> Graph {
+    Graph::new(count, (1..3).flat_map(|step| (step..count).map(move |at| (at - step, at))))
+}
+
 #[test]
 fn a_stop_is_noticed_while_large_rules_are_set_up() {
     type Rule = fn(&mut Model) -> Constraint;
-    let rules: [(&str, Rule); 11] = [
+    let rules: [(&str, Rule); 13] = [
         ("table", |model| {
             let mut dice = Dice(3);
             table(model.ints(3, ..), (0..400_000).map(|_| [(); 3].map(|()| dice.below(1 << 30))))
@@ -101,6 +106,11 @@ fn a_stop_is_noticed_while_large_rules_are_set_up() {
         ("disjunctive_with_setups", |model| {
             let tasks: Vec<_> = (0..700).map(|_| model.optional_interval(0..=9000, 3)).collect();
             disjunctive_with_setups(tasks, vec![vec![1; 700]; 700])
+        }),
+        ("single_loop", |model| single_loop(&ladder(100_000), model.bools(199_997))),
+        ("regions", |model| {
+            let seeds: Vec<_> = (0..9000).map(|seed| (20 * seed, model.int(0..=20))).collect();
+            regions(&ladder(180_000), model.bools(180_000), seeds)
         }),
         ("routes", |model| {
             let routes = model.routes(700, ..=20);

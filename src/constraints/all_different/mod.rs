@@ -3,9 +3,11 @@
 mod bounds;
 mod domain;
 mod except;
+mod total;
 mod value;
 mod vast;
 
+pub(crate) use total::AllDifferentSumRule;
 pub(crate) use value::post_distinct;
 pub(super) use vast::is_vast;
 

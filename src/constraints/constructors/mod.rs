@@ -8,6 +8,7 @@ mod arrays;
 mod closures;
 mod graphs;
 mod scheduling;
+mod subgraphs;
 mod typed;
 mod values;
 
@@ -16,5 +17,6 @@ pub use arrays::*;
 pub use closures::*;
 pub use graphs::*;
 pub use scheduling::*;
+pub use subgraphs::*;
 pub use typed::*;
 pub use values::*;

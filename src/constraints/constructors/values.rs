@@ -1,8 +1,8 @@
 //! Rules on which values are taken, and how often.
 
 use crate::constraints::{
-    AllDifferentExceptRule, AllDifferentRule, CardinalityRule, Consistency, Constraint, CountRule,
-    PrecedenceRule, Sum,
+    AllDifferentExceptRule, AllDifferentRule, AllDifferentSumRule, CardinalityRule, Consistency,
+    Constraint, CountRule, PrecedenceRule, Sum,
 };
 use crate::store::Ranges;
 
@@ -125,5 +125,19 @@ pub fn value_precedence(
     Constraint::over(|operands| PrecedenceRule {
         values: Vec::from_iter(values),
         vars: operands.vars(vars),
+    })
+}
+
+/// No two of `vars` are equal, and they add up to `total`: a run of Kakuro, or a cage of Killer Sudoku.
+///
+/// Where all their values lie in a range of ten it is domain consistent, which the two rules apart
+/// are not. Otherwise it is those two.
+pub fn all_different_sum(
+    vars: impl IntoIterator<Item = impl Into<Sum>>,
+    total: impl Into<Sum>,
+) -> Constraint {
+    Constraint::over(|operands| AllDifferentSumRule {
+        vars: operands.vars(vars),
+        total: operands.var(total),
     })
 }

@@ -3,6 +3,7 @@
 //! Answers are checked with it, so it shares no code with the propagators, and stays plain. A rule
 //! takes time linear in its arguments, or a sort of them.
 
+mod graphs;
 mod routing;
 mod scheduling;
 
@@ -51,6 +52,10 @@ impl<'a> Evaluator<'a> {
                 let mut values = self.ints(&rule.vars);
                 values.retain(|&value| !rule.exceptions.contains(value));
                 is_distinct(values)
+            }
+            Rule::AllDifferentSum(rule) => {
+                rule.vars.iter().map(|&var| self.wide(var)).sum::<i128>() == self.wide(rule.total)
+                    && is_distinct(self.ints(&rule.vars))
             }
             Rule::Alternative(rule) => self.present(&[rule.task]).eq(self.present(&rule.options)),
             Rule::Arithmetic(rule) => self.arithmetic(rule),
@@ -107,6 +112,7 @@ impl<'a> Evaluator<'a> {
             }
             Rule::NoOverlap(rule) => self.no_overlap(rule),
             Rule::Precedence(rule) => self.precedence(rule),
+            Rule::Regions(rule) => self.regions(rule),
             Rule::Regular(rule) => self.regular(rule),
             Rule::Reified(rule) => match self.fact(rule.guard) {
                 true => self.holds_in_full(&rule.rule),
@@ -117,6 +123,7 @@ impl<'a> Evaluator<'a> {
                 let hull = self.present(&rule.parts).reduce(|a, b| (a.0.min(b.0), a.1.max(b.1)));
                 self.present(&[rule.whole]).eq(hull)
             }
+            Rule::Subgraph(rule) => self.subgraph(rule),
             Rule::Table(rule) => {
                 let taken = self.ints(&rule.vars);
                 rule.values.chunks(taken.len()).any(|row| row.iter().eq(&taken)) == rule.allows

@@ -1,15 +1,8 @@
 include "csp_graphs.mzn";
 
 predicate fzn_dpath_reif(
-  int: N,
-  int: E,
-  array[int] of int: from,
-  array[int] of int: to,
-  var int: source,
-  var int: sink,
-  array[int] of var bool: ns,
-  array[int] of var bool: es,
-  var bool: b
+  int: N, int: E, array[int] of int: from, array[int] of int: to,
+  var int: source, var int: target,
+  array[int] of var bool: ns, array[int] of var bool: es, var bool: b
 ) =
-  b <-> csp_reaches(from, to, source, ns, es) /\ csp_is_sparse(ns, es) /\
-    csp_has_ends(from, to, source, sink, ns, es);
+  b <-> csp_has_shape(3, true, from, to, [source, target], ns, es);

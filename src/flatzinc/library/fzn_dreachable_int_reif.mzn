@@ -1,13 +1,8 @@
 include "csp_graphs.mzn";
 
 predicate fzn_dreachable_reif(
-  int: N,
-  int: E,
-  array[int] of int: from,
-  array[int] of int: to,
+  int: N, int: E, array[int] of int: from, array[int] of int: to,
   var int: root,
-  array[int] of var bool: ns,
-  array[int] of var bool: es,
-  var bool: b
+  array[int] of var bool: ns, array[int] of var bool: es, var bool: b
 ) =
-  b <-> csp_reaches(from, to, root, ns, es);
+  b <-> csp_has_shape(1, true, from, to, [root], ns, es);

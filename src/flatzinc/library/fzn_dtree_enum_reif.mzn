@@ -1,11 +1,8 @@
 include "csp_graphs.mzn";
 
 predicate fzn_dtree_reif(
-  array[int] of int: from,
-  array[int] of int: to,
+  array[int] of int: from, array[int] of int: to,
   var int: root,
-  array[int] of var bool: ns,
-  array[int] of var bool: es,
-  var bool: b
+  array[int] of var bool: ns, array[int] of var bool: es, var bool: b
 ) =
-  b <-> csp_reaches(from, to, root, ns, es) /\ csp_is_sparse(ns, es);
+  b <-> csp_has_shape(2, true, from, to, [root], ns, es);

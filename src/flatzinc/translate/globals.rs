@@ -8,7 +8,8 @@ use rustc_hash::FxHashMap;
 use super::values::{Fault, UNEQUAL_LENGTHS, number, scalar};
 use crate::constraints::{
     self as library, AllDifferentExceptRule, AllDifferentRule, AlternativeRule, Consistency,
-    CumulativeRule, DisjunctiveRule, DistinctCountRule, ElementRule, ReifiedRule, Rule, TableRule,
+    CumulativeRule, DisjunctiveRule, DistinctCountRule, ElementRule, Graph, ReifiedRule, Rule,
+    Shape, SubgraphRule, TableRule,
 };
 use crate::fact::Fact;
 use crate::flatzinc::predicate::{Global, Predicate, Reification};
@@ -128,6 +129,9 @@ impl<'a> Globals<'a> {
                 let spans = global == Global::Circuit;
                 if spans { library::circuit(successors) } else { library::subcircuit(successors) }
             }
+            Global::Connected => return self.subgraph(Shape::Connected, arguments),
+            Global::Tree => return self.subgraph(Shape::Tree, arguments),
+            Global::Path => return self.subgraph(Shape::Path, arguments),
             Global::Count => library::count(vars(0), var(1), var(2)),
             Global::DistinctCount => {
                 return Ok(DistinctCountRule { vars: vars(0).collect(), total: var(1) }.into());
@@ -239,6 +243,31 @@ impl<'a> Globals<'a> {
             if is_outside { IntVar::from(-1) } else { scalar(value) - first }
         };
         values.iter().map(shifted).collect()
+    }
+
+    fn subgraph(&mut self, shape: Shape, arguments: &'a [Value]) -> Result<Rule, Fault> {
+        let [from, to, ends, vertices, edges] =
+            [2, 3, 4, 5, 6].map(|at| self.program.elements_of(&arguments[at]));
+        let (is_directed, first) =
+            (scalar(arguments[0]).constant() == Some(1), number(arguments[1]));
+        if from.len() != edges.len() || to.len() != edges.len() {
+            return Err(UNEQUAL_LENGTHS);
+        } else if if shape == Shape::Path { ends.len() != 2 } else { ends.len() > 1 } {
+            return Err("a path must have two ends, and any other graph one root or none");
+        }
+        let vertex = |&value: &Value| {
+            usize::try_from(number(value).checked_sub(first)?)
+                .ok()
+                .filter(|&at| at < vertices.len())
+        };
+        let links = from.iter().zip(to).map(|(from, to)| vertex(from).zip(vertex(to)));
+        let links: Vec<_> = links.collect::<Option<_>>().ok_or("each edge must join two nodes")?;
+        let new = if is_directed { Graph::directed } else { Graph::new };
+        let (graph, ends) =
+            (new(vertices.len(), links), self.positions(ends, first, vertices.len()));
+        let [vertices, edges] =
+            [vertices, edges].map(|flags| Some(flags.iter().map(|&flag| scalar(flag)).collect()));
+        Ok(SubgraphRule { graph, shape, vertices, edges, ends }.into())
     }
 
     /// States count from 1, and a transition to 0 is none.

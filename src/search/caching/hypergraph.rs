@@ -1,7 +1,8 @@
 //! The open variables and the ties between them, and a guess at how many keys an order of them has.
 //!
 //! A rule is one tie, unless its form says better: an exact cover is a tie for each item, an
-//! all-different one for each value, and a rule that reads its variables in sequence is a chain.
+//! all-different one for each value, and a graph one for each vertex. A rule that reads its variables
+//! in sequence is a chain.
 
 use std::collections::HashSet;
 
@@ -167,7 +168,7 @@ fn ties(statement: &Statement, space: &Space) -> Vec<Tie> {
         let open: Vec<_> = vars.filter(|&&var| !store.is_fixed(var)).map(|var| var.id).collect();
         open.windows(2).map(|pair| any_rule(pair.to_vec())).collect::<Vec<_>>()
     };
-    let mut ties = Vec::new();
+    let (mut ties, mut graphs) = (Vec::new(), HashSet::new());
     for (at, about) in wiring.about.iter().enumerate() {
         match statement.rules.get(about.rule as usize).map(|required| &required.rule) {
             _ if about.implied || space.is_entailed(at) => {}
@@ -178,6 +179,9 @@ fn ties(statement: &Statement, space: &Space) -> Vec<Tie> {
                         flag(item.iter().map(|entry| cover.chosen[entry.1].id).collect())
                     }),
                 );
+            }
+            Some(Rule::Subgraph(rule)) if graphs.insert(about.rule) => {
+                ties.extend(rule.neighbourhoods().into_iter().map(flag));
             }
             Some(Rule::Regular(rule)) => ties.extend(chain(&mut rule.vars.iter())),
             Some(Rule::Precedence(rule)) => ties.extend(chain(&mut rule.vars.iter())),

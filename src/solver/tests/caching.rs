@@ -14,7 +14,7 @@ use crate::*;
 const CACHING: Tuning = Tuning { cache_delay: |_| 0, tries_cache_first: false, ..EAGER };
 /// Room for no entry, for a few, for some and for all.
 const SIZES: [usize; 4] = [8, 200, 2000, 1 << 22];
-const KINDS: u64 = 24;
+const KINDS: u64 = 27;
 
 /// A rule of one kind on variables in `0..3`, with random constants.
 fn rule(kind: u64, model: &mut Model, vars: &[IntVar], random: &mut Random) -> Constraint {
@@ -61,6 +61,19 @@ fn rule(kind: u64, model: &mut Model, vars: &[IntVar], random: &mut Random) -> C
             exact_cover(2, chosen.into_iter().map(|var| (var, [random.index(2), random.index(6)])))
         }
         22 => cumulative(vars.iter().map(|&start| (start, 1, 1)), length / 2),
+        23..26 => {
+            let chosen: Vec<_> = vars.iter().map(|var| model.reify(var.at_least(1))).collect();
+            let count = if kind == 25 { 4 } else { vars.len() };
+            let ends = (0..vars.len()).map(|at| (at % count, random.index(count)));
+            let graph = Graph::new(count, ends.collect::<Vec<_>>());
+            match (kind, number) {
+                (23, _) => connected(&graph, chosen),
+                (24, _) => regions(&graph, chosen, [(0, x + 1), (1, model.int(0..4))]),
+                (_, 0) => single_loop(&graph, chosen),
+                (_, 1) => tree(&graph, model.bools(count), chosen),
+                _ => path(&graph, x, 3, model.bools(count), chosen),
+            }
+        }
         _ => nary(vars, move |values| (values.iter().sum::<i64>() + number) % 3 > 0),
     }
 }

@@ -1,0 +1,8 @@
+include "csp_graphs.mzn";
+
+predicate fzn_path(
+  array[int] of int: from, array[int] of int: to,
+  var int: source, var int: target,
+  array[int] of var bool: ns, array[int] of var bool: es
+) =
+  csp_has_shape(3, false, from, to, [source, target], ns, es);

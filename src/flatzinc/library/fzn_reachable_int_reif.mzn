@@ -1,0 +1,8 @@
+include "csp_graphs.mzn";
+
+predicate fzn_reachable_reif(
+  int: N, int: E, array[int] of int: from, array[int] of int: to,
+  var int: root,
+  array[int] of var bool: ns, array[int] of var bool: es, var bool: b
+) =
+  b <-> csp_has_shape(1, false, from, to, [root], ns, es);
