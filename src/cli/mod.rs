@@ -39,7 +39,7 @@ use clap_complete::Shell;
 
 use self::failure::Failure;
 use self::flags::RunFlags;
-use self::fzn::{FznArgs, with_implied_command};
+use self::fzn::{FznArgs, advice_on_minizinc, with_implied_command};
 use self::invocation::{Invocation, with_problems};
 use self::long::MergeArgs;
 use self::trace::TraceFlags;
@@ -79,6 +79,9 @@ pub fn main(problems: &[Entry]) -> ExitCode {
     #[cfg(unix)]
     let _ = signal_hook::flag::register(signal_hook::consts::SIGXFSZ, Default::default());
     let words = with_implied_command(std::env::args_os().collect());
+    if let Some(advice) = advice_on_minizinc(&words) {
+        return failure::conclude(Err(Failure::Usage(advice)));
+    }
     let matches = parser(in_question(problems, &words)).get_matches_from(words);
     let command = Command::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
     failure::conclude(match command {

@@ -51,6 +51,14 @@ impl GuardedRule {
         Self::implied(Fact::TRUE, test)
     }
 
+    pub(crate) fn condition(&self) -> Condition {
+        match self.test.condition() {
+            test if self.guard == Fact::TRUE => test,
+            test if self.is_exact => self.guard.iff(test),
+            test => self.guard.implies(test),
+        }
+    }
+
     pub(crate) fn implied(guard: Fact, test: Test) -> Self {
         Self { guard, is_exact: false, test }
     }
@@ -129,11 +137,7 @@ impl Family for GuardedRule {
             let (sum, constant) = row.sides();
             return DomainEquationRule { sum: Box::new(sum - constant) }.post(builder);
         }
-        match self.test.condition() {
-            test if self.guard == Fact::TRUE => test.post(builder),
-            test if self.is_exact => self.guard.iff(test).post(builder),
-            test => self.guard.implies(test).post(builder),
-        }
+        self.condition().post(builder);
     }
 }
 

@@ -228,6 +228,7 @@ fn configuration() -> io::Result<String> {
             ["--count", "Print only the number of solutions", "bool", "false"],
             ["--all-optimal", "Print every optimal solution", "bool", "false"],
             ["--gap", "Stop when the best solution is proved to be this close: 1%, 0.01", "string", "0"],
+            ["--explain", "If there is no solution, name constraints that clash", "bool", "false"],
             ["--no-learning", "Do not learn clauses from conflicts", "bool", "false"],
         ],
         "supportsFzn": true,

@@ -2,11 +2,11 @@
 
 use std::fmt::{self, Display};
 
-use csp::{CancelToken, Solution, Solver, Status};
+use csp::{CancelToken, Model, Solution, Solver, Status};
 
 use super::overflow::Overflow;
 use super::read::read;
-use super::translate::{Sense, Translation, translate};
+use super::translate::{Sense, Translation, translate, with_names};
 use super::unbounded::is_unbounded;
 use crate::files::read_text;
 
@@ -143,6 +143,26 @@ impl Instance {
         let mut text = String::new();
         self.translation.template.fill(solution, &mut text);
         text.trim_end_matches("----------\n").to_owned()
+    }
+}
+
+/// A file as a model whose rules have the names of its constraints, to be explained.
+pub(crate) struct Named {
+    pub(crate) model: Model,
+    /// Without some constraints, such a variable may need more than 64 bits.
+    pub(crate) has_unbounded_variable: bool,
+    pub(crate) has_domain_changes: bool,
+}
+
+impl Named {
+    pub(crate) fn read(source: &str) -> Result<Self, Refusal> {
+        let refusal = |error: super::error::Error| Refusal(error.describe(source));
+        let program = read(source).map_err(refusal)?;
+        Ok(Self {
+            model: with_names(&program).map_err(refusal)?,
+            has_unbounded_variable: program.domains.iter().any(|it| it.is_open.contains(&true)),
+            has_domain_changes: program.has_domain_changes,
+        })
     }
 }
 

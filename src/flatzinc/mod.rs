@@ -1,5 +1,5 @@
-//! Reads and solves FlatZinc: [`solve`] in one call, or through an [`Instance`]. csp's registration
-//! with MiniZinc is here too.
+//! Reads and solves FlatZinc: [`solve`] in one call, or through an [`Instance`]. [`write()`] writes a
+//! model as FlatZinc. csp's registration with MiniZinc is here too.
 //!
 //! `read` checks a file and gives a program, `translate` states that as a presolved model, and
 //! `overflow` says what a search of it can prove.
@@ -15,13 +15,15 @@ mod program;
 mod read;
 mod translate;
 mod unbounded;
+mod write;
 
 pub use instance::{Instance, Refusal, solve};
+pub use write::write;
 #[cfg(feature = "cli")]
 pub(crate) use {
     error::quote,
     install::MinizincArgs,
-    instance::OUT_OF_BITS,
+    instance::{Named, OUT_OF_BITS},
     program::spell_float,
     read::{LARGEST_FILE, TOO_LARGE},
 };

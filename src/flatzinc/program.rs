@@ -58,6 +58,10 @@ pub struct Program<'a> {
     pub search: Vec<Annotation<'a>>,
     /// The annotations on variables and constraints that mean nothing here, each once.
     pub unknown_annotations: std::collections::BTreeSet<Cow<'a, str>>,
+    /// The names that constraints have in the model, by their offsets.
+    pub names: FxHashMap<usize, String>,
+    /// Whether the compiler has kept changes of domains as constraints.
+    pub has_domain_changes: bool,
     pub elements: Vec<Value>,
     pub sets: Vec<Domain>,
     /// What each float variable's numerator is to be divided by.
@@ -190,7 +194,7 @@ pub enum Annotation<'a> {
     },
     List(Vec<Annotation<'a>>),
     Literal(Value),
-    Text,
+    Text(Cow<'a, str>),
 }
 
 impl Annotation<'_> {

@@ -15,12 +15,14 @@ mod names;
 mod naming;
 mod objectives;
 mod order;
+mod parts;
 mod posting;
 mod presolve;
 mod ranking;
 mod routes;
 mod solution;
 mod statement;
+mod text;
 
 use std::ops::{Bound, RangeBounds, RangeInclusive};
 use std::sync::Arc;

@@ -30,6 +30,11 @@ impl Names {
         self.0.get(&view.id).map(|name| &**name).filter(|name| name.view == view)
     }
 
+    /// The name of whichever view of this variable has one.
+    pub(super) fn beneath(&self, id: VarId) -> Option<&Name> {
+        self.0.get(&id).map(|name| &**name)
+    }
+
     /// The named views, in the order of their variables.
     pub(super) fn views(&self) -> Vec<IntVar> {
         let mut views: Vec<_> = self.0.values().map(|name| name.view).collect();
@@ -56,7 +61,7 @@ impl Names {
 }
 
 /// A bound that leaves one value, as the fact that the variable takes it. Booleans are so stated.
-fn as_equation(fact: Fact, domain: &Ranges) -> Option<Fact> {
+pub(super) fn as_equation(fact: Fact, domain: &Ranges) -> Option<Fact> {
     let kept = match fact.relation {
         Relation::AtMost => Ranges::between(i64::MIN, fact.value),
         Relation::AtLeast => Ranges::between(fact.value, i64::MAX),

@@ -78,10 +78,11 @@ impl Model {
     /// What an integer of a [named](Self::name) variable stands for, such as `Diesel`. It is the
     /// number itself if the variable has no name, or no such value.
     pub fn describe_value(&self, var: impl Into<IntVar>, value: i64) -> String {
-        let (view, Statement { names, domains, .. }) = (var.into(), &*self.statement);
-        let is_declared = |raw| domains[view.id.index()].contains(raw);
-        let name = names.of(view).filter(|_| view.invert(value.into()).is_some_and(is_declared));
-        name.map_or_else(|| value.to_string(), |name| (name.spell)(value))
+        let view = var.into();
+        match self.name_of(view) {
+            Some(_) => self.statement.value_text(view, value),
+            None => value.to_string(),
+        }
     }
 }
 

@@ -71,9 +71,9 @@ pub enum ValueOrder {
 #[derive(Clone, Debug)]
 #[must_use = "an order does nothing until it is given to `Model::branch`"]
 pub struct Order {
-    vars: Arc<[IntVar]>,
-    variable: VariableOrder,
-    value: ValueOrder,
+    pub(crate) vars: Arc<[IntVar]>,
+    pub(crate) variable: VariableOrder,
+    pub(crate) value: ValueOrder,
     /// Every variable before this position is fixed.
     first_open: Cell,
     /// For a long list, in an order that depends on the domains alone.

@@ -126,3 +126,16 @@ fn sets_are_ordered_as_their_sorted_lists() {
         assert!(output.matches("true").count() >= 12 && !output.contains("false"), "{errors}");
     }
 }
+
+#[test]
+#[ignore = "needs minizinc"]
+fn minizinc_passes_an_explanation_on() {
+    let model = r#"array[1..3] of var 1..5: x;
+        constraint :: "apart" all_different(x);
+        constraint forall(i in 1..3)((x[i] <= 2) :: "early \(i)");
+        constraint :: "ordered" x[1] <= x[2];"#;
+    let [out, _] = minizinc(&installed(), &["--explain", "-g"], model);
+    let names = Vec::from_iter(out.lines().filter_map(|line| line.strip_prefix("%   ")));
+    assert!(out.contains("=====UNSATISFIABLE====="), "{out}");
+    assert!(names.contains(&"apart") && names.contains(&"early 3"), "{out}");
+}

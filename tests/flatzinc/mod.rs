@@ -1,5 +1,6 @@
 //! `csp fzn` and `csp minizinc`, as their users meet them.
 
+mod explaining;
 mod floats;
 mod generator;
 mod globals;
@@ -12,6 +13,7 @@ mod predicates;
 mod random;
 mod reading;
 mod solving;
+mod writing;
 
 use std::io::Write;
 use std::process::{Child, Command, Stdio};

@@ -82,3 +82,40 @@ fn an_objective_may_be_bounded_by_the_rules_that_are_left_out() -> Result<(), Er
     assert_eq!(why.rules(), ["x is small", "x is large"]);
     Ok(())
 }
+
+#[test]
+fn a_few_of_thousands_of_named_rules_are_found_from_the_final_conflict() -> Result<(), Error> {
+    let (mut model, mut dice) = (Model::new(), Dice(5));
+    let times = model.ints(500, 0..1000);
+    let cycle = Vec::from_iter((0..20).map(|at| format!("cycle {at}")));
+    for rule in 0..2000 {
+        let (at, other) = (20 + dice.below(470) as usize, 1 + dice.below(9) as usize);
+        model.require_named(rule.to_string(), times[at].below(times[at + other]));
+        if let (0, at) = (rule % 100, rule / 100) {
+            model.require_named(&cycle[at], times[at].below(times[(at + 1) % 20]));
+        }
+    }
+    let Verdict::Unsolvable(why) = model.solver()?.explain()? else { panic!("it is solvable") };
+    assert_eq!((why.rules(), why.is_minimal()), (&cycle[..], true));
+    Ok(())
+}
+
+#[test]
+fn unnamed_rules_that_conflict_by_themselves_are_described() -> Result<(), Error> {
+    let mut model = Model::new();
+    let (width, height, depth) = (model.int(1..=9), model.int(1..=9), model.int(1..=9));
+    model.name("width", &width);
+    model.name("height", &height);
+    model.require_named("beside the point", width.differs_from(depth));
+    model.require((width * depth).at_least(4));
+    model.require((width * height).at_least(30));
+    model.require((width + height).at_most(10));
+    let text = |model: &Model| match model.solver()?.explain()? {
+        Verdict::Unsolvable(why) if why.rules().is_empty() => Ok::<_, Error>(why.to_string()),
+        other => panic!("{other:?}"),
+    };
+    assert_eq!(text(&model)?, "x5 = width * height\nx5 >= 30\nwidth + height <= 10");
+    model.int_from([]);
+    assert_eq!(text(&model)?, "x6 in {}");
+    Ok(())
+}

@@ -55,3 +55,19 @@ fn a_variable_of_another_model_has_no_name_and_takes_none() {
     model.name("foreign", &foreign);
     assert_eq!(model.solver().err(), Some(Error::ForeignVariable));
 }
+
+#[test]
+fn a_model_is_printed_in_its_own_words() {
+    let mut model = Model::new();
+    let (shifts, hours, is_busy) = (model.vars(2, ["day", "night"]), model.int(0..), model.bool());
+    let task = model.optional_interval(0..=9, 2);
+    model.name("monday", &shifts[0]);
+    model.name("hours", &hours);
+    model.name("busy", &is_busy);
+    model.require_named("rest", csp::forbidden_table_of(&shifts, [["night", "day"]]));
+    model.require(is_busy.iff((3 * hours - task.start()).above(7) & !hours.within([1, 2, 5])));
+    model.require(is_busy.implies(csp::cumulative([(task, hours)], 3)));
+    model.prefer("days", 2, shifts[0].is("day"));
+    model.minimize(task.start() / 2 - hours);
+    insta::assert_snapshot!(model.to_string());
+}

@@ -1,5 +1,6 @@
 //! `csp fzn`: the standard FlatZinc flags, and the search that they ask for.
 
+mod explain;
 mod printer;
 
 use std::ffi::OsString;
@@ -18,9 +19,10 @@ use super::stop::Stop;
 use crate::files::read_text;
 use crate::flatzinc::{Instance, LARGEST_FILE, OUT_OF_BITS, TOO_LARGE, quote, spell_float};
 
-/// How long a stopped run has for ending by itself. Only that way can it give all its statistics.
+/// How long a stopped run has for ending by itself. Only that way can it give all its statistics,
+/// or what it has of an explanation.
 const GRACE: Duration = Duration::from_millis(10);
-const GRACE_FOR_STATISTICS: Duration = Duration::from_millis(100);
+const GRACE_FOR_REPORTS: Duration = Duration::from_millis(100);
 /// How many ignored annotations the warning names.
 const MOST_NAMED: usize = 8;
 
@@ -37,6 +39,20 @@ pub fn with_implied_command(mut words: Vec<OsString>) -> Vec<OsString> {
         words.splice(1..1, ["fzn", "--for-minizinc"].map(OsString::from));
     }
     words
+}
+
+/// What to do instead, if the arguments give a MiniZinc model where FlatZinc or a command belongs.
+pub fn advice_on_minizinc(words: &[OsString]) -> Option<String> {
+    let is_model = |word: &&OsString| word.as_encoded_bytes().ends_with(b".mzn");
+    let first = words.get(1)?;
+    let is_misplaced =
+        is_model(&first) || first == "fzn" || first.as_encoded_bytes().starts_with(b"-");
+    let model = quote(&words.iter().find(is_model).filter(|_| is_misplaced)?.to_string_lossy());
+    let program = super::help::program();
+    Some(format!(
+        "{model} is a MiniZinc model, which MiniZinc compiles for csp: run `{program} minizinc install` \
+         once, and then `minizinc --solver csp MODEL.mzn [DATA.dzn]`"
+    ))
 }
 
 /// Solve a FlatZinc model
@@ -64,6 +80,9 @@ pub struct FznArgs {
     /// Stop optimising when the best solution is proved to be this close: 1%, 0.01
     #[arg(long, value_name = "GAP", value_parser = gap)]
     gap: Option<f64>,
+    /// If there is no solution, name a minimal set of constraints that clash
+    #[arg(long)]
+    explain: bool,
     /// When counting, do not remember what has been counted
     #[arg(long)]
     no_cache: bool,
@@ -106,7 +125,7 @@ impl FznArgs {
             0
         };
         output::keep_flushing();
-        let grace = if self.statistics { GRACE_FOR_STATISTICS } else { GRACE };
+        let grace = if self.statistics || self.explain { GRACE_FOR_REPORTS } else { GRACE };
         stop.or_end(grace, end_early, || run.solve(stop.token())).map_err(|message| {
             let name = if self.reads_standard_input() {
                 "standard input".into()
@@ -159,7 +178,9 @@ struct Run<'a> {
 
 impl Run<'_> {
     fn solve(&self, stop: CancelToken) -> Result<(), String> {
-        let instance = self.load(&stop)?;
+        let source = self.args.source().map_err(|error| error.to_string())?;
+        let instance = self.load(&source, &stop)?;
+        let source = self.args.explain.then_some(source);
         if self.args.count && instance.has_objective() {
             return Err(
                 "--count needs a satisfaction problem, and this one has an objective".into()
@@ -169,7 +190,7 @@ impl Run<'_> {
             self.printer.end(Ending::Unbounded, None);
             return Ok(());
         }
-        let mut solver = self.solver(&instance, stop).map_err(|error| error.to_string())?;
+        let mut solver = self.solver(&instance, stop.clone()).map_err(|error| error.to_string())?;
         let ready = self.started.elapsed();
         self.log("searching");
         self.printer.begin_search();
@@ -177,16 +198,22 @@ impl Run<'_> {
             self.search(&mut solver, &instance).map_err(|error| error.to_string())?;
         self.log(format_args!("{:?} after {} solutions", outcome.status(), outcome.total()));
         let statistics = self.args.statistics.then(|| statistics(&instance, &outcome, ready));
+        let is_refuted =
+            outcome.status() == Status::Unsatisfiable && !matches!(ending, Ending::Cut);
         self.printer.end(ending, statistics);
+        if let Some(source) = source.filter(|_| is_refuted) {
+            self.log("explaining");
+            output::print(&explain::explanation(&source, self.args, &stop)?);
+            output::flush();
+        }
         // The process is about to end, and freeing a large model takes a while.
         mem::forget((solver, instance));
         Ok(())
     }
 
-    fn load(&self, stop: &CancelToken) -> Result<Instance, String> {
-        let source = self.args.source().map_err(|error| error.to_string())?;
+    fn load(&self, source: &str, stop: &CancelToken) -> Result<Instance, String> {
         let is_listing = self.args.wanted() != Some(1);
-        let instance = Instance::load(&source, is_listing, stop, &|step| self.log(step));
+        let instance = Instance::load(source, is_listing, stop, &|step| self.log(step));
         let instance = instance.map_err(|refusal| refusal.to_string())?;
         warn_of(&instance.translation.ignored);
         Ok(instance)

@@ -185,6 +185,22 @@ impl<'a> Builder<'a> {
         strength
     }
 
+    /// A constraint has the name of its item in the model, and those of the expressions around it.
+    fn note_name(&mut self, annotations: &[Annotation<'a>], offset: usize) {
+        let mut names = Vec::new();
+        for call in annotations.iter().filter_map(Annotation::call) {
+            match (call.0.trim_start_matches("mzn_"), call.1) {
+                ("constraint_name", [Annotation::Text(name)]) => names.insert(0, &**name),
+                ("expression_name", [Annotation::Text(name)]) => names.push(name),
+                ("domain_change_constraint", _) => self.program.has_domain_changes = true,
+                _ => {}
+            }
+        }
+        if !names.is_empty() {
+            self.program.names.insert(offset, names.join(": "));
+        }
+    }
+
     /// Adds a constraint. Each argument comes with its offset in the file.
     pub fn constraint(
         &mut self,
@@ -221,6 +237,7 @@ impl<'a> Builder<'a> {
             self.program.elements.push(argument);
         }
         let Signature { predicate, reification, .. } = signature;
+        self.note_name(&annotations, offset);
         let (arguments, strength) = (self.span_from(start), self.note(annotations));
         let constraint = Constraint { predicate, reification, strength, arguments, offset };
         match on_integers {

@@ -79,6 +79,7 @@ struct Solve<'a> {
 struct Object<'a> {
     #[serde(borrow)]
     id: Option<Name<'a>>,
+    string: Option<Name<'a>>,
     #[serde(default)]
     args: Vec<Raw<'a>>,
     set: Option<Vec<[Raw<'a>; 2]>>,
@@ -311,7 +312,9 @@ impl<'a> Reader<'a> {
                 Object { set: Some(ranges), .. } => {
                     Annotation::Literal(self.builder.set(VariableType::of(&self.ranges(&ranges)?)))
                 }
-                _ => Annotation::Text,
+                Object { string, .. } => {
+                    Annotation::Text(string.map(|it| it.0).unwrap_or_default())
+                }
             },
             _ => Annotation::Literal(self.scalar(raw, "a value")?),
         })

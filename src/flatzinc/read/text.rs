@@ -4,6 +4,8 @@
 //! is last. Two forms that older compilers wrote are read too: `xs[1]`, and an array of variables
 //! that is declared without its elements.
 
+use std::borrow::Cow;
+
 use super::builder::{Builder, VariableType, sets_are_refused};
 use super::scanner::Scanner;
 use crate::flatzinc::error::{Error, Result, quote};
@@ -337,7 +339,7 @@ impl<'a> Reader<'a> {
             return Ok(Annotation::Literal(literal));
         }
         match self.scanner.peek() {
-            Some(b'"') => return self.scanner.string().map(|_| Annotation::Text),
+            Some(b'"') => return self.scanner.string().map(|it| Annotation::Text(unquoted(it))),
             Some(b'[') => return self.annotation_arguments(SQUARE).map(Annotation::List),
             _ => {}
         }
@@ -387,4 +389,21 @@ impl<'a> Reader<'a> {
         self.each(brackets, |reader| item(reader).map(|item| items.push(item)))?;
         Ok(items)
     }
+}
+
+/// The text of a string literal.
+fn unquoted(literal: &str) -> Cow<'_, str> {
+    let inner = &literal[1..literal.len() - 1];
+    if !inner.contains('\\') {
+        return inner.into();
+    }
+    let (mut characters, mut text) = (inner.chars(), String::new());
+    while let Some(character) = characters.next() {
+        text.push(match (character == '\\').then(|| characters.next()).flatten() {
+            Some('n') => '\n',
+            Some('t') => '\t',
+            escaped => escaped.unwrap_or(character),
+        });
+    }
+    text.into()
 }

@@ -8,8 +8,8 @@ use rustc_hash::FxHashMap;
 use super::values::{Fault, UNEQUAL_LENGTHS, number, scalar};
 use crate::constraints::{
     self as library, AllDifferentExceptRule, AllDifferentRule, AlternativeRule, Consistency,
-    CumulativeRule, DisjunctiveRule, DistinctCountRule, ElementRule, Graph, ReifiedRule, Rule,
-    Shape, SubgraphRule, TableRule,
+    CumulativeRule, DisjunctiveRule, DistinctCountRule, ElementRule, Graph, RegionsRule,
+    ReifiedRule, Rule, Shape, SubgraphRule, TableRule,
 };
 use crate::fact::Fact;
 use crate::flatzinc::predicate::{Global, Predicate, Reification};
@@ -28,6 +28,8 @@ pub struct Globals<'a> {
     task_starts: FxHashMap<(IntVar, IntVar), IntVar>,
     /// Whether the constraint in hand must hold, so that it may narrow domains.
     is_required: bool,
+    /// Whether none may, since any constraint may be left out.
+    are_apart: bool,
     has_overflowed: bool,
 }
 
@@ -50,8 +52,14 @@ impl<'a> Globals<'a> {
             tables,
             task_starts,
             is_required: true,
+            are_apart: false,
             has_overflowed: false,
         }
+    }
+
+    /// For rules of which each means the same without the others.
+    pub fn apart(program: &'a Program<'a>, domains: Vec<Ranges>) -> Self {
+        Self { are_apart: true, ..Self::new(program, domains, &[]) }
     }
 
     pub fn rule(&mut self, global: Global, constraint: &Constraint) -> Result<Rule, Fault> {
@@ -194,6 +202,23 @@ impl<'a> Globals<'a> {
             Global::LexLess => library::lex_less(vars(0), vars(1)),
             Global::LexLessEqual => library::lex_less_equal(vars(0), vars(1)),
             Global::ValuePrecedence => library::value_precedence(numbers(0), vars(1)),
+            Global::Regions => {
+                equally_long(&[0, 1])?;
+                equally_long(&[3, 4])?;
+                let count = array(2).len();
+                if [0, 1, 3]
+                    .into_iter()
+                    .flat_map(numbers)
+                    .any(|it| !(0..count as i64).contains(&it))
+                {
+                    return Err("the edges' ends and the seeds must be nodes, counted from 0");
+                }
+                let nodes = |at| numbers(at).map(|node| node as usize);
+                let (graph, seeds) =
+                    (Graph::new(count, nodes(0).zip(nodes(1))), nodes(3).collect());
+                let (chosen, sizes) = (vars(2).collect(), vars(4).collect());
+                return Ok(RegionsRule { graph, chosen, seeds, sizes }.into());
+            }
             Global::Regular => self.regular(arguments)?,
             Global::Table if array(1).len().checked_rem(array(0).len()) != Some(0) => {
                 return Err("the rows must have a cell for each variable");
@@ -224,6 +249,7 @@ impl<'a> Globals<'a> {
 
     fn narrow(&mut self, value: Value, allowed: &Ranges) {
         if let (Value::BoolVariable(id) | Value::IntVariable(id), true) = (value, self.is_required)
+            && !self.are_apart
         {
             self.domains[id as usize] = self.domains[id as usize].intersection(allowed);
         }

@@ -4,6 +4,7 @@
 //! variables are printed, searched on or optimised.
 
 mod branchers;
+mod explain;
 mod globals;
 mod lower;
 mod output;
@@ -13,6 +14,7 @@ mod values;
 
 use csp::{IntVar, Model, Restarts};
 
+pub use explain::with_names;
 pub use lower::guarded;
 pub use output::Template;
 pub use search::Sense;

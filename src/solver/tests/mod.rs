@@ -259,6 +259,21 @@ fn an_explanation_conflicts_and_has_nothing_to_spare() {
     assert!(explained > 30, "{explained}");
 }
 
+#[test]
+#[cfg(feature = "flatzinc")]
+fn a_model_that_is_written_as_flatzinc_has_the_same_solutions() {
+    use crate::flatzinc::{Instance, write};
+    for seed in 0..SEEDS {
+        let sample = Sample::new(seed + 9000);
+        let instance = Instance::read(write(&sample.model).unwrap()).unwrap();
+        let line = |(value, id): (&i64, usize)| format!("x{id} = {value};\n");
+        let text = |values: &Vec<i64>| values.iter().zip(1..).map(line).collect::<String>();
+        let found = instance.solver().unwrap().solutions().map(|it| instance.output(&it));
+        let expected = BTreeSet::from_iter(sample.solutions(&[]).iter().map(text));
+        assert_eq!(BTreeSet::from_iter(found), expected, "seed {seed}");
+    }
+}
+
 fn without<T: Copy>(items: &[T], at: usize) -> Vec<T> {
     [&items[..at], &items[at + 1..]].concat()
 }
