@@ -22,6 +22,7 @@ mod long;
 mod measure;
 mod models;
 mod programs;
+mod python;
 mod queens;
 mod report;
 mod search;
@@ -43,6 +44,7 @@ const SUITES: &[Suite] = &[
     ("flatzinc", flatzinc::run),
     ("search", search::run),
     ("configurator", configurator::run),
+    ("python", python::run),
     ("long", long::run),
     ("jobshop", jobshop::run),
     ("flexshop", flexshop::run),
