@@ -141,6 +141,7 @@
 #[cfg(feature = "flatzinc")]
 extern crate self as csp;
 
+mod automorphisms;
 #[cfg(feature = "cli")]
 pub mod cli;
 mod constraints;

@@ -1,4 +1,4 @@
-//! Counts that only the cache can finish, and what trying it costs where nothing repeats.
+//! Counts that only the cache or symmetry can finish, and what trying the cache costs where nothing repeats.
 //!
 //! Each large count is stated twice, in a natural order and shuffled, and the answers must agree.
 
@@ -12,13 +12,17 @@ use crate::{Result, report};
 type Rules = fn(&mut Model, &[IntVar]);
 
 /// Each with its number of variables and of values.
-const LARGE: [(&str, usize, i64, Rules); 6] = [
+const LARGE: [(&str, usize, i64, Rules); 10] = [
     ("kings on 12 by 12", 144, 2, kings),
     ("3-colourings of a grid of 8 by 12", 96, 3, colourings),
     ("domino tilings of 12 by 12", 264, 2, dominoes),
     ("subsets of 70 weights", 70, 2, subsets),
     ("derangements of 18", 18, 18, derangements),
     ("words of 70 letters from an automaton", 70, 3, words),
+    ("independent sets of a grid of 20 by 12", 240, 2, independent_sets),
+    ("9-colourings of a grid of 7 by 12", 84, 9, colourings),
+    ("partitions of 400", 400, 401, partitions),
+    ("Latin squares of order 7", 49, 7, latin_squares),
 ];
 
 pub fn run() -> Result {
@@ -27,7 +31,7 @@ pub fn run() -> Result {
             let mut model = Model::new();
             let vars = model.ints(length, 0..values);
             rules(&mut model, &Vec::from_iter((0..length).map(|at| vars[at * stride % length])));
-            Ok(model.solver()?.count()?.count().to_string())
+            Ok(model.solver()?.count()?.total().to_string())
         };
         // A stride that is prime to every length scatters the variables.
         let [natural, shuffled] = race(2, [&mut || count(1), &mut || count(37)])?;
@@ -54,6 +58,24 @@ fn pairs(squares: usize, apart: &[(usize, usize)]) -> impl Iterator<Item = (usiz
 fn kings(model: &mut Model, squares: &[IntVar]) {
     for (a, b) in pairs(squares.len(), &[(0, 1), (1, 0), (1, 1)]) {
         model.require((squares[a] + squares[b]).at_most(1));
+    }
+}
+
+fn independent_sets(model: &mut Model, squares: &[IntVar]) {
+    for (a, b) in pairs(squares.len(), &[(0, 1), (1, 0)]) {
+        model.require((squares[a] + squares[b]).at_most(1));
+    }
+}
+
+fn partitions(model: &mut Model, uses: &[IntVar]) {
+    model.require(weighted_sum((1..).zip(uses.iter().copied())).equals(uses.len() as i64));
+}
+
+fn latin_squares(model: &mut Model, cells: &[IntVar]) {
+    let order = cells.len().isqrt();
+    for (line, row) in cells.chunks(order).enumerate() {
+        model.require(all_different(row));
+        model.require(all_different(cells[line..].iter().step_by(order)));
     }
 }
 

@@ -85,10 +85,13 @@ impl Map {
     fn any_colours(&self, model: &mut Model, count: i64) -> Vec<IntVar> {
         let colours = model.ints(self.graph.neighbours.len(), 1..=count);
         if count == 1 {
-            // The only renaming changes nothing, but `--up-to-symmetry` needs one to be declared.
+            // The only renaming changes nothing, but without one the graph's own symmetries would make the classes.
             model.symmetry(&colours, |vertex, colour| (vertex, colour));
         }
-        // The engine cannot hold the renamings of even ten colours, so further swaps would be idle.
+        // Swaps make their group fastest, but each has to be proved. A rotation stands for the rest.
+        if count > 12 {
+            model.symmetry(&colours, move |vertex, colour| (vertex, colour % count + 1));
+        }
         for last in 2..=count.min(12) {
             let swapped = move |colour| match last - colour {
                 0 | 1 => 2 * last - 1 - colour,

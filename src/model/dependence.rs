@@ -72,6 +72,20 @@ impl Statement {
         }
     }
 
+    /// The variables that tell solutions apart, under a projection or without, and need not follow from the given ones.
+    pub(crate) fn not_following_from(
+        &self,
+        given: &[VarId],
+        projection: Option<&[VarId]>,
+    ) -> Vec<VarId> {
+        let open = self.derivation(given).into_iter().skip_while(|(_, rule)| rule.is_some());
+        let tells_apart = |(id, rule): &(VarId, Option<usize>)| match projection {
+            Some(shown) => shown.binary_search(id).is_ok(),
+            None => rule.is_none(),
+        };
+        open.filter(tells_apart).map(|(id, _)| id).collect()
+    }
+
     fn add_steps(&self, position: usize, steps: &mut Vec<Step>) {
         let ids = |views: &[IntVar]| Vec::from_iter(views.iter().map(|view| view.id));
         let rule = &self.rules[position].rule;

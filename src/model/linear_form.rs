@@ -44,7 +44,7 @@ impl LinearForm {
         }
     }
 
-    pub(super) fn bounds(&self, of: impl Fn(IntVar) -> (i128, i128)) -> Option<(i128, i128)> {
+    pub(crate) fn bounds(&self, of: impl Fn(IntVar) -> (i128, i128)) -> Option<(i128, i128)> {
         self.terms.iter().try_fold((self.constant, self.constant), |(low, high), &(factor, var)| {
             let (min, max) = of(var);
             let (a, b) = (factor.checked_mul(min)?, factor.checked_mul(max)?);

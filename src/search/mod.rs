@@ -37,10 +37,10 @@ pub(crate) use members::{
 };
 pub(crate) use portfolio::{Portfolio, Terms};
 pub use statistics::{RuleStatistics, Statistics};
-pub(crate) use symmetry::{Group, Permutation, Sieve, orbit_units};
+pub(crate) use symmetry::{Cutting, Drawing, Freedom, Group, Sieve, orbit_units};
 pub(crate) use tree::{
-    Anchor, Bookmark, Components, Cut, Pending, Reached, Step, Tree, TreeHook, Unit, choose_order,
-    split, weigh,
+    Anchor, Bookmark, Components, Cut, Forecast, Pending, Reached, Step, Tree, TreeHook, Unit,
+    choose_order, split, weigh,
 };
 
 pub(crate) use crate::fact::Assignment;

@@ -137,7 +137,8 @@ impl Solver {
         self.set(|options| options.engine = engine)
     }
 
-    /// Whether counting uses the model's [symmetries](crate::Model::symmetry), as by default.
+    /// Whether counting uses symmetries, as by default: those that the model
+    /// [declares](crate::Model::symmetry), and those that a count finds once it has lasted some 30 ms.
     pub fn symmetry(&mut self, is_used: bool) -> &mut Self {
         self.set(|options| options.symmetry = is_used)
     }
@@ -178,13 +179,25 @@ impl Solver {
     /// symmetries that map the givens onto the givens, and the projection onto itself, make
     /// classes. The listing is in the solver's own order, whatever the model's branchers.
     ///
-    /// It is an error if the model declares no [symmetry](crate::Model::symmetry). A question is
-    /// refused if it has a given on a variable that no symmetry lists, or projects on such a
-    /// variable and on only some of the listed ones.
+    /// The symmetries that the model [declares](crate::Model::symmetry) say what the classes are. A
+    /// question is then refused if it has a given on a variable that none of them lists, or projects on
+    /// such a variable and on only some of the listed ones.
+    ///
+    /// If it declares none, they are all the maps on the facts `x = v` that take each rule to a rule. A
+    /// rule on two variables counts by the pairs that it forbids. Sums, logic, tables, small closures,
+    /// all-different, counts and exact covers count by their form. Any other rule must go to one of its
+    /// kind, argument by argument, so declare the symmetries that such a rule hides.
+    ///
+    /// ```
+    /// let mut model = csp::Model::new();
+    /// let ring = model.ints(6, 0..3);
+    /// (0..6).for_each(|at| model.require(ring[at].differs_from(ring[(at + 1) % 6])));
+    /// let mut solver = model.solver()?;
+    /// assert_eq!(solver.count()?.exact(), Some(66));
+    /// assert_eq!(solver.up_to_symmetry(true)?.count()?.exact(), Some(4));
+    /// # Ok::<(), csp::Error>(())
+    /// ```
     pub fn up_to_symmetry(&mut self, is_wanted: bool) -> Result<&mut Self, Error> {
-        if is_wanted && self.statement.symmetries.is_empty() {
-            return Err(Error::InvalidRequest("the model declares no symmetry".into()));
-        }
         Ok(self.set(|options| options.up_to_symmetry = is_wanted))
     }
 

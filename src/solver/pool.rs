@@ -118,6 +118,7 @@ impl<'a, W: Worker> Pool<'a, W> {
         pause: Option<Instant>,
         between: impl FnMut(),
     ) -> bool {
+        self.is_recalled.store(false, Relaxed);
         let state = Mutex::new(State { units: std::mem::take(units), busy: 0 });
         let (changed, idle, is_closed) = Default::default();
         let queue = UnitQueue {
@@ -141,7 +142,7 @@ impl<'a, W: Worker> Pool<'a, W> {
         if pause.is_some() { units.is_empty() } else { !queue.is_closed.into_inner() }
     }
 
-    /// Has [`run`](Self::run) return soon, as at a pause, now and in future.
+    /// Has [`run`](Self::run) return soon, as at a pause.
     pub(super) fn recall(&self) {
         self.is_recalled.store(true, Relaxed);
     }

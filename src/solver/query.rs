@@ -12,8 +12,9 @@ use crate::packed::Packing;
 use crate::propagation::{CancelToken, Effort, Halt, Space, Stop};
 use crate::random::{Random, mix};
 use crate::search::{
-    Chooser, ConflictDrivenSearch, HintSearch, LearnerFactory, LearningTask, Member, PackedSearch,
-    Presolve, RawSolution, Readout, Start, Stopped, Strategy, Terms, Tree, ViolationSearch,
+    Chooser, ConflictDrivenSearch, Group, HintSearch, LearnerFactory, LearningTask, Member,
+    PackedSearch, Presolve, RawSolution, Readout, Start, Stopped, Strategy, Terms, Tree,
+    ViolationSearch,
 };
 use crate::var::VarId;
 
@@ -101,6 +102,8 @@ pub(super) struct Query {
     progress: Mutex<Progress>,
     /// The packing under the givens, where the model does not fit the kernel without them.
     narrow_packing: OnceLock<Option<Arc<Packing>>>,
+    /// What makes the classes, if the model declares no symmetry.
+    pub(super) found_classes: OnceLock<Arc<Group>>,
     /// For each kind of [`Presolve`].
     factories: [OnceLock<Arc<LearnerFactory>>; 3],
 }
@@ -112,7 +115,8 @@ impl Query {
         options: Arc<Options>,
         kernel: &SpareKernel,
     ) -> Self {
-        let (root, dismissal, progress, narrow_packing, factories) = Default::default();
+        let (root, dismissal, progress, narrow_packing, found_classes, factories) =
+            Default::default();
         let (started, kernel) = (Instant::now(), SpareKernel(kernel.0.clone()));
         Self {
             statement,
@@ -124,6 +128,7 @@ impl Query {
             kernel,
             progress,
             narrow_packing,
+            found_classes,
             factories,
         }
     }
@@ -135,6 +140,19 @@ impl Query {
         let posted = query.statement.post(query.stop(), &mut ())?;
         query.root = posted.and_then(|posted| Root::new(posted, query.stop()).ok()).map(Arc::new);
         Ok(query)
+    }
+
+    /// The same question afresh, which nothing stops.
+    pub(super) fn unlimited(&self) -> Result<Self, Error> {
+        let options = Options {
+            time_limit: None,
+            token: None,
+            fault: Default::default(),
+            ..Options::clone(&self.options)
+        };
+        let query = Self::new(self.statement.clone(), options.into(), &SpareKernel::default());
+        let query = query.restated(Statement::clone(&self.statement))?;
+        query.options.fault.or(Ok(())).map(|()| query)
     }
 
     /// What makes a [`tree`](Self::tree) later, and may outlive the query.

@@ -67,7 +67,7 @@ fn sample(
     let mut totals = Vec::new();
     if plan.classes.is_some() {
         plan.forgo_join();
-        units = plan.first_units(query, false, statistics)?;
+        units = plan.lasting_units(query, false, statistics)?;
     } else {
         memory = count::run(query, &plan, statistics)?;
         totals.push(plan.total()?);

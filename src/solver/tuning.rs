@@ -42,6 +42,13 @@ pub(super) struct Tuning {
     pub(super) cache_delay: fn(usize) -> u64,
     /// Whether the cache must prove its worth before a count turns to it.
     pub(super) tries_cache_first: bool,
+    /// The work of a count of a model of some size before symmetries are looked for: about fifty
+    /// times what that takes where there are none.
+    pub(super) symmetry_delay: fn(usize) -> u64,
+    /// A count with fewer [bits](crate::search::Tree::bits) is split or estimated without that.
+    pub(super) least_bits_to_seek: f32,
+    /// Whether symmetries that are found must prove their worth before a count is cut by them.
+    pub(super) tries_symmetry_first: bool,
     /// Whether a count of independent components does without symmetry. Weighted counts do not
     /// multiply, and components save more.
     pub(super) prefers_components: bool,
@@ -83,6 +90,9 @@ impl Tuning {
         counting_stretch: 4096,
         cache_delay: |size| 100_000 + 300 * size as u64,
         tries_cache_first: true,
+        symmetry_delay: |size| 300_000 + 500 * size as u64,
+        least_bits_to_seek: 40.0,
+        tries_symmetry_first: true,
         prefers_components: true,
         subtree_nodes: 1 << 20,
         sparse_subtree_nodes: 1 << 13,

@@ -260,3 +260,11 @@ fn a_budget_knows_what_each_variables_values_cost() {
         &format!("constraint bool_lin_le({prices:?}, [{flags}], {}); solve satisfy;", least + 4);
     assert_eq!(solve(&["--count", "--no-cache", "--no-learning", "-t", "20000"], model), "31\n");
 }
+
+#[test]
+fn a_count_of_classes_finds_its_own_symmetries() {
+    let model = "var 1..3: x :: output_var; var 1..3: y :: output_var; var 1..3: z :: output_var;
+        constraint int_ne(x, y); constraint int_ne(y, z); solve satisfy;";
+    assert_eq!(solve(&["--count", "--no-symmetry"], model), "12\n");
+    assert_eq!(solve(&["--count", "--up-to-symmetry"], model), "2\n");
+}

@@ -13,6 +13,7 @@ const ENGINE: &[&str] = &[
     "fact",
     "store",
     "propagation",
+    "automorphisms",
     "typed",
     "constraints",
     "model",

@@ -86,6 +86,12 @@ pub struct FznArgs {
     /// When counting, do not remember what has been counted
     #[arg(long)]
     no_cache: bool,
+    /// Do not use symmetries to count faster
+    #[arg(long)]
+    no_symmetry: bool,
+    /// Count the classes of solutions under the symmetries that the constraints show
+    #[arg(long, requires = "count")]
+    up_to_symmetry: bool,
     /// Take the search annotations only as hints
     #[arg(short = 'f', long)]
     free_search: bool,
@@ -225,6 +231,7 @@ impl Run<'_> {
         if self.args.no_cache {
             solver.cache_size(0);
         }
+        solver.symmetry(!self.args.no_symmetry).up_to_symmetry(self.args.up_to_symmetry)?;
         solver.threads(self.args.threads()).cancel_token(stop);
         solver.learning(!self.args.no_learning).gap(self.args.gap.unwrap_or(0.0));
         if self.args.all_optimal {
@@ -300,7 +307,9 @@ fn is_count_whole(solver: &mut Solver, instance: &Instance) -> Result<bool, csp:
         Ok(0) => Ok(false),
         Ok(margin) => {
             let views = instance.translation.template.vars().flat_map(|var| [var, -var]);
-            solver.require(any_of(views.map(|view| Fact::at_least(view, margin))))?;
+            solver
+                .up_to_symmetry(false)?
+                .require(any_of(views.map(|view| Fact::at_least(view, margin))))?;
             Ok(solver.first()?.status() == Status::Unsatisfiable)
         }
     }

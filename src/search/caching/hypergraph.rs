@@ -6,8 +6,8 @@
 
 use std::collections::HashSet;
 
-use crate::constraints::Rule;
-use crate::model::Statement;
+use crate::constraints::{Condition, Form, Rule};
+use crate::model::{LinearForm, Statement};
 use crate::propagation::{Lists, Space};
 use crate::sorting::Arrange;
 use crate::store::Store;
@@ -27,8 +27,29 @@ fn information(choices: u64) -> i64 {
     choices.clamp(1, 255).pow(BIT as u32).ilog2().into()
 }
 
+/// The other way round. A float's bits are nearly its logarithm, and the standard power may differ between processors.
+fn choices(information: i64) -> f64 {
+    f64::from_bits(((information.min(900 * BIT) + 1023 * BIT) as u64) << 49)
+}
+
+/// That in what is left of a comparison's bound, which lies between it and the nearer end of the sum's range.
+fn information_of_sum(rule: &Rule, store: &Store) -> Option<i64> {
+    let form = |condition: &Condition| match &condition.form {
+        Form::Linear(sum, _) => LinearForm::of(sum),
+        _ => None,
+    };
+    let form = match rule {
+        Rule::Condition(condition) => form(condition),
+        Rule::Guarded(rule) => form(&rule.condition()),
+        _ => None,
+    };
+    let (low, high) = form?.bounds(|var| (store.min(var).into(), store.max(var).into()))?;
+    Some(BIT * i64::from(low.unsigned_abs().min(high.unsigned_abs()).max(1).ilog2() + 1))
+}
+
 /// Variables that a rule joins, and the information that it carries from some to the others.
-struct Tie {
+struct Tie<'a> {
+    rule: Option<&'a Rule>,
     vars: Vec<VarId>,
     information: i64,
 }
@@ -41,18 +62,23 @@ pub(super) struct Hypergraph {
 }
 
 impl Hypergraph {
-    /// The connected parts of a space, in the order of their first variables.
-    pub(super) fn components(statement: &Statement, space: &Space) -> Vec<Self> {
+    /// The connected parts of a space, in the order of their first variables, and a guess at the
+    /// states of the ties that are too wide to be in any.
+    pub(super) fn components(statement: &Statement, space: &Space) -> (Vec<Self>, f64) {
         let store = &space.store;
         let open: Vec<VarId> = store.ids().filter(|&id| !store.domain(id).is_fixed()).collect();
         let mut ties = ties(statement, space);
-        let mut seen = HashSet::new();
-        ties.retain_mut(|Tie { vars, .. }| {
+        let (mut seen, mut wide) = (HashSet::new(), 0);
+        ties.retain_mut(|Tie { vars, information, rule }| {
             vars.retain(|&id| !store.domain(id).is_fixed());
             vars.arrange();
             vars.dedup();
-            (2..=WIDEST_LOCAL.max(open.len() / 2)).contains(&vars.len())
-                && seen.insert(vars.clone())
+            let is_wide = vars.len() > WIDEST_LOCAL.max(open.len() / 2);
+            if is_wide {
+                wide +=
+                    rule.and_then(|rule| information_of_sum(rule, store)).unwrap_or(*information);
+            }
+            vars.len() > 1 && !is_wide && seen.insert(vars.clone())
         });
 
         // Each variable leads to an earlier one of its component, or to itself if it is the first.
@@ -74,7 +100,7 @@ impl Hypergraph {
         let ties =
             Lists::grouped(store.len(), ties.iter().map(|tie| (firsts[tie.vars[0].index()], tie)));
         let components = vars.iter().zip(ties.iter()).filter(|(vars, _)| !vars.is_empty());
-        components.map(|(vars, ties)| Self::new(store, vars, ties)).collect()
+        (components.map(|(vars, ties)| Self::new(store, vars, ties)).collect(), choices(wide))
     }
 
     fn new(store: &Store, vars: &[VarId], ties: &[&Tie]) -> Self {
@@ -130,9 +156,7 @@ impl Hypergraph {
         let before = before.heights().zip(inner_before.heights()).map(side);
         let after = after.heights().zip(inner_after.heights()).map(side);
         let widths = before.zip(after).zip(across.heights()).map(|((a, b), c)| a.min(b).min(c));
-        // A float's bits are nearly its logarithm, and the standard power may differ between processors.
-        let power = |width: i64| f64::from_bits(((width.min(900 * BIT) + 1023 * BIT) as u64) << 49);
-        widths.map(power).sum()
+        widths.map(choices).sum()
     }
 }
 
@@ -156,13 +180,13 @@ impl Profile {
     }
 }
 
-fn ties(statement: &Statement, space: &Space) -> Vec<Tie> {
+fn ties<'a>(statement: &'a Statement, space: &Space) -> Vec<Tie<'a>> {
     let (store, wiring) = (&space.store, &space.wiring);
-    let flag = |vars: Vec<VarId>| Tie { vars, information: BIT };
+    let flag = |vars: Vec<VarId>| Tie { rule: None, vars, information: BIT };
     let any_rule = |vars: Vec<VarId>| {
         let largest = vars.iter().map(|&id| store.domain(id).size()).max().unwrap_or(1);
         let others = vars.len().saturating_sub(1) as u64;
-        Tie { information: information(largest) + information(others), vars }
+        Tie { rule: None, information: information(largest) + information(others), vars }
     };
     let chain = |vars: &mut dyn Iterator<Item = &IntVar>| {
         let open: Vec<_> = vars.filter(|&&var| !store.is_fixed(var)).map(|var| var.id).collect();
@@ -188,7 +212,7 @@ fn ties(statement: &Statement, space: &Space) -> Vec<Tie> {
             Some(Rule::Lex(rule)) => {
                 ties.extend(chain(&mut rule.xs.iter().zip(&rule.ys).flat_map(|(x, y)| [x, y])));
             }
-            _ => ties.push(any_rule(wiring.scopes[at].to_vec())),
+            rule => ties.push(Tie { rule, ..any_rule(wiring.scopes[at].to_vec()) }),
         }
     }
     for clause in space.clauses.ids().filter(|&clause| !space.satisfies(clause)) {

@@ -6,6 +6,8 @@
 //! and which parts there are follows from those before, so equal keys have equal parts.
 
 use super::order::narrow_order;
+use super::renaming::{Cells, Renaming};
+use crate::automorphisms::Allowance;
 use crate::fact::{Fact, Relation};
 use crate::model::Statement;
 use crate::propagation::{Lists, Remainder, Space, Stopped};
@@ -14,6 +16,13 @@ use crate::sorting::Arrange;
 use crate::store::{Domain, Store};
 use crate::var::VarId;
 
+/// About the entries of a cache of the default size.
+const MOST_KEYS: f64 = (1 << 25) as f64;
+/// The most variables in a rule on one whose values are renamed.
+const WIDEST_RENAMED: usize = 6;
+/// For each unit of a space's [size](Frontier::size), which is less than a count has spent before its trial.
+const RENAMING_STEPS: u64 = 4096;
+
 /// The variables that are open at the root in a narrow order, and the rules that span them.
 pub(crate) struct Frontier {
     vars: Vec<(VarId, Domain)>,
@@ -21,6 +30,9 @@ pub(crate) struct Frontier {
     spans: Vec<Extent>,
     /// The variables of each.
     scopes: Lists<VarId>,
+    renaming: Renaming,
+    /// A guess at how many there are.
+    keys: f64,
 }
 
 /// A rule, and the positions of its first and its last variable.
@@ -35,6 +47,8 @@ struct Extent {
 enum Spanning {
     Propagator(u32),
     Clause(u32),
+    /// Either, on some variable whose values are renamed.
+    Renamed,
 }
 
 impl Frontier {
@@ -47,7 +61,7 @@ impl Frontier {
     /// For a space at its fixpoint on level 0.
     pub(crate) fn new(statement: &Statement, space: &Space) -> Result<Self, Stopped> {
         let (store, wiring) = (&space.store, &space.wiring);
-        let order = narrow_order(statement, space)?;
+        let (order, keys) = narrow_order(statement, space)?;
         let mut positions = vec![None; store.len()];
         order.iter().zip(0_u32..).for_each(|(id, at)| positions[id.index()] = Some(at));
         let span = |rule, mut scope: Vec<VarId>| {
@@ -73,7 +87,50 @@ impl Frontier {
             vars: order.into_iter().map(|id| (id, *store.domain(id))).collect(),
             spans: spans.into_iter().map(|(span, _)| span).collect(),
             scopes,
+            renaming: Renaming::default(),
+            keys,
         })
+    }
+
+    /// A guess at its keys, if they are so few that a cache should hold them all.
+    pub(crate) fn few_keys(&self) -> Option<f64> {
+        (self.keys < MOST_KEYS).then_some(self.keys)
+    }
+
+    /// Whether a space has an order with [few keys](Self::few_keys).
+    pub(crate) fn is_narrow(statement: &Statement, space: &Space) -> Result<bool, Stopped> {
+        Ok(narrow_order(statement, space)?.1 < MOST_KEYS)
+    }
+
+    /// From now on, gives one key to nodes that differ by a renaming of interchangeable values.
+    ///
+    /// A rule's own remainder cannot be renamed, so the key has the values of its fixed variables. That
+    /// is too much for a wide rule. And nothing says what a renaming does to a rule's own variables.
+    pub(crate) fn find_renaming(
+        &mut self,
+        statement: &Statement,
+        space: &Space,
+    ) -> Result<(), Stopped> {
+        let (store, wiring) = (&space.store, &space.wiring);
+        let mut may_rename = vec![true; store.len()];
+        let mut bar = |scope: &[VarId]| scope.iter().for_each(|id| may_rename[id.index()] = false);
+        self.scopes.iter().filter(|scope| scope.len() > WIDEST_RENAMED).for_each(&mut bar);
+        let is_hidden =
+            |id: &VarId| id.index() >= statement.domains.len() && !store.domain(*id).is_fixed();
+        let clauses = space.clauses.ids().map(|at| space.clause(at).map(|fact| fact.id).collect());
+        let distinct = wiring.distinct.iter().map(|group| group.iter().map(|var| var.id).collect());
+        let scopes = wiring.scopes.iter().map(<[_]>::to_vec).chain(clauses).chain(distinct);
+        scopes.filter(|scope| scope.iter().any(is_hidden)).for_each(|scope| bar(&scope));
+        let steps = RENAMING_STEPS * (Self::size(space) as u64 + 256);
+        let mut allowance = Allowance::new(steps, space.stop.clone());
+        let found = Renaming::find(statement, store, &may_rename, &mut allowance);
+        self.renaming = allowance.unless_stopped(found)?.unwrap_or_default();
+        for (span, scope) in self.spans.iter_mut().zip(self.scopes.iter()) {
+            if scope.iter().any(|&id| self.renaming.renames(id)) {
+                span.rule = Spanning::Renamed;
+            }
+        }
+        Ok(())
     }
 
     /// The position of the first open variable, given that none is before `known`.
@@ -101,7 +158,21 @@ impl Frontier {
         key.clear();
         key.put_number(first_open as u128);
         key.put_number(mixed.len() as u128);
-        mixed.iter().for_each(|(id, root)| write_domain(store, *id, root, key));
+        let mut cells = self.renaming.cells();
+        for (id, root) in mixed {
+            let domain = store.domain(*id);
+            if domain.is_fixed() {
+                key.put(0, 1);
+            } else if is_same(domain, root) {
+                key.put(0b01, 2);
+            } else {
+                key.put(0b11, 2);
+                match self.renaming.renames(*id) {
+                    true => self.renaming.write(store, *id, &mut cells, key),
+                    false => write_domain(store, *id, root, key),
+                }
+            }
+        }
 
         let (start, end) = (first_open as u32, (first_open + mixed.len()) as u32);
         let ended = self.spans.partition_point(|span| span.last < start);
@@ -112,9 +183,33 @@ impl Frontier {
             let is_fixed = |id: &VarId| store.domain(*id).is_fixed();
             let has_fixed = span.first < start || scope.iter().any(is_fixed);
             if has_fixed && (span.last >= end || !scope.iter().all(is_fixed)) {
-                write_rule(space, span.rule, scope, key);
+                self.write_rule(space, span.rule, scope, &mut cells, key);
             }
         }
+    }
+
+    #[inline]
+    fn write_rule(
+        &self,
+        space: &Space,
+        rule: Spanning,
+        scope: &[VarId],
+        cells: &mut Cells,
+        key: &mut Remainder,
+    ) {
+        let is_own = match rule {
+            Spanning::Clause(at) => return key.put(space.satisfies(at).into(), 1),
+            Spanning::Propagator(at) => space.write_remainder(at as usize, key),
+            Spanning::Renamed => false,
+        };
+        let store = &space.store;
+        for &id in scope.iter().take_while(|_| !is_own).filter(|&&id| store.domain(id).is_fixed()) {
+            match self.renaming.renames(id) {
+                true => self.renaming.write(store, id, cells, key),
+                false => key.push(store.domain(id).min),
+            }
+        }
+        key.end_rule(is_own);
     }
 }
 
@@ -127,12 +222,6 @@ fn is_same(domain: &Domain, root: &Domain) -> bool {
 #[inline]
 fn write_domain(store: &Store, id: VarId, root: &Domain, key: &mut Remainder) {
     let domain = store.domain(id);
-    if domain.is_fixed() {
-        return key.put(0, 1);
-    } else if is_same(domain, root) {
-        return key.put(0b01, 2);
-    }
-    key.put(0b11, 2);
     if root.is_small() {
         return key.put(domain.word, root.word.ilog2() + 1);
     }
@@ -141,19 +230,4 @@ fn write_domain(store: &Store, id: VarId, root: &Domain, key: &mut Remainder) {
         key.put_number(high.abs_diff(low).into());
     }
     key.put(0, 1);
-}
-
-#[inline]
-fn write_rule(space: &Space, rule: Spanning, scope: &[VarId], key: &mut Remainder) {
-    match rule {
-        Spanning::Clause(at) => key.put(space.satisfies(at).into(), 1),
-        Spanning::Propagator(at) => {
-            let is_own = space.write_remainder(at as usize, key);
-            if !is_own {
-                let domains = scope.iter().map(|&id| space.store.domain(id));
-                domains.filter(|domain| domain.is_fixed()).for_each(|domain| key.push(domain.min));
-            }
-            key.end_rule(is_own);
-        }
-    }
 }

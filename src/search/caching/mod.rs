@@ -8,6 +8,7 @@
 mod hypergraph;
 mod key;
 mod order;
+mod renaming;
 mod table;
 
 pub(crate) use key::Frontier;

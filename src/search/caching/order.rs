@@ -25,13 +25,26 @@ const SIDES: usize = 3;
 const MARGIN: f64 = 1.25;
 const UNREACHED: u32 = u32::MAX;
 
-/// The open variables, component by component.
-pub(super) fn narrow_order(statement: &Statement, space: &Space) -> Result<Vec<VarId>, Stopped> {
-    let (mut order, mut stop) = (Vec::new(), space.stop.clone());
-    for graph in Hypergraph::components(statement, space) {
-        order.extend(graph.narrowest(&mut stop)?.into_iter().map(|var| graph.vars[var as usize]));
+/// The open variables, component by component, and a guess at the keys that they make.
+///
+/// Components may still share a sum. A key costs a step for each value of the next variable, and each
+/// step one for each variable that is left, so the large domains come last.
+pub(super) fn narrow_order(
+    statement: &Statement,
+    space: &Space,
+) -> Result<(Vec<VarId>, f64), Stopped> {
+    let (mut order, mut states, mut stop) = (Vec::new(), 0.0, space.stop.clone());
+    let largest =
+        |graph: &Hypergraph| graph.vars.iter().map(|&id| space.store.domain(id).size()).max();
+    let (components, wide_states) = Hypergraph::components(statement, space);
+    let mut sized: Vec<_> = components.into_iter().map(|graph| (largest(&graph), graph)).collect();
+    sized.arrange_by_key(|component| component.0);
+    for (_, graph) in sized {
+        let narrowest = graph.narrowest(&mut stop)?;
+        states += if narrowest.len() > 2 { graph.states(&narrowest) } else { 1.0 };
+        order.extend(narrowest.into_iter().map(|var| graph.vars[var as usize]));
     }
-    Ok(order)
+    Ok((order, states * wide_states))
 }
 
 impl Hypergraph {

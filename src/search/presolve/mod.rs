@@ -9,7 +9,6 @@
 mod dominance;
 mod parities;
 mod probing;
-mod shapes;
 mod symmetry;
 
 pub(crate) use dominance::dominated_values;

@@ -99,6 +99,11 @@ impl<'a> Counter<'a> {
         self.memo.as_ref().map_or(1.0, |memo| memo.gain(&self.tree))
     }
 
+    /// As [`Memo::expected_work`].
+    pub(super) fn expected_work(&self) -> Option<f64> {
+        self.memo.as_ref()?.expected_work(&self.tree)
+    }
+
     pub(super) fn cached_bytes(&self) -> usize {
         self.memo.as_ref().map_or(0, |memo| memo.bytes)
     }
@@ -151,7 +156,7 @@ impl<'a> Counter<'a> {
         }
         match self.tree.choose() {
             Some(decision) => self.expand(decision)?,
-            None => self.record_solution(),
+            None => self.record_solution()?,
         }
         Ok(())
     }
@@ -195,12 +200,13 @@ impl<'a> Counter<'a> {
         self.orbits.iter().map(held).product()
     }
 
-    fn record_solution(&mut self) {
-        if self.sieve.as_mut().is_none_or(|sieve| sieve.passes(&self.tree.values())) {
+    fn record_solution(&mut self) -> Result<(), Stopped> {
+        if self.sieve.as_mut().map_or(Ok(true), |sieve| sieve.passes(&self.tree.values()))? {
             self.products.record(&Count::ONE, self.divisor());
         }
         self.tree.drop_auxiliary_steps(self.products.floor());
         self.handover.iter_mut().for_each(Handover::note_leaf);
+        Ok(())
     }
 
     /// Deals with a node that is neither a failure nor a solution.
@@ -310,8 +316,10 @@ impl Worker for Counter<'_> {
     }
 
     fn begin(&mut self, unit: &Unit) -> Result<(), Stopped> {
-        self.sieve = self.plan.sieved_classes().map(|group| Sieve::new(group, unit));
-        self.handover.iter_mut().for_each(|handover| handover.begin(unit, self.sieve.as_ref()));
+        if let Some(group) = self.plan.sieved_classes() {
+            self.sieve.get_or_insert_with(|| Sieve::new(group, self.query.stop())).begin(unit);
+        }
+        self.handover.iter_mut().for_each(|handover| handover.begin(unit, self.sieve.as_mut()));
         self.orbits = unit.orbits.clone();
         self.memo.iter_mut().for_each(|memo| memo.abandon(usize::MAX));
         self.products.begin(&mut self.tree, unit)

@@ -77,7 +77,7 @@ impl Handover {
         Self { packing, kernel, orbits, suspects, target, threshold, first_try, statistics }
     }
 
-    pub(super) fn begin(&mut self, unit: &Unit, sieve: Option<&Sieve>) {
+    pub(super) fn begin(&mut self, unit: &Unit, sieve: Option<&mut Sieve>) {
         let masks = |orbit: &Vec<_>| {
             let mut masks = vec![0; self.packing.vars.len()];
             let positions = orbit.iter().filter_map(|&fact| self.packing.position(fact));
@@ -174,7 +174,7 @@ struct Attempt<'a> {
 impl Attempt<'_> {
     fn count(&mut self, live: &[u64], orbits: &[Vec<u64>]) -> Result<bool, Stopped> {
         let is_done =
-            self.kernel.load(live, orbits) && self.run(|this| this.kernel.count(this.slice))?;
+            self.kernel.load(live, orbits) && self.run(|this| Ok(this.kernel.count(this.slice)))?;
         self.kernel.tally().for_each(|(divisor, ways)| self.tally.add(ways, divisor.into()));
         Ok(is_done)
     }
@@ -203,17 +203,20 @@ impl Attempt<'_> {
         self.kernel.load(live, &[]);
         self.run(|this| {
             let step = this.kernel.next(this.slice, &mut chosen);
-            if step == Step::Solution && sieve.passes(&this.packing.unpack(&chosen)) {
+            if step == Step::Solution && sieve.passes(&this.packing.unpack(&chosen))? {
                 this.tally.add(1_u64, 1);
             }
-            step
+            Ok(step)
         })
     }
 
     /// Takes steps in the kernel's load until it is done.
-    fn run(&mut self, mut advance: impl FnMut(&mut Self) -> Step) -> Result<bool, Stopped> {
+    fn run(
+        &mut self,
+        mut advance: impl FnMut(&mut Self) -> Result<Step, Stopped>,
+    ) -> Result<bool, Stopped> {
         let result = loop {
-            let step = advance(self);
+            let Ok(step) = advance(self) else { break Err(Stopped) };
             if self.stop.after(if step == Step::Solution { 256 } else { self.slice as usize }) {
                 break Err(Stopped);
             }

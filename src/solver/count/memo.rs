@@ -11,6 +11,9 @@ use crate::fact::Fact;
 use crate::propagation::Remainder;
 use crate::search::{Cache, Frontier, Subtree, Tree};
 
+/// A key takes a look at most of the variables.
+const VARIABLES_PER_WORK: u64 = 32;
+
 /// What the threads of a count that caches share.
 pub(in crate::solver) struct Memory {
     pub(in crate::solver) frontier: Frontier,
@@ -57,9 +60,14 @@ impl Memo {
         1.0 + self.saved / tree.nodes.max(1) as f64
     }
 
-    /// The work of its keys and its table. A key takes a look at most of the variables.
+    /// A guess at the work of the whole count, if its keys are few.
+    pub(super) fn expected_work(&self, tree: &Tree) -> Option<f64> {
+        let per_node = 2 * Tree::WORK_PER_NODE + tree.space.store.len() as u64 / VARIABLES_PER_WORK;
+        Some(self.memory.frontier.few_keys()? * per_node as f64)
+    }
+
+    /// The work of its keys and its table.
     pub(super) fn work(&self, tree: &Tree) -> u64 {
-        const VARIABLES_PER_WORK: u64 = 32;
         const BYTES_PER_WORK: u64 = 16;
         tree.nodes * tree.space.store.len() as u64 / VARIABLES_PER_WORK
             + self.bytes as u64 / BYTES_PER_WORK

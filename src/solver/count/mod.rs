@@ -8,6 +8,7 @@ mod memo;
 mod plan;
 mod products;
 mod race;
+mod seeker;
 mod tally;
 
 use std::sync::Arc;
@@ -47,11 +48,11 @@ pub(super) fn run(
     statistics: &mut Statistics,
 ) -> Result<Option<Arc<Memory>>, Interruption> {
     let is_watched = query.options.on_progress.is_some();
-    let mut units = plan.first_units(query, is_watched, statistics)?.into();
+    let (units, seeker) = plan.first_units(query, is_watched, statistics)?;
     plan.add_fixed_points(query)?;
     let mut race =
         Race::new(query, plan, Pool::new(query, |_| JoiningCounter::new(query, plan)), None);
-    let is_finished = race.run(&mut units, None);
+    let is_finished = race.run_seeking(units, seeker);
     statistics.add(race.statistics());
     match is_finished || lock(&plan.tally).reaches(query.options.limit) {
         true => Ok(race.memory()),

@@ -2,13 +2,17 @@
 
 use std::sync::{Arc, Mutex};
 
+use super::seeker::Seeker;
 use super::{JoinPlan, Tally};
+use crate::automorphisms::Allowance;
 use crate::count::Count;
 use crate::error::Error;
 use crate::fact::Fact;
 use crate::packed::Packing;
 use crate::packed::{FirstMove, Kernel};
-use crate::search::{Components, Cut, Group, Stopped, Tree, Unit, orbit_units, split, weigh};
+use crate::search::{
+    Components, Cut, Cutting, Group, Stopped, Tree, Unit, orbit_units, split, weigh,
+};
 use crate::solver::query::{Interruption, lock};
 use crate::solver::{Query, Statistics, symmetry};
 
@@ -67,36 +71,78 @@ impl Plan {
         statistics: &mut Statistics,
     ) -> Result<Option<Arc<Group>>, Interruption> {
         let is_declared = query.options.symmetry && !query.statement.symmetries.is_empty();
-        let pays = || !query.options.tuning.prefers_components || self.is_one_component();
         match query.options.up_to_symmetry {
-            false if is_declared && pays() => symmetry::checked_group(query, statistics),
+            false if is_declared && self.may_weigh(query) => {
+                symmetry::checked_group(query, statistics)
+            }
             _ => Ok(self.classes.clone()),
         }
     }
 
-    /// Units that make up the whole count. Their shares are sampled if they are `to_be_weighed`.
-    pub(in crate::solver) fn first_units(
+    /// Whether solutions may have weights, which do not multiply across components.
+    pub(super) fn may_weigh(&self, query: &Query) -> bool {
+        !query.options.tuning.prefers_components || self.is_one_component()
+    }
+
+    /// Whether a join would beat a search that had these symmetries.
+    pub(super) fn is_joined_despite(&self, query: &Query, group: &Group) -> bool {
+        self.join().is_some_and(|join| {
+            join.first_units(query, Some(group), &mut Tally::default()).is_some()
+        })
+    }
+
+    /// Units that make up the whole count, for one that cannot start again. Their shares are sampled
+    /// if they are `to_be_weighed`.
+    pub(in crate::solver) fn lasting_units(
         &self,
         query: &Query,
         to_be_weighed: bool,
         statistics: &mut Statistics,
     ) -> Result<Vec<Unit>, Interruption> {
+        let (units, mut seeker) = self.first_units(query, to_be_weighed, statistics)?;
+        if self.tree.bits() < query.options.tuning.least_bits_to_seek {
+            return Ok(units);
+        }
+        let better = seeker.last_look(0)?;
+        Ok(better.map_or(Ok(units), |units| self.weighed(units, to_be_weighed))?)
+    }
+
+    /// The same by the declared symmetries alone, and what may find better ones.
+    pub(super) fn first_units<'a>(
+        &'a self,
+        query: &'a Query,
+        to_be_weighed: bool,
+        statistics: &mut Statistics,
+    ) -> Result<(Vec<Unit>, Seeker<'a>), Interruption> {
         let group = self.usable_group(query, statistics)?;
         let joined =
             |join: &JoinPlan| join.first_units(query, group.as_deref(), &mut lock(&self.tally));
-        if let Some(units) = self.join.as_ref().and_then(joined) {
-            return Ok(units);
-        }
-        let Some(group) = group else { return Ok(vec![Unit::whole()]) };
-        let mut copy = self.tree.clone();
-        let mut units = orbit_units(&mut copy, &group)?;
+        let mut used = group.as_ref().map_or(Count::ONE, |group| group.order());
+        let units = match (self.join.as_ref().and_then(joined), &group) {
+            (Some(units), _) => units,
+            (None, None) => vec![Unit::whole()],
+            (None, Some(group)) => {
+                let cutting =
+                    if self.classes.is_some() { Cutting::Classes } else { Cutting::Weighted };
+                let allowance = &mut Allowance::new(cutting.first_steps(), query.stop());
+                let units = orbit_units(&mut self.tree.clone(), group, cutting, allowance)?;
+                if allowance.is_spent() {
+                    used = Count::ONE;
+                }
+                self.weighed(units, to_be_weighed)?
+            }
+        };
+        let seeker = Seeker::new(query, self, &units, used);
+        Ok((units, seeker))
+    }
+
+    pub(super) fn weighed(
+        &self,
+        mut units: Vec<Unit>,
+        to_be_weighed: bool,
+    ) -> Result<Vec<Unit>, Stopped> {
         if to_be_weighed && self.tree.bits() >= LEAST_BITS_TO_WEIGH {
-            weigh(&mut copy, &mut units, DIVES)?;
-        }
-        if self.classes.is_some() {
-            units
-                .iter_mut()
-                .for_each(|unit| (unit.factor, unit.orbits) = (Count::ONE, Arc::default()));
+            weigh(&mut self.tree.clone(), &mut units, DIVES)?;
         }
         Ok(units)
     }

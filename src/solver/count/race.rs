@@ -4,6 +4,7 @@
 //! with the cache, for a small share of the work that grows with what the cache saves. If the trial
 //! finishes, or is clearly the faster, what it has found and left replaces the count's, and all
 //! threads go on with it. Otherwise it has cost that share, and is dropped once it has used some memory.
+//! A [`Seeker`] may meanwhile have the count start again with symmetries.
 //! As in a portfolio, no choice follows the clock.
 
 use std::collections::VecDeque;
@@ -13,6 +14,7 @@ use std::time::Instant;
 use super::counter::Counter;
 use super::memo::Memory;
 use super::plan::Plan;
+use super::seeker::Seeker;
 use super::tally::Tally;
 use crate::count::Count;
 use crate::search::{Cache, Frontier, Statistics, Stopped, Unit};
@@ -24,15 +26,24 @@ const LEAST_SHARE: f64 = 0.01;
 /// The [gain](super::memo::Memo::gain) that earns it as much work as that thread. A node of the kernel
 /// is about this many times cheaper than one that is looked up.
 const EVEN_GAIN: f64 = 256.0;
+/// Against the general engine, whose nodes are nearly as dear, this much gain earns it that. Half of
+/// [`LEAST_GAIN`] is taken off first, since nearly any search repeats itself a little.
+const EVEN_GAIN_WITHOUT_KERNEL: f64 = 16.0;
 /// After this much work, some two seconds, a trial that has not won needs more and more gain for its share.
 const PATIENCE: f64 = 2e7;
+/// How many times its expected work a trial may take on that promise alone.
+const OVERRUN: f64 = 8.0;
+/// A large trial without gain is kept if it promises to take only this many times what the count has.
+const HOPE: f64 = 4.0;
 /// With less gain than this, a trial that seems faster has only been lucky.
 const LEAST_GAIN: f64 = 4.0;
 /// How many times as fast the trial must find solutions, and how many it must have found.
 const LEAD: u64 = 4;
 const FEWEST_SOLUTIONS: u128 = 1024;
-/// The memory after which a trial without gain is dropped. More would catch later repeats.
+/// The memory after which a trial without gain is dropped. More catches later repeats, and is given
+/// where there is no kernel to beat.
 const TRIAL_BYTES: usize = 1 << 23;
+const TRIAL_BYTES_WITHOUT_KERNEL: usize = 1 << 26;
 /// The nodes between two of its looks at its work, and the work in its longest turn.
 const STRETCH: u64 = 32;
 const LONGEST_TURN: u64 = 1 << 19;
@@ -47,6 +58,8 @@ struct Trial<'a> {
     /// What it and the count had been given when they began.
     given: [Count; 2],
     work: u64,
+    /// The work of the count when it last started again.
+    their_start: u64,
 }
 
 enum Verdict {
@@ -60,11 +73,24 @@ impl<'a> Trial<'a> {
         self.counter.as_ref().map_or(1.0, Counter::gain)
     }
 
+    /// What the whole trial should take, if its keys promise to be few and it has yet to prove that wrong.
+    /// Keys may repeat only late, so once the count has taken as long, the two get equal shares.
+    fn promised_work(&self) -> Option<f64> {
+        self.counter.as_ref()?.expected_work().filter(|&work| (self.work as f64) < OVERRUN * work)
+    }
+
     /// The work that it deserves for each unit of one thread's. This holds for all of the count so
     /// far, so that a gain which shows late is followed up at once.
-    fn share(&self) -> f64 {
+    fn share(&self, plan: &Plan, their_work: u64) -> f64 {
+        if self.promised_work().is_some_and(|work| their_work as f64 >= work) {
+            return 1.0;
+        }
         let fading = PATIENCE / PATIENCE.max(self.work as f64);
-        (self.gain() / EVEN_GAIN * fading).clamp(LEAST_SHARE, 1.0)
+        let earned = match plan.packing {
+            Some(_) => self.gain() / EVEN_GAIN,
+            None => (self.gain() - LEAST_GAIN / 2.0) / EVEN_GAIN_WITHOUT_KERNEL,
+        };
+        (earned * fading).clamp(LEAST_SHARE, 1.0)
     }
 
     /// Does the work that it is owed, now that the count's threads have done `their_work` in all.
@@ -78,7 +104,9 @@ impl<'a> Trial<'a> {
         if of_one < (query.options.tuning.cache_delay)(Frontier::size(&plan.tree.space)) {
             return Ok(Verdict::Open);
         }
-        while self.counter.is_none() || self.work < end.min((self.share() * of_one as f64) as u64) {
+        while self.counter.is_none()
+            || self.work < end.min((self.share(plan, of_one) * of_one as f64) as u64)
+        {
             self.advance(query, plan)?;
             let is_savable =
                 self.counter.as_mut().is_some_and(|counter| counter.tree().is_savable());
@@ -86,14 +114,19 @@ impl<'a> Trial<'a> {
                 return Ok(Verdict::Won);
             }
         }
-        let is_large =
-            self.counter.as_ref().is_some_and(|counter| counter.cached_bytes() > TRIAL_BYTES);
-        Ok(if is_large && self.gain() < LEAST_GAIN { Verdict::Lost } else { Verdict::Open })
+        let most = if plan.packing.is_some() { TRIAL_BYTES } else { TRIAL_BYTES_WITHOUT_KERNEL };
+        let is_large = self.counter.as_ref().is_some_and(|counter| counter.cached_bytes() > most);
+        let is_idle = self.gain() < LEAST_GAIN
+            && self.promised_work().is_none_or(|work| work > HOPE * of_one as f64);
+        Ok(if is_large && is_idle { Verdict::Lost } else { Verdict::Open })
     }
 
     fn advance(&mut self, query: &'a Query, plan: &'a Plan) -> Result<(), Stopped> {
         let Some(counter) = &mut self.counter else {
-            let frontier = Frontier::new(&query.statement, &plan.tree.space)?;
+            let mut frontier = Frontier::new(&query.statement, &plan.tree.space)?;
+            if query.options.symmetry {
+                frontier.find_renaming(&query.statement, &plan.tree.space)?;
+            }
             let memory =
                 Arc::new(Memory { frontier, cache: Cache::new(query.options.cache_bytes) });
             return self
@@ -112,14 +145,22 @@ impl<'a> Trial<'a> {
         Ok(())
     }
 
+    /// Whether it has the answer.
+    fn is_over(&self, query: &Query) -> bool {
+        self.units.is_empty() || self.tally.reaches(query.options.limit)
+    }
+
     fn has_won(&self, query: &Query, plan: &Plan, their_work: u64) -> bool {
-        let found = self.tally.at_least();
+        let (found, their_work) = (self.tally.at_least(), their_work - self.their_start);
         let ours = found.saturating_sub(&self.given[0]);
         let theirs = lock(&plan.tally).at_least().saturating_sub(&self.given[1]);
         let is_faster = &ours * &their_work.into() > &theirs * &(LEAD * self.work).into();
         found.reaches(query.options.limit)
             || !query.options.tuning.tries_cache_first
-            || is_faster && ours >= FEWEST_SOLUTIONS && self.gain() >= LEAST_GAIN
+            || is_faster
+                && their_work >= self.their_start / 2
+                && ours >= FEWEST_SOLUTIONS
+                && self.gain() >= LEAST_GAIN
     }
 }
 
@@ -130,6 +171,9 @@ pub(in crate::solver) struct Race<'a, W> {
     plain: Pool<'a, W>,
     trial: Option<Trial<'a>>,
     cached: Option<(Pool<'a, Counter<'a>>, Arc<Memory>)>,
+    seeker: Option<Seeker<'a>>,
+    /// The units that it has found, on which the count is to start again.
+    restart: Option<Vec<Unit>>,
     /// Of a trial that has ended.
     statistics: Statistics,
 }
@@ -156,8 +200,36 @@ impl<'a, W: Worker> Race<'a, W> {
             units,
             tally,
             work: 0,
+            their_start: 0,
         });
-        Self { query, plan, plain, trial, cached: None, statistics: Statistics::default() }
+        Self {
+            query,
+            plan,
+            plain,
+            trial,
+            cached: None,
+            seeker: None,
+            restart: None,
+            statistics: Statistics::default(),
+        }
+    }
+
+    /// Runs to the end, and starts again whenever the seeker has better units. The trial goes on regardless.
+    pub(super) fn run_seeking(&mut self, mut units: Vec<Unit>, seeker: Seeker<'a>) -> bool {
+        let (query, plan) = (self.query, self.plan);
+        self.seeker = Some(seeker);
+        loop {
+            let is_finished = self.run(&mut units.into(), None);
+            let is_over = is_finished || self.cached.is_some() || query.stop().is_due();
+            let better = self.restart.take().filter(|_| !is_over);
+            let Some(Ok(better)) =
+                better.map(|it| plan.weighed(it, query.options.on_progress.is_some()))
+            else {
+                return is_finished;
+            };
+            (units, *lock(&plan.tally)) = (better, Tally::default());
+            query.report(|progress| progress.fraction = Some(0.0));
+        }
     }
 
     /// As [`Pool::run`]. The plan's tally is what has been found outside the units.
@@ -171,11 +243,34 @@ impl<'a, W: Worker> Race<'a, W> {
         }
         let (query, plan, mut winner) = (self.query, self.plan, None);
         let is_finished = self.plain.run(units, pause, || {
-            let Some(trial) = &mut self.trial else { return };
-            let verdict = trial.take_turn(query, plan, self.plain.work()).unwrap_or(Verdict::Lost);
-            if !matches!(verdict, Verdict::Open) {
-                trial.counter.iter().for_each(|counter| self.statistics.add(counter.statistics()));
-                winner = self.trial.take().filter(|_| matches!(verdict, Verdict::Won));
+            if self.restart.is_some() || winner.is_some() {
+                return;
+            }
+            let work = self.plain.work();
+            let verdict = self
+                .trial
+                .as_mut()
+                .map(|trial| trial.take_turn(query, plan, work).unwrap_or(Verdict::Lost));
+            if let Some(seeker) = &mut self.seeker {
+                let better = match &self.trial {
+                    _ if !matches!(verdict, Some(Verdict::Won)) => seeker.look(
+                        work,
+                        self.trial.is_none() && query.options.cache_bytes > 0,
+                        false,
+                    ),
+                    Some(trial) if !trial.is_over(query) => seeker.last_look(work),
+                    _ => Ok(None),
+                };
+                self.restart = better.unwrap_or(None);
+            }
+            if self.restart.is_some() {
+                self.trial.iter_mut().for_each(|trial| trial.their_start = work);
+                self.plain.recall();
+            } else if let Some(verdict @ (Verdict::Won | Verdict::Lost)) = verdict {
+                let trial = self.trial.take();
+                let counter = trial.as_ref().and_then(|trial| trial.counter.as_ref());
+                counter.inspect(|counter| self.statistics.add(counter.statistics()));
+                winner = trial.filter(|_| matches!(verdict, Verdict::Won));
                 winner.iter().for_each(|_| self.plain.recall());
             }
         });

@@ -8,11 +8,12 @@ use std::sync::mpsc::{Receiver, SyncSender, channel, sync_channel};
 use std::sync::{Arc, Mutex};
 use std::thread::{Builder, JoinHandle};
 
+use crate::automorphisms::Allowance;
 use crate::packed::Packing;
 use crate::propagation::Stop;
 use crate::search::{
-    Group, Member, PackedSearch, Sieve, Statistics, Stopped, Tree, Turn, Unit, choose_order,
-    orbit_units, split,
+    Cutting, Group, Member, PackedSearch, Sieve, Statistics, Stopped, Tree, Turn, Unit,
+    choose_order, orbit_units, split,
 };
 use crate::solver::pool::on_threads;
 use crate::solver::query::{Query, lock};
@@ -50,25 +51,26 @@ struct Lister {
 
 impl Lister {
     fn new(plan: &Arc<Plan>) -> Self {
-        let (query, (unit, tree, sieve, statistics)) = (&plan.query, Default::default());
+        let (query, (unit, tree, statistics)) = (&plan.query, Default::default());
         let packed = plan
             .packing
             .as_ref()
             .map(|packing| PackedSearch::new(packing, query.readout(), query.options.simd));
+        let sieve = plan.group.as_ref().map(|group| Sieve::new(group, query.stop()));
         Self { plan: plan.clone(), unit, packed, tree, sieve, stop: query.stop(), statistics }
     }
 
     /// Searches a little in a unit, which must be the same until [`Turn::Exhausted`] marks its end.
     fn advance(&mut self, unit: usize) -> Result<Turn, Stopped> {
         if self.unit.replace(unit).is_none() {
-            let Plan { query, tree, group, units, .. } = &*self.plan;
+            let Plan { query, tree, units, .. } = &*self.plan;
             match &mut self.packed {
                 Some(packed) => {
                     packed.load(query.options.givens.iter().chain(&units[unit].path), query.stop())
                 }
                 None => self.tree.insert(tree.clone()).begin_unit(&units[unit]),
             }
-            self.sieve = group.as_ref().map(|group| Sieve::new(group, &units[unit]));
+            self.sieve.iter_mut().for_each(|sieve| sieve.begin(&units[unit]));
         }
         let turn = match (&mut self.packed, &mut self.tree) {
             (Some(packed), _) => packed.advance(PackedSearch::TURN)?,
@@ -79,7 +81,7 @@ impl Lister {
             (None, None) => Turn::Exhausted,
         };
         if let (Turn::Solution(solution), Some(sieve)) = (&turn, &mut self.sieve)
-            && !sieve.passes(&solution.values)
+            && !sieve.passes(&solution.values)?
         {
             return if self.stop.after(256) { Err(Stopped) } else { Ok(Turn::Paused) };
         }
@@ -205,9 +207,14 @@ impl Listing {
             choose_order(&mut tree)?;
         }
         let (mut copy, tuning) = (tree.clone(), query.options.tuning);
-        let units = group
-            .as_ref()
-            .map_or(Ok(vec![Unit::whole()]), |group| orbit_units(&mut copy, group))?;
+        let units = group.as_ref().map_or(Ok(vec![Unit::whole()]), |group| {
+            orbit_units(
+                &mut copy,
+                group,
+                Cutting::Classes,
+                &mut Allowance::new(Cutting::Classes.first_steps(), query.stop()),
+            )
+        })?;
         let size = tree.space.store.len() + tree.space.wiring.about.len();
         let count = tuning.listing_units.min(MOST_COPIED / size);
         let units = split(&mut copy, units, count, tuning.least_bits_to_cut, |_| None)?;

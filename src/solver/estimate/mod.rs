@@ -179,7 +179,7 @@ fn sample_proof(
 fn sample_count(query: &Query, until: Instant) -> Result<Vec<Sample>, Interruption> {
     let statistics = &mut Statistics::default();
     let Some(plan) = Plan::new(query, statistics)? else { return Ok(vec![Sample::default()]) };
-    let units = plan.first_units(query, false, statistics)?;
+    let units = plan.lasting_units(query, false, statistics)?;
     if let Some(samples) = plan.join().and_then(|join| joining::sample(query, join, &units, until))
     {
         return Ok(samples);

@@ -12,7 +12,7 @@ use crate::propagation::{
 };
 use crate::search::{
     Answer, Budget, Chooser, Heuristic, Learner, RawSolution, Readout, RestartSearch, Restarts,
-    Sieve, Stopped, Strategy, Tree, Turn, Unit,
+    Sieve, Stopped, Strategy, Tree, Turn,
 };
 use crate::solver::find::{FEW, Seen};
 use crate::solver::query::Interruption;
@@ -49,7 +49,7 @@ impl<'a> ObservedSearch<'a> {
         let Query { statement, options, .. } = self.query;
         if self.is_listing() && options.up_to_symmetry {
             let group = symmetry::checked_group(&solver.query()?, &mut Statistics::default())?;
-            self.sieve = group.map(|group| Sieve::new(&group, &Unit::whole()));
+            self.sieve = group.map(|group| Sieve::new(&group, Default::default()));
         }
         if posting == Posting::Learning {
             let mut makers = Makers::default();
@@ -108,7 +108,10 @@ impl<'a> ObservedSearch<'a> {
         if self.reporter.is_dismissed() || self.breach.is_some() {
             return;
         }
-        let is_new = self.sieve.as_mut().is_none_or(|sieve| sieve.passes(&found.values))
+        let is_new = self
+            .sieve
+            .as_mut()
+            .is_none_or(|sieve| sieve.passes(&found.values).expect("nothing stops it"))
             && self.seen.as_mut().is_none_or(|seen| seen.insert(self.query, &found.values));
         if !is_new {
             return self.reporter.report(Action::Duplicate, store);

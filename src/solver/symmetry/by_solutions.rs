@@ -8,10 +8,11 @@
 //! are not listed, tell solutions apart and do not follow from the listed ones. It also does so if
 //! it and its image are each the only completion.
 
+use crate::automorphisms::Permutation;
 use crate::error::Error;
 use crate::fact::Fact;
 use crate::random::Random;
-use crate::search::{Group, Permutation, Reached, Stopped, Tree};
+use crate::search::{Group, Reached, Stopped, Tree};
 use crate::solver::query::Interruption;
 use crate::solver::{Query, Statistics};
 use crate::var::VarId;
@@ -33,18 +34,14 @@ pub(super) fn proves(
     kept: &Group,
     statistics: &mut Statistics,
 ) -> Result<bool, Interruption> {
-    let Some(tree) = query.tree()?.filter(|_| kept.members.len() > 1) else { return Ok(true) };
-    let derivation = query.statement.derivation(&declared.vars);
-    let open = derivation.iter().skip_while(|(_, rule)| rule.is_some());
-    let is_unaffected = |(id, rule): &&(VarId, Option<usize>)| match &query.options.projection {
-        Some(shown) => shown.binary_search(id).is_ok(),
-        None => rule.is_none(),
-    };
+    let Some(tree) = query.tree()?.filter(|_| kept.order() > 1) else { return Ok(true) };
     let mut proof = Proof {
         query,
         group: declared,
         generators: &kept.generators,
-        unaffected: open.filter(is_unaffected).map(|&(id, _)| id).collect(),
+        unaffected: query
+            .statement
+            .not_following_from(&declared.vars, query.options.projection.as_deref()),
         budget: if query.options.up_to_symmetry { u64::MAX } else { tree.work() + BUDGET },
         images: tree.clone(),
     };

@@ -13,11 +13,16 @@ use crate::*;
 /// Turns to the cache after the first few nodes.
 const CACHING: Tuning = Tuning { cache_delay: |_| 0, tries_cache_first: false, ..EAGER };
 /// Room for no entry, for a few, for some and for all.
-const SIZES: [usize; 4] = [8, 200, 2000, 1 << 22];
-const KINDS: u64 = 27;
+pub(super) const SIZES: [usize; 4] = [8, 200, 2000, 1 << 22];
+pub(super) const KINDS: u64 = 27;
 
 /// A rule of one kind on variables in `0..3`, with random constants.
-fn rule(kind: u64, model: &mut Model, vars: &[IntVar], random: &mut Random) -> Constraint {
+pub(super) fn rule(
+    kind: u64,
+    model: &mut Model,
+    vars: &[IntVar],
+    random: &mut Random,
+) -> Constraint {
     let (length, (x, rest)) = (vars.len() as i64, (vars[0], &vars[1..]));
     let (left, right) = vars.split_at(vars.len() / 2);
     let weighted = weighted_sum(vars.iter().map(|&var| (random.between(-2, 3), var)));
@@ -100,7 +105,7 @@ fn random_model(seed: u64) -> (Model, Vec<IntVar>) {
     (model, vars)
 }
 
-fn caching(solver: &Solver, size: usize, threads: usize) -> Solver {
+pub(super) fn caching(solver: &Solver, size: usize, threads: usize) -> Solver {
     let mut solver = solver.clone();
     solver.engine(Engine::General).cache_size(size).threads(threads).edit().tuning = &CACHING;
     solver
@@ -254,14 +259,13 @@ impl Propagator for Peeking {
 }
 
 #[test]
-fn a_propagator_that_reads_outside_its_scope_is_counted_without_the_cache() {
+fn a_propagator_that_reads_outside_its_scope_is_refused() {
     let mut model = Model::new();
     let (flip, vars) = (model.int(0..2), model.ints(7, 0..3));
     vars.iter().for_each(|&var| model.require((flip + var).at_most(sum(&vars) + 1)));
     model.require(Peeking { vars, flip });
     let solver = model.solver().unwrap();
-    let [plain, cached] = [0, SIZES[3]].map(|size| caching(&solver, size, 1).count().unwrap());
-    assert_eq!((cached.exact(), cached.statistics().cache_hits), (plain.exact(), 0));
+    assert!(matches!(caching(&solver, SIZES[3], 1).count(), Err(Error::InvalidRule(_))));
 }
 
 /// The variables add up to a multiple of five. It keeps the sum of those that are fixed in a cell.

@@ -157,7 +157,7 @@ fn varied(solver: &Solver, random: &mut Random) -> Solver {
 fn is_joined(solver: &mut Solver) -> bool {
     let (query, statistics) = (solver.query().unwrap(), &mut Default::default());
     let Ok(Some(plan)) = Plan::new(&query, statistics) else { return false };
-    let units = plan.first_units(&query, false, statistics).ok().unwrap();
+    let units = plan.lasting_units(&query, false, statistics).ok().unwrap();
     plan.join().is_some_and(|join| units.iter().all(|unit| join.cube_of(unit).is_some()))
 }
 

@@ -7,6 +7,7 @@ mod models;
 mod observe;
 mod optimizing;
 mod packing;
+mod symmetry;
 mod verifying;
 mod work;
 

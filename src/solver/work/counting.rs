@@ -21,7 +21,7 @@ pub(super) fn cut(query: &Query, parts: usize) -> Result<Partition, Interruption
     let (plan, question) = plan(query)?;
     let (mut units, mut paths, mut tally) = (Vec::new(), None, Tally::default());
     if let Some(mut plan) = plan {
-        units = plan.first_units(query, parts == 1, &mut Statistics::default())?;
+        units = plan.lasting_units(query, parts == 1, &mut Statistics::default())?;
         plan.add_fixed_points(query)?;
         tally = lock(&plan.tally).clone();
         let join = plan.join().filter(|_| parts > 1);

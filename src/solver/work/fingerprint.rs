@@ -7,6 +7,7 @@ use std::borrow::Cow;
 
 use super::Goal;
 use super::older::ByPosition;
+use crate::automorphisms::Allowance;
 use crate::constraints::{Arguments, Rule};
 use crate::error::Error;
 use crate::fact::{Fact, Relation};
@@ -14,6 +15,8 @@ use crate::model::Statement;
 use crate::propagation::Stop;
 use crate::search::{Group, Unit};
 use crate::solver::Query;
+use crate::solver::query::Interruption;
+use crate::solver::symmetry::found_classes;
 use crate::sorting::Arrange;
 use crate::store::Ranges;
 
@@ -37,15 +40,32 @@ fn of_count(query: &Query, model: u64) -> Result<u64, Error> {
     let options = &query.options;
     let projection = options.projection.iter().flatten().map(|id| id.0.into());
     let projection = digest(projection.chain(options.projection.is_some().then_some(-1)));
-    let group = if options.up_to_symmetry { Group::new(&query.statement)? } else { None };
-    let classes = group.map_or(0, |mut group| {
-        group.close(&mut Stop::default()).expect("nothing stops it");
-        let members = group.members.iter();
-        let members = of_set(members.map(|images| digest(images.iter().map(|&to| to.into()))));
-        of_list([members, digest(group.vars.iter().map(|id| id.0.into()))])
-    });
+    let classes = if options.up_to_symmetry { of_classes(query)? } else { 0 };
     let limit = [options.limit as u64, (options.limit >> 64) as u64];
     Ok(of_list([of_text("count"), model, projection, classes, of_list(limit)]))
+}
+
+/// The members of the declared group, or its generators if they are too many. What is found may grow
+/// from one release to the next, and is known by its order.
+fn of_classes(query: &Query) -> Result<u64, Error> {
+    let vars = |group: &Group| digest(group.vars.iter().map(|id| id.0.into()));
+    if query.statement.symmetries.is_empty() {
+        return match found_classes(query) {
+            Ok(group) => Ok(of_text(&group.map_or("1".into(), |it| it.order().to_string()))),
+            Err(Interruption::Error(error)) => Err(error),
+            // It has no root or no time left. The answer must not depend on that.
+            Err(Interruption::Stopped) => of_classes(&query.unlimited()?),
+        };
+    }
+    Ok(Group::new(&query.statement)?.map_or(0, |mut group| {
+        let is_closed = group.close(&mut Allowance::new(u64::MAX, Stop::default())).is_ok();
+        let members =
+            group.members().filter(|_| is_closed).unwrap_or_else(|| group.generators.clone());
+        of_list([
+            of_set(members.iter().map(|images| digest(images.iter().map(|&to| to.into())))),
+            vars(&group),
+        ])
+    }))
 }
 
 fn of_optimization(query: &Query, model: u64) -> u64 {

@@ -53,7 +53,10 @@ fn renamed_colourings_are_counted_apart_unless_classes_are_asked_for() {
     }
     // The two vertices that are no neighbours have the same colour, or not.
     assert_eq!(run("coloring --colors 5 --count --up-to-symmetry", STRIP).answer(), "2\n");
-    assert_eq!(run("coloring --colors 13 --count --up-to-symmetry", STRIP).status, 2);
+    assert_eq!(
+        run("coloring --colors 13 --count --up-to-symmetry", "p edge 5 1\ne 1 2\n").answer(),
+        "37\n"
+    );
 }
 
 #[test]

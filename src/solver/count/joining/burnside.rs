@@ -12,13 +12,13 @@ use crate::solver::Query;
 use crate::store::ones;
 
 /// Each member takes a search of its own.
-const MOST_MEMBERS: usize = 64;
+const MOST_MEMBERS: u128 = 64;
 /// The kernel's nodes between two looks at the clock.
 const SLICE: u64 = 1 << 16;
 
 /// Whether the group is small, and says what becomes of every open variable.
 pub(super) fn applies(group: &Group, packing: &Packing) -> bool {
-    group.members.len() <= MOST_MEMBERS
+    group.order() <= MOST_MEMBERS
         && packing.vars.iter().all(|id| group.vars.binary_search(id).is_ok())
 }
 
@@ -31,7 +31,7 @@ pub(super) fn fixed_points(
     live: &[u64],
 ) -> Result<u128, Stopped> {
     let (mut stop, mut total) = (query.stop(), 0);
-    for member in &group.members[1..] {
+    for member in &group.members().expect("they are few")[1..] {
         let (mut live, mut conflicts) = (live.to_vec(), Vec::new());
         for (&fact, &image) in group.facts.iter().zip(member.iter()) {
             let image = group.facts[image as usize];

@@ -92,8 +92,8 @@ impl JoinPlan {
             true => join.orbit_cubes(tuning.join_limits),
             false => vec![(join.root(), 1)],
         };
-        let order = declared.map_or(1, |group| group.members.len());
-        if join.gain(&cubes) < tuning.least_gain_to_join * order as f64 {
+        let order = declared.map_or(1.0, |group| group.order().to_f64());
+        if join.gain(&cubes) < tuning.least_gain_to_join * order {
             return None;
         }
         tally.group_order = classes.map(|_| order as u64);
