@@ -220,8 +220,7 @@ impl Query {
         salt: u64,
     ) -> Option<Box<dyn Member>> {
         let presolve = match (strategy, wanted) {
-            (Strategy::Random, _) => return None,
-            (Strategy::Stated, _) => Presolve::None,
+            (Strategy::Stated | Strategy::Random, _) => Presolve::None,
             (Strategy::Free, Some(2..)) => Presolve::KeepingAllSolutions,
             (Strategy::Free, _) => Presolve::KeepingAnOptimum,
         };

@@ -117,3 +117,25 @@ fn a_free_listing_gives_up_a_poor_order_and_finds_the_same_solutions() {
     assert!(stated.0.len() > 64 && stated.0 == free.0, "{} solutions", stated.0.len());
     assert!(2 * free.1 < stated.1, "{} nodes against {}", free.1, stated.1);
 }
+
+/// Random choices keep undoing the work on one person for a mistake in another's, unless they learn.
+#[test]
+fn a_random_solution_of_many_separate_parts_takes_little_search() -> Result<(), Error> {
+    let mut model = Model::new();
+    for _ in 0..12 {
+        let days: Vec<_> = (0..28).map(|_| model.bools(5)).collect();
+        days.iter().for_each(|day| model.require(sum(day).equals(1)));
+        let hours = sum(days.iter().map(|day| weighted_sum([0, 8, 8, 8, 10].into_iter().zip(day))));
+        model.require(hours.clone().at_least(136) & hours.at_most(144));
+        model.require(sum(days.iter().map(|day| day[4])).at_most(4));
+        days.windows(6).for_each(|run| model.require(any_of(run.iter().map(|day| day[0]))));
+        for run in days.windows(3) {
+            let [before, off, after] = [0, 1, 2].map(|day| run[day][0]);
+            model.require((before | !off | after) & (!before | off | !after));
+        }
+        model.require(sum(days.chunks(7).map(|week| !week[5][0] | !week[6][0])).at_most(2));
+    }
+    let outcome = model.solver()?.random(1)?;
+    assert!(outcome.solution().is_some() && outcome.statistics().nodes < 200_000);
+    Ok(())
+}

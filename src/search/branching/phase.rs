@@ -32,6 +32,11 @@ impl Phase {
         values.into()
     }
 
+    /// A guide with a random value for each variable.
+    pub(crate) fn drawn(store: &Store, random: &mut Random) -> Arc<[i64]> {
+        store.ids().map(|id| random_value(store, random, id)).collect()
+    }
+
     /// A decision on an open variable. `is_retry` says that one on it has just been refuted.
     #[inline]
     pub(crate) fn decide(
@@ -43,12 +48,8 @@ impl Phase {
     ) -> Fact {
         let domain = *space.store.domain(id);
         let value = match self {
-            Self::Random if is_unbounded(&domain) => {
-                let reach = 1 << random.below(12);
-                nearest(&space.store, id, random.between(-reach, reach))
-            }
             Self::Min => default_value(&space.store, id),
-            Self::Random => space.store.nth_value(id, random.below(domain.size())),
+            Self::Random => random_value(&space.store, random, id),
             Self::Guide(guide) => {
                 nearest(&space.store, id, guide.get(id.index()).copied().unwrap_or(domain.min))
             }
@@ -79,6 +80,16 @@ pub(crate) fn half_with(domain: &Domain, id: VarId, value: i64) -> Fact {
 pub(crate) fn default_value(store: &Store, id: VarId) -> i64 {
     let domain = store.domain(id);
     if is_unbounded(domain) { nearest(store, id, 0) } else { domain.min }
+}
+
+#[inline]
+fn random_value(store: &Store, random: &mut Random, id: VarId) -> i64 {
+    let domain = store.domain(id);
+    if is_unbounded(domain) {
+        let reach = 1 << random.below(12);
+        return nearest(store, id, random.between(-reach, reach));
+    }
+    store.nth_value(id, random.below(domain.size()))
 }
 
 /// Whether a domain is a stretch of numbers, such as times, and not a set of choices.

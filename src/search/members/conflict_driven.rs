@@ -50,13 +50,17 @@ impl ConflictDrivenSearch {
         let ((mut learner, readout), hint) = (factory.learner(*seed)?, &factory.statement.hint);
         let (cycle, restarts): (&[Guidance], _) = match task.strategy {
             Strategy::Stated => (&[], Restarts::Never),
-            _ if learner.decisions.has_branchers() => {
+            Strategy::Free if learner.decisions.has_branchers() => {
                 (&[Guidance::Branchers, Guidance::Activity], Learner::RESTARTS)
             }
             _ => (&[Guidance::Activity], Learner::RESTARTS),
         };
         if task.strategy == Strategy::Free && !hint.is_empty() {
             learner.decisions.target = Some(Phase::suggested(&learner.space.store, hint));
+        }
+        if task.strategy == Strategy::Random {
+            let decisions = &mut learner.decisions;
+            decisions.target = Some(Phase::drawn(&learner.space.store, &mut decisions.random));
         }
         let sharing =
             task.distinguishing.is_none().then(|| factory.sharing(&mut learner)).flatten();
