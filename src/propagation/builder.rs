@@ -157,8 +157,14 @@ impl Builder {
 
     /// Credits what is posted from now on to this rule.
     pub(crate) fn begin_rule(&mut self, rule: RuleId, kind: &'static str) {
-        let known = self.kinds.iter().position(|&known| known == kind);
         self.rule = rule;
+        self.begin_part(kind);
+    }
+
+    /// Counts the rest of this rule's propagators as another kind. A run is charged the average of
+    /// its kind, so one that is far dearer than the others would hold up a portfolio.
+    pub(crate) fn begin_part(&mut self, kind: &'static str) {
+        let known = self.kinds.iter().position(|&known| known == kind);
         self.kind = known.unwrap_or_else(|| {
             self.kinds.push(kind);
             self.kinds.len() - 1

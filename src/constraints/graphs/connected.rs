@@ -12,6 +12,7 @@ use super::cuts::Cuts;
 use super::dominators::Dominators;
 use super::network::{Choice, Flood, NONE, Network, Node};
 use super::reasons::{Inference, explain};
+use crate::constraints::toolkit::Throttle;
 use crate::fact::Fact;
 use crate::propagation::{
     Context, Event, Priority, Propagated, Propagator, Reason, Remainder, Setup,
@@ -30,16 +31,65 @@ pub(super) struct Connected {
     flood: Flood,
     cuts: Cuts,
     dominators: Dominators,
+    throttle: Throttle,
+    /// The node that was last seen to be open.
+    open: usize,
 }
 
 impl Connected {
     pub(super) fn new(network: Network, size: Option<IntVar>) -> Self {
-        let (anchor, choices, flood, cuts, dominators) = Default::default();
-        Self { network: Arc::new(network), size, anchor, choices, flood, cuts, dominators }
+        let (anchor, choices, flood, cuts, dominators, throttle, open) = Default::default();
+        Self {
+            network: Arc::new(network),
+            size,
+            anchor,
+            choices,
+            flood,
+            cuts,
+            dominators,
+            throttle,
+            open,
+        }
     }
 
     fn nodes(&self, choice: Choice) -> impl Iterator<Item = Node> {
         self.choices.iter().zip(0..).filter(move |(own, _)| **own == choice).map(|(_, node)| node)
+    }
+
+    /// Whether another run is sure to come before the search can end in a solution.
+    fn has_open_node(&mut self, store: &Store) -> bool {
+        let is_open = |&at: &usize| Choice::of(store, self.network.literals[at]) == Choice::Open;
+        let found = (self.open..self.network.len()).chain(0..self.open).find(is_open);
+        self.open = found.unwrap_or(0);
+        found.is_some()
+    }
+
+    fn search(&mut self, context: &mut Context) -> Result<Propagated, Conflict> {
+        context.check_limits(self.network.len())?;
+        self.choices.clear();
+        self.choices.extend(self.network.literals.iter().map(|&node| Choice::of(context, node)));
+        if context.get(self.anchor) == u64::from(NONE) {
+            let Some(first) = self.nodes(Choice::In).next() else {
+                return Ok(Propagated::Fixpoint);
+            };
+            context.set(self.anchor, first.into());
+        }
+        let anchor = context.get(self.anchor) as Node;
+        if self.network.is_directed() {
+            return self.keep_reachable(context).map(|()| Propagated::Partly);
+        }
+        if let Some(size) = self.size {
+            self.keep_near(context, anchor, context.max(size))?;
+        }
+        let before = context.prunings();
+        self.keep_joined(context, anchor)?;
+        Ok(if !self.choices.contains(&Choice::Open) {
+            Propagated::Entailed
+        } else if self.size.is_some() && context.prunings() > before {
+            Propagated::Partly
+        } else {
+            Propagated::Fixpoint
+        })
     }
 
     fn enforce(&self, context: &mut Context, node: Node, why: Inference) -> Result<(), Conflict> {
@@ -112,31 +162,15 @@ impl Propagator for Connected {
     }
 
     fn propagate(&mut self, context: &mut Context) -> Result<Propagated, Conflict> {
-        context.check_limits(self.network.len())?;
-        self.choices.clear();
-        self.choices.extend(self.network.literals.iter().map(|&node| Choice::of(context, node)));
-        if context.get(self.anchor) == u64::from(NONE) {
-            let Some(first) = self.nodes(Choice::In).next() else {
-                return Ok(Propagated::Fixpoint);
-            };
-            context.set(self.anchor, first.into());
-        }
-        let anchor = context.get(self.anchor) as Node;
-        if self.network.is_directed() {
-            return self.keep_reachable(context).map(|()| Propagated::Partly);
-        }
-        if let Some(size) = self.size {
-            self.keep_near(context, anchor, context.max(size))?;
+        if self.size.is_none() && self.has_open_node(context) && self.throttle.skips(context) {
+            return Ok(Propagated::Fixpoint);
         }
         let before = context.prunings();
-        self.keep_joined(context, anchor)?;
-        Ok(if !self.choices.contains(&Choice::Open) {
-            Propagated::Entailed
-        } else if self.size.is_some() && context.prunings() > before {
-            Propagated::Partly
-        } else {
-            Propagated::Fixpoint
-        })
+        let result = self.search(context);
+        if result.is_err() || context.prunings() > before {
+            self.throttle.reward();
+        }
+        result
     }
 
     /// The partition of the frontier: the chosen pieces that each open node touches, numbered as

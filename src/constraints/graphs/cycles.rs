@@ -7,6 +7,7 @@ use std::sync::Arc;
 
 use super::Graph;
 use super::network::{Choice, NONE};
+use crate::constraints::toolkit::Throttle;
 use crate::fact::Fact;
 use crate::propagation::{Context, Lists, Priority, Propagated, Propagator, Setup};
 use crate::store::Conflict;
@@ -21,6 +22,7 @@ pub(super) struct Cycles {
     choices: Vec<Choice>,
     places: Vec<Place>,
     stack: Vec<u32>,
+    throttle: Throttle,
 }
 
 /// Where a vertex is in the forest.
@@ -35,9 +37,10 @@ struct Place {
 
 impl Cycles {
     pub(super) fn new(graph: &Graph, edges: &[Fact], allows_one: bool) -> Self {
-        let (incidence, (choices, places, stack)) = (graph.incidence().into(), Default::default());
+        let (incidence, (choices, places, stack, throttle)) =
+            (graph.incidence().into(), Default::default());
         let (graph, edges) = (graph.clone(), edges.into());
-        Self { graph, incidence, edges, allows_one, choices, places, stack }
+        Self { graph, incidence, edges, allows_one, choices, places, stack, throttle }
     }
 
     fn grow(&mut self, tree: u32, root: usize) {
@@ -72,6 +75,9 @@ impl Propagator for Cycles {
     }
 
     fn propagate(&mut self, context: &mut Context) -> Result<Propagated, Conflict> {
+        if self.throttle.skips(context) {
+            return Ok(Propagated::Fixpoint);
+        }
         context.check_limits(self.edges.len())?;
         self.choices.clear();
         self.choices.extend(self.edges.iter().map(|&edge| Choice::of(context, edge)));
@@ -96,6 +102,7 @@ impl Propagator for Cycles {
             if closes && self.choices[edge] != Choice::Out && !is_in_forest() {
                 let elsewhere = if one.tree == first { last } else { first };
                 let left_out = self.allows_one.then(|| self.edges[elsewhere as usize]);
+                self.throttle.reward();
                 context.because(self.path([from, to]).chain(left_out));
                 context.enforce(!self.edges[edge])?;
             }

@@ -23,7 +23,10 @@ use crate::propagation::Builder;
 use crate::var::{IntVar, VarId};
 use connected::Connected;
 use cycles::Cycles;
-use network::{Network, literal};
+use network::{ALWAYS, Network, literal};
+
+/// The kind under which the searches of a graph are counted, apart from the far cheaper sums.
+const CONNECTIVITY: &str = "connected";
 
 /// What the chosen part of a graph is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -51,7 +54,7 @@ pub(crate) struct SubgraphRule {
 impl Family for SubgraphRule {
     fn kind(&self) -> &'static str {
         match self.shape {
-            Shape::Connected => "connected",
+            Shape::Connected => CONNECTIVITY,
             Shape::Tree => "tree",
             Shape::Path => "path",
             Shape::Loop => "single_loop",
@@ -95,6 +98,7 @@ impl Family for SubgraphRule {
         }
         // The degrees see to the directions, so what is left of the rule does not depend on them.
         subgraph.post_degrees(builder);
+        builder.begin_part(CONNECTIVITY);
         builder.implied(Cycles::new(&self.graph, &subgraph.edges, self.shape == Shape::Loop));
         builder.propagator(network(false));
         if self.graph.is_directed() {
@@ -169,7 +173,7 @@ impl Subgraph<'_> {
         if let Some(roots) = self.ends.first().filter(|_| is_directed) {
             let (first, last) = (nodes.len(), nodes.len() + roots.len());
             links.extend((first..last).flat_map(|node| [(last, node), (node, node - first)]));
-            nodes.extend(roots.iter().chain([&Fact::TRUE]));
+            nodes.extend(roots.iter().chain([&ALWAYS]));
         }
         Network::new(nodes, &links, is_directed)
     }

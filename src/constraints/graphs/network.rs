@@ -2,9 +2,10 @@
 //!
 //! An edge that is chosen for itself is a node between its two ends, so a bridge is a cut node.
 
-use crate::fact::Fact;
+use crate::fact::{Fact, Relation};
 use crate::propagation::{Builder, Lists};
 use crate::store::Store;
+use crate::var::VarId;
 
 pub(super) type Node = u32;
 
@@ -23,20 +24,23 @@ impl Choice {
     #[inline]
     pub(super) fn of(store: &Store, literal: Fact) -> Self {
         let domain = store.domain(literal.id);
-        match domain.is_fixed() {
-            false => Self::Open,
-            true if literal.admits(domain.min) => Self::In,
-            true => Self::Out,
-        }
+        // This is done for every node in every run, and a branch here would be unpredictable.
+        let is_reversed = literal.relation == Relation::AtMost;
+        let holds = |value: i64| (value > literal.value - i64::from(!is_reversed)) != is_reversed;
+        let count = usize::from(holds(domain.min)) + usize::from(holds(domain.max));
+        [Self::Out, Self::Open, Self::In][count]
     }
 }
 
-/// The same fact, about a variable that has no more than two values.
+/// The [`literal`] of a node that is always chosen.
+pub(super) const ALWAYS: Fact = Fact::raw(VarId::ZERO, Relation::AtLeast, 0);
+
+/// The same fact, as a bound on a variable that has no more than two values.
 pub(super) fn literal(builder: &mut Builder, fact: Fact) -> Fact {
     match builder.is_undecided(fact) {
         true => Fact::at_least(builder.indicator(fact), 1),
-        false if builder.entails(fact) => Fact::TRUE,
-        false => Fact::FALSE,
+        false if builder.entails(fact) => ALWAYS,
+        false => !ALWAYS,
     }
 }
 
@@ -51,7 +55,7 @@ pub(super) struct Network {
 impl Network {
     /// Links to nodes that can never be chosen are left out.
     pub(super) fn new(literals: Vec<Fact>, links: &[(usize, usize)], is_directed: bool) -> Self {
-        let exists = |node: usize| literals[node] != Fact::FALSE;
+        let exists = |node: usize| literals[node] != !ALWAYS;
         let links = links.iter().filter(|&&(from, to)| exists(from) && exists(to));
         let forward = links.clone().map(|&(from, to)| (from, to as Node));
         let backward = links.map(|&(from, to)| (to, from as Node));

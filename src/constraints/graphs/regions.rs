@@ -4,7 +4,7 @@
 //! and as many as its size, and clauses keep the regions apart.
 
 use super::connected::Connected;
-use super::network::{Flood, Network, Node, literal};
+use super::network::{ALWAYS, Flood, Network, Node, literal};
 use super::{Graph, literals};
 use crate::constraints::{Arguments, Family, sum};
 use crate::error::Error;
@@ -57,7 +57,7 @@ impl Family for RegionsRule {
 
     fn post(&self, builder: &mut Builder) {
         let chosen = literals(builder, &self.chosen);
-        let links = Network::new(vec![Fact::TRUE; chosen.len()], self.graph.edges(), false);
+        let links = Network::new(vec![ALWAYS; chosen.len()], self.graph.edges(), false);
         match self.post_regions(builder, &links.successors) {
             Some(owners) => keep_apart(builder, &links.successors, &chosen, &owners),
             None => builder.fail(),

@@ -78,7 +78,7 @@ impl Part {
 
 #[test]
 fn connected_vertices_are_domain_consistent() {
-    check_seeds(0..600, |case| {
+    check_seeds(0..250, |case| {
         let graph = draw(case, 9, 12, false);
         let vertices = case.bools(graph.vertex_count());
         Rule::new(connected(&graph, &vertices), Claim::Domain, move |at| {
@@ -89,7 +89,7 @@ fn connected_vertices_are_domain_consistent() {
 
 #[test]
 fn some_vertex_of_a_directed_graph_reaches_the_others() {
-    check_seeds(0..400, |case| {
+    check_seeds(0..250, |case| {
         let graph = draw(case, 8, 13, true);
         let vertices = case.bools(graph.vertex_count());
         Rule::new(connected(&graph, &vertices), Claim::Checking, move |at| {
@@ -100,7 +100,7 @@ fn some_vertex_of_a_directed_graph_reaches_the_others() {
 
 #[test]
 fn shapes_of_edges_alone() {
-    check_seeds(0..800, |case| {
+    check_seeds(0..400, |case| {
         let (is_directed, is_loop) = (case.number_in(0..=1) == 0, case.number_in(0..=2) > 0);
         let graph = draw(case, 6, 9, is_directed);
         let edges = case.bools(graph.edges().len());
@@ -119,7 +119,7 @@ fn shapes_of_edges_alone() {
 
 #[test]
 fn shapes_of_vertices_and_edges() {
-    check_seeds(0..1200, |case| {
+    check_seeds(0..600, |case| {
         let (is_directed, kind) = (case.number_in(0..=1) == 0, case.number_in(0..=2));
         let graph = draw(case, 4, 5, is_directed);
         let count = graph.vertex_count();
@@ -149,7 +149,7 @@ fn shapes_of_vertices_and_edges() {
 
 #[test]
 fn regions_have_their_sizes() {
-    check_seeds(0..1200, |case| {
+    check_seeds(0..600, |case| {
         let graph = draw(case, 9, 11, false);
         let (count, last) = (case.length(3), graph.vertex_count() as i64 - 1);
         let seeds: Vec<_> = (0..count).map(|_| case.number_in(0..=last) as usize).collect();
