@@ -11,12 +11,15 @@ mod exactcover;
 mod flexshop;
 mod golomb;
 mod jobshop;
+mod kakuro;
 mod langford;
 mod lines;
 mod magic;
 mod nonogram;
 mod nqueens;
+mod nurikabe;
 mod schedule;
+mod slitherlink;
 mod sudoku;
 mod tsp;
 
@@ -32,6 +35,9 @@ pub const REGISTRY: &[Entry] = &[
     Entry::of::<magic::Magic>(),
     Entry::of::<coloring::Coloring>(),
     Entry::of::<nonogram::Nonogram>(),
+    Entry::of::<slitherlink::Slitherlink>(),
+    Entry::of::<nurikabe::Nurikabe>(),
+    Entry::of::<kakuro::Kakuro>(),
     Entry::of::<exactcover::ExactCover>(),
     Entry::of::<tsp::Salesman>(),
     Entry::of::<jobshop::JobShop>(),

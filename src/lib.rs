@@ -181,8 +181,8 @@ pub use propagation::{
 pub use search::Restarts;
 pub use solver::{
     Action, Auxiliary, Engine, Estimate, Explanation, Goal, Guess, Objective, Observation, Outcome,
-    Possibilities, Progress, Removal, RuleLabel, RuleStatistics, Solutions, Solver, Statistics,
-    Status, Uniqueness, Verdict, Work,
+    Possibilities, Progress, Reasoning, Removal, RuleLabel, RuleStatistics, Solutions, Solver,
+    Statistics, Status, Uniqueness, Verdict, Work,
 };
 pub use store::{Cell, Cells, Conflict, Past, Store};
 pub use typed::{Var, Variable};

@@ -21,6 +21,7 @@ mod jobshop;
 mod long;
 mod measure;
 mod models;
+mod pencil;
 mod programs;
 mod python;
 mod queens;
@@ -39,6 +40,7 @@ const SUITES: &[Suite] = &[
     ("queens", queens::run),
     ("models", models::run),
     ("sudoku", sudoku::run),
+    ("pencil", pencil::run),
     ("cover", cover::run),
     ("counting", counting::run),
     ("flatzinc", flatzinc::run),

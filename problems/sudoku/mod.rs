@@ -3,7 +3,7 @@
 mod format;
 
 use clap::Args;
-use csp::puzzle::{Diagram, SQUARE, label_square};
+use csp::puzzle::{Diagram, Draft, Generate, SQUARE, label_square};
 use csp::puzzle::{Given, Input, InputError, Problem, Puzzle, Source, Svg, Task};
 use csp::{IntVar, Model, all_different, all_different_domain};
 
@@ -13,9 +13,8 @@ const CLASSIC: Shape = Shape { height: 3, width: 3 };
 
 #[derive(Args)]
 pub struct Sudoku {
-    /// Make K puzzles that have one solution and no spare clue
-    #[arg(long, value_name = "K")]
-    generate: Option<u64>,
+    #[command(flatten)]
+    generate: Generate,
     /// The side of every grid [default: as the input shows; 9 when generating]
     #[arg(long, value_name = "N", value_parser = side)]
     size: Option<Shape>,
@@ -62,8 +61,16 @@ impl Problem for Sudoku {
     }
 
     fn without_input(&self) -> Option<Task> {
-        let empty = Box::new(Grid::empty(self.boxes.or(self.size).unwrap_or(CLASSIC)));
-        self.generate.map(|count| Task::Generate { count, empty, blank: 0 })
+        let shape = self.boxes.or(self.size).unwrap_or(CLASSIC);
+        self.generate.task(move |model, _| {
+            let empty = Grid::empty(shape);
+            let cells = empty.state(model);
+            let mut draft = Draft::new(cells.clone(), cells, move |clues| {
+                empty.write(&Vec::from_iter(clues.iter().map(|clue| clue.unwrap_or(0))))
+            });
+            draft.blank = Some(0);
+            draft
+        })
     }
 }
 

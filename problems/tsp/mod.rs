@@ -139,6 +139,10 @@ impl Puzzle for Cities {
         Some(Diagram::Tour { labels, positions: self.positions.clone() })
     }
 
+    fn leg_length(&self, from: usize, to: usize) -> Option<i64> {
+        self.distances[from][to]
+    }
+
     fn job(&self) -> Job {
         Job::Optimize
     }

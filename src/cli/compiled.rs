@@ -27,6 +27,11 @@ impl Compiled {
     ) -> Result<Self, Failure> {
         let mut model = Model::new();
         let variables = state(&mut model);
+        Ok(Self { solver: Self::solver(&model, flags, stop)?, variables, model, key: None })
+    }
+
+    /// The same for a model that has been stated.
+    pub fn solver(model: &Model, flags: &RunFlags, stop: &Stop) -> Result<Solver, Failure> {
         let mut solver = model.solver_until(&stop.token())?;
         let engine = match flags.engine {
             EngineChoice::Auto => Engine::Auto,
@@ -37,7 +42,7 @@ impl Compiled {
         solver.learning(!flags.no_learning);
         // A checkpoint holds the problem's name, input and options, which decide what its code does.
         solver.name_code("puzzle");
-        Ok(Self { solver, variables, model, key: None })
+        Ok(solver)
     }
 
     /// The solver for `puzzle` under its givens, and for the job that `flags` ask for.

@@ -8,7 +8,6 @@ use std::sync::mpsc::{Receiver, RecvTimeoutError, SyncSender, sync_channel};
 use std::sync::{Arc, Mutex};
 use std::thread;
 
-use super::compiled::Compiled;
 use super::failure::Failure;
 use super::progress;
 use super::session::Session;
@@ -36,11 +35,11 @@ pub type Produced<Item> = Result<Option<(Item, bool)>, Failure>;
 
 /// Does `work` on each item that `produce` gives, up to the first failure. Each thread has a cache in
 /// which `work` may keep a solver.
-pub fn in_order<Item: Send + 'static>(
+pub fn in_order<Item: Send + 'static, Cache>(
     session: &Arc<Session>,
     sink: &mut Sink,
     produce: impl FnMut() -> Produced<Item> + Send + 'static,
-    work: impl Fn(&Session, &mut Option<Compiled>, Item, &mut Sink) -> Result<(), Failure>
+    work: impl Fn(&Session, &mut Option<Cache>, Item, &mut Sink) -> Result<(), Failure>
     + Send
     + Sync
     + 'static,
@@ -105,10 +104,10 @@ fn fill<Item>(
     Ok(false)
 }
 
-fn work_on_batches<Item>(
+fn work_on_batches<Item, Cache>(
     session: &Session,
     batches: &Mutex<Receiver<Batch<Item>>>,
-    work: &impl Fn(&Session, &mut Option<Compiled>, Item, &mut Sink) -> Result<(), Failure>,
+    work: &impl Fn(&Session, &mut Option<Cache>, Item, &mut Sink) -> Result<(), Failure>,
 ) {
     let mut cache = None;
     let next_batch = || batches.lock().ok()?.recv().ok();

@@ -9,7 +9,7 @@ use serde::{Deserialize, Deserializer, Serialize};
 use serde_json::value::RawValue;
 
 use super::explain::Reason;
-use crate::puzzle::Decimal;
+use crate::puzzle::{Decimal, Difficulty};
 
 /// A line of JSON output.
 #[derive(Serialize)]
@@ -31,7 +31,12 @@ pub enum Record<'a> {
         explanation: Option<Reason>,
     },
     /// A puzzle that was generated.
-    Puzzle { values: Vec<i64> },
+    Puzzle {
+        values: &'a [Option<i64>],
+        text: &'a str,
+        difficulty: Option<Difficulty>,
+        minimal: bool,
+    },
     /// One of the instances in a file.
     Instance { name: &'a str, description: &'a str },
 }

@@ -60,9 +60,7 @@ pub fn run(invocation: &Invocation<RunFlags>) -> Result<(), Failure> {
                 next.map_or(Ok(()), |next| solve_rest(&session, input, next, &mut sink))
             })
         }
-        Task::Generate { count, empty, blank } => {
-            generate::generate(&session, count, empty, blank, &mut sink)
-        }
+        Task::Generate(commission) => generate::generate(&session, commission, &mut sink),
         Task::List(instances) => {
             report::instances(&instances, session.flags.json);
             return Ok(());

@@ -7,7 +7,7 @@ use std::path::Path;
 use super::failure::Failure;
 use super::invocation::Invocation;
 use super::output;
-use crate::puzzle::{Input, InputError, NextPuzzle, Puzzle, Source, Task, joined};
+use crate::puzzle::{Input, InputError, NextPuzzle, PuzzLink, Puzzle, Source, Task, joined};
 
 /// A problem's input, part of which may be still unread.
 pub struct OpenInput {
@@ -39,6 +39,11 @@ impl OpenInput {
             _ if invocation.is_example() => Ok(Self::text(invocation.entry.example)),
             (_, []) => Self::standard_input(),
             (_, [dash]) if *dash == "-" => Self::standard_input(),
+            (_, [word])
+                if word.to_str().is_some_and(PuzzLink::is_address) && !Path::new(word).exists() =>
+            {
+                Ok(Self::text(&word.to_string_lossy()))
+            }
             (Source::File { .. }, [path, ..]) => Self::file(Path::new(path)),
             (Source::Text { .. }, words) => {
                 Ok(Self::text(&joined(words.iter().map(|word| word.display()), " ")))
@@ -105,7 +110,7 @@ impl OpenInput {
                 Some(_) => Err(refusal("the input holds several")),
             },
             Task::List(_) => Err(refusal("the input holds several; choose one")),
-            Task::Generate { .. } => Err(refusal("none is read when generating")),
+            Task::Generate(_) => Err(refusal("none is read when generating")),
         }
     }
 

@@ -121,7 +121,12 @@ fn record(puzzle: &dyn Puzzle, flags: &TraceFlags) -> Result<Trace, Failure> {
     let order = Order::new(&variables);
     let has_squares = matches!(
         puzzle.diagram(),
-        Some(Diagram::Pieces { .. } | Diagram::Grid { .. } | Diagram::Shading { .. })
+        Some(
+            Diagram::Pieces { .. }
+                | Diagram::Grid { .. }
+                | Diagram::Shading { .. }
+                | Diagram::Sheet(_)
+        )
     );
     match flags.order.or(has_squares.then_some(OrderChoice::Fewest)) {
         Some(OrderChoice::Fewest) => model.branch(order.variable(VariableOrder::FirstFail)),

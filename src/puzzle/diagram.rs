@@ -2,11 +2,13 @@
 
 use serde::Serialize;
 
+use super::Sheet;
+
 /// A kind of board. It shows the variables that [`Puzzle::state`](super::Puzzle::state) returns.
 ///
 /// The page draws every kind, and the terminal all but graphs and tours. One that is too large to
-/// read becomes a list: over 64 pieces, 100 vertices or places, 3,000 edges, or 400 tasks (64 in
-/// the terminal).
+/// read becomes a list: over 64 pieces, 100 vertices or places, 3,000 edges, 12,000 variables on a
+/// sheet, or 400 tasks (64 in the terminal).
 #[derive(Clone, Debug, Serialize)]
 #[serde(tag = "kind", rename_all = "lowercase")]
 #[non_exhaustive]
@@ -32,6 +34,8 @@ pub enum Diagram {
         /// The numbers above each column.
         columns: Vec<Vec<usize>>,
     },
+    /// A pencil puzzle. [`Puzzle::sheet`](super::Puzzle::sheet) supplies it.
+    Sheet(Sheet),
     /// A graph with a variable for each vertex, which holds its colour, from 1.
     Graph {
         /// What is written on each vertex.
@@ -48,7 +52,8 @@ pub enum Diagram {
     },
     /// A Gantt chart of the time window of each task.
     Gantt {
-        /// The name of each resource, such as a machine.
+        /// The name of each resource, such as a machine. One is marked when a rule fails whose name
+        /// starts with its own.
         lanes: Vec<String>,
         /// The tasks.
         bars: Vec<Bar>,

@@ -2,7 +2,7 @@
 
 use csp::{IntVar, Model};
 
-use super::{Diagram, Svg};
+use super::{Diagram, Sheet, Svg, joined};
 
 /// What to do with a puzzle.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -21,7 +21,8 @@ pub enum Job {
 /// A value fixed beforehand: the index of one of the puzzle's variables, and its value.
 pub type Given = (usize, i64);
 
-/// One instance of a problem. Only the first two methods must be written.
+/// One instance of a problem. It must have [`state`](Self::state), and should have
+/// [`draw`](Self::draw) or [`sheet`](Self::sheet).
 ///
 /// A solution is handed over as `values`: one for each variable that [`state`](Self::state) returned.
 pub trait Puzzle: Send + Sync + 'static {
@@ -30,7 +31,14 @@ pub trait Puzzle: Send + Sync + 'static {
     fn state(&self, model: &mut Model) -> Vec<IntVar>;
 
     /// A solution as text, with no line break at its end.
-    fn draw(&self, values: &[i64]) -> String;
+    fn draw(&self, values: &[i64]) -> String {
+        self.sheet().map_or_else(|| joined(values, " "), |sheet| sheet.text(values))
+    }
+
+    /// The paper of a pencil puzzle, which gives it its text, its picture and its board in traces.
+    fn sheet(&self) -> Option<Sheet> {
+        None
+    }
 
     /// What to do when no flag says.
     fn job(&self) -> Job {
@@ -48,8 +56,8 @@ pub trait Puzzle: Send + Sync + 'static {
     }
 
     /// A solution as a picture, for `--svg`.
-    fn picture(&self, _values: &[i64]) -> Option<Svg> {
-        None
+    fn picture(&self, values: &[i64]) -> Option<Svg> {
+        Some(self.sheet()?.picture(values))
     }
 
     /// Whether there can be a [`picture`](Self::picture). If not, `--svg` is refused before the search.
@@ -59,6 +67,11 @@ pub trait Puzzle: Send + Sync + 'static {
 
     /// The board on which `csp trace` shows a search. Without one it lists the variables.
     fn diagram(&self) -> Option<Diagram> {
+        self.sheet().map(Diagram::Sheet)
+    }
+
+    /// The length of a leg of a [tour](Diagram::Tour), in the objective's units, for traces.
+    fn leg_length(&self, _from: usize, _to: usize) -> Option<i64> {
         None
     }
 

@@ -2,7 +2,7 @@
 
 use clap::{ArgMatches, Args, Command};
 
-use super::{Input, InputError, Puzzle};
+use super::{Commission, Input, InputError, Puzzle};
 
 /// A kind of puzzle. The type's fields, derived with `clap::Args`, are its own options.
 pub trait Problem: Args {
@@ -53,15 +53,8 @@ pub enum Task {
     Solve(Box<dyn Puzzle>, Option<NextPuzzle>),
     /// Show the name and description of each instance in the input, for the user to choose one.
     List(Vec<(String, String)>),
-    /// Make puzzles whose givens allow one solution, and none of which can be spared.
-    Generate {
-        /// How many.
-        count: u64,
-        /// A puzzle without givens, which also draws the new ones.
-        empty: Box<dyn Puzzle>,
-        /// The value to draw where there is no given.
-        blank: i64,
-    },
+    /// Make puzzles whose clues allow one solution, and none of which can be spared.
+    Generate(Commission),
 }
 
 impl Task {

@@ -4,6 +4,7 @@
 //! in it, so questions can come in any order.
 
 mod count;
+mod deduce;
 mod enumerate;
 mod estimate;
 mod explain;
@@ -28,6 +29,7 @@ mod work;
 
 use std::sync::Arc;
 
+pub use deduce::Reasoning;
 pub use enumerate::Solutions;
 pub use estimate::{Estimate, Guess};
 pub use explain::{Explanation, Verdict};

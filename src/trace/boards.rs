@@ -6,7 +6,7 @@ use crate::puzzle::{Bar, joined, printable};
 use crate::sorting::Arrange;
 
 /// A cell of a grid with more values than this is drawn as open.
-const MOST_CANDIDATES: usize = 5;
+pub const MOST_CANDIDATES: usize = 5;
 /// Of a longer list of variables, only some that have changed are drawn.
 pub const MOST_LISTED: usize = 32;
 /// A list spells this many of a variable's values at most, if they are words.
@@ -64,15 +64,15 @@ impl Pen {
         self.sign(symbol, name.chars().next().unwrap_or('o').to_ascii_uppercase())
     }
 
-    fn open(self) -> char {
+    pub fn open(self) -> char {
         self.sign('·', '.')
     }
 
-    fn crossed(self) -> char {
+    pub fn crossed(self) -> char {
         self.sign('×', 'x')
     }
 
-    fn filled(self) -> char {
+    pub fn filled(self) -> char {
         self.sign('■', '#')
     }
 
@@ -89,7 +89,7 @@ impl Pen {
     }
 
     /// The cell for a whole variable.
-    fn variable(self, text: impl ToString, width: usize, state: &VariableState) -> String {
+    pub fn variable(self, text: impl ToString, width: usize, state: &VariableState) -> String {
         self.cell(text, width, Mark::of_variable(state))
     }
 }
@@ -113,6 +113,7 @@ pub fn legend(diagram: Option<&Diagram>, is_learning: bool, pen: Pen) -> String 
         Some(Diagram::Shading { .. }) => {
             (format!("{} filled  {crossed} blank  {open} open", pen.filled()), "settled", "cleared")
         }
+        Some(Diagram::Sheet(sheet)) => (super::sheet::signs(sheet, pen), "narrowed", "widened"),
         Some(Diagram::Gantt { .. }) => {
             let signs = format!("{} runs for certain  - may run  ? optional", pen.filled());
             (signs, "narrowed", "widened")

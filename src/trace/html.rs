@@ -7,16 +7,18 @@ use serde::Serialize;
 use super::claim::{Claim, sign};
 use super::variables::Vocabulary;
 use super::{Diagram, Kind, Step, Threat, Trace, Variable};
+use crate::puzzle::Decimal;
 
 const TEMPLATE: &str = include_str!("page/page.html");
 const STYLE: &str = include_str!("page/page.css");
 /// Each comes after those that it imports, so that they can be joined into one.
-const MODULES: [&str; 14] = [
+const MODULES: [&str; 15] = [
     include_str!("page/dom.js"),
     include_str!("page/trace.js"),
     include_str!("page/marks.js"),
     include_str!("page/why.js"),
     include_str!("page/boards.js"),
+    include_str!("page/sheet.js"),
     include_str!("page/graphs.js"),
     include_str!("page/gantt.js"),
     include_str!("page/list.js"),
@@ -39,6 +41,7 @@ struct Data<'a> {
     vocabularies: &'a [Vocabulary],
     /// Each variable's position among those.
     vocabulary: Vec<Option<usize>>,
+    lengths: &'a [Vec<Option<Decimal>>],
     rules: &'a [String],
     /// Sentences repeat, so steps refer to them by position.
     texts: Vec<&'a str>,
@@ -74,6 +77,8 @@ struct Extras {
     standing: Option<(usize, (i64, i64))>,
     #[serde(skip_serializing_if = "Option::is_none")]
     failure: Option<usize>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    broken: Option<usize>,
 }
 
 /// The page. The title, like all the puzzle's text, reaches it only as data.
@@ -109,6 +114,7 @@ fn data<'a>(trace: &'a Trace, title: &'a str) -> Data<'a> {
             lessons: step.lessons(),
             standing: step.standing.as_deref().map(&mut text).zip(bounds),
             failure: step.failure().map(|event| text(&event.text)),
+            broken: step.failure().and_then(|event| event.rule),
         };
         PackedStep(
             step.kind(),
@@ -134,6 +140,7 @@ fn data<'a>(trace: &'a Trace, title: &'a str) -> Data<'a> {
         own: variables.own,
         vocabularies: &variables.vocabularies,
         vocabulary: variables.all.iter().map(|variable| variable.vocabulary).collect(),
+        lengths: &variables.lengths,
         rules,
         texts,
         steps,

@@ -11,6 +11,7 @@ mod json;
 mod narrator;
 mod position;
 mod recorder;
+mod sheet;
 mod terminal;
 #[cfg(test)]
 mod tests;

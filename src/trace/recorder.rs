@@ -17,6 +17,7 @@ const LEAST_ITEMS: usize = 2_000_000;
 const MOST_PIECES: usize = 64;
 const MOST_VERTICES: usize = 100;
 const MOST_EDGES: usize = 3_000;
+const MOST_SPOTS: usize = 12_000;
 const MOST_BARS: usize = 400;
 
 /// What to record.
@@ -60,6 +61,7 @@ fn fits(diagram: &Diagram, variables: usize) -> bool {
             (labels.len() == variables && variables <= MOST_VERTICES && edges.len() <= MOST_EDGES)
                 && edges.iter().all(|&(a, b)| a.max(b) < variables)
         }
+        Diagram::Sheet(sheet) => sheet.spots.len() == variables && variables <= MOST_SPOTS,
         Diagram::Tour { labels, positions } => {
             (labels.len() == variables && variables <= MOST_VERTICES)
                 && positions.as_ref().is_none_or(|positions| positions.len() == variables)
@@ -111,8 +113,8 @@ struct Recorder {
 impl Recorder {
     fn new(request: Request, domains: &Store) -> Self {
         let Request { puzzle, model, views, most_steps, is_learning } = request;
-        let variables = Variables::new(puzzle, model, views, domains);
         let diagram = puzzle.diagram().filter(|diagram| fits(diagram, views.len()));
+        let variables = Variables::new(puzzle, diagram.as_ref(), model, views, domains);
         let placed_by = vec![None; variables.all.len()];
         let (steps, trail, lessons) = Default::default();
         let log = Log { steps, trail, lessons, placed_by, own: views.len() };

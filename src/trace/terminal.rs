@@ -4,7 +4,7 @@ use std::fmt::Write;
 
 use super::boards::{self, Pen};
 use super::position::position;
-use super::{Diagram, Kind, Trace};
+use super::{Diagram, Kind, Trace, sheet};
 use crate::puzzle::joined;
 
 /// Draws steps for one terminal. Brackets mark what has changed, so colour only adds to them.
@@ -35,6 +35,7 @@ impl<'a> Terminal<'a> {
             }
             Some(Diagram::Grid { boxes, symbols }) => boards::grid(own, *boxes, symbols, pen),
             Some(Diagram::Shading { rows, columns }) => boards::shading(own, rows, columns, pen),
+            Some(Diagram::Sheet(paper)) => sheet::draw(own, paper, pen),
             Some(Diagram::Gantt { lanes, bars, .. }) if bars.len() <= 2 * boards::MOST_LISTED => {
                 boards::gantt(own, &trace.variables, (lanes, bars), pen)
             }

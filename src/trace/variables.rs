@@ -6,7 +6,7 @@ use csp::{Fact, IntVar, Model, Store};
 use serde::Serialize;
 
 use super::values::Values;
-use crate::puzzle::{Puzzle, printable};
+use crate::puzzle::{Decimal, Diagram, Puzzle, printable};
 
 /// A variable with more values than this is shown with numbers, whatever words the model has.
 const MOST_WORDS: u128 = 5_000;
@@ -22,6 +22,8 @@ pub struct Variables {
     pub own: usize,
     /// Neighbours share one where they can, since a thousand cities have the same thousand values.
     pub vocabularies: Vec<Vocabulary>,
+    /// In a tour, the length of the leg from each place to each.
+    pub lengths: Vec<Vec<Option<Decimal>>>,
     /// For each of the engine's variables, the positions of its views.
     positions: HashMap<IntVar, Vec<usize>>,
 }
@@ -39,10 +41,33 @@ pub struct Variable {
 
 impl Variables {
     /// The `views` are what the puzzle's model returned, and the `domains` are as it declared them.
-    pub fn new(puzzle: &dyn Puzzle, model: &Model, views: &[IntVar], domains: &Store) -> Self {
+    pub fn new(
+        puzzle: &dyn Puzzle,
+        diagram: Option<&Diagram>,
+        model: &Model,
+        views: &[IntVar],
+        domains: &Store,
+    ) -> Self {
         let mut variables = Self { own: views.len(), ..Self::default() };
+        let sheet = puzzle.sheet().filter(|sheet| sheet.spots.len() == views.len());
         for (position, &view) in views.iter().enumerate() {
-            variables.add(&puzzle.variable_name(position), view, model, domains);
+            let name = sheet.as_ref().and_then(|sheet| sheet.name(position));
+            variables.add(
+                &name.unwrap_or_else(|| puzzle.variable_name(position)),
+                view,
+                model,
+                domains,
+            );
+            if let Some(words) = sheet.as_ref().and_then(|sheet| sheet.spots[position].words()) {
+                let words = (0..).zip(words.map(str::to_owned)).collect();
+                variables.all[position].vocabulary = Some(variables.share(words));
+            }
+        }
+        if let Some(Diagram::Tour { .. }) = diagram {
+            let length =
+                |from, to| Some(Decimal::new(puzzle.leg_length(from, to)?, puzzle.decimals()));
+            let row = |from| (0..views.len()).map(|to| length(from, to)).collect();
+            variables.lengths = (0..views.len()).map(row).collect();
         }
         for view in model.named_variables() {
             if variables.position(plain(view, domains)).is_none() {
@@ -87,6 +112,11 @@ impl Variables {
     /// What a value is called, unless it is just a number.
     pub fn word(&self, variable: usize, value: i64) -> Option<&str> {
         Some(self.vocabularies[self.all[variable].vocabulary?].get(&value)?)
+    }
+
+    /// The length of the leg that a value stands for, if it does.
+    pub fn length(&self, variable: usize, value: i64) -> Option<Decimal> {
+        *self.lengths.get(variable)?.get(value as usize)?
     }
 
     /// Whether the words for its values need no name beside them, as one of them is its name.

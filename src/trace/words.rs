@@ -99,6 +99,12 @@ impl Wording<'_> {
         Some(self.symbol(variable, value))
     }
 
+    /// What follows the leg of a tour.
+    fn length(&self, variable: usize, value: i64) -> String {
+        let length = self.variables.length(variable, value);
+        length.map_or(String::new(), |length| format!(" ({length} away)"))
+    }
+
     pub fn given(&self, variable: usize, value: i64) -> String {
         format!("{} is given {}", self.name(variable), self.value(variable, value))
     }
@@ -108,7 +114,8 @@ impl Wording<'_> {
             return format!("try {outcome}");
         }
         let verb = if self.has_words(variable) { "suppose " } else { "" };
-        format!("{verb}{} {}", self.name(variable), self.narrowing(variable, left))
+        let length = left.only().map_or(String::new(), |value| self.length(variable, value));
+        format!("{verb}{} {}{length}", self.name(variable), self.narrowing(variable, left))
     }
 
     pub fn refutation(&self, variable: usize, lost: &Values, left: &Values) -> String {
@@ -162,7 +169,11 @@ impl Wording<'_> {
         match (left.range(), lost.only()) {
             (Some((low, high)), _) if low == high && (has_words || is_many) => {
                 match is_tour || self.variables.has_outcomes(variable) {
-                    true => format!("forces {}", self.equation(variable, low)),
+                    true => format!(
+                        "forces {}{}",
+                        self.equation(variable, low),
+                        self.length(variable, low)
+                    ),
                     false => format!("forces {name} to be {}", self.value(variable, low)),
                 }
             }

@@ -1,12 +1,13 @@
-//! A puzzle from outside the package: `examples/own_puzzle.rs`, which docs/adding-a-puzzle.md shows.
+//! A puzzle from outside the package: `examples/own_puzzle.rs`. And the guide to writing one.
 
 use crate::common::example;
 
 #[test]
-fn the_page_shows_the_example() {
-    let page = include_str!("../../docs/adding-a-puzzle.md");
+fn the_guide_quotes_slitherlink_as_it_is() {
+    let blocks = include_str!("../../docs/adding-a-puzzle.md").split("```rust\n").skip(1);
+    let code: Vec<_> = blocks.filter_map(|block| block.split("```").next()).collect();
     assert!(
-        page.contains(&format!("```rust\n{}```", include_str!("../../examples/own_puzzle.rs")))
+        code.len() > 1 && include_str!("../../problems/slitherlink.rs").ends_with(&code.join("\n"))
     );
 }
 

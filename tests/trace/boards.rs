@@ -82,7 +82,7 @@ fn a_value_that_a_wide_domain_lost_long_ago_can_be_asked_about() {
     browser.point(".gone[data-variable='3'][data-value='125']");
     let why = browser.text("#why");
     assert!(why.starts_with("mark 4 lost 125 at step") && why.ends_with("gone for good."), "{why}");
-    assert_eq!(browser.text("#standing"), "Mark 5: 12 here; the best so far is 12");
+    assert_eq!(browser.text("#bounds"), "Mark 5: 12 here; the best so far is 12");
 }
 
 #[test]
@@ -106,11 +106,11 @@ fn a_job_shop_has_time_windows_and_a_deadline() {
     assert_eq!(starts, solution["values"]);
     let best = &solution["objective"];
     assert_eq!(
-        browser.text("#standing"),
+        browser.text("#bounds"),
         format!("The makespan: {best} here; the best so far is {best}")
     );
     browser.click("#board .task .name");
-    assert!(browser.text("#why").starts_with("the start of job 1, step 1 has "));
+    assert!(browser.text("#why").starts_with("the start of job 1, step 1 can only be "));
     assert!(browser.count("#why li") > 0);
 }
 
@@ -179,4 +179,52 @@ fn a_lesson_is_followed_from_its_dead_end_to_a_later_use() {
 
     open(browser, "nqueens 6", "");
     assert_eq!(browser.evaluate("lessons.checkVisibility()"), false);
+}
+
+#[test]
+#[ignore = "needs chromium"]
+fn a_sheet_ends_with_the_lines_the_shading_and_the_digits_of_its_solution() {
+    let browser = &mut Browser::launch();
+    for (kind, mark) in [
+        ("slitherlink", ".inside, #board .drawn"),
+        ("nurikabe", "[data-stop] .block"),
+        ("kakuro", "[data-stop] > text"),
+    ] {
+        let events = open_with_events(browser, &format!("{kind} --example"));
+        let solution = go_to_first(browser, &events, |event| event["type"] == "solution");
+        let written = solution["values"].as_array().unwrap().iter().filter(|value| **value != 0);
+        assert_eq!(browser.count(&format!("#board {mark}")), written.count() as u64, "{kind}");
+    }
+}
+
+#[test]
+#[ignore = "needs chromium"]
+fn a_chart_shows_what_has_failed_and_leads_back_to_the_best() {
+    let browser = &mut Browser::launch();
+    let events = open_with_events(browser, "jobshop --example");
+    go_to_first(browser, &events, |event| event["type"] == "bound");
+    assert_eq!(browser.count("#board .deadline"), 1);
+    let failure = go_to_first(browser, &events, |event| {
+        event["type"] == "failure"
+            && event["rule"].as_str().is_some_and(|it| it.starts_with("machine"))
+    });
+    let lane = browser.text("#board .emptied > .lane");
+    assert!(failure["rule"].as_str().unwrap().starts_with(lane.split(':').next().unwrap()));
+
+    let best = events.iter().rfind(|event| event["type"] == "solution").unwrap();
+    for control in ["#to-best", "#solution"] {
+        browser.press("End");
+        browser.click(control);
+        assert_eq!(best["step"], step(browser));
+    }
+}
+
+#[test]
+#[ignore = "needs chromium"]
+fn the_legs_of_a_tour_add_up_to_its_length() {
+    let browser = &mut Browser::launch();
+    let events = open_with_events(browser, "tsp --example");
+    let solution = go_to_first(browser, &events, |event| event["type"] == "solution");
+    let sum = "[...document.querySelectorAll('.length.taken')].reduce((sum, it) => sum + +it.textContent, 0)";
+    assert_eq!(browser.evaluate(sum), solution["objective"]);
 }

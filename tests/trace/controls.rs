@@ -67,7 +67,7 @@ fn on_a_phone_nothing_covers_the_words_and_a_tap_lists_a_cells_removals() {
         open(browser, "sudoku --example", "");
         go_to(browser, 12);
         let hidden = browser.evaluate(
-            "['sentence', 'board', 'why', 'play', 'speed', 'slider'].filter((id) => {
+            "['sentence', 'board', 'legend', 'why', 'play', 'speed', 'slider'].filter((id) => {
                 const element = document.getElementById(id);
                 const { left, right, top, bottom } = element.getBoundingClientRect();
                 const corners = [[left + 6, top + 6], [right - 6, bottom - 6]];
@@ -78,6 +78,10 @@ fn on_a_phone_nothing_covers_the_words_and_a_tap_lists_a_cells_removals() {
         browser.tap("#board g.lost");
         browser.wait_for("document.querySelector('#why li')");
         assert!(browser.text("#why").contains("at step 12"));
+        assert!(browser.text("#why").contains("can still be") && browser.count("#pinned") == 1);
+        browser.evaluate("why.scrollTop = 30");
+        browser.tap("#board g.chosen");
+        browser.wait_for("why.textContent.includes('can only be') && why.scrollTop === 0");
     }
 
     let contrast = browser.evaluate(

@@ -3,7 +3,7 @@
 import { classes, label, svg, upTo } from "./dom.js";
 import { cross, filled, gridLines, moveTo, picture, plus, ring, shade, square, tried } from "./marks.js";
 import { spotAt, wholeOf } from "./marks.js";
-import { data, steps } from "./trace.js";
+import { data, spell, steps } from "./trace.js";
 import { delay, lasting } from "./why.js";
 
 /**
@@ -79,43 +79,44 @@ export function piecesBoard({ name, symbol }) {
   };
 }
 
-/** @param {import("./trace.js").Grid} diagram @returns {Board} */
-export function gridBoard({ boxes, symbols }) {
-  const side = symbols.length;
-  const across = Math.ceil(Math.sqrt(side));
+/**
+ * A cell that shows its value, or else in small figures those of some values that it has left.
+ * @type {(position: Position, cell: number, values: number[], transform: string) => SVGElement}
+ */
+export function numberSquare(position, cell, values, transform) {
+  const across = Math.ceil(Math.sqrt(values.length));
   const pitch = 84 / across;
 
-  /** @type {(position: Position, cell: number, value: number) => SVGElement} */
-  function drawCandidate(position, cell, value) {
+  /** @type {(value: number, index: number) => SVGElement} */
+  function drawCandidate(value, index) {
     const loss = position.lossOf(cell, value);
     const [lost, regained] = [loss?.step === position.at, position.isRegained(cell, value)];
     const blamed = position.isBlamed(cell, value, value);
-    const [x, y] = [(value - 1) % across, Math.floor((value - 1) / across)].map((at) => 8 + at * pitch);
+    const [x, y] = [index % across, Math.floor(index / across)].map((at) => 8 + at * pitch);
     const change = { "lost struck": lost, "regained back": regained, "blamed struck": blamed && loss };
     const name = classes({ candidate: true, ...change });
     return svg("g", spotAt(cell, value), [
       svg("rect", { x, y, width: pitch, height: pitch, fill: "transparent" }),
-      (!loss || lost || blamed) && label(symbols[value - 1], x + pitch / 2, y + pitch / 2, pitch * 0.95, name),
+      (!loss || lost || blamed) && label(spell(cell, value), x + pitch / 2, y + pitch / 2, pitch * 0.95, name),
     ]);
   }
 
-  /** @type {(position: Position, cell: number) => SVGElement} */
-  function drawCell(position, cell) {
-    const transform = moveTo(Math.floor(cell / side), cell % side);
-    const [value, step] = [position.placed(cell), position.placedBy.get(cell) ?? 0];
-    if (value !== undefined) {
-      const odd = steps[step].kind === "given";
-      const chosen = !odd && step === position.at || steps[position.at].variable === cell;
-      const digit = label(symbols[value - 1], 50, 52, 64, classes({ given: odd }));
-      return square({ odd, chosen, blamed: position.isBlamed(cell) }, [digit], { transform, ...wholeOf(cell) });
-    }
-    const candidates = symbols.map((_, index) => drawCandidate(position, cell, index + 1));
-    return square(position.stateOf(cell), candidates, { transform, ...wholeOf(cell) });
-  }
+  const [value, step] = [position.placed(cell), position.placedBy.get(cell) ?? 0];
+  const attributes = { transform, ...wholeOf(cell) };
+  if (value === undefined) return square(position.stateOf(cell), values.map(drawCandidate), attributes);
+  const odd = steps[step].kind === "given";
+  const chosen = !odd && step === position.at || steps[position.at].variable === cell;
+  const digit = label(spell(cell, value), 50, 52, 64, classes({ given: odd }));
+  return square({ odd, chosen, blamed: position.isBlamed(cell) }, [digit], attributes);
+}
 
+/** @param {import("./trace.js").Grid} diagram @returns {Board} */
+export function gridBoard({ boxes, symbols }) {
+  const [side, values] = [symbols.length, symbols.map((_, index) => index + 1)];
   return {
     draw: (position) => picture([-4, -4, side * 100 + 8, side * 100 + 8], [
-      ...upTo(side * side).map((cell) => drawCell(position, cell)),
+      ...upTo(side * side).map((cell) =>
+        numberSquare(position, cell, values, moveTo(Math.floor(cell / side), cell % side))),
       ...gridLines(side, side, boxes),
     ]),
     legend: [

@@ -50,6 +50,18 @@ export function ganttBoard({ lanes, bars, orderings, has_makespan: hasMakespan }
   const horizon = Math.max(origin + 1, ...bars.map((bar) => (declared(bar).at(-1) ?? 0) + bar.duration));
   const boundsAt = (/** @type {number} */ step) => (hasMakespan ? steps[step].standing?.[1] : undefined);
   const solved = steps.findIndex(({ kind }) => kind === "solution");
+  /**
+   * The least makespan and the deadline. A deadline that fails at once never reaches the domain.
+   * @param {number} at
+   */
+  function limitsAt(at) {
+    const [least, most] = boundsAt(at) ?? [];
+    const latest = (/** @type {string} */ kind, /** @type {number} */ end) =>
+      steps.slice(0, end + 1).map((step) => step.kind).lastIndexOf(kind);
+    const beaten = latest("solution", latest("bound", at));
+    if (least === undefined || most === undefined) return [];
+    return [least, Math.min(most, ((beaten >= 0 && boundsAt(beaten)?.[0]) || Infinity) - 1)];
+  }
   const byName = new Map(data.variables.map(({ name }, variable) => [name, variable]));
   /** Each lane's name takes a row, and then each of its tasks. */
   const rows = lanes.flatMap((name, lane) => [name, ...bars.filter((bar) => bar.lane === lane)]);
@@ -92,9 +104,18 @@ export function ganttBoard({ lanes, bars, orderings, has_makespan: hasMakespan }
       const text = time.toLocaleString("en", { notation: time < 1e5 ? "standard" : "compact" });
       axis.push(upright(time, "tick"), label(text, scale.x(time), top / 2, font, "axis"));
     }
+    const { broken } = steps[position.at];
     const drawn = rows.map((item, at) => {
       const transform = `translate(0 ${top + (at + 0.5) * row})`;
-      if (typeof item === "string") return svg("g", { transform }, [label(item, 0, 0, font, "lane")]);
+      if (typeof item === "string") {
+        const hasFailed = broken !== undefined && `${data.rules[broken]} `.startsWith(`${item} `);
+        const tasks = bars.filter((bar) => lanes[bar.lane] === item).length;
+        const frame = { class: "frame", x: 1, y: -row / 2, width: width - 2, height: (tasks + 1) * row, rx: 4 };
+        return svg("g", { transform, class: classes({ emptied: hasFailed }) }, [
+          hasFailed && svg("rect", frame),
+          label(hasFailed ? `${item}: no room` : item, 4, 0, font, "lane"),
+        ]);
+      }
       const absence = item.presence && position.lossOf(...item.presence);
       const state = position.stateOf(item.start);
       state.blamed ||= item.presence !== null && position.isBlamed(item.presence[0]);
@@ -107,7 +128,7 @@ export function ganttBoard({ lanes, bars, orderings, has_makespan: hasMakespan }
         ...drawWindow(position, item, scale),
       ]);
     });
-    const limits = (boundsAt(position.at) ?? []).map((time, at) =>
+    const limits = limitsAt(position.at).map((time, at) =>
       time <= end && upright(time, at ? "deadline" : "least"));
     const size = { class: "gantt", viewBox: `0 0 ${width} ${height}`, width, height };
     return svg("svg", { ...size, role: "group" }, [...axis, ...drawn, ...limits, ...drawOrders(position, scale, y)]);

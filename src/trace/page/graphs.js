@@ -11,6 +11,8 @@ import { data, sizeOf, valuesIn } from "./trace.js";
 
 /** More colours than this do not fit beside a vertex, and more legs than this hide a tour. */
 const [MOST_SWATCHES, MOST_LEGS] = [10, 400];
+/** With more legs than this on the board, only those that are taken show their lengths. */
+const MOST_LENGTHS = 30;
 
 /** @type {(at: number, count: number, radius: number) => [number, number]} */
 const onCircle = (at, count, radius) =>
@@ -106,6 +108,16 @@ export function tourBoard({ labels, positions }) {
     return arrow(start, end, size * (state === "open" ? 0.4 : 0.7), { class: `leg ${state}`, ...spotAt(from, to) });
   }
 
+  /**
+   * It stands nearer the leg's start, clear of that of the way back.
+   * @type {(from: number, to: number, state: string) => SVGElement | false}
+   */
+  function drawLength(from, to, state) {
+    const [[x1, y1], [x2, y2], length] = [places[from], places[to], data.lengths[from]?.[to] ?? null];
+    const [x, y] = [x1 + (x2 - x1) * 0.4, y1 + (y2 - y1) * 0.4];
+    return length !== null && label(length, x, y, size * (state === "open" ? 0.7 : 0.9), `length ${state}`);
+  }
+
   /** @type {(position: Position, from: number, to: number) => string | undefined} */
   function stateOfLeg(position, from, to) {
     const [loss, blamed] = [position.lossOf(from, to), position.isBlamed(from, to, to) ? " blamed" : ""];
@@ -124,15 +136,17 @@ export function tourBoard({ labels, positions }) {
         const kind = legs.filter((leg) => leg.state === state);
         return kind.length > MOST_LEGS ? [] : kind.map(({ from, to }) => drawLeg(from, to, state));
       });
+      const measured = legs.filter(({ state }) => legs.length <= MOST_LENGTHS || state.startsWith("taken"));
       const margin = size + 12;
       return picture([-margin, -margin, width + 2 * margin, height + 2 * margin], [
         ...drawn,
+        ...measured.map(({ from, to, state }) => drawLength(from, to, state)),
         ...labels.map((text, at) => drawVertex(position, at, text, places[at], size)),
       ]);
     },
     legend: [["taken", "taken"], ["open", "open"], ["just removed", "lost"], ["given back", "regained"]].map(
       ([text, state]) => [text, arrow([0, 50], [100, 50], 45, { class: `leg ${state}` })],
     ),
-    hint: "Arrows lead to where each place may go next. Point at a place to see what removed the others.",
+    hint: "Arrows lead to where each place may go next, with their lengths. Point at a place to see its removals.",
   };
 }

@@ -9,6 +9,7 @@ import { drawLessons } from "./lessons.js";
 import { listBoard } from "./list.js";
 import { square } from "./marks.js";
 import { addressedStep, followTheme, rememberStep } from "./memory.js";
+import { sheetBoard } from "./sheet.js";
 import { Position, data, steps } from "./trace.js";
 import { drawTrail, widen } from "./trail.js";
 import { drawTree } from "./tree.js";
@@ -27,6 +28,7 @@ function chooseBoard() {
     case "pieces": return piecesBoard(data.diagram);
     case "grid": return gridBoard(data.diagram);
     case "shading": return shadingBoard(data.diagram);
+    case "sheet": return sheetBoard(data.diagram);
     case "graph": return graphBoard(data.diagram);
     case "tour": return tourBoard(data.diagram);
     case "gantt": return ganttBoard(data.diagram);
@@ -38,6 +40,9 @@ const [board, lastStep] = [chooseBoard(), steps.length - 1];
 const slider = /** @type {HTMLInputElement} */ (byId("slider"));
 const speed = /** @type {HTMLSelectElement} */ (byId("speed"));
 const solutions = [...steps.keys()].filter((step) => steps[step].kind === "solution");
+const optimises = steps.some(({ standing }) => standing);
+/** The last solution of an optimisation, to which the star leads back from any later step. */
+const best = optimises ? solutions.at(-1) : undefined;
 
 let shown = new Position(0);
 /** What the mouse is over. @type {Spot | null} */
@@ -54,7 +59,7 @@ const MOVES = {
   back: [["ArrowLeft", "PageUp"], () => Math.max(shown.at - 1, 0)],
   forward: [["ArrowRight", "PageDown"], () => Math.min(shown.at + 1, lastStep)],
   last: [["End"], () => lastStep],
-  solution: [["s", "S"], () => solutions.find((step) => step > shown.at) ?? shown.at],
+  solution: [["s", "S"], () => solutions.find((step) => step > shown.at) ?? best ?? shown.at],
 };
 
 /** @param {string} text */
@@ -75,10 +80,14 @@ function show(at) {
   byId("kind").textContent = failed ? "dead end" : KIND_NAMES[kind] ?? kind;
   byId("sentence").textContent = sentence;
   byId("sentence").classList.toggle("long", sentence.length > 80);
-  byId("standing").textContent = standing ? capitalised(data.texts[standing[0]]) : "";
+  byId("bounds").textContent = standing ? capitalised(data.texts[standing[0]]) : "";
   byId("counter").textContent = `step ${at.toLocaleString("en")} of ${lastStep.toLocaleString("en")}`;
   slider.value = `${at}`;
   for (const [id, [, target]] of Object.entries(MOVES)) byId(id).toggleAttribute("disabled", target() === at);
+  const star = best !== undefined && at >= best ? "Best solution" : "Next solution";
+  byId("solution").setAttribute("aria-label", star);
+  byId("solution").title = `${star} (S)`;
+  byId("to-best").hidden = best === undefined || at <= best;
   redraw(byId("board"), [board.draw(shown, byId("board"))]);
   redraw(byId("tree"), [drawTree(at, byId("tree"))]);
   drawLists();
@@ -97,7 +106,9 @@ function explain() {
   const spot = hovered ?? pinned;
   const answer = spot ? board.explain?.(shown, spot) ?? explainSpot(shown, spot) : explainFacts(shown);
   const lines = (answer?.lines ?? []).map((line) => html("li", {}, [line]));
+  const before = byId("why").textContent;
   byId("why").replaceChildren(answer?.text ?? board.hint, ...(lines.length ? [html("ul", {}, lines)] : []));
+  if (byId("why").textContent !== before) byId("why").scrollTop = 0;
   byId("why").classList.toggle("answer", answer !== undefined);
   document.getElementById("attack")?.remove();
   if (answer?.overlay) {
@@ -106,6 +117,19 @@ function explain() {
   for (const entry of byId("trail").querySelectorAll("button")) {
     entry.classList.toggle("culprit", Number(entry.dataset.step) === answer?.step);
   }
+  markPinned();
+}
+
+/** Frames what has been tapped, which a finger cannot show by staying there. */
+function markPinned() {
+  document.getElementById("pinned")?.remove();
+  const [box, own] = [byId("board"), `[data-variable="${pinned?.variable}"]`];
+  const same = pinned?.value === undefined ? null : box.querySelector(`${own}[data-value="${pinned.value}"]`);
+  const element = same ?? box.querySelector(`${own}[data-stop]`);
+  if (!element) return;
+  const [outer, { left, top, width, height }] = [box.getBoundingClientRect(), element.getBoundingClientRect()];
+  const [x, y] = [left - outer.left + box.scrollLeft, top - outer.top + box.scrollTop];
+  box.append(html("div", { id: "pinned", style: `left: ${x}px; top: ${y}px; width: ${width}px; height: ${height}px` }));
 }
 
 /** @type {(data: DOMStringMap | undefined) => Spot | null} */
@@ -182,6 +206,7 @@ function followClick(event) {
 }
 
 for (const [id, [, target]] of Object.entries(MOVES)) byId(id).addEventListener("click", () => goTo(target()));
+byId("to-best").addEventListener("click", () => goTo(best ?? shown.at));
 byId("play").addEventListener("click", playOrPause);
 slider.addEventListener("input", () => goTo(slider.valueAsNumber));
 byId("board").addEventListener("pointerover", hover);
@@ -201,7 +226,7 @@ addEventListener("resize", () => show(shown.at));
 followTheme();
 document.title = `${data.title} · csp trace`;
 document.body.classList.toggle("learns", data.learns);
-document.body.classList.toggle("optimises", steps.some(({ standing }) => standing));
+document.body.classList.toggle("optimises", optimises);
 byId("title").textContent = data.title;
 byId("ending").textContent = capitalised(data.ending);
 if (data.learns) board.legend.push(["to blame", square({ blamed: true }, [])]);

@@ -61,21 +61,21 @@ export function square({ odd, ...change }, marks, attributes = {}) {
 }
 
 /**
- * The lines between the cells of a grid, with a heavy one after every few rows and columns.
- * @param {number} rows
- * @param {number} columns
- * @param {[number, number]} heavyEvery
+ * The path around a grid, and between its cells after every few rows and columns.
+ * @type {(rows: number, columns: number, every: [number, number]) => string}
  */
-export function gridLines(rows, columns, [height, width]) {
-  /** @type {(down: number, across: number) => string} */
-  const lines = (down, across) => {
-    let path = `M0 0H${columns * 100}V${rows * 100}H0z`;
-    for (let row = down; row < rows; row += down) path += `M0 ${row * 100}H${columns * 100}`;
-    for (let at = across; at < columns; at += across) path += `M${at * 100} 0V${rows * 100}`;
-    return path;
-  };
-  return [
-    svg("path", { class: "rules", d: lines(1, 1) }),
-    svg("path", { class: "rules heavy", d: lines(height, width) }),
-  ];
+export function lattice(rows, columns, [down, across]) {
+  let path = `M0 0H${columns * 100}V${rows * 100}H0z`;
+  for (let row = down; row < rows; row += down) path += `M0 ${row * 100}H${columns * 100}`;
+  for (let at = across; at < columns; at += across) path += `M${at * 100} 0V${rows * 100}`;
+  return path;
 }
+
+/**
+ * The lines between the cells of a grid, with a heavy one after every few rows and columns.
+ * @type {(rows: number, columns: number, heavyEvery: [number, number]) => SVGElement[]}
+ */
+export const gridLines = (rows, columns, heavyEvery) => [
+  svg("path", { class: "rules", d: lattice(rows, columns, [1, 1]) }),
+  svg("path", { class: "rules heavy", d: lattice(rows, columns, heavyEvery) }),
+];

@@ -6,6 +6,10 @@ import { byId } from "./dom.js";
  * @typedef {{ kind: "pieces", name: string, symbol: string }} Pieces
  * @typedef {{ kind: "grid", boxes: [number, number], symbols: string[] }} Grid
  * @typedef {{ kind: "shading", rows: number[][], columns: number[][] }} Shading
+ * @typedef {{ kind: "empty" } | { kind: "block" } | { kind: "clue", text: string } |
+ *   { kind: "split", text: [below: string, right: string] }} Mark
+ * @typedef {{ layer: "numbers" | "shading" | "inside" | "sides" | "links", x: number, y: number }} SheetSpot
+ * @typedef {{ kind: "sheet", grid: { rows: number, columns: number }, marks: Mark[], spots: SheetSpot[] }} Sheet
  * @typedef {{ kind: "graph", labels: string[], edges: [number, number][] }} Graph
  * @typedef {{ kind: "tour", labels: string[], positions: [number, number][] | null }} Tour
  * @typedef {{ label: string, lane: number, group: number, start: number, duration: number,
@@ -23,6 +27,7 @@ import { byId } from "./dom.js";
  * @property {number[]} [lessons] The numbers of those that it learns or uses.
  * @property {[text: number, bounds: [number, number]]} [standing] The objective.
  * @property {number} [failure] The text of the dead end in which it ends.
+ * @property {number} [broken] The rule that fails there.
  *
  * @typedef {object} Basics
  * @property {string} kind
@@ -42,11 +47,12 @@ import { byId } from "./dom.js";
  * @property {string} title
  * @property {string} ending
  * @property {boolean} learns
- * @property {Pieces | Grid | Shading | Graph | Tour | Gantt | null} diagram
+ * @property {Pieces | Grid | Shading | Sheet | Graph | Tour | Gantt | null} diagram
  * @property {{ name: string, values: [number, number][] }[]} variables
  * @property {number} own How many of the variables are the puzzle's. The rest are helpers.
  * @property {Record<number, string>[]} vocabularies
  * @property {(number | null)[]} vocabulary
+ * @property {(number | null)[][]} lengths Of the legs of a tour.
  * @property {string[]} rules
  * @property {string[]} texts
  * @property {[string, number, number, number, number | null, number | null, [number, number] | null,

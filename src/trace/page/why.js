@@ -30,6 +30,12 @@ export const delay = (position) =>
 const hasOutcomes = (variable) =>
   data.vocabulary[variable] !== null && spell(variable, 1) === data.variables[variable].name;
 
+/** The length of a tour's leg, in brackets. @type {(from: number, to: number) => string} */
+function away(from, to) {
+  const length = data.lengths[from]?.[to] ?? null;
+  return length === null ? "" : ` (${length} away)`;
+}
+
 /** @param {Loss} loss */
 function cause({ step, rule }) {
   const { brief } = steps[step];
@@ -39,7 +45,7 @@ function cause({ step, rule }) {
 
 /** @type {(position: Position, variable: number, value: number) => Answer} */
 function explainValue(position, variable, value) {
-  const [{ name }, written] = [data.variables[variable], spell(variable, value)];
+  const [{ name }, written] = [data.variables[variable], spell(variable, value) + away(variable, value)];
   const [loss, threat] = [position.lossOf(variable, value), position.threatTo(variable, value)];
   if (loss && hasOutcomes(variable)) {
     const text = `The search has had ${spell(variable, 1 - value)} since step ${loss.step}: ${steps[loss.step].brief}.`;
@@ -69,7 +75,9 @@ function explainVariable(position, variable) {
   if (settled && hasOutcomes(variable)) return explainValue(position, variable, settled.from);
   const single = sizeOf(left) <= MOST_SPELT ? valuesIn(left) : [];
   const runs = single.length ? single.map((value) => [value, value]) : left;
-  const values = runs.map(([from, to]) => spellRun(variable, from, to)).join(", ") || "nothing";
+  const words = runs.map(([from, to]) => `${spellRun(variable, from, to)}${from === to ? away(variable, from) : ""}`);
+  const values = words.length > 1 ? `${words.slice(0, -1).join(", ")} or ${words.at(-1)}` : words[0];
+  const state = values === undefined ? "has no value left" : `can ${sizeOf(left) > 1 ? "still" : "only"} be ${values}`;
   const threats = single.filter((value) => position.threatTo(variable, value));
   const losses = position.losses[variable].slice(-MOST_REMOVALS).reverse();
   const earlier = position.losses[variable].length - losses.length;
@@ -78,7 +86,7 @@ function explainVariable(position, variable) {
     ...(earlier ? [`It had ${earlier} earlier removals, which the trail holds.`] : []),
     ...threats.map((value) => explainValue(position, variable, value).text),
   ];
-  return { text: `${data.variables[variable].name} has ${values} left.`, lines, step: losses[0]?.step };
+  return { text: `${data.variables[variable].name} ${state}.`, lines, step: losses[0]?.step };
 }
 
 /** @type {(position: Position, spot: Spot) => Answer} */

@@ -5,6 +5,7 @@ mod exactcover;
 mod flexshop;
 mod jobshop;
 mod nonogram;
+mod pencil;
 mod tsp;
 
 use crate::common::random::Random;
