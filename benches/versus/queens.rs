@@ -23,6 +23,7 @@ pub fn run() -> Result {
         );
     }
     joins()?;
+    growth()?;
     two_threads()?;
     memory()?;
     let [small] = best_of(20, [&mut csp("run nqueens 8")])?;
@@ -62,6 +63,15 @@ fn joins() -> Result {
     Ok(())
 }
 
+/// The sieve gains with the board: from 18 queens to 20 the solutions grow 59 times.
+fn growth() -> Result {
+    let [small, large] = best_of(2, [&mut queens(18, ""), &mut queens(20, "")])?;
+    report::cost("count 20 : count 18", large.cpu, small.cpu, 25.0);
+    let [capped] = best_of(1, [&mut queens(20, "--cache-size 16")])?;
+    report::cost("count 20 in 16 MB : with no cap", capped.cpu, large.cpu, 2.0);
+    Ok(())
+}
+
 /// Queens stated a pair of rows at a time, with no global constraint and no symmetry.
 fn pairwise_flatzinc(size: i32) -> String {
     let mut text: String =
@@ -87,8 +97,9 @@ fn two_threads() -> Result {
 fn memory() -> Result {
     let counting = queens(17, "").measure()?;
     report::memory_under("count 17", counting.memory, 32.0);
-    let large = csp("run nqueens 22 --threads 2 --time-limit 10s").allowing(3).measure()?;
-    report::memory_under("count 22 for 10 s, two threads", large.memory, 256.0);
+    let capped = "run nqueens 26 --threads 2 --time-limit 20s --cache-size 200";
+    let large = csp(capped).allowing(3).measure()?;
+    report::memory_under("count 26 for 20 s, two threads, in 200 MB", large.memory, 216.0);
     let listing = csp("run nqueens 17 --all --limit 2000000").unheard().measure()?;
     report::memory_under("list 2,000,000 boards of 17, every core", listing.memory, 16.0);
     Ok(())

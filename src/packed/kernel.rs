@@ -35,7 +35,7 @@ impl Kernel {
     /// With `simd` off, the kernel uses the portable lanes whatever the processor has.
     pub fn new(network: Arc<Network>, simd: bool) -> Kernel {
         Kernel {
-            processor: if simd { Processor::detect() } else { Processor::Portable },
+            processor: Processor::new(simd),
             marks: Vec::new(),
             counts: Counts::default(),
             descent: Descent::default(),

@@ -51,7 +51,7 @@ mod table;
 #[cfg(test)]
 mod tests;
 
-pub(crate) use join::{Cube, Join, Joiner, Limits};
+pub(crate) use join::{Cube, Join, Joiner, Layout, Limits, PARTS, Ranking, Sampler, Square, Tile};
 pub(crate) use kernel::{FirstMove, Kernel};
 pub(crate) use packing::{Packing, Position};
 pub(crate) use setting::Step;

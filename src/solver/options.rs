@@ -145,7 +145,8 @@ impl Solver {
 
     /// The most memory in which a count remembers the remainders that it has counted, for all
     /// threads together. It is taken only as it is needed. The default is 1 GiB, and 0 turns the
-    /// cache off. Counts are the same with any.
+    /// cache off. A count that is joined, as N-Queens is, keeps its lists within the same memory, but
+    /// may take 16 MiB a thread in any case. Counts are the same with any.
     pub fn cache_size(&mut self, bytes: usize) -> &mut Self {
         self.set(|options| options.cache_bytes = bytes)
     }

@@ -25,6 +25,10 @@ pub(super) enum Stretch {
 /// One thread's search of units.
 pub(super) trait Worker: Send {
     fn tree(&mut self) -> &mut Tree;
+    /// Whether it paused within this unit, and has work on it that another worker would do again.
+    fn is_within(&self, _unit: &Unit) -> bool {
+        false
+    }
     fn begin(&mut self, unit: &Unit) -> Result<(), Stopped>;
     /// Searches for some milliseconds, and hands in what it has found, even if it is stopped.
     fn advance(&mut self) -> Result<Stretch, Stopped>;
@@ -119,7 +123,13 @@ impl<'a, W: Worker> Pool<'a, W> {
         between: impl FnMut(),
     ) -> bool {
         self.is_recalled.store(false, Relaxed);
-        let state = Mutex::new(State { units: std::mem::take(units), busy: 0 });
+        let own_unit = |worker: &Mutex<Option<W>>| {
+            let worker = lock(worker);
+            let worker = worker.as_ref()?;
+            units.remove(units.iter().position(|unit| worker.is_within(unit))?)
+        };
+        let kept = self.workers.iter().map(own_unit).collect();
+        let state = Mutex::new(State { units: std::mem::take(units), kept, busy: 0 });
         let (changed, idle, is_closed) = Default::default();
         let queue = UnitQueue {
             query: self.query,
@@ -134,12 +144,14 @@ impl<'a, W: Worker> Pool<'a, W> {
         on_threads(self.query, self.workers.len(), between, |number, between| {
             let _guard = OnPanic(|| queue.close());
             queue.work(
+                number,
                 lock(&self.workers[number]).get_or_insert_with(|| (self.make_worker)(number)),
                 between,
             );
         });
-        *units = std::mem::take(&mut lock(&queue.state).units);
-        if pause.is_some() { units.is_empty() } else { !queue.is_closed.into_inner() }
+        let State { units: left, kept, .. } = &mut *lock(&queue.state);
+        *units = kept.drain(..).flatten().chain(left.drain(..)).collect();
+        if pause.is_some() { units.is_empty() } else { !queue.is_closed.load(Relaxed) }
     }
 
     /// Has [`run`](Self::run) return soon, as at a pause.
@@ -161,6 +173,9 @@ impl<'a, W: Worker> Pool<'a, W> {
 
 struct State {
     units: VecDeque<Unit>,
+    /// For each thread, the unit that its worker [is within](Worker::is_within). Another takes that
+    /// only if no thread is at work, since its own may never start.
+    kept: Vec<Option<Unit>>,
     busy: usize,
 }
 
@@ -177,8 +192,8 @@ struct UnitQueue<'a> {
 }
 
 impl UnitQueue<'_> {
-    fn work(&self, worker: &mut impl Worker, between: &mut dyn FnMut()) {
-        while let Some(unit) = self.take() {
+    fn work(&self, number: usize, worker: &mut impl Worker, between: &mut dyn FnMut()) {
+        while let Some(unit) = self.take(number) {
             let rest = self.search(worker, unit, between);
             let mut state = lock(&self.state);
             rest.into_iter().for_each(|unit| state.units.push_front(unit));
@@ -236,10 +251,13 @@ impl UnitQueue<'_> {
         self.close();
     }
 
-    fn take(&self) -> Option<Unit> {
+    fn take(&self, number: usize) -> Option<Unit> {
         let mut state = lock(&self.state);
         while !self.is_closed.load(Relaxed) {
-            if let Some(unit) = state.units.pop_front() {
+            let State { units, kept, busy } = &mut *state;
+            let next = kept[number].take().or_else(|| units.pop_front());
+            let of_another = || kept.iter_mut().filter(|_| *busy == 0).find_map(Option::take);
+            if let Some(unit) = next.or_else(of_another) {
                 state.busy += 1;
                 return Some(unit);
             }

@@ -63,7 +63,8 @@ pub(super) struct Tuning {
     pub(super) least_limit_to_join: u128,
     /// How many times as fast as a search a join must be predicted to be.
     pub(super) least_gain_to_join: f64,
-    pub(super) join_limits: Limits,
+    /// Those of a thread that has so many bytes.
+    pub(super) join_limits: fn(usize) -> Limits,
     /// The units in each part of a split count, enough for their differences in size to nearly cancel.
     pub(super) units_per_part: usize,
     /// The fewest in all. They cost a millisecond or two, and even out a split into few parts.
@@ -99,7 +100,7 @@ impl Tuning {
         least_bits_to_join: 50.0,
         least_limit_to_join: 1 << 24,
         least_gain_to_join: 1.0,
-        join_limits: Limits::DEFAULT,
+        join_limits: Limits::within,
         units_per_part: 12,
         fewest_units: 256,
         witness_nodes: |variables| (1 << 18) + 2 * variables,

@@ -3,38 +3,16 @@
 //! It is a backtracking search in which each line may go only to one with the same degrees. Every
 //! map that it gives has been checked on all pairs of cells, and one that it misses costs only time.
 
-use super::cube::{CLASS_SIZE, COLUMN_CLASSES, Cube, Lines, ROWS, whole_class};
+use super::cube::{CLASS_SIZE, COLUMN_CLASSES, Lines, ROWS, whole_class};
 use super::grid::{Cells, Grid, code};
+use super::group::{Automorphism, LINES};
 use crate::random::mix;
 use crate::store::ones;
 
-const LINES: usize = Lines::BITS as usize;
 /// For each way to map the classes, the search ends after so many maps or so many comparisons,
 /// which is a few milliseconds. One map of the largest grid takes half a million.
 const MOST_MAPS: usize = 8;
 const MOST_COMPARISONS: usize = 1 << 21;
-
-#[derive(Clone, Copy)]
-pub(super) struct Automorphism {
-    images: [u8; LINES],
-    swaps_sides: bool,
-}
-
-impl Automorphism {
-    pub fn image(&self, lines: Lines) -> Lines {
-        ones(lines).fold(0, |image, line| image | 1 << self.images[line])
-    }
-
-    /// The cube that has the images of this one's solutions.
-    pub fn cube_image(&self, cube: Cube) -> Cube {
-        let [first, second] = cube.sides.map(|lines| self.image(lines));
-        Cube { sides: if self.swaps_sides { [second, first] } else { [first, second] } }
-    }
-
-    pub fn keeps_rows(&self) -> bool {
-        ROWS >> self.images[0] & 1 == 1
-    }
-}
 
 pub(super) fn automorphisms(grid: &Grid) -> Vec<Automorphism> {
     // Rows and columns in turn make cells to compare as early as can be.
@@ -54,7 +32,7 @@ pub(super) fn automorphisms(grid: &Grid) -> Vec<Automorphism> {
         let (transposes, swaps) = (choice / 4, [choice % 2, choice / 2 % 2]);
         let classes = [0, 1, 2, 3].map(|it| it ^ (transposes * COLUMN_CLASSES) ^ swaps[it / 2]);
         if (0..classes.len()).all(|class| grid.size(class) == grid.size(classes[class])) {
-            let map = Automorphism { images: [0; LINES], swaps_sides: swaps[0] != swaps[1] };
+            let map = Automorphism::IDENTITY;
             let (order, maps, cells) = (&order[..], Vec::new(), Vec::new());
             let mut matcher =
                 Matcher { grid, order, colours, classes, map, cells, maps, comparisons: 0 };

@@ -3,71 +3,93 @@
 //! Times are in nanoseconds on the processor of `docs/performance.md`, but only their ratios are
 //! used. They come from a fixed seed and plain arithmetic, so they are the same on every machine.
 
-use super::cube::{CLASS_SIZE, COLUMN_CLASSES, Cube, in_class};
-use super::grid::{Cells, Grid, code, column_class, members};
+use super::cliques::Clique;
+use super::cube::{CLASS_SIZE, SIEVED, SORTED, column_class, in_class, members};
+use super::grid::{Cells, Grid, code, count};
+use super::layout::Layout;
+use super::tile::Tile;
 use crate::random::Random;
 
 /// Enough to be within a factor of two, in some tens of microseconds.
 const DIVES: usize = 64;
-/// The times of one pair of placements, one pair of sets of columns, and one pattern of rows
-/// beyond those. They are fitted to 12 to 19 queens.
+/// The times of a tuple's entries in the tables, of testing a pair of placements, and of listing one.
+const ENTRY: f64 = 1.0;
 const PAIR: f64 = 0.008;
-const ENTRY: f64 = 1.4;
-const PATTERN: f64 = 500.0;
-/// The time to list a placement and index it, as often as that is usually done.
-const PLACEMENT: f64 = 100.0;
+const PLACEMENT: f64 = 80.0;
+/// A band's empty bits and its addition to the table take as long as so many pairs in each lane. The
+/// dense form has few of those, but each pair that fits takes as long as so many more.
+const BANDED_PAIRS: f64 = 14.0;
+const DENSE_PAIRS: f64 = 1.5;
+const PAIRS_PER_FIT: f64 = 400.0;
 /// The kernel's time for each node that the dives predict.
 const NODE: f64 = 4.5;
 
 pub(super) struct Costs {
-    /// By class of rows, by side and by number of rows, the mean length of a list.
+    /// By class of rows, by side and by number of rows, the mean number of placements on one set of
+    /// rows and one of columns.
     lengths: [[[f64; CLASS_SIZE + 1]; 2]; 2],
-    /// By [split](Grid::on_first_side), the time for each way of giving every line a side.
+    /// By [split](Layout::on_first_side), the time of a tuple.
     times: [f64; CLASS_SIZE + 1],
     /// The time that the packed kernel would take, with no symmetry.
     pub search: f64,
 }
 
 impl Costs {
-    pub fn new(grid: &Grid) -> Costs {
+    pub fn new(layout: &Layout, grid: &Grid, families: &[Vec<Clique>; 2]) -> Costs {
         let random = &mut Random::new(0);
         let lengths = [0, 1].map(|class| [0, 1].map(|side| lengths(grid, class, side, random)));
         let nodes = (0..DIVES).map(|_| dive(grid, random)).sum::<f64>() / DIVES as f64;
-        let mut costs = Costs { lengths, times: [0.0; CLASS_SIZE + 1], search: NODE * nodes };
-        for split in grid.splits(Cube::default()) {
-            let length = |class, side| costs.length(grid, Cube::default(), split, class, side);
-            let ways = |class| ways(grid, Cube::default(), split, class);
-            let pairs = length(0, 0) * length(1, 0) + length(0, 1) * length(1, 1);
-            let listed = |class| (length(class, 0) + length(class, 1)) / ways(1 - class);
-            let pattern = PAIR * pairs + PLACEMENT * (listed(0) + listed(1)) + PATTERN;
-            costs.times[split] =
-                pattern / (ways(COLUMN_CLASSES) * ways(COLUMN_CLASSES + 1)) + ENTRY;
-        }
-        costs
-    }
-
-    /// The time of a cube, which is the sum of those of its halves.
-    pub fn time(&self, grid: &Grid, cube: Cube) -> f64 {
-        let choices = |split| -> f64 {
-            (0..2 * COLUMN_CLASSES).map(|class| ways(grid, cube, split, class)).product()
+        let of_side = |split, side: usize| {
+            let width = |class| {
+                let first = layout.on_first_side(class, split)?;
+                grid.size(class).checked_sub(first).map(|second| [first, second][side])
+            };
+            let widths = [width(SORTED)?, width(SIEVED)?];
+            let passes = |clique| 1.0 - chance_of_clash(grid, side, clique, widths);
+            let survival: f64 = families[side].iter().map(passes).product();
+            let survivors = survival * lengths[SIEVED][side][widths[SIEVED]];
+            // The clashes outside the family are taken to be as many again.
+            let idle = BANDED_PAIRS.min(DENSE_PAIRS + PAIRS_PER_FIT * survival * survivors);
+            Some(PAIR * lengths[SORTED][side][widths[SORTED]] * (survivors + idle))
         };
-        grid.splits(cube).map(|split| choices(split) * self.times[split]).sum()
+        let time = |split| (0..2).filter_map(|side| of_side(split, side)).sum::<f64>() + ENTRY;
+        Costs { lengths, times: std::array::from_fn(time), search: NODE * nodes }
     }
 
-    /// The mean length of a quadrant's lists in a cube.
-    pub fn length(&self, grid: &Grid, cube: Cube, split: usize, class: usize, side: usize) -> f64 {
-        let first = grid.on_first_side(class, split);
-        let rows = if side == 0 { first } else { grid.size(class) - first };
-        let sets = |cube| ways(grid, cube, split, column_class(class, side));
-        self.lengths[class][side][rows] * sets(cube) / sets(Cube::default())
+    /// The time of a tile once it is listed, which is the sum of those of its halves.
+    pub fn time(&self, tile: &Tile) -> f64 {
+        tile.tuples() * self.times[tile.split]
+    }
+
+    /// The time to list a tile's sorted placements.
+    pub fn listing(&self, tile: &Tile) -> f64 {
+        PLACEMENT * (self.placements(tile, 0) + self.placements(tile, 1))
+    }
+
+    /// The sorted placements of a tile's side.
+    pub fn placements(&self, tile: &Tile, side: usize) -> f64 {
+        tile.rows(side) as f64 * self.length(tile, SORTED, side)
+    }
+
+    /// The mean number of a quadrant's placements in one of a tile's tuples.
+    pub fn length(&self, tile: &Tile, class: usize, side: usize) -> f64 {
+        self.lengths[class][side][tile.width(class, side)]
     }
 }
 
-/// The ways to give the rest of a class's lines a side, for a split that the cube allows.
-pub(super) fn ways(grid: &Grid, cube: Cube, split: usize, class: usize) -> f64 {
-    let (free, wanted) =
-        (grid.free(cube, class), grid.on_first_side(class, split) - cube.taken(class, 0));
-    (0..wanted).fold(1, |ways, chosen| ways * (free - chosen) / (chosen + 1)) as f64
+/// The chance that two placements, of so many cells in each quadrant, both take a clique.
+pub(super) fn chance_of_clash(
+    grid: &Grid,
+    side: usize,
+    clique: &Clique,
+    widths: [usize; 2],
+) -> f64 {
+    let chance = |class: usize| {
+        let cells = count(&grid.quadrants[class][side].cells).max(1);
+        let mean = f64::from(count(&clique[class])) * widths[class] as f64 / f64::from(cells);
+        mean.min(1.0)
+    };
+    chance(SORTED) * chance(SIEVED)
 }
 
 fn pick(set: u16, random: &mut Random) -> Option<usize> {
@@ -84,11 +106,14 @@ fn lengths(grid: &Grid, class: usize, side: usize, random: &mut Random) -> [f64;
     for _ in 0..DIVES {
         let (mut open, mut rows) = (quadrant.cells, in_class(grid.lines, class));
         let mut weight = 1.0 / DIVES as f64;
-        for length in &mut lengths {
+        for (placed, length) in lengths.iter_mut().enumerate() {
             *length += weight;
             let Some(row) = pick(rows, random) else { break };
             let Some(column) = pick(open[row], random) else { break };
-            weight *= f64::from(open[row].count_ones());
+            // Dividing by the number of sets of so many columns leaves the mean for one.
+            let more_sets =
+                (grid.size(column_class(class, side)) - placed) as f64 / (placed + 1) as f64;
+            weight *= f64::from(open[row].count_ones()) / more_sets;
             rows &= !(1 << row);
             let clashes = &quadrant.clashes[usize::from(code(row, column))];
             remove(&mut open, &clashes[class], 1 << column);

@@ -9,8 +9,9 @@
 //! solutions = sum over sets S of lines of (ways for side 0 to use S) * (ways for side 1 to use the rest)
 //! ```
 //!
-//! A [`Join`] finds the grid and its symmetries, and predicts whether this beats searching. A
-//! [`Cube`] is a piece of the sum, and a [`Joiner`] counts it.
+//! A [`Layout`] says where the facts lie. A [`Join`] reads the clashes, finds their cliques and their
+//! symmetries, and predicts whether this beats searching. A [`Tile`] is a piece of the sum, and a
+//! [`Joiner`] counts it. Joining quadrants is also the idea of Evgeny Kluev's N-Queens counter.
 //!
 //! # What it takes
 //!
@@ -29,35 +30,63 @@
 //!
 //! # The sum
 //!
-//! A side is two *quadrants* that share no line, and a *pattern* gives every row a side. For one
-//! pattern, each quadrant's *placements* of its rows are listed by the columns that they use. One
-//! list of each side is indexed, and the AND of an index's blocks tests a placement of the other
-//! against 256 at once. That gives each side a table by two sets of columns, and the pattern's
-//! count is the sum of their products. The time follows the pairs of placements, which for queens
-//! grow a little faster than a search's nodes, so the lead over the kernel is greatest at about 20.
+//! A *tuple* is, for each of the four classes, the set of its lines that are on side 0. A side is two
+//! *quadrants* that share no line, so its ways in a tuple are the pairs of a *placement* in each that
+//! do not clash. A tile is a range of sets in each class. For one set of the *sieved* class of rows at
+//! a time, each side fills a [table] by the other three, and the count is the sum of their products.
+//! [Ranking](ranking) the sets spares the tuples that are images of others: seven in eight on a
+//! chessboard of any size.
 //!
-//! # Units and memory
+//! # The sieve
 //!
-//! A cube is a unit whose path rules out the facts on the wrong side of its lines, with the size of
-//! its orbit as the factor. Any engine can resume it, and a unit that is no cube is searched.
-//! [`Limits`] keep a thread under about 50 MB: where a list or an index would be too large, another
-//! line is given each side in turn. A cube that is too large though every line has a side goes to
-//! the kernel, which an estimate does not allow for. That begins at about 26 queens.
+//! Nearly all pairs of placements clash, and most are never looked at.
+//!
+//! 1. The clashes fall into [cliques], such as the diagonals of one direction, and a rest that is
+//!    named by *marks*, such as those of the other.
+//! 2. All of the tile's placements of the other, *sorted*, class of rows are put into [runs] that take
+//!    the same cliques. A tile spans thousands of sets, so a run has hundreds of placements.
+//! 3. For each run, the [sieve] leaves the few sieved placements that avoid its cliques, and turns
+//!    them into *layers*: for each mark, a bit for each survivor that is free of it.
+//! 4. The AND of its marks then tests a placement of the run against 256 survivors ([sweep]). Where
+//!    many fit, each set of columns has a byte, and 32 counts are added to the table at once. Where
+//!    few do, the survivors fill every bit, and those that fit are counted singly.
+//!
+//! A small tile uses only its largest cliques, and with none this is a plain test of all pairs. So any
+//! clashes can be joined, and those that have large cliques gain the most.
+//!
+//! # Memory and counters
+//!
+//! A tile that does not fit in its thread's [`Limits`] is halved, which shortens its runs. A single
+//! tuple that does not fit is declined, and left to a search. Counters have 16 bits, and carry into
+//! wide ones before they can wrap.
 
 mod automorphisms;
+mod cliques;
 mod cost;
 mod cube;
 mod grid;
-mod index;
+mod group;
 mod joiner;
+mod layout;
 mod limits;
 mod list;
-mod orbits;
 mod product;
+mod ranking;
+mod runs;
+mod sample;
+mod side;
 mod sides;
+mod sieve;
+mod sweep;
+mod table;
+mod tile;
 mod whole;
 
 pub use cube::Cube;
 pub use joiner::Joiner;
+pub use layout::{Layout, Square};
 pub use limits::Limits;
+pub use ranking::{PARTS, Ranking};
+pub use sample::Sampler;
+pub use tile::Tile;
 pub use whole::Join;

@@ -1,150 +1,114 @@
-//! The inner loops: how many ways each side has to use each two sets of columns, and the sum of
-//! the products.
+//! Counts a tile, a sieved set at a time from the last, in steps of a few milliseconds.
 
-use super::index::{Index, Layer};
-use super::list::List;
-use crate::packed::lanes::{BYTES, Block, Lanes, Task};
+use super::cube::{SIEVED, column_class};
+use super::limits::Limits;
+use super::list::TooLarge;
+use super::side::{Bench, Side};
+use super::table::{Table, sum_of_products};
+use super::tile::{TABLED, Tile};
+use super::whole::Join;
+use crate::packed::lanes::BYTES;
 
-/// After this many placements, a byte that gains eight for each could overflow.
-const BATCH: usize = u8::MAX as usize / 8;
+/// The entries of a table that are cleared, summed and multiplied in the time of a node.
+pub(super) const ENTRIES_PER_NODE: usize = 2;
+/// As the sieved set's key falls, fewer sorted placements are needed. Dropping the others takes
+/// about as long as sweeping so many bands with all of them.
+const BANDS_PER_NARROWING: f64 = 1.0;
 
-/// A count for each lane of a band.
-pub(super) type Counts = [u32; BYTES];
-
-/// Counts the solutions that are made of one placement from each of four lists.
-pub(super) struct Product<'a> {
-    /// For each side, the list that is read a placement at a time, and the index of its other one.
-    pub lists: [&'a List; 2],
-    pub indexes: [&'a Index; 2],
-    /// Room for each side's counts: for each band of its index, one for each lane of the other's.
-    pub tables: &'a mut [Vec<Counts>; 2],
-    /// Gains one for each test of a placement against a layer.
-    pub nodes: &'a mut u64,
+pub(super) struct Product {
+    /// The tile whose placements the sides hold, or are listing.
+    listed: Tile,
+    sides: [Side; 2],
+    /// The tile whose last sieved set is under way, and the sides that it has left, the next last.
+    begun: Option<(Tile, Vec<usize>)>,
+    /// The bands that have been swept with placements that were no longer needed.
+    wasted: f64,
+    limits: Limits,
 }
 
-impl Task for Product<'_> {
-    type Output = u128;
-
-    #[inline(always)]
-    fn run<L: Lanes, const WIDTH: usize>(self, lanes: L) -> u128 {
-        let Product { lists, indexes, tables, nodes } = self;
-        if indexes.iter().any(|index| index.lanes == 0) {
-            return 0;
-        }
-        // The side with more rows is the likelier to have no way at all.
-        let first = usize::from(lists[1].width > lists[0].width);
-        for side in [first, 1 - first] {
-            let (list, index, other) = (lists[side], indexes[side], indexes[1 - side]);
-            let table = &mut tables[side];
-            table.clear();
-            table.resize(index.bands.len() * other.lanes, [0; BYTES]);
-            for (band, counts) in index.bands.iter().zip(table.chunks_exact_mut(other.lanes)) {
-                let mut sweep = Sweep { lanes, list, other, counts };
-                sweep.band(&index.layers[band.clone()]);
-                *nodes += (list.len() * band.len()) as u64;
-            }
-            // What has spilled into the spare lanes goes back to the lanes of its runs.
-            for counts in table.iter_mut().rev().take(other.lanes) {
-                for (&lane, spare) in index.spills.iter().zip(index.lanes % BYTES..) {
-                    counts[lane] += counts[spare];
-                }
-            }
-            if table.iter().all(is_zero) {
-                return 0;
-            }
-        }
-        let [sparse, dense] = [first, 1 - first].map(|side| &tables[side][..]);
-        sum_of_products(sparse, indexes[1 - first].lanes, dense, indexes[first].lanes)
+impl Product {
+    pub fn new(join: &Join, tile: &Tile, limits: Limits) -> Product {
+        let sides = [0, 1].map(|side| Side::new(join, tile, side, limits));
+        Product { listed: tile.clone(), sides, begun: None, wasted: 0.0, limits }
     }
-}
 
-#[inline(always)]
-fn is_zero(counts: &Counts) -> bool {
-    counts.iter().fold(0, |any, count| any | count) == 0
-}
-
-/// Each table has one side's lanes across and the other's down, so one is read transposed.
-#[inline(always)]
-fn sum_of_products(first: &[Counts], height: usize, second: &[Counts], width: usize) -> u128 {
-    let mut total = 0;
-    for (band, rows) in first.chunks_exact(height).enumerate() {
-        for (rows, columns) in rows.chunks(BYTES).zip(second.chunks_exact(width)) {
-            let (columns, mut sum) = (&columns[band * BYTES..], 0);
-            for (lane, row) in rows.iter().enumerate().filter(|(_, row)| !is_zero(row)) {
-                for (&ways, column) in row.iter().zip(columns) {
-                    sum += u64::from(ways) * u64::from(column[lane % BYTES]);
-                }
-            }
-            total += u128::from(sum);
-        }
+    /// Whether its lists will do for a tile.
+    pub fn serves(&self, tile: &Tile) -> bool {
+        let holds = |class: usize| {
+            let [own, other] = [&self.listed, tile].map(|tile| &tile.ranges[class]);
+            own.start == other.start && own.end >= other.end
+        };
+        self.listed.is_beside(tile) && TABLED.into_iter().all(holds)
     }
-    total
-}
 
-/// Tests every placement of a list against one band of an index.
-struct Sweep<'a, L> {
-    lanes: L,
-    list: &'a List,
-    /// The other side's index, whose lanes number the `counts`.
-    other: &'a Index,
-    counts: &'a mut [Counts],
-}
-
-impl<L: Lanes> Sweep<'_, L> {
-    /// Several layers at once share the reading of a placement, and four still fit in registers.
-    #[inline(always)]
-    fn band(&mut self, layers: &[Layer]) {
-        let (fours, rest) = layers.as_chunks::<4>();
-        for layers in fours {
-            self.layers(layers);
+    /// Works for up to about `budget` nodes on a tile that it [serves](Self::serves). Returns the
+    /// solutions of its last sieved set, in parts, once it has them all.
+    pub fn step(
+        &mut self,
+        join: &Join,
+        tile: &Tile,
+        bench: &mut Bench,
+        budget: u64,
+    ) -> Result<Option<u128>, TooLarge> {
+        for side in &mut self.sides {
+            if side.list_more(join, &self.listed, bench)? {
+                return self.check_room(tile).map(|()| None);
+            }
         }
-        if let Ok(layers) = <&[Layer; 3]>::try_from(rest) {
-            self.layers(layers);
-        } else if let Ok(layers) = <&[Layer; 2]>::try_from(rest) {
-            self.layers(layers);
-        } else if let Ok(layers) = <&[Layer; 1]>::try_from(rest) {
-            self.layers(layers);
+        let last = tile.last_slice();
+        let mut left = match self.begun.take() {
+            Some((begun, left)) if begun == last => left,
+            _ => {
+                self.narrow(tile);
+                // The side with more rows is the likelier to have no way at all.
+                let first = usize::from(self.sides[1].runs.width > self.sides[0].runs.width);
+                self.sides[first].begin(join, tile, bench)?;
+                vec![1 - first, first]
+            }
+        };
+        let side = &mut self.sides[left[left.len() - 1]];
+        if side.sweep(bench, budget) {
+            side.choose_form();
+            if side.table.is_zero() {
+                return Ok(Some(0));
+            }
+            left.pop();
+            let Some(&next) = left.last() else {
+                bench.nodes += (last.tuples() as usize / ENTRIES_PER_NODE) as u64;
+                return Ok(Some(sum_of_products(self.sides.each_ref().map(|it| &it.table), tile)));
+            };
+            self.sides[next].begin(join, tile, bench)?;
+        }
+        self.check_room(tile)?;
+        self.begun = Some((last, left));
+        Ok(None)
+    }
+
+    fn check_room(&self, tile: &Tile) -> Result<(), TooLarge> {
+        let bytes = self.sides.each_ref().map(|it| it.runs.bytes() + it.table.carried_bytes());
+        match bytes[0] + bytes[1] + table_bytes(&self.listed) > self.limits.stored() {
+            true => Err(TooLarge(tile.widest(usize::from(bytes[1] > bytes[0])))),
+            false => Ok(()),
         }
     }
 
-    /// Each of the usual widths gets a loop of its own, in which the width is a constant.
-    #[inline(always)]
-    fn layers<const DEPTH: usize>(&mut self, layers: &[Layer; DEPTH]) {
-        match self.list.width {
-            3 => self.runs(layers, 3),
-            4 => self.runs(layers, 4),
-            5 => self.runs(layers, 5),
-            6 => self.runs(layers, 6),
-            7 => self.runs(layers, 7),
-            8 => self.runs(layers, 8),
-            width => self.runs(layers, width),
-        }
-    }
-
-    #[inline(always)]
-    fn runs<const DEPTH: usize>(&mut self, layers: &[Layer; DEPTH], width: usize) {
-        for run in &self.list.runs {
-            let Some(lane) = self.other.lane_beside(run.columns) else { continue };
-            let (mut next, end) = (run.placements.start as usize, run.placements.end as usize);
-            while next < end {
-                let batch = BATCH.min(end - next);
-                let mut codes = &self.list.codes[next * width..][..batch * width];
-                let mut sums = [Block::default(); DEPTH];
-                for _ in 0..batch {
-                    let cells;
-                    (cells, codes) = codes.split_at(width);
-                    for (layer, sum) in layers.iter().zip(&mut sums) {
-                        let fits = |cell: &u8| &layer.fits[usize::from(*cell)];
-                        let mut left = *cells.first().map_or(&layer.all, fits);
-                        for cell in cells.iter().skip(1) {
-                            left = self.lanes.and(left, fits(cell));
-                        }
-                        *sum = self.lanes.add_byte_sizes(*sum, left);
-                    }
-                }
-                self.lanes.add_bytes(&mut self.counts[lane], sums);
-                next += batch;
+    /// Drops the placements that the tile does not need, once they have cost as much as that does.
+    fn narrow(&mut self, tile: &Tile) {
+        let heavy = usize::from(self.sides[1].runs.placements > self.sides[0].runs.placements);
+        let rows = |tile: &Tile| tile.rows(heavy) as f64;
+        let bands = tile.len(column_class(SIEVED, heavy)).div_ceil(BYTES) as f64;
+        self.wasted += bands * (1.0 - rows(tile) / rows(&self.listed));
+        if self.wasted > BANDS_PER_NARROWING {
+            for (at, side) in self.sides.iter_mut().enumerate() {
+                side.runs.narrow(tile.shape(at));
             }
+            (self.listed, self.wasted) = (tile.clone(), 0.0);
         }
     }
+}
+
+/// What the counters of both sides take.
+pub(super) fn table_bytes(tile: &Tile) -> usize {
+    let bytes = |side| Table::bytes(tile.rows(side), tile.len(column_class(SIEVED, side)));
+    bytes(0) + bytes(1)
 }

@@ -20,10 +20,8 @@ pub(super) struct Cell {
 
 /// The open variables as rows, and as many covers as columns, which hold each open fact once.
 pub(super) struct Matrix {
-    /// The values that are left to each variable of the network.
-    pub live: Vec<u64>,
     /// The number of rows, and of columns.
-    pub size: usize,
+    size: usize,
     /// For each fact of the network, its cell if it has one.
     cells: Vec<Option<Cell>>,
 }
@@ -61,7 +59,7 @@ impl Matrix {
             }
         }
         let is_whole = cells.iter().zip(&row_of).all(|(cell, row)| cell.is_some() == row.is_some());
-        (is_whole && columns == open.count()).then_some(Matrix { live, size: columns, cells })
+        (is_whole && columns == open.count()).then_some(Matrix { size: columns, cells })
     }
 
     pub fn cells(&self) -> impl Iterator<Item = Cell> {
@@ -69,7 +67,7 @@ impl Matrix {
     }
 
     /// The cells that conflict with one, though they share no line with it.
-    pub fn clashes(&self, network: &Network, cell: Cell) -> impl Iterator<Item = Cell> {
+    fn clashes(&self, network: &Network, cell: Cell) -> impl Iterator<Item = Cell> {
         let conflicts = &network.conflicts[usize::from(network.fact((cell.variable, cell.value)))];
         let others = conflicts.ones().filter_map(|fact| self.cells[fact]);
         others.filter(move |other| other.row != cell.row && other.column != cell.column)
@@ -114,7 +112,7 @@ impl Matrix {
 }
 
 /// Removes what conflicts with the variables that have one value. `None` if one is left with none.
-fn forward_check(network: &Network, live: &[u64]) -> Option<Vec<u64>> {
+pub(super) fn forward_check(network: &Network, live: &[u64]) -> Option<Vec<u64>> {
     let mut live: Vec<u64> = live.iter().zip(&network.allowed).map(|(a, b)| a & b).collect();
     let mut waiting: Vec<_> = (0..live.len()).filter(|&at| live[at].count_ones() <= 1).collect();
     while let Some(fixed) = waiting.pop() {

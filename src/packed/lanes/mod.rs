@@ -20,6 +20,8 @@ pub(super) const BLOCK_BITS: usize = 256;
 pub(super) const MOST_BLOCKS: usize = 64;
 /// The bytes in a [`Block`].
 pub(super) const BYTES: usize = BLOCK_BITS / 8;
+/// The words of 32 bits in a [`Block`].
+pub(super) const WORDS: usize = BLOCK_BITS / 32;
 const UNIT_BITS: usize = 16;
 const UNITS: usize = BLOCK_BITS / UNIT_BITS;
 
@@ -28,9 +30,14 @@ const UNITS: usize = BLOCK_BITS / UNIT_BITS;
 #[repr(C, align(32))]
 pub(super) struct Block([u16; UNITS]);
 
+/// A counter for each byte of a [`Block`], in one line of the cache.
+#[derive(Clone, Copy, Default)]
+#[repr(C, align(64))]
+pub(super) struct Counters(pub [u16; BYTES]);
+
 impl Block {
     #[inline(always)]
-    pub fn from_bytes(bytes: [u8; BYTES]) -> Block {
+    fn from_bytes(bytes: [u8; BYTES]) -> Block {
         // SAFETY: both types are 32 bytes for which every bit pattern is valid.
         #[allow(unsafe_code)]
         unsafe {
@@ -45,6 +52,15 @@ impl Block {
         unsafe {
             transmute(self)
         }
+    }
+
+    /// Bit `i` of byte `b` is bit `8 * b + i` of the words, counted from the lowest of the first.
+    #[inline(always)]
+    pub fn words(self) -> [u32; WORDS] {
+        // SAFETY: as for `from_bytes`.
+        #[allow(unsafe_code)]
+        let words: [u32; WORDS] = unsafe { transmute(self) };
+        words.map(u32::from_le)
     }
 
     /// The bits that both blocks have.
@@ -148,7 +164,25 @@ const fn key_shift(width: usize) -> u32 {
     if width == 64 { 9 } else { 10 }
 }
 
-/// Surveys the lanes of a state, `WIDTH` bits each, a block at a time; and counts bits for a join.
+/// For each byte, the positions of its bits.
+static POSITIONS: [[u32; WORDS]; 256] = {
+    let (mut all, mut byte) = ([[0; WORDS]; 256], 0);
+    while byte < all.len() {
+        let (mut left, mut at) = (byte, 0);
+        while left != 0 {
+            all[byte][at] = left.trailing_zeros();
+            (left, at) = (left & (left - 1), at + 1);
+        }
+        byte += 1;
+    }
+    all
+};
+
+/// Eight bytes are transposed as a square of bits by three swaps: each of the bits of a mask in one
+/// byte with those so many places higher, in the byte so many before it.
+const BIT_SWAPS: [(usize, u32); 3] = [(4, 0x0f0f_0f0f), (2, 0x3333_3333), (1, 0x5555_5555)];
+
+/// Surveys the lanes of a state, `WIDTH` bits each, a block at a time; and sieves and counts for a join.
 pub(super) trait Lanes: Copy {
     /// A survey under way.
     type Partial;
@@ -165,8 +199,31 @@ pub(super) trait Lanes: Copy {
 
     /// Adds to each byte of `sums` the number of bits in that byte of `block`. None may overflow.
     fn add_byte_sizes(self, sums: Block, block: Block) -> Block;
-    /// Adds to each of `totals` its byte of each of a few blocks.
-    fn add_bytes<const BLOCKS: usize>(self, totals: &mut [u32; BYTES], blocks: [Block; BLOCKS]);
+    /// Adds to each counter its byte of `block`. None may overflow. Returns whether any then has
+    /// one of the bits `full`.
+    fn add_bytes(self, counters: &mut Counters, block: Block, full: u16) -> bool;
+    fn is_empty(self, block: Block) -> bool;
+
+    /// A bit for each word that has none of `bits`.
+    fn lacking(self, words: &[u32; WORDS], bits: u32) -> u8;
+    /// The words that have a bit in `mask`, in order, and then anything.
+    fn compress(self, words: &[u32; WORDS], mask: u8) -> [u32; WORDS];
+
+    /// Turns up to eight words for each byte on their side: bit `i` of byte `b` of `blocks[j]` becomes
+    /// bit `j` of `words[starts[b] + i]`, or 0 if that is at or beyond `ends[b]`. Only the first
+    /// `bits` blocks need be written, and eight words must follow every end.
+    fn transpose(
+        self,
+        words: &[u32],
+        starts: &[u32; BYTES],
+        ends: &[u32; BYTES],
+        bits: usize,
+        blocks: &mut [Block; 32],
+    );
+
+    /// Hints that an item, which need not exist, will soon be used.
+    #[inline(always)]
+    fn prefetch<T>(self, _items: &[T], _at: usize) {}
 
     /// Forward checking, the test for failure and the choice of the next lane, in one pass:
     /// writes `parent & keep` to `child` and surveys it.
@@ -206,13 +263,13 @@ pub(super) enum Processor {
 }
 
 impl Processor {
-    /// The fastest lanes that this processor has.
-    pub fn detect() -> Processor {
-        #[cfg(target_arch = "x86_64")]
-        if let Some(lanes) = avx2::Avx2::detect() {
-            return Processor::Avx2(lanes);
+    /// The fastest lanes that this processor has, or with `simd` off the portable ones.
+    pub fn new(simd: bool) -> Processor {
+        match simd {
+            #[cfg(target_arch = "x86_64")]
+            true => avx2::Avx2::detect().map_or(Processor::Portable, Processor::Avx2),
+            _ => Processor::Portable,
         }
-        Processor::Portable
     }
 
     /// Runs `task` on lanes of `width` bits.

@@ -1,7 +1,8 @@
 //! Lanes for any processor: loops over small arrays, shaped so that the compiler turns them into
 //! whatever vector instructions the target always has, such as SSE2 or NEON.
 
-use super::{BLOCK_BITS, BYTES, Block, Lanes, Survey, UNIT_BITS, UNITS, key_shift};
+use super::{BIT_SWAPS, BLOCK_BITS, BYTES, Block, Counters, Lanes, POSITIONS, Survey};
+use super::{UNIT_BITS, UNITS, WORDS, key_shift};
 
 #[derive(Clone, Copy)]
 pub struct Portable;
@@ -61,11 +62,60 @@ impl Lanes for Portable {
     }
 
     #[inline(always)]
-    fn add_bytes<const BLOCKS: usize>(self, totals: &mut [u32; BYTES], blocks: [Block; BLOCKS]) {
-        for block in blocks {
-            for (total, byte) in totals.iter_mut().zip(block.bytes()) {
-                *total += u32::from(byte);
+    fn add_bytes(self, counters: &mut Counters, block: Block, full: u16) -> bool {
+        let mut any = 0;
+        for (counter, byte) in counters.0.iter_mut().zip(block.bytes()) {
+            *counter += u16::from(byte);
+            any |= *counter;
+        }
+        any & full != 0
+    }
+
+    #[inline(always)]
+    fn is_empty(self, block: Block) -> bool {
+        block.0 == [0; UNITS]
+    }
+
+    #[inline(always)]
+    fn lacking(self, words: &[u32; WORDS], bits: u32) -> u8 {
+        words.iter().rev().fold(0, |mask, word| mask << 1 | u8::from(word & bits == 0))
+    }
+
+    #[inline(always)]
+    fn compress(self, words: &[u32; WORDS], mask: u8) -> [u32; WORDS] {
+        POSITIONS[usize::from(mask)].map(|at| words[at as usize % WORDS])
+    }
+
+    fn transpose(
+        self,
+        words: &[u32],
+        starts: &[u32; BYTES],
+        ends: &[u32; BYTES],
+        bits: usize,
+        blocks: &mut [Block; 32],
+    ) {
+        let mut slots = [[0u32; BYTES]; 8];
+        for (byte, (&start, &end)) in starts.iter().zip(ends).enumerate() {
+            let words = &words[start.min(end) as usize..][..8];
+            slots.iter_mut().zip(words).for_each(|(slot, &word)| slot[byte] = word);
+        }
+        for (words, slot) in slots.iter_mut().zip(0..) {
+            for ((word, start), &end) in words.iter_mut().zip(starts).zip(ends) {
+                *word = if start + slot < end { *word } else { 0 };
             }
+        }
+        for (step, mask) in BIT_SWAPS {
+            for low in (0..8).filter(|low| low & step == 0) {
+                let (before, after) = slots.split_at_mut(low + step);
+                for (low, high) in before[low].iter_mut().zip(&mut after[0]) {
+                    let swapped = (*low >> step ^ *high) & mask;
+                    *low ^= swapped << step;
+                    *high ^= swapped;
+                }
+            }
+        }
+        for (bit, block) in blocks.iter_mut().enumerate().take(bits) {
+            *block = Block::from_bytes(slots[bit % 8].map(|word| (word >> (bit / 8 * 8)) as u8));
         }
     }
 }

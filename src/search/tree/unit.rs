@@ -5,6 +5,7 @@ use std::sync::Arc;
 use super::Tree;
 use crate::count::Count;
 use crate::fact::{Assignment, Fact};
+use crate::packed::Tile;
 use crate::propagation::Stopped;
 use crate::var::VarId;
 
@@ -23,6 +24,9 @@ pub(crate) struct Unit {
     pub(crate) share: f64,
     /// If it is what a paused search has left: what else is to be done along the path, in order.
     pub(crate) bookmarks: Vec<Bookmark>,
+    /// If it is a piece of a join: the solutions that it stands for, in place of a path. Only a
+    /// count that looks for a tile may take such a unit.
+    pub(crate) tile: Option<Box<Tile>>,
 }
 
 /// A node on a unit's path that the search has to come back to.
@@ -50,14 +54,18 @@ impl Unit {
     /// The whole search.
     pub(crate) fn whole() -> Self {
         let (path, orbits, bookmarks) = Default::default();
-        Self { path, factor: Count::ONE, orbits, chain: 0, share: 1.0, bookmarks }
+        Self { path, factor: Count::ONE, orbits, chain: 0, share: 1.0, bookmarks, tile: None }
+    }
+
+    pub(crate) fn of_tile(share: f64, tile: Tile, factor: Count) -> Self {
+        Self { factor, share, tile: Some(tile.into()), ..Self::whole() }
     }
 
     /// A piece of this unit: one with a path that implies this one's.
     pub(crate) fn piece(&self, path: impl IntoIterator<Item = Fact>, share: f64) -> Self {
         let (path, orbits) = (path.into_iter().collect(), self.orbits.clone());
         let (factor, chain) = (self.factor.clone(), self.chain);
-        Self { path, factor, orbits, chain, share, bookmarks: Vec::new() }
+        Self { path, factor, orbits, chain, share, bookmarks: Vec::new(), tile: None }
     }
 
     /// The facts that hold in all of it, its bookmarks included.
@@ -72,7 +80,9 @@ impl Unit {
             Pending::Multiply { facts, .. } => facts,
         });
         let orbits = self.orbits.iter().flatten().map(|&(id, _)| id);
-        self.path.iter().chain(components).map(|fact| fact.id).chain(orbits)
+        let squares = self.tile.iter().flat_map(|tile| tile.ranking.layout.squares());
+        let named = orbits.chain(squares.map(|square| square.fact.0));
+        self.path.iter().chain(components).map(|fact| fact.id).chain(named)
     }
 
     /// A guess at its share of the whole search, with its bookmarks.

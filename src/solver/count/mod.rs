@@ -20,7 +20,7 @@ use crate::count::Count;
 use crate::error::Error;
 use crate::search::Stopped;
 pub(super) use counter::Counter;
-pub(super) use joining::{JoinPlan, JoiningCounter, Paths};
+pub(super) use joining::{JoinPlan, JoiningCounter, limits};
 pub(super) use memo::Memory;
 pub(super) use plan::Plan;
 pub(super) use race::Race;

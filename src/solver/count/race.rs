@@ -194,7 +194,8 @@ impl<'a, W: Worker> Race<'a, W> {
             Some(units) => (units.clone(), so_far),
             None => ([Unit::whole()].into(), Tally::default()),
         };
-        let trial = (may_cache && !units.is_empty()).then(|| Trial {
+        let is_searchable = !units.is_empty() && units.iter().all(|unit| unit.tile.is_none());
+        let trial = (may_cache && is_searchable).then(|| Trial {
             counter: None,
             given: [tally.at_least(), given],
             units,

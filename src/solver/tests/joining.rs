@@ -9,21 +9,35 @@ use crate::packed::Limits;
 use crate::random::{Random, mix};
 use crate::solver::count::Plan;
 use crate::solver::tuning::Tuning;
-use crate::{CancelToken, Engine, Fact, Goal, IntVar, Model, Solver, Status, Work, all_different};
+use crate::solver::work::checksum;
+use crate::{
+    CancelToken, Engine, Error, Fact, Goal, IntVar, Model, Solver, Status, Work, all_different,
+};
 
-/// Joins whatever has two sides, and breaks all the symmetry that it can.
-const fn joining(list: usize, cache: usize) -> Tuning {
+/// Joins whatever has two sides.
+const fn joining(join_limits: fn(usize) -> Limits) -> Tuning {
     Tuning {
         least_bits_to_join: 0.0,
         least_limit_to_join: 0,
         least_gain_to_join: 0.0,
-        join_limits: Limits { list, cache, free_rows: 0, free_columns: 0 },
+        join_limits,
         ..EAGER
     }
 }
 
-/// With ample room; with so little that lists are cut up; and with so little that many are declined.
-static TUNINGS: [Tuning; 3] = [joining(1 << 17, 1 << 20), joining(12, 300), joining(1, 0)];
+/// Sieves by every clique, in many shifts.
+const fn sieving(bytes: usize, counter_bits: u32) -> Limits {
+    Limits { bytes, counter_bits, rows_per_shift: 40, tests_per_run: 0.0 }
+}
+
+/// As usual; with ample room and counters that always carry; with so little that tiles are cut up;
+/// and with so little that many tuples are declined.
+static TUNINGS: [Tuning; 4] = [
+    joining(Limits::within),
+    joining(|_| sieving(1 << 30, 1)),
+    joining(|_| sieving(6000, 2)),
+    joining(|_| sieving(600, 15)),
+];
 
 type Square = (usize, usize);
 type Map = fn(usize, Square) -> Square;
@@ -43,7 +57,7 @@ const GENERATORS: [&[Map]; 7] = [
 ];
 
 /// One piece in each row and each column. Some squares are missing, and some pairs of squares of
-/// the same colour attack each other.
+/// the same colour attack each other: at random, and perhaps along the diagonals.
 #[derive(Clone)]
 struct Board {
     size: usize,
@@ -54,6 +68,7 @@ struct Board {
     /// One in so many is missing, or attacks.
     missing: u64,
     attacking: u64,
+    diagonals: bool,
 }
 
 impl Board {
@@ -62,13 +77,19 @@ impl Board {
         let generators = GENERATORS[random.index(GENERATORS.len())];
         let colours = [(); 2].map(|()| if generators.is_empty() { random.next() } else { 0x5555 });
         let (missing, attacking) = ([6, 20, u64::MAX][random.index(3)], 3 + random.below(5));
+        let diagonals = colours[0] == 0x5555 && random.one_in(3);
         Self {
-            size: [4, 5, 6, 6, 7, 7, 7, 8][random.index(8)],
+            size: if diagonals {
+                7 + random.index(3)
+            } else {
+                [4, 5, 6, 6, 7, 7, 7, 8][random.index(8)]
+            },
             seed,
             colours,
             generators,
-            missing,
-            attacking,
+            missing: if diagonals { missing.max(20) } else { missing },
+            attacking: if diagonals { 20 * attacking } else { attacking },
+            diagonals,
         }
     }
 
@@ -98,8 +119,10 @@ impl Board {
             |(row, column): Square| (self.colours[0] >> row ^ self.colours[1] >> column) & 1;
         let squares = (0..self.size * self.size).map(|at| (at / self.size, at % self.size));
         let attacked = |a: Square| {
-            let attacks =
-                |&b: &Square| colour(a) == colour(b) && self.one_in(self.attacking, &[a, b]);
+            let attacks = |&b: &Square| {
+                self.diagonals && a.0.abs_diff(b.0) == a.1.abs_diff(b.1)
+                    || colour(a) == colour(b) && self.one_in(self.attacking, &[a, b])
+            };
             (!self.one_in(self.missing, &[a])).then(|| squares.clone().filter(attacks).collect())
         };
         Arc::new(
@@ -153,12 +176,12 @@ fn varied(solver: &Solver, random: &mut Random) -> Solver {
     solver
 }
 
-/// Whether the units of a count are all cubes for the join.
+/// Whether the units of a count are all tiles.
 fn is_joined(solver: &mut Solver) -> bool {
     let (query, statistics) = (solver.query().unwrap(), &mut Default::default());
     let Ok(Some(plan)) = Plan::new(&query, statistics) else { return false };
     let units = plan.lasting_units(&query, false, statistics).ok().unwrap();
-    plan.join().is_some_and(|join| units.iter().all(|unit| join.cube_of(unit).is_some()))
+    units.iter().all(|unit| unit.tile.is_some())
 }
 
 /// Counts in parts, each in many short runs of either engine, with only its text passed on.
@@ -266,8 +289,8 @@ fn pieces(size: usize, slopes: &[i64]) -> Solver {
 
 #[test]
 fn long_runs_of_placements_are_counted_exactly() {
-    // With no clashes, every byte of a sum gains all that it can, and bands are many layers deep.
-    for (simd, size) in [(true, 12), (false, 11)] {
+    // With no clashes, bands are many layers deep, and an entry of a table passes 16 bits.
+    for (simd, size) in [(true, 12), (false, 10)] {
         let mut rooks = pieces(size, &[]);
         rooks.simd(simd).edit().tuning = &TUNINGS[0];
         assert!(is_joined(&mut rooks));
@@ -276,14 +299,14 @@ fn long_runs_of_placements_are_counted_exactly() {
 }
 
 #[test]
-fn indexes_of_several_bands_agree_with_the_kernel() {
-    // Seven columns make 35 sets, so the second band has three runs and spills them.
-    let mut queens = pieces(14, &[1, -1]);
-    queens.symmetry(false);
-    let searched = queens.clone().limit(1 << 20).count().unwrap().exact();
-    assert!(is_joined(&mut queens) && searched.is_some());
-    for simd in [true, false] {
-        assert_eq!(queens.simd(simd).count().unwrap().exact(), searched);
+fn tables_of_several_bands_agree_with_the_kernel() {
+    // Seven columns make 35 sets, so the second band has three lanes.
+    let mut queens = pieces(13, &[1, -1]);
+    let searched = queens.count().unwrap().exact();
+    assert!(!is_joined(&mut queens) && searched.is_some());
+    for (simd, symmetry, tuning) in [(true, false, 0), (false, true, 0), (true, true, 1)] {
+        queens.simd(simd).symmetry(symmetry).edit().tuning = &TUNINGS[tuning];
+        assert_eq!(queens.count().unwrap().exact(), searched);
     }
 }
 
@@ -305,18 +328,102 @@ fn symmetries_are_found_where_none_is_declared() {
         let mut queens = pieces(size, &[1, -1]);
         queens.edit().tuning = &TUNINGS[0];
         let text = queens.split(Goal::Count, 1).unwrap().unwrap()[0].to_string();
-        assert!(text.contains("\nunit 8 "), "{size}");
+        let ranking = text.lines().find_map(|line| line.strip_prefix("ranking 0 0 ")).unwrap();
+        assert_eq!(ranking.split(' ').count(), 7 * 2 * size, "{size}");
         let searched = queens.clone().engine(Engine::General).count().unwrap().exact();
         assert_eq!(queens.count().unwrap().exact(), searched);
     }
 }
 
+/// Work for a solver, with other lines in place of its units.
+fn with_units(solver: &mut Solver, units: &str) -> Result<Work, Error> {
+    let whole = solver.split(Goal::Count, 1).unwrap().unwrap()[0].to_string();
+    let text = format!("{}{units}\n", &whole[..whole.find("unit ").unwrap()]);
+    format!("{text}end {:016x}", checksum(&text)).parse()
+}
+
+/// The layout of a whole board, and the ranking under its eight symmetries.
+fn ranked_board(size: usize) -> String {
+    let number = |line: usize| 16 * (line % 2) + line / 2;
+    let square = |at: usize| {
+        let (row, column) = (at / size, at % size);
+        format!(" {} {} x{}={column}", number(row), 32 + number(column), row + 1)
+    };
+    let mut text = format!("layout{}", (0..size * size).map(square).collect::<String>());
+    text += "\nranking 0 0";
+    for map in 1..8 {
+        for (kind, parity) in [(0, 0), (0, 1), (1, 0), (1, 1)] {
+            for line in (parity..size).step_by(2) {
+                let image = if map >> kind & 1 == 1 { size - 1 - line } else { line };
+                text += &format!(" {}", 32 * (kind ^ (map / 4)) + number(image));
+            }
+        }
+    }
+    text
+}
+
+#[test]
+fn a_stored_tile_keeps_its_meaning_under_any_engine() {
+    // The twelfths that these ranks stood for when they were first stored.
+    for (size, tile, parts) in
+        [(10, "2 1 9 4 10 0 7 2 8", 5424), (11, "3 2 15 1 5 3 20 0 4", 15456)]
+    {
+        let mut queens = pieces(size, &[1, -1]);
+        let units = format!("unit 1 1.0 0\n{}\ntile {tile}", ranked_board(size));
+        for engine in [Engine::Auto, Engine::General] {
+            let mut work = with_units(&mut queens, &units).unwrap();
+            let _ = queens.clone().engine(engine).resume(&mut work);
+            assert!(work.to_string().contains(&format!("\nfound {parts} 12\n")), "{work}");
+        }
+    }
+}
+
+#[test]
+fn tiles_that_make_no_sense_are_refused() {
+    let (mut queens, board) = (pieces(6, &[1, -1]), ranked_board(6));
+    let units = format!("unit 1 1.0 0\n{board}\ntile 1 0 3 0 3 0 3 0 3");
+    assert!(with_units(&mut queens, &units).is_ok());
+    for (right, wrong) in [
+        ("tile 1 0 3", "tile 1 0 4"),
+        ("tile 1 0 3", "tile 1 2 1"),
+        ("tile 1", "tile 40"),
+        ("layout 0 32", "layout 0 99"),
+        ("layout 0 32", "layout 9 32"),
+        ("x1=0", "x1!=0"),
+        ("ranking 0 0 18", "ranking 0 0 17"),
+        ("ranking 0 0 18", "ranking 0 0 200"),
+        ("ranking 0 0 18", "ranking 0 0"),
+        ("ranking 0 0", "ranking 1 1"),
+        ("1.0 0", "1.0 0 x1=0"),
+    ] {
+        assert!(units.contains(right), "{right}");
+        assert!(with_units(&mut queens, &units.replacen(right, wrong, 1)).is_err(), "{wrong}");
+    }
+}
+
+#[test]
+fn the_cubes_of_the_first_release_are_joined_as_tiles() {
+    let mut queens = pieces(9, &[1, -1]);
+    queens.edit().tuning = &TUNINGS[0];
+    // The first row is on side 0. With one fact more, the unit is no cube.
+    let cube = "unit 3 1.0 0 x1!=1 x1!=3 x1!=5 x1!=7";
+    for (units, is_cube) in [(cube.to_owned(), true), (format!("{cube} x2!=4"), false)] {
+        let [joined, searched] = [Engine::Auto, Engine::General].map(|engine| {
+            let mut work = with_units(&mut queens, &units).unwrap();
+            let count = queens.clone().engine(engine).resume(&mut work).unwrap().exact();
+            (count, work.to_string().contains(" 12\n"))
+        });
+        assert_eq!((joined.0, joined.1, searched.1), (searched.0, is_cube, false));
+        assert!(joined.0 > Some(0));
+    }
+}
+
 #[test]
 fn a_large_join_reports_progress_stops_and_is_estimated() {
-    let (mut queens, token) = (pieces(20, &[1, -1]), CancelToken::new());
+    let (mut queens, token) = (pieces(18, &[1, -1]), CancelToken::new());
     let shares = Arc::new(Mutex::new(Vec::new()));
     let estimate = queens.estimate(Duration::from_secs(1)).unwrap();
-    assert!(estimate.is_none_or(|estimate| (1e9..1e12).contains(&estimate.nodes.likely)));
+    assert!(estimate.is_none_or(|estimate| (3e7..3e9).contains(&estimate.nodes.likely)));
     let (seen, stop) = (shares.clone(), token.clone());
     queens.cancel_token(token).on_progress(move |progress| {
         seen.lock().unwrap().push(progress.fraction);

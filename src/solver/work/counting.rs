@@ -1,5 +1,6 @@
 //! Counts as work.
 
+use super::older::tile_cubes;
 use super::{Goal, Partition, Session, Work, fingerprint, largest_first, pause_after};
 use crate::solver::count::{JoiningCounter, Plan, Race, Tally};
 use crate::solver::pool::Pool;
@@ -19,14 +20,14 @@ fn plan(query: &Query) -> Result<(Option<Plan>, u64), Interruption> {
 
 pub(super) fn cut(query: &Query, parts: usize) -> Result<Partition, Interruption> {
     let (plan, question) = plan(query)?;
-    let (mut units, mut paths, mut tally) = (Vec::new(), None, Tally::default());
+    let (mut units, mut tally) = (Vec::new(), Tally::default());
     if let Some(mut plan) = plan {
         units = plan.lasting_units(query, parts == 1, &mut Statistics::default())?;
         plan.add_fixed_points(query)?;
         tally = lock(&plan.tally).clone();
         let join = plan.join().filter(|_| parts > 1);
-        if let Some((pathless, cubes)) = join.and_then(|join| join.split(query, &units, parts)) {
-            (units, paths) = (pathless, Some(cubes));
+        if let Some(tiles) = join.and_then(|join| join.split(query, &units, parts)) {
+            units = tiles;
         } else if parts > 1 {
             let tuning = query.options.tuning;
             // Where the model falls apart, every unit counts again the components that were not cut.
@@ -38,7 +39,7 @@ pub(super) fn cut(query: &Query, parts: usize) -> Result<Partition, Interruption
             units = largest_first(plan.split(query, units, count)?);
         }
     }
-    Ok(Partition { question, best: None, tally, units, paths })
+    Ok(Partition { question, best: None, tally, units })
 }
 
 pub(super) fn resume(session: &mut Session) -> Result<Outcome, Interruption> {
@@ -52,11 +53,13 @@ pub(super) fn resume(session: &mut Session) -> Result<Outcome, Interruption> {
     // The work may have been cut by a symmetry that is none.
     plan.usable_group(query, &mut Statistics::default())?;
     *lock(&plan.tally) = session.work.tally.clone();
+    plan.join().inspect(|join| tile_cubes(join, &mut session.work.units));
     let pool = Pool::new(query, |_| JoiningCounter::new(query, &plan));
-    // The cache is of little use under symmetry, which work that holds every part can do without.
+    // The cache is of little use under symmetry and of none in a tile. Work that holds every part
+    // can do without both.
     let Work { units, parts, split, .. } = &*session.work;
-    let starts_afresh =
-        parts.len() == split.parts && units.iter().any(|unit| !unit.orbits.is_empty());
+    let starts_afresh = parts.len() == split.parts
+        && units.iter().any(|unit| !unit.orbits.is_empty() || unit.tile.is_some());
     let mut race = Race::new(query, &plan, pool, (!starts_afresh).then_some(units));
     while session.goes_on() {
         let work = &mut *session.work;

@@ -3,10 +3,9 @@
 //! A question's fingerprint covers what decides its answer. It leaves out the names and the order
 //! of the rules, their repeats, how strongly they are propagated, and the branchers.
 
-use std::borrow::Cow;
-
 use super::Goal;
 use super::older::ByPosition;
+use super::tiles::Context;
 use crate::automorphisms::Allowance;
 use crate::constraints::{Arguments, Rule};
 use crate::error::Error;
@@ -100,16 +99,14 @@ pub(super) fn of_rule(rule: &Rule) -> u64 {
 }
 
 /// Some units in order, without their bookmarks.
-pub(super) fn of_units<'a>(units: impl Iterator<Item = Cow<'a, Unit>>) -> u64 {
-    of_list(units.map(|unit| {
+pub(super) fn of_units(units: &[Unit]) -> u64 {
+    let mut context = Context::default();
+    of_list(units.iter().map(|unit| {
         let orbits = unit.orbits.iter().flatten().flat_map(|&(id, value)| [id.0.into(), value]);
         let path = of_list(unit.path.iter().map(of_fact));
-        of_list([
-            path,
-            digest(orbits),
-            unit.factor.words().first().copied().unwrap_or(0),
-            unit.chain as u64,
-        ])
+        let factor = unit.factor.words().first().copied().unwrap_or(0);
+        let tile = unit.tile.as_ref().map(|tile| context.fingerprint(tile));
+        of_list([path, digest(orbits), factor, unit.chain as u64].into_iter().chain(tile))
     }))
 }
 

@@ -10,12 +10,12 @@ mod fingerprint;
 mod older;
 mod optimizing;
 mod text;
+mod tiles;
 
-use std::borrow::Cow;
 use std::collections::{BTreeSet, VecDeque};
 use std::time::{Duration, Instant};
 
-use super::count::{Paths, Tally};
+use super::count::Tally;
 use super::pool::{Pool, Worker};
 use super::query::Interruption;
 use super::{Engine, Outcome, Query, Solver, Statistics, Status};
@@ -26,6 +26,8 @@ use crate::search::Unit;
 use crate::sorting::Arrange;
 use code::Code;
 use older::Translation;
+#[cfg(test)]
+pub(super) use text::checksum;
 
 /// The question that [`Work`] answers.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -76,10 +78,7 @@ pub struct Work {
     limit: u128,
     tally: Tally,
     best: Option<Best>,
-    /// Read them through [`units`](Self::units), unless the paths have been written.
     units: VecDeque<Unit>,
-    /// The paths of the units, if they have yet to be written into them.
-    paths: Option<Paths>,
 }
 
 /// One way of cutting a question into parts.
@@ -157,36 +156,14 @@ impl Work {
         self.tally.absorb(&other.tally);
         let bests = self.best.take().into_iter().chain(other.best.clone());
         self.best = bests.min_by_key(|best| best.cost);
-        self.write_paths();
-        self.units.extend(other.units().map(Cow::into_owned));
+        self.units.extend(other.units.iter().cloned());
         Ok(())
-    }
-
-    fn units(&self) -> impl Iterator<Item = Cow<'_, Unit>> {
-        completed(&self.units, self.paths.as_ref())
-    }
-
-    fn write_paths(&mut self) {
-        if self.paths.is_some() {
-            self.units = self.units().map(Cow::into_owned).collect();
-            self.paths = None;
-        }
     }
 
     /// Has a pool search until it is time to pause, and calls `between` as [`Pool::run`] does.
     fn search_for(&mut self, pool: &Pool<impl Worker>, length: Duration, between: impl FnMut()) {
         pool.run(&mut self.units, Some(pause_after(length)), between);
     }
-}
-
-/// Each unit with its path.
-fn completed<'a>(
-    units: impl IntoIterator<Item = &'a Unit>,
-    paths: Option<&Paths>,
-) -> impl Iterator<Item = Cow<'a, Unit>> {
-    units.into_iter().enumerate().map(move |(at, unit)| {
-        paths.map_or(Cow::Borrowed(unit), |paths| Cow::Owned(paths.complete(at, unit)))
-    })
 }
 
 /// When to pause a search that begins now. No length overflows the clock.
@@ -202,8 +179,6 @@ struct Partition {
     /// What has been counted outside the units, which goes to the first part.
     tally: Tally,
     units: Vec<Unit>,
-    /// As in [`Work`].
-    paths: Option<Paths>,
 }
 
 impl Partition {
@@ -212,8 +187,8 @@ impl Partition {
 
     /// Gives each unit in turn to the part that has the least so far.
     fn distribute(self, goal: Goal, code: Option<u64>, limit: u128, parts: usize) -> Vec<Work> {
-        let Self { question, best, mut tally, units, paths } = self;
-        let fingerprint = fingerprint::of_units(completed(&units, paths.as_ref()));
+        let Self { question, best, mut tally, units } = self;
+        let fingerprint = fingerprint::of_units(&units);
         let (split, mut given) = (Split { parts, fingerprint }, vec![Vec::new(); parts]);
         // The bits of positive floats sort as the floats do.
         let mut loads: BTreeSet<(u64, usize)> = (0..parts).map(|part| (0, part)).collect();
@@ -229,8 +204,7 @@ impl Partition {
             let load: f64 = own.iter().map(|unit| unit.share).sum();
             own.iter_mut().for_each(|unit| unit.share /= load);
             let (parts, best, tally) = ([part].into(), best.clone(), tally.take_sums());
-            let paths = paths.as_ref().map(|paths| paths.select(&given));
-            Work { goal, question, code, split, parts, limit, tally, best, units: own, paths }
+            Work { goal, question, code, split, parts, limit, tally, best, units: own }
         };
         given.into_iter().enumerate().map(work).collect()
     }
@@ -323,7 +297,9 @@ impl Solver {
             return Err(Error::InvalidRequest(why));
         }
         let kept = self.options.clone();
-        let query = self.seed(0).engine(Engine::Auto).query();
+        // One part need agree with no other, and a search would be slow on the tiles of a join.
+        let engine = if parts == 1 && goal == Goal::Count { kept.engine } else { Engine::Auto };
+        let query = self.seed(0).engine(engine).query();
         self.options = kept;
         let parts = query.map_err(Interruption::Error).and_then(|query| {
             let code = Code::of(&query)?.fingerprint()?;
@@ -369,7 +345,6 @@ impl Solver {
         mut on_better: impl FnMut(&Solution),
     ) -> Result<Outcome, Error> {
         let query = &self.hinted_query()?;
-        work.write_paths();
         let Some([to_values, back]) = Translation::both_ways(query, work)? else {
             return self.run_session(query, work, every, &mut on_pause, &mut on_better);
         };

@@ -50,13 +50,8 @@ fn best_of(query: &Query, incumbent: &Incumbent) -> Option<Best> {
 
 pub(super) fn cut(query: &Query, parts: usize) -> Result<Partition, Interruption> {
     let question = fingerprint::of(query, Goal::Optimize)?;
-    let mut partition = Partition {
-        question,
-        best: None,
-        tally: Default::default(),
-        units: Vec::new(),
-        paths: None,
-    };
+    let mut partition =
+        Partition { question, best: None, tally: Default::default(), units: Vec::new() };
     let Some(tree) = root(query)? else { return Ok(partition) };
     if parts == 1 {
         return Ok(Partition { units: vec![Unit::whole()], ..partition });
@@ -99,7 +94,7 @@ pub(super) fn resume(
         false => (Method::FREE, WEIGHT_IN_A_PART),
     };
     // The portfolios of each part, and of each resumed run, should try something else.
-    let salt = fingerprint::of_units(session.work.units());
+    let salt = fingerprint::of_units(session.work.units.make_contiguous());
     let pool = Pool::new(query, |thread| {
         let mut worker = UnitOptimizer::new(query, storable(&tree), &incumbent);
         if method.is_one_tree() {

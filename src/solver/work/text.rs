@@ -7,7 +7,7 @@
 //!
 //! | Line | Meaning |
 //! |---|---|
-//! | `csp-work 1` | the version; it is 2 if a count or a factor is 2^128 - 1 or more, which in 1 stood for an overflow |
+//! | `csp-work 1` | the version; it is 2 if a unit is a tile, or if a count or a factor is 2^128 - 1 or more, which in 1 stood for an overflow |
 //! | `count F` or `optimize F` | the goal, and the question's fingerprint |
 //! | `split N F I...` | the number of parts, the split's fingerprint, and the parts held |
 //! | `code F` | the fingerprint of the model's closures and propagators, if it has any |
@@ -19,12 +19,14 @@
 //! | `orbit FACT...` | in the last unit, a solution's weight is divided by how many of these facts it holds |
 //! | `open FACTOR SHARE AT` | also to search: that unit's first AT facts with the opposite of the next |
 //! | `multiply FACTOR SHARE AT FOUND FACT...` | beyond its first AT facts that unit counts an independent part, with FOUND so far; the total multiplies the count of those AT facts with these |
+//! | `layout`, `ranking`, `tile` | that unit is a piece of a join: see [`tiles`](super::tiles) |
 //! | `end C` | a checksum of the words before it |
 
 use std::fmt::{self, Display, Write};
 use std::str::{FromStr, SplitAsciiWhitespace};
 use std::sync::Arc;
 
+use super::tiles::Context;
 use super::{Best, Goal, Split, Work, fingerprint};
 use crate::count::Count;
 use crate::error::Error;
@@ -42,7 +44,7 @@ const SIGNS: [(Relation, &str); 4] = [
 ];
 
 /// It covers the words, so that spaces and line ends may change on the way.
-fn checksum(text: &str) -> u64 {
+pub(in crate::solver) fn checksum(text: &str) -> u64 {
     fingerprint::of_list(text.split_ascii_whitespace().map(fingerprint::of_text))
 }
 
@@ -71,7 +73,8 @@ impl Work {
     }
 
     fn write_lines(&self, text: &mut String) -> fmt::Result {
-        writeln!(text, "csp-work {}", if self.has_large_counts() { 2 } else { 1 })?;
+        let has_tiles = self.units.iter().any(|unit| unit.tile.is_some());
+        writeln!(text, "csp-work {}", if has_tiles || self.has_large_counts() { 2 } else { 1 })?;
         writeln!(text, "{} {:016x}", name(&GOALS, self.goal), self.question)?;
         let head = format_args!("split {} {:016x}", self.split.parts, self.split.fingerprint);
         write_line(text, head, &self.parts)?;
@@ -90,7 +93,12 @@ impl Work {
         if let Some(Best { cost, objective, values }) = &self.best {
             write_line(text, format_args!("best {cost} {objective}"), values)?;
         }
-        self.units().try_for_each(|unit| write_unit(text, &unit))
+        let mut context = Context::default();
+        for unit in &self.units {
+            write_unit(text, unit)?;
+            unit.tile.iter().try_for_each(|tile| context.write(text, tile))?;
+        }
+        Ok(())
     }
 }
 
@@ -113,7 +121,7 @@ fn write_unit(text: &mut String, unit: &Unit) -> fmt::Result {
     Ok(())
 }
 
-fn write_line(
+pub(super) fn write_line(
     text: &mut String,
     head: impl Display,
     words: impl IntoIterator<Item: Display>,
@@ -124,7 +132,7 @@ fn write_line(
 }
 
 /// A fact as one word, such as `x3<=7`.
-struct Stored(Fact);
+pub(super) struct Stored(pub Fact);
 
 impl Display for Stored {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -152,8 +160,9 @@ impl FromStr for Work {
         let head = lines.next().zip(lines.next());
         let work = head.and_then(|(question, split)| Self::read_head(question, split));
         let mut work = work.ok_or_else(|| damaged("lines 2 and 3 name no question and split"))?;
+        let mut context = Context::default();
         for (words, number) in lines.zip(4..) {
-            work.read_line(words)
+            work.read_line(words, &mut context)
                 .ok_or_else(|| damaged(&format!("line {number} makes no sense")))?;
         }
         if version == "1" && work.limit == u128::MAX && work.has_large_counts() {
@@ -184,11 +193,10 @@ impl Work {
             tally,
             best,
             units,
-            paths: None,
         })
     }
 
-    fn read_line(&mut self, mut words: Words) -> Option<()> {
+    fn read_line(&mut self, mut words: Words, context: &mut Context) -> Option<()> {
         match words.0.next()? {
             "code" => self.code = Some(words.fingerprint()?),
             "limit" => self.limit = words.next()?,
@@ -204,6 +212,12 @@ impl Work {
                 let (factor, share, chain) = (words.next()?, words.share()?, words.next()?);
                 let path = words.facts().filter(|path| chain <= path.len())?;
                 self.units.push_back(Unit { path, factor, chain, share, ..Unit::whole() });
+            }
+            "layout" => context.read_layout(words)?,
+            "ranking" => context.read_ranking(words)?,
+            "tile" if self.goal == Goal::Count => {
+                let unit = self.units.back_mut().filter(|unit| unit.path.is_empty())?;
+                unit.tile = Some(context.read_tile(words)?.into());
             }
             "orbit" => add_orbit(self.units.back_mut()?, words.facts()?)?,
             kind @ ("open" | "multiply") => {
@@ -239,14 +253,18 @@ fn add_bookmark(unit: &mut Unit, bookmark: Bookmark) -> Option<()> {
 }
 
 /// What is left of a line.
-struct Words<'a>(SplitAsciiWhitespace<'a>);
+pub(super) struct Words<'a>(SplitAsciiWhitespace<'a>);
 
 impl Words<'_> {
-    fn next<T: FromStr>(&mut self) -> Option<T> {
+    pub(super) fn is_empty(&self) -> bool {
+        self.0.clone().next().is_none()
+    }
+
+    pub(super) fn next<T: FromStr>(&mut self) -> Option<T> {
         self.0.next()?.parse().ok()
     }
 
-    fn rest<T: FromStr, All: FromIterator<T>>(self) -> Option<All> {
+    pub(super) fn rest<T: FromStr, All: FromIterator<T>>(self) -> Option<All> {
         self.0.map(|word| word.parse().ok()).collect()
     }
 
@@ -258,30 +276,14 @@ impl Words<'_> {
         self.next().filter(|share: &f64| share.is_finite())
     }
 
-    fn facts(self) -> Option<Vec<Fact>> {
-        let fact = |word: &str| {
-            let cut =
-                |(relation, sign)| Some((relation, word.strip_prefix('x')?.split_once(sign)?));
-            let (relation, (id, value)) = SIGNS.into_iter().find_map(cut)?;
-            Some(Fact::raw(VarId(id.parse().ok()?), relation, value.parse().ok()?))
-        };
-        self.0.map(fact).collect()
+    pub(super) fn fact(&mut self) -> Option<Fact> {
+        let word = self.0.next()?.strip_prefix('x')?;
+        let cut = |(relation, sign)| Some((relation, word.split_once(sign)?));
+        let (relation, (id, value)) = SIGNS.into_iter().find_map(cut)?;
+        Some(Fact::raw(VarId(id.parse().ok()?), relation, value.parse().ok()?))
     }
-}
 
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn the_largest_number_of_the_first_version_is_no_count() {
-        let read = |version, limit| {
-            let text =
-                format!("csp-work {version}\ncount 0\nsplit 1 0 0\n{limit}found {} 1\n", u128::MAX);
-            let work: Work = format!("{text}end {:016x}", checksum(&text)).parse()?;
-            work.outcome().map(|outcome| outcome.count())
-        };
-        assert!(matches!(read(1, ""), Err(Error::InvalidWork(_))));
-        assert_eq!((read(1, "limit 7\n"), read(2, "")), (Ok(7), Ok(u128::MAX)));
+    fn facts(mut self) -> Option<Vec<Fact>> {
+        std::iter::from_fn(|| (!self.is_empty()).then(|| self.fact())).collect()
     }
 }

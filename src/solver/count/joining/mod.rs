@@ -1,11 +1,12 @@
-//! Counting by a [`Join`], where the model has two sides and that is predicted to pay.
+//! Counting by a [`Join`](crate::packed::Join), where the model has two sides and that is predicted
+//! to pay.
 //!
-//! A cube becomes a unit whose path rules out the facts on the wrong side of its lines. So it is a
-//! unit like any other: any engine can count it, and it is stored in the same words.
+//! Each of its units holds a [`Tile`](crate::packed::Tile), which names the model's own facts and
+//! all that it takes to read its ranks. So it means the same to any engine and any release.
 
 mod burnside;
 mod units;
 mod worker;
 
-pub(in crate::solver) use units::{JoinPlan, Paths};
+pub(in crate::solver) use units::{JoinPlan, limits};
 pub(in crate::solver) use worker::JoiningCounter;

@@ -1,59 +1,31 @@
-//! Decides whether a count is joined, and turns cubes into units and back.
+//! Decides whether a count is joined, and cuts the join into units.
 
 use std::collections::BinaryHeap;
 use std::sync::Arc;
 
 use super::burnside;
 use crate::count::Count;
-use crate::fact::Fact;
-use crate::packed::{Cube, Join, Joiner, Limits, Packing};
+use crate::packed::{Join, Layout, Limits, Packing, Tile};
 use crate::search::{Group, Stopped, Tree, Unit};
 use crate::solver::Query;
 use crate::solver::count::Tally;
+use crate::sorting::Arrange;
 
-/// Up to this many threads get a whole cache of lists each. More share as much between them.
-const WHOLE_CACHES: usize = 8;
-/// A cube's path is some ten times as long as a search's, so a split makes no more units than
-/// this, unless it has more parts.
-const MOST_UNITS: usize = 1 << 14;
+/// A split makes at least this many units for each part, though their lists then take more time.
+const LEAST_UNITS_PER_PART: usize = 3;
+/// It makes no more than this, unless it has more parts, so that it takes a few seconds.
+const MOST_UNITS: usize = 1 << 18;
 
 pub(in crate::solver) struct JoinPlan {
-    pub(in crate::solver) join: Arc<Join>,
-    packing: Arc<Packing>,
+    pub(in crate::solver) join: Join,
+    pub(in crate::solver) packing: Arc<Packing>,
     /// The values that the givens leave.
-    live: Vec<u64>,
+    pub(in crate::solver) live: Vec<u64>,
 }
 
-/// The paths of some units, kept as cubes until they are needed. That takes 16 bytes for each,
-/// where the facts take thousands.
-#[derive(Clone)]
-pub(in crate::solver) struct Paths {
-    join: Arc<Join>,
-    packing: Arc<Packing>,
-    cubes: Vec<Cube>,
-}
-
-impl Paths {
-    /// Those at some positions.
-    pub(in crate::solver) fn select(&self, positions: &[usize]) -> Self {
-        let cubes = positions.iter().map(|&at| self.cubes[at]).collect();
-        Self { join: self.join.clone(), packing: self.packing.clone(), cubes }
-    }
-
-    /// The unit at a position, with its path.
-    pub(in crate::solver) fn complete(&self, at: usize, unit: &Unit) -> Unit {
-        unit.piece(path(&self.join, &self.packing, self.cubes[at]), unit.share)
-    }
-}
-
-impl std::fmt::Debug for Paths {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        self.cubes.fmt(f)
-    }
-}
-
-fn path(join: &Join, packing: &Packing, cube: Cube) -> impl Iterator<Item = Fact> {
-    join.excluded(cube).map(|position| !packing.fact(position))
+/// Those of each of a question's threads, which share the memory of its cache.
+pub(in crate::solver) fn limits(query: &Query) -> Limits {
+    (query.options.tuning.join_limits)(query.options.cache_bytes / query.options.threads)
 }
 
 impl JoinPlan {
@@ -70,9 +42,17 @@ impl JoinPlan {
             return None;
         }
         let live = packing.masks_of(&tree.space.store);
-        let join = Join::new(&packing.network, &live)?;
-        let pays = join.gain(&[(join.root(), 1)]) >= tuning.least_gain_to_join;
-        pays.then(|| Self { join: join.into(), packing: packing.clone(), live })
+        // Stored work names the facts of a layout, and may name only the model's own variables.
+        let is_stated = |layout: &Layout| {
+            layout
+                .squares()
+                .iter()
+                .all(|square| square.fact.0.index() < query.statement.domains.len())
+        };
+        let layout = Layout::find(packing, &live).filter(is_stated)?;
+        let join = Join::new(layout.into(), packing, &live)?;
+        let pays = join.gain(&join.tiles(false)) >= tuning.least_gain_to_join;
+        pays.then(|| Self { join, packing: packing.clone(), live })
     }
 
     /// Units that make up the whole count, unless a search with the `declared` symmetries would
@@ -88,18 +68,13 @@ impl JoinPlan {
         if classes.is_some_and(|group| !burnside::applies(group, &self.packing)) {
             return None;
         }
-        let cubes = match query.options.symmetry {
-            true => join.orbit_cubes(tuning.join_limits),
-            false => vec![(join.root(), 1)],
-        };
+        let tiles = join.tiles(query.options.symmetry);
         let order = declared.map_or(1.0, |group| group.order().to_f64());
-        if join.gain(&cubes) < tuning.least_gain_to_join * order {
+        if join.gain(&tiles) < tuning.least_gain_to_join * order {
             return None;
         }
         tally.group_order = classes.map(|_| order as u64);
-        let (units, paths) =
-            self.units(cubes.iter().map(|&(it, factor)| (it, u128::from(factor).into())));
-        Some(units.iter().enumerate().map(|(at, unit)| paths.complete(at, unit)).collect())
+        Some(self.units(tiles))
     }
 
     /// Adds what a count of classes needs beside that of the units.
@@ -113,56 +88,42 @@ impl JoinPlan {
         Ok(())
     }
 
-    /// Halves the largest unit until there are enough for so many parts, and puts the largest
-    /// first. Their paths are left apart. `None` if the units are not cubes.
+    /// Halves the largest of the [first units](Self::first_units) until there are enough for so many
+    /// parts. `None` if they are not tiles.
     pub(in crate::solver) fn split(
         &self,
         query: &Query,
         units: &[Unit],
         parts: usize,
-    ) -> Option<(Vec<Unit>, Paths)> {
+    ) -> Option<Vec<Unit>> {
         let wanted = (query.options.tuning.units_per_part * parts).min(MOST_UNITS).max(parts);
+        let tiles = units.iter().map(|unit| unit.tile.as_deref().cloned());
+        let (join, mut tiles) = (&self.join, tiles.collect::<Option<Vec<Tile>>>()?);
+        let whole: f64 = tiles.iter().map(|tile| join.time(tile)).sum();
+        let large = (whole / (LEAST_UNITS_PER_PART * parts) as f64).to_bits();
         // The bits of positive floats sort as the floats do.
-        let sized = |cube, factor| (self.join.time(cube).to_bits(), cube, factor);
-        let cubes = units.iter().map(|unit| Some(sized(self.cube_of(unit)?, unit.factor.clone())));
-        let (mut cuttable, mut cubes) = (cubes.collect::<Option<BinaryHeap<_>>>()?, Vec::new());
-        while cuttable.len() + cubes.len() < wanted
-            && let Some((time, cube, factor)) = cuttable.pop()
+        let sized = |tiles: &[Tile], at: usize| (join.time(&tiles[at]).to_bits(), at);
+        let mut cuttable: BinaryHeap<_> = (0..tiles.len()).map(|at| sized(&tiles, at)).collect();
+        while tiles.len() < wanted
+            && let Some((size, at)) = cuttable.pop()
         {
-            match self.join.halves(cube) {
-                Some(halves) => cuttable.extend(halves.map(|half| sized(half, factor.clone()))),
-                None => cubes.push((time, cube, factor)),
+            let halves = if size > large { Join::halves } else { Join::cheap_halves };
+            if let Some([first, second]) = halves(join, &tiles[at]) {
+                tiles[at] = first;
+                tiles.push(second);
+                cuttable.extend([at, tiles.len() - 1].map(|at| sized(&tiles, at)));
             }
         }
-        cuttable.extend(cubes);
-        let cubes = cuttable.into_sorted_vec().into_iter().rev();
-        Some(self.units(cubes.map(|(_, cube, factor)| (cube, factor))))
+        Some(self.units(tiles))
     }
 
-    /// Units whose shares add up to 1, and their paths, from cubes and their factors.
-    fn units(&self, cubes: impl Iterator<Item = (Cube, Count)>) -> (Vec<Unit>, Paths) {
-        let unit =
-            |(cube, factor)| (Unit { factor, share: self.join.time(cube), ..Unit::whole() }, cube);
-        let (mut units, cubes): (Vec<_>, _) = cubes.map(unit).filter(|it| it.0.share > 0.0).unzip();
+    /// Units whose shares add up to 1, the largest first.
+    fn units(&self, tiles: Vec<Tile>) -> Vec<Unit> {
+        let unit = |tile| Unit::of_tile(self.join.time(&tile), tile, Count::ONE);
+        let mut units: Vec<Unit> = tiles.into_iter().map(unit).collect();
         let total: f64 = units.iter().map(|unit| unit.share).sum();
         units.iter_mut().for_each(|unit| unit.share /= total);
-        (units, Paths { join: self.join.clone(), packing: self.packing.clone(), cubes })
-    }
-
-    pub(super) fn unit(&self, cube: Cube, factor: Count, share: f64) -> Unit {
-        Unit { factor, ..Unit::whole().piece(path(&self.join, &self.packing, cube), share) }
-    }
-
-    /// The cube that has just the solutions of a unit, if they all count for its factor.
-    pub(in crate::solver) fn cube_of(&self, unit: &Unit) -> Option<Cube> {
-        let is_plain = unit.orbits.is_empty() && unit.bookmarks.is_empty();
-        is_plain.then(|| self.join.cube_of(&self.packing.masks_under(&unit.path)))?
-    }
-
-    /// One for each of a question's threads.
-    pub(in crate::solver) fn joiner(&self, query: &Query) -> Joiner {
-        let (limits, threads) = (query.options.tuning.join_limits, query.options.threads);
-        let cache = limits.cache * WHOLE_CACHES / threads.max(WHOLE_CACHES);
-        Joiner::new(self.join.clone(), Limits { cache, ..limits }, query.options.simd)
+        units.arrange_by(|a, b| b.share.total_cmp(&a.share));
+        units
     }
 }

@@ -1,11 +1,14 @@
-//! One thread's count: joins the units that are cubes, and has a [`Counter`] search the others.
+//! One thread's count: joins the units that are tiles, and has a [`Counter`] search the others.
 
-use super::JoinPlan;
+use std::sync::Arc;
+
+use super::units::limits;
 use crate::count::Count;
-use crate::packed::{Cube, Joiner};
+use crate::fact::{Fact, Relation};
+use crate::packed::{Join, Joiner, Layout, PARTS, Tile};
 use crate::search::{Statistics, Stopped, Tree, Unit};
 use crate::solver::Query;
-use crate::solver::count::{Counter, Plan};
+use crate::solver::count::{Counter, Plan, Tally};
 use crate::solver::pool::{Stretch, Worker};
 use crate::solver::query::lock;
 
@@ -18,62 +21,67 @@ pub(in crate::solver) struct JoiningCounter<'a> {
     query: &'a Query,
     plan: &'a Plan,
     counter: Counter<'a>,
-    /// Whether the counter has a unit: the current one, or a cube of it that the joiner declined.
-    is_searching: bool,
-    /// From the first cube on.
-    joining: Option<Joining<'a>>,
-}
-
-struct Joining<'a> {
-    plan: &'a JoinPlan,
-    joiner: Joiner,
-    /// That of the current unit.
-    factor: Count,
-    /// The current unit's share for each nanosecond that it is predicted to take.
-    share_per_time: f64,
-}
-
-impl Joining<'_> {
-    fn share(&self, cube: Cube) -> f64 {
-        self.share_per_time * self.plan.join.time(cube)
-    }
-
-    fn unit(&self, cube: Cube) -> Unit {
-        self.plan.unit(cube, self.factor.clone(), self.share(cube))
-    }
+    /// From the first tile on.
+    joiner: Option<Joiner>,
+    /// That of the latest tile, with its join if this question has a network that fits it.
+    layout: Option<(Arc<Layout>, Option<Arc<Join>>)>,
+    /// The factor of the current unit and its share for each tuple, if it is a tile.
+    joined: Option<(Count, f64)>,
+    /// What the counter has found so far of a tuple that the joiner has declined. It is handed in
+    /// only whole, since a unit cannot name a part of a tuple.
+    searched: Option<Tally>,
 }
 
 impl<'a> JoiningCounter<'a> {
     pub(in crate::solver) fn new(query: &'a Query, plan: &'a Plan) -> Self {
-        Self { query, plan, counter: Counter::new(query, plan), is_searching: false, joining: None }
+        let (joiner, layout, joined, searched) = Default::default();
+        Self { query, plan, counter: Counter::new(query, plan), joiner, layout, joined, searched }
     }
 
-    /// The cubes that the joiner has left, the next last.
-    fn cubes(&self) -> impl Iterator<Item = (&Joining<'a>, Cube)> {
-        self.joining.iter().flat_map(|it| it.joiner.left().iter().map(move |&cube| (it, cube)))
-    }
-
-    fn join(&mut self) -> Result<Stretch, Stopped> {
-        let Some(joining) = &mut self.joining else { return Ok(Stretch::UnitDone) };
-        let budget = NODES_PER_STEP * self.query.options.tuning.counting_stretch;
-        let solutions = joining.joiner.count(budget);
-        let found = {
-            let mut tally = lock(&self.plan.tally);
-            tally.add(&joining.factor * &solutions.into(), 1);
-            tally.at_least()
+    fn join_of(&mut self, layout: &Arc<Layout>) -> Option<Arc<Join>> {
+        self.layout.take_if(|(known, _)| !Arc::ptr_eq(known, layout));
+        let make = || {
+            let packing = self.plan.packing.as_ref()?;
+            let live = packing.masks_of(&self.plan.tree.space.store);
+            Join::new(layout.clone(), packing, &live).map(Arc::new)
         };
-        if joining.joiner.left().is_empty() {
-            return Ok(Stretch::UnitDone);
+        self.layout.get_or_insert_with(|| (layout.clone(), make())).1.clone()
+    }
+
+    /// The tiles that the joiner has left, the next last.
+    fn tiles(&self) -> &[Tile] {
+        self.joiner.as_ref().map_or(&[], Joiner::left)
+    }
+
+    fn unit(&self, tile: Tile) -> Unit {
+        let (factor, share_per_tuple) = self.joined.clone().unwrap_or_default();
+        Unit::of_tile(share_per_tuple * tile.tuples(), tile, factor)
+    }
+
+    /// Goes on with the current tile, and returns what it has finished, in [`PARTS`].
+    fn join(&mut self) -> Result<Count, Stopped> {
+        let Some(joiner) = &mut self.joiner else { return Ok(Count::default()) };
+        let stretch = self.query.options.tuning.counting_stretch;
+        let Some((layout, cube, weight)) = joiner.declined() else {
+            return Ok(joiner.count(NODES_PER_STEP * stretch).into());
+        };
+        let mut found = match self.searched.take() {
+            Some(found) => found,
+            None => {
+                let rule_out = |(id, value)| Fact::raw(id, Relation::NotEqual, value);
+                let path = layout.excluded(cube).map(rule_out);
+                self.counter.begin(&Unit::whole().piece(path, 0.0))?;
+                Tally::default()
+            }
+        };
+        let is_done = self.counter.walk(stretch);
+        found.absorb(&self.counter.take_tally());
+        if !is_done? {
+            self.searched = Some(found);
+            return Ok(Count::default());
         }
-        if let Some(cube) = joining.joiner.declined() {
-            self.counter.begin(&joining.unit(cube))?;
-            joining.joiner.skip();
-            self.is_searching = true;
-        }
-        if found.reaches(self.query.options.limit) {
-            return Ok(Stretch::Enough);
-        }
-        if self.tree().space.stop.is_due() { Err(Stopped) } else { Ok(Stretch::Unfinished) }
+        joiner.skip();
+        Ok(&found.at_least() * &weight.into())
     }
 }
 
@@ -82,61 +90,77 @@ impl Worker for JoiningCounter<'_> {
         self.counter.tree()
     }
 
+    fn is_within(&self, unit: &Unit) -> bool {
+        unit.tile.is_some() && self.tiles().last() == unit.tile.as_deref()
+    }
+
     fn begin(&mut self, unit: &Unit) -> Result<(), Stopped> {
-        let plan = self.plan.join();
-        let cube = plan.and_then(|plan| plan.cube_of(unit));
-        self.is_searching = cube.is_none();
-        let Some((plan, cube)) = plan.zip(cube) else {
-            self.joining.iter_mut().for_each(|joining| joining.joiner.clear());
+        if !self.is_within(unit) {
+            self.searched = None;
+        }
+        self.joined =
+            unit.tile.as_ref().map(|tile| (unit.factor.clone(), unit.share / tile.tuples()));
+        let Some(tile) = unit.tile.as_deref() else {
+            self.joiner.iter_mut().for_each(Joiner::clear);
             return self.counter.begin(unit);
         };
-        let mut joiner =
-            self.joining.take().map_or_else(|| plan.joiner(self.query), |it| it.joiner);
-        joiner.load(cube);
-        let share_per_time = unit.share / plan.join.time(cube).max(f64::MIN_POSITIVE);
-        self.joining = Some(Joining { plan, joiner, factor: unit.factor.clone(), share_per_time });
+        let (join, query) = (self.join_of(&tile.ranking.layout), self.query);
+        let joiner =
+            self.joiner.get_or_insert_with(|| Joiner::new(limits(query), query.options.simd));
+        joiner.load(join, tile.clone());
         Ok(())
     }
 
     fn advance(&mut self) -> Result<Stretch, Stopped> {
-        if !self.is_searching {
-            return self.join();
+        let Some((factor, _)) = self.joined.clone() else { return self.counter.advance() };
+        let parts = self.join()?;
+        let is_enough = {
+            let mut tally = lock(&self.plan.tally);
+            tally.add(&parts * &factor, PARTS);
+            tally.reaches(self.query.options.limit)
+        };
+        if self.tiles().is_empty() {
+            return Ok(Stretch::UnitDone);
         }
-        let stretch = self.counter.advance()?;
-        self.is_searching = stretch != Stretch::UnitDone;
-        let goes_on = !self.is_searching && self.cubes().next().is_some();
-        Ok(if goes_on { Stretch::Unfinished } else { stretch })
+        if is_enough {
+            return Ok(Stretch::Enough);
+        }
+        if self.tree().space.stop.is_due() { Err(Stopped) } else { Ok(Stretch::Unfinished) }
     }
 
     fn donate(&mut self, unit: &Unit) -> Option<Unit> {
-        let joining = self.joining.as_mut();
-        let cube = joining.and_then(|it| it.joiner.give_up().map(|cube| it.unit(cube)));
-        cube.or_else(|| self.is_searching.then(|| self.counter.donate(unit))?)
+        match &mut self.joiner {
+            Some(joiner) if self.joined.is_some() => joiner.give_up().map(|tile| self.unit(tile)),
+            _ => self.counter.donate(unit),
+        }
     }
 
     fn rest(&self, unit: &Unit) -> Vec<Unit> {
-        let mut units: Vec<_> = self.cubes().map(|(joining, cube)| joining.unit(cube)).collect();
-        units.extend(self.is_searching.then(|| self.counter.rest(unit)).into_iter().flatten());
-        units
+        match self.joined {
+            Some(_) => self.tiles().iter().map(|tile| self.unit(tile.clone())).collect(),
+            None => self.counter.rest(unit),
+        }
     }
 
     fn share_left(&mut self) -> f64 {
-        let searched = if self.is_searching { self.counter.share_left() } else { 0.0 };
-        searched + self.cubes().map(|(joining, cube)| joining.share(cube)).sum::<f64>()
+        match self.joined {
+            Some((_, share)) => share * self.tiles().iter().map(Tile::tuples).sum::<f64>(),
+            None => self.counter.share_left(),
+        }
     }
 
     fn work(&mut self) -> u64 {
-        let joined = self.joining.as_ref().map_or(0, |joining| joining.joiner.nodes());
-        self.counter.work() + joined / NODES_PER_WORK
+        self.counter.work() + self.joiner.as_ref().map_or(0, Joiner::nodes) / NODES_PER_WORK
     }
 
     fn statistics(&self) -> Statistics {
         let mut statistics = self.counter.statistics();
-        self.joining.iter().for_each(|joining| statistics.add_joiner(&joining.joiner));
+        let joiner = self.joiner.iter().filter(|joiner| joiner.nodes() > 0);
+        joiner.for_each(|joiner| statistics.add_joiner(joiner));
         statistics
     }
 
     fn nodes(&self) -> u64 {
-        self.counter.nodes() + self.joining.as_ref().map_or(0, |joining| joining.joiner.nodes())
+        self.counter.nodes() + self.joiner.as_ref().map_or(0, Joiner::nodes)
     }
 }

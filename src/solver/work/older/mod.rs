@@ -6,8 +6,10 @@
 //! sum, an order, a table, an objective or a user's propagator could read them, or if it counts classes
 //! and a list is not ascending. A model pays for this only when work is split or resumed.
 
+mod cubes;
 mod positions;
 mod translation;
 
+pub(super) use cubes::tile_cubes;
 pub(super) use positions::ByPosition;
 pub(super) use translation::Translation;

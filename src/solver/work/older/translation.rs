@@ -1,11 +1,13 @@
 //! Translates work between positions and values.
 
 use std::collections::{BTreeMap, HashMap};
+use std::sync::Arc;
 
 use super::positions::ByPosition;
 use crate::error::Error;
 use crate::fact::{Fact, Relation};
 use crate::model::Statement;
+use crate::packed::{Ranking, Tile};
 use crate::search::{Bookmark, Pending, Unit};
 use crate::solver::Query;
 use crate::solver::work::fingerprint::{self, of_domain, of_fact, of_list, of_rule, of_set};
@@ -58,8 +60,20 @@ impl Translation {
         for (value, id) in work.best.iter_mut().flat_map(|best| &mut best.values).zip(1..) {
             *value = self.number(VarId(id), *value).unwrap_or(*value);
         }
-        work.units.iter_mut().for_each(|unit| *unit = self.unit(unit));
+        let mut latest = None;
+        for unit in &mut work.units {
+            let tile = unit.tile.take().map(|tile| self.tile(*tile, &mut latest).into());
+            *unit = Unit { tile, ..self.unit(unit) };
+        }
         work
+    }
+
+    /// `latest` is the last ranking, with its translation.
+    fn tile(&self, tile: Tile, latest: &mut Option<[Arc<Ranking>; 2]>) -> Tile {
+        let rename = |(id, old)| (id, self.number(id, old).unwrap_or(old));
+        latest.take_if(|[old, _]| !Arc::ptr_eq(old, &tile.ranking));
+        let translate = || [tile.ranking.clone(), tile.ranking.renamed(&rename).into()];
+        Tile { ranking: latest.get_or_insert_with(translate)[1].clone(), ..tile }
     }
 
     fn number(&self, id: VarId, old: i64) -> Option<i64> {
@@ -125,6 +139,7 @@ impl Translation {
             orbits: orbits.collect(),
             chain: starts[unit.chain],
             factor: unit.factor.clone(),
+            tile: None,
             ..*unit
         }
     }
