@@ -78,7 +78,9 @@ def count_of(vars: Iterable[Number | Var[Any]], value: Hashable) -> Sum:
         term = _native.call("count_of", (items, wanted))
     else:
         tests = [Condition(_native.compare(item, "==", wanted)) for item in items]
-        term = _native.call("sum", (sum(tests),))
+        # The comparisons would only be false where the count has to be undefined.
+        operands = [0 * it for it in (*items, wanted) if isinstance(it, Sum)]
+        term = _native.call("sum", (sum(tests) + sum(operands),))
     return Sum(term, ("count_of", (given, value)))
 
 

@@ -53,7 +53,7 @@ impl GuardedRule {
 
     pub(crate) fn condition(&self) -> Condition {
         match self.test.condition() {
-            test if self.guard == Fact::TRUE => test,
+            test if self.guard.id == VarId::ZERO && self.guard.admits(0) => test,
             test if self.is_exact => self.guard.iff(test),
             test => self.guard.implies(test),
         }

@@ -16,6 +16,7 @@ import numpy as np
 from cpmpy.exceptions import NotSupportedError
 from cpmpy.expressions.core import BoolVal, Expression
 from cpmpy.expressions.globalconstraints import DirectConstraint, NoOverlap
+from cpmpy.expressions.utils import flatlist
 from cpmpy.expressions.variables import NegBoolView, _BoolVarImpl, _NumVarImpl
 
 import csp_engine as csp
@@ -123,9 +124,8 @@ def _equal_except(values: list[Any], exceptions: list[int]) -> csp.Condition:
         pairs = zip(firsts[::2], firsts[1::2], strict=False)
         merged = [(a & b, csp.if_then_else(a, y, x)) for (a, x), (b, y) in pairs]
         firsts = merged + firsts[2 * len(merged) :]
-    return _all(
-        it | (_sum(value) == firsts[0][1]) for it, value in zip(spared, values, strict=True)
-    )
+    equal = (it | (_sum(value) == firsts[0][1]) for it, value in zip(spared, values, strict=True))
+    return _defined(*values) & _all(equal)
 
 
 def _short_table(values: list[Any], rows: list[list[Any]]) -> csp.Condition:
@@ -162,7 +162,8 @@ def _tasks(
         return list(map(csp.Interval, starts, lengths)), _all(rules)
     tasks = list(map(csp.Interval, starts, map(_natural, lengths), map(_truth, presences)))
     signs = [_sum(length) >= 0 for length in lengths]
-    return tasks, _where_present(tasks, rules) & _where_present(tasks, signs)
+    whole = _where_present(tasks, rules) & _where_present(tasks, signs)
+    return tasks, whole & _defined(*ends or [])
 
 
 def _where_present(tasks: list[csp.Interval], rules: list[csp.Condition]) -> csp.Condition:
@@ -242,8 +243,10 @@ _OF_ARGUMENTS: dict[str, Callable[..., Any]] = {
     "min": lambda *parts: csp.min_of(parts),
     "max": lambda *parts: csp.max_of(parts),
     "element": csp.lookup,
-    "count": csp.count_of,
-    "among": lambda parts, values: _sum(sum(csp.count_of(parts, it) for it in sorted({*values}))),
+    "count": lambda parts, value: csp.count_of(flatlist(parts), value),
+    "among": lambda parts, values: _sum(
+        sum(csp.count_of(flatlist(parts), it) for it in sorted({*values}))
+    ),
     "alldifferent": lambda *parts: csp.all_different(parts),
     "alldifferent_except_n": csp.all_different_except,
     "alldifferent_except_0": csp.all_different_except,
