@@ -150,6 +150,16 @@ class Solver:
         values = {var: [decode(var, code) for code in codes] for var, codes in pairs}
         return Possibilities(values, not answer["is_stopped"])
 
+    def values_left(
+        self, vars: Iterable[Variable], *, lookahead: bool = False, **options: Unpack[Options]
+    ) -> list[int]:
+        """How many values each variable has left after propagation, without any search.
+
+        With `lookahead` each value is also supposed in turn, and goes if propagation then fails.
+        """
+        asked = (variables(vars, "values_left"), bool(lookahead))
+        return list(self._answered("values_left", asked, options)["sizes"])
+
     def explain(self, **options: Unpack[Options]) -> Explanation | None:
         """Why there is no solution: a minimal set of named rules and givens. None if there is one."""
         settings = changed(self._options, options)

@@ -19,6 +19,8 @@ pub struct Answer {
     pub explanation: Option<(Vec<String>, Vec<usize>, bool, String)>,
     /// The possible values of each variable.
     pub values: Vec<Vec<i64>>,
+    /// How many values each variable has left.
+    pub sizes: Vec<u64>,
     /// The nodes and the seconds, each low, likely and high; the threads; the samples.
     pub estimate: Option<([f64; 3], [f64; 3], usize, usize)>,
     pub works: Vec<Work>,

@@ -3,7 +3,9 @@
 
 use std::time::Duration;
 
-use csp::{Engine, Error, Fact, Goal, Guess, IntVar, Restarts, Solutions, Uniqueness, Verdict};
+use csp::{
+    Engine, Error, Fact, Goal, Guess, IntVar, Reasoning, Restarts, Solutions, Uniqueness, Verdict,
+};
 use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
 
@@ -141,6 +143,16 @@ fn question(name: &str, argument: &Object<'_>, givens: Vec<Fact>) -> PyResult<Qu
         "possible" => {
             let vars = each(argument, term::var)?;
             Box::new(move |solver, _| possible(solver, &vars))
+        }
+        "values_left" => {
+            let (vars, looks_ahead): (Object<'_>, bool) = argument.extract()?;
+            let vars = each(&vars, term::var)?;
+            let reasoning = if looks_ahead { Reasoning::Lookahead } else { Reasoning::Propagation };
+            Box::new(move |solver, _| {
+                let sizes = solver.values_left(vars, reasoning)?;
+                let (is_stopped, sizes) = (sizes.is_none(), sizes.unwrap_or_default());
+                Ok(Answer { is_stopped, sizes, ..Answer::default() })
+            })
         }
         "estimate" => {
             let effort = duration(argument.extract()?);

@@ -95,6 +95,13 @@ def test_what_is_possible_and_why_not(model: csp.Model) -> None:
     assert str(solver.require(hitch).require(petrol).explain()).endswith("petrol cannot tow")
 
 
+def test_looking_ahead_leaves_fewer_values(model: csp.Model) -> None:
+    x, y, z = *model.ints(2, [1, 2]), model.int([1, 2, 3])
+    model.require(csp.all_different([x, y, z]))
+    solver = model.solver()
+    assert (solver.values_left([x, z]), solver.values_left([z], lookahead=True)) == ([2, 3], [1])
+
+
 def test_symmetry_makes_classes(model: csp.Model) -> None:
     beads = model.vars(4, ["jet", "jade"])
     model.symmetry(beads, lambda at, stone: ((at + 1) % 4, stone))
