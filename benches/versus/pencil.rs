@@ -74,7 +74,15 @@ fn published(folder: &Path, name: &str) -> Result<Vec<String>> {
     let file: Value = serde_json::from_str(&fs::read_to_string(path)?)?;
     let puzzles = file["data"].as_object().ok_or("the data set has no puzzles")?.values();
     let texts = puzzles.step_by(STRIDE).filter_map(|puzzle| puzzle["problem"].as_str());
-    Ok(texts.map(|text| text.trim().to_owned()).collect())
+    Ok(texts.filter(|text| has_its_size(text)).map(|text| text.trim().to_owned()).collect())
+}
+
+/// A few puzzles of the data set are cut short.
+fn has_its_size(text: &str) -> bool {
+    let mut lines = text.trim().lines().map(str::split_whitespace);
+    let size: Vec<usize> = lines.next().into_iter().flatten().flat_map(str::parse).collect();
+    let widths: Vec<_> = lines.map(Iterator::count).collect();
+    matches!(size[..], [rows, columns] if widths == vec![columns; rows])
 }
 
 fn generated(kind: &str) -> Result<Vec<String>> {

@@ -10,7 +10,8 @@ use crate::puzzle::{Input, InputError, Line, Puzzle, Task, number, plural};
 /// - Words stand between spaces, or in the cells of a spreadsheet, where one may be empty. Words of
 ///   one character need nothing between them.
 /// - A blank line, a size or an address starts another puzzle.
-/// - A line that starts with `#` or `//` is a comment, unless it reads as a row.
+/// - A line that starts with `#` or `//` is a comment, unless it reads as a row. A title above
+///   a grid is passed over with a warning.
 ///
 /// ```
 /// use csp::puzzle::{Input, Notation, is_blank, whole_number};
@@ -84,7 +85,17 @@ impl<T: 'static> Notation<T> {
         input: &mut Input,
         puzzle: fn(Clues<T>) -> Result<P, InputError>,
     ) -> Result<Task, InputError> {
-        let next = move |input: &mut Input| self.read(input)?.map(puzzle).transpose();
+        let mut last = None;
+        let mut next = move |input: &mut Input| {
+            let Some(clues) = self.read(input)? else { return Ok(None) };
+            let is_bare = clues.lines[0] == clues.line && clues.lines.get(1) != Some(&clues.line);
+            if last.replace(clues.grid).is_some_and(|last| is_bare && may_be_one(last, clues.grid))
+            {
+                input
+                    .warn(clues.line, "read as another puzzle, since a blank line comes before it");
+            }
+            puzzle(clues).map(Some)
+        };
         let first = next(input)?.ok_or_else(|| input.ended_before("a grid"))?;
         Ok(Task::solve_each(first, next))
     }
@@ -103,6 +114,9 @@ impl Reader<'_> {
         let first = loop {
             match self.next_row(input)? {
                 Some(row) if row.is_gap() => {}
+                Some(row) if self.is_title(&row) => {
+                    input.warn(row.number, "passed over as a title")
+                }
                 Some(row) => break row,
                 None => return Ok(None),
             }
@@ -118,7 +132,7 @@ impl Reader<'_> {
         let rows = self.gather(input, first, size)?;
         let words = match size {
             _ if rows.iter().all(|row| row.line().text.is_empty()) => return self.read(input),
-            None => split(&rows, None, self),
+            None => split(&rows, None, self).map(Words::unpadded),
             // Two numbers may also be the first row of a narrow grid.
             Some(size) => self.sized(&rows, size, input).or_else(|error| {
                 split(&rows, None, self).ok().filter(|_| rows.len() > 1).ok_or(error)
@@ -127,12 +141,22 @@ impl Reader<'_> {
         Ok(Some((line, words?)))
     }
 
+    /// Whether a line is prose: it has three letters in a row, and is no address and no row.
+    fn is_title(&self, row: &Row) -> bool {
+        let (line, is_letter) = (row.line(), |character: char| character.is_alphabetic());
+        let cells = line.words().filter(|word| (self.is_word)(word)).count();
+        line.text.split(|character| !is_letter(character)).any(|run| run.chars().count() >= 3)
+            && 2 * cells <= line.words().count()
+            && !PuzzLink::is_address(line.text)
+            && split(std::slice::from_ref(row), None, self).is_err()
+    }
+
     /// The next line that is no comment.
     fn next_row(&self, input: &mut Input) -> Result<Option<Row>, InputError> {
         while input.next_line()?.is_some() {
             let Line { number, text } = input.untrimmed_line();
             let row = Row { number, text: text.to_owned() };
-            let is_marked = ["#", "//"].iter().any(|mark| row.line().text.starts_with(mark));
+            let is_marked = ["#", "//", "```"].iter().any(|mark| row.line().text.starts_with(mark));
             if !is_marked || split(std::slice::from_ref(&row), None, self).is_ok() {
                 return Ok(Some(row));
             }
@@ -197,6 +221,12 @@ impl Reader<'_> {
             _ => Ok(words),
         }
     }
+}
+
+/// Whether two grids look like the parts of one.
+fn may_be_one(upper: Grid, lower: Grid) -> bool {
+    upper.columns == lower.columns
+        && (upper.rows != lower.rows || upper.rows + lower.rows <= upper.columns)
 }
 
 /// The rows and the columns, if a line is two numbers that could be those.

@@ -31,6 +31,27 @@ pub(super) struct Words {
     pub(super) lines: Vec<usize>,
 }
 
+impl Words {
+    /// Where a spreadsheet has a word in every cell, drops the empty rows and columns around them.
+    pub(super) fn unpadded(self) -> Self {
+        let is_filled = |row: &[String]| row.iter().filter(|word| !word.is_empty()).count();
+        let rows = self.words.chunks(self.grid.columns.max(1)).zip(&self.lines);
+        let rows: Vec<_> = rows.filter(|(row, _)| is_filled(row) > 0).collect();
+        let columns = rows.first().map_or(0, |(row, _)| is_filled(row));
+        let is_full =
+            |row: &[String]| is_filled(row) == columns && is_filled(&row[..columns]) == columns;
+        // A few clues in a corner may be all that a puzzle has.
+        if rows.len().min(columns) < 3 || !rows.iter().all(|(row, _)| is_full(row)) {
+            return self;
+        }
+        Self {
+            grid: Grid { rows: rows.len(), columns },
+            words: rows.iter().flat_map(|(row, _)| row[..columns].to_vec()).collect(),
+            lines: rows.iter().map(|&(_, &line)| line).collect(),
+        }
+    }
+}
+
 /// What stands between two cells.
 #[derive(Clone, Copy, PartialEq)]
 enum Separator {

@@ -42,6 +42,7 @@ fn every_way_of_writing_a_grid_reads_the_same() {
         "1..\n...\n.23",
         "1,,\n,,\n,2,3",
         "3,3,,\n1.0,,,\n,,,\n\"\",\"2\",3,",
+        "```csv\n1,-,-,\n-,-,-,\n,,,\n-,2,3,\n```",
         "1; ; \n;;\n;2;3",
         "1\t\t\n\t\t\n\t2\t3",
         "1\t-\t-\t\n-\t-\t-\t\n-\t2\t3\t",
@@ -50,6 +51,12 @@ fn every_way_of_writing_a_grid_reads_the_same() {
     ] {
         assert_eq!(read(text), "1 - -/- - -/- 2 3", "{text:?}");
     }
+}
+
+#[test]
+fn a_title_is_passed_over_and_a_garbled_row_is_not() {
+    assert_eq!(read("Puzzle 12\n1 - -"), "1 - - + line 1: passed over as a title");
+    assert!(read("1 one -\n1 - -").starts_with("line 1: expected a number"));
 }
 
 #[test]

@@ -196,6 +196,9 @@ fn answers_are_drawn_and_mistakes_have_their_lines() {
             + &transcripts("nurikabe", &islands)
             + &transcripts("kakuro", &sums)
     );
+    assert!(
+        run("nurikabe", "1 - -\n- - -\n\n- - 1").stderr.contains("line 4: read as another puzzle")
+    );
     let address = words("run slitherlink https://puzz.link/p?slither/2/1/33 --json").run();
     assert_eq!(address.values(), [[1, 1]]);
 }
