@@ -1,124 +1,50 @@
 //! Finds the grid's symmetries: the maps of lines to lines that keep cells, clashes and classes.
-//!
-//! It is a backtracking search in which each line may go only to one with the same degrees. Every
-//! map that it gives has been checked on all pairs of cells, and one that it misses costs only time.
 
-use super::cube::{CLASS_SIZE, COLUMN_CLASSES, Lines, ROWS, whole_class};
-use super::grid::{Cells, Grid, code};
+use super::cube::{CLASS_SIZE, CLASSES, COLUMN_CLASSES, column_class};
+use super::grid::{CODES, Grid, codes};
 use super::group::{Automorphism, LINES};
-use crate::random::mix;
-use crate::store::ones;
+use crate::automorphisms::{Allowance, Finder, Graph, Permutation};
+use crate::propagation::Stop;
 
-/// For each way to map the classes, the search ends after so many maps or so many comparisons,
-/// which is a few milliseconds. One map of the largest grid takes half a million.
-const MOST_MAPS: usize = 8;
-const MOST_COMPARISONS: usize = 1 << 21;
+/// Some hundredths of a second. The largest board of queens takes a twentieth of that, and to miss
+/// the symmetries of another costs only time.
+const MOST_STEPS: u64 = 1 << 24;
 
+/// Maps that generate them.
 pub(super) fn automorphisms(grid: &Grid) -> Vec<Automorphism> {
-    // Rows and columns in turn make cells to compare as early as can be.
-    let turns = ones(grid.lines & ROWS).zip(ones(grid.lines & !ROWS));
-    let order: Vec<usize> = turns.flat_map(|(row, column)| [row, column]).collect();
-    let mut colours = [0u64; LINES];
-    for (row, column) in ones(grid.lines & ROWS)
-        .flat_map(|row| ones(grid.lines & !ROWS).map(move |column| (row, column)))
-    {
-        let degree = |cell: Crossing| cell.clashes.iter().map(|it| it.count_ones()).sum::<u32>();
-        let colour =
-            Crossing::new(grid, row, column).map_or(0, |it| mix(u64::from(degree(it)) + 1));
-        [row, column].iter().for_each(|&line| colours[line] = colours[line].wrapping_add(colour));
-    }
-    let mut found = Vec::new();
-    for choice in 0..8 {
-        let (transposes, swaps) = (choice / 4, [choice % 2, choice / 2 % 2]);
-        let classes = [0, 1, 2, 3].map(|it| it ^ (transposes * COLUMN_CLASSES) ^ swaps[it / 2]);
-        if (0..classes.len()).all(|class| grid.size(class) == grid.size(classes[class])) {
-            let map = Automorphism::IDENTITY;
-            let (order, maps, cells) = (&order[..], Vec::new(), Vec::new());
-            let mut matcher =
-                Matcher { grid, order, colours, classes, map, cells, maps, comparisons: 0 };
-            matcher.extend(0, grid.lines);
-            found.append(&mut matcher.maps);
-        }
-    }
-    found
+    let (graph, mut allowance) = (graph(grid), Allowance::new(MOST_STEPS, Stop::default()));
+    let group = Finder::new(&graph, &mut allowance).and_then(|finder| finder.group(LINES));
+    let map = |images: &Permutation| Automorphism {
+        images: std::array::from_fn(|line| images[line] as u8),
+    };
+    group.iter().flat_map(|group| group.generators()).map(map).collect()
 }
 
-/// The cell in which two lines cross.
-#[derive(Clone, Copy)]
-struct Crossing<'a> {
-    row: usize,
-    /// Within its class.
-    column: usize,
-    side: usize,
-    /// For each row, the columns of the cells of this side that clash with it.
-    clashes: &'a [u16],
-}
-
-impl<'a> Crossing<'a> {
-    fn new(grid: &'a Grid, line: usize, other: usize) -> Option<Self> {
-        let (row, column) = (line.min(other), line.max(other));
-        let side = (row / CLASS_SIZE + column / CLASS_SIZE) % 2;
-        let (quadrant, column) = (&grid.quadrants[row / CLASS_SIZE][side], column % CLASS_SIZE);
-        let clashes: &[Cells; 2] = &quadrant.clashes[usize::from(code(row % CLASS_SIZE, column))];
-        let is_open = quadrant.cells[row % CLASS_SIZE] >> column & 1 == 1;
-        is_open.then_some(Self { row, column, side, clashes: clashes.as_flattened() })
-    }
-
-    fn clashes_with(&self, other: &Self) -> bool {
-        (self.side == other.side) & (self.clashes[other.row] >> other.column & 1 == 1)
-    }
-}
-
-/// The search for the maps that move the classes in one way.
-struct Matcher<'a> {
-    grid: &'a Grid,
-    order: &'a [usize],
-    /// A digest of the degrees of each line's cells.
-    colours: [u64; LINES],
-    /// The image of each class.
-    classes: [usize; 4],
-    map: Automorphism,
-    /// The cells whose lines are both mapped, each with its image.
-    cells: Vec<[Crossing<'a>; 2]>,
-    maps: Vec<Automorphism>,
-    comparisons: usize,
-}
-
-impl Matcher<'_> {
-    fn extend(&mut self, depth: usize, unused: Lines) {
-        let Some(&line) = self.order.get(depth) else { return self.maps.push(self.map) };
-        for image in ones(unused & whole_class(self.classes[line / CLASS_SIZE])) {
-            if self.maps.len() >= MOST_MAPS || self.comparisons >= MOST_COMPARISONS {
-                return;
-            }
-            let before = self.cells.len();
-            self.map.images[line] = image as u8;
-            if self.colours[line] == self.colours[image] && self.admits(depth) {
-                self.extend(depth + 1, unused & !(1 << image));
-            }
-            self.cells.truncate(before);
-        }
-    }
-
-    /// Maps the cells that the latest line adds, if their images clash just as they do.
-    fn admits(&mut self, depth: usize) -> bool {
-        let (line, image) = (self.order[depth], |line: usize| usize::from(self.map.images[line]));
-        for &other in self.order[..depth].iter().rev().step_by(2) {
-            self.comparisons += 1 + self.cells.len();
-            let from = Crossing::new(self.grid, line, other);
-            match (from, Crossing::new(self.grid, image(line), image(other))) {
-                (None, None) => {}
-                (Some(from), Some(to))
-                    if self
-                        .cells
-                        .iter()
-                        .all(|it| from.clashes_with(&it[0]) == to.clashes_with(&it[1])) =>
-                {
-                    self.cells.push([from, to]);
-                }
-                _ => return false,
+/// Its vertices are the lines, their classes, the two kinds of class, and the cells.
+fn graph(grid: &Grid) -> Graph {
+    let [line, class, kind, cell, absent] = [0, 1, 2, 3, 4];
+    let colour = |at: u32| if grid.lines >> at & 1 == 1 { line } else { absent + at };
+    let mut colours: Vec<u32> = (0..LINES as u32).map(colour).collect();
+    colours.extend([class; CLASSES].into_iter().chain([kind; 2]));
+    let present = (0..LINES).filter(|&at| colours[at] == line);
+    let mut edges: Vec<_> = present.map(|at| [at, LINES + at / CLASS_SIZE]).collect();
+    edges.extend((0..CLASSES).map(|at| [LINES + at, LINES + CLASSES + at / COLUMN_CLASSES]));
+    for side in 0..2 {
+        // The cells of this side so far, by class of rows and by code.
+        let mut vertices = [[None; CODES]; 2];
+        for (rows, quadrant) in grid.quadrants.iter().map(|sides| &sides[side]).enumerate() {
+            for code in codes(&quadrant.cells) {
+                let column = column_class(rows, side) * CLASS_SIZE + code % CLASS_SIZE;
+                let lines = [rows * CLASS_SIZE + code / CLASS_SIZE, column];
+                let clashes = quadrant.clashes[code].iter().zip(&vertices);
+                let earlier =
+                    clashes.flat_map(|(cells, known)| codes(cells).filter_map(|it| known[it]));
+                edges.extend(earlier.chain(lines).map(|other| [colours.len(), other]));
+                vertices[rows][code] = Some(colours.len());
+                colours.push(cell);
             }
         }
-        true
     }
+    let edges = edges.into_iter().map(|[a, b]| [a as u32, b as u32, Graph::PLAIN]);
+    Graph::new(colours, &Vec::from_iter(edges))
 }

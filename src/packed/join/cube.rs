@@ -7,7 +7,6 @@ pub(super) const CLASS_SIZE: usize = 16;
 /// The classes of lines are numbered 0 and 1 for the rows, and from here for the columns.
 pub(super) const COLUMN_CLASSES: usize = 2;
 pub(super) const CLASSES: usize = 2 * COLUMN_CLASSES;
-pub(super) const ROWS: Lines = (1 << (COLUMN_CLASSES * CLASS_SIZE)) - 1;
 /// The class of rows whose placements are sorted into runs, and that whose placements are sieved.
 pub(super) const SORTED: usize = 0;
 pub(super) const SIEVED: usize = 1;
