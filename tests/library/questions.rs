@@ -122,7 +122,7 @@ fn a_free_listing_gives_up_a_poor_order_and_finds_the_same_solutions() {
 #[test]
 fn a_random_solution_of_many_separate_parts_takes_little_search() -> Result<(), Error> {
     let mut model = Model::new();
-    for _ in 0..12 {
+    for _ in 0..30 {
         let days: Vec<_> = (0..28).map(|_| model.bools(5)).collect();
         days.iter().for_each(|day| model.require(sum(day).equals(1)));
         let hours = sum(days.iter().map(|day| weighted_sum([0, 8, 8, 8, 10].into_iter().zip(day))));

@@ -32,9 +32,13 @@ impl Phase {
         values.into()
     }
 
-    /// A guide with a random value for each variable.
-    pub(crate) fn drawn(store: &Store, random: &mut Random) -> Arc<[i64]> {
-        store.ids().map(|id| random_value(store, random, id)).collect()
+    /// A guide with a random value for one variable in so many, and the default for the others.
+    pub(crate) fn drawn(store: &Store, random: &mut Random, one_in: u64) -> Arc<[i64]> {
+        let value = |id| match random.one_in(one_in) {
+            true => random_value(store, random, id),
+            false => default_value(store, id),
+        };
+        store.ids().map(value).collect()
     }
 
     /// A decision on an open variable. `is_retry` says that one on it has just been refuted.

@@ -33,6 +33,7 @@ pub(crate) struct ConflictDrivenSearch {
     /// The plain search that it races with, from the first race on.
     rival: Option<Tree>,
     races: Races,
+    is_random: bool,
 }
 
 impl ConflictDrivenSearch {
@@ -59,8 +60,8 @@ impl ConflictDrivenSearch {
             learner.decisions.target = Some(Phase::suggested(&learner.space.store, hint));
         }
         if task.strategy == Strategy::Random {
-            let decisions = &mut learner.decisions;
-            decisions.target = Some(Phase::drawn(&learner.space.store, &mut decisions.random));
+            let (store, decisions) = (&learner.space.store, &mut learner.decisions);
+            decisions.target = Some(Phase::drawn(store, &mut decisions.random, 1));
         }
         let sharing =
             task.distinguishing.is_none().then(|| factory.sharing(&mut learner)).flatten();
@@ -73,6 +74,7 @@ impl ConflictDrivenSearch {
             reduction_delay,
             make_rival: task.rival,
             rival: None,
+            is_random: task.strategy == Strategy::Random,
             races: Races::new(task.strategy == Strategy::Stated),
         })
     }
@@ -84,6 +86,10 @@ impl LearningSearch for ConflictDrivenSearch {
             self.factory.reduce(&mut self.runs.learner)?;
         }
         let turn = self.runs.search(work, incumbent)?;
+        // Random values are only a start. Saved phases then keep the parts that have come right.
+        if self.is_random && self.runs.learner.conflicts > 0 {
+            self.runs.learner.decisions.target = None;
+        }
         if matches!(turn, Turn::Paused) && self.races.is_race_due() {
             let (make_tree, readout) = &self.make_rival;
             if self.rival.is_none() {

@@ -52,6 +52,8 @@ impl RestartSearch {
     /// The first run has this many failures, and one more for as many variables, so that it costs
     /// more than the descent with which it begins.
     const FIRST_RUN: u64 = 32;
+    /// The runs in which a random search draws every value. Most end within them.
+    const RANDOM_RUNS: u64 = 4;
     /// The largest model in which each value is tried for its cost, measured as its variables times
     /// its propagators or times the work of the largest one.
     const LARGEST_PROBED: usize = 1 << 22;
@@ -162,6 +164,11 @@ impl RestartSearch {
             Strategy::Random => false,
         };
         chooser.phase = match (self.strategy, &self.guide) {
+            // Where random values keep failing, every other run has fewer of them.
+            (Strategy::Random, _) if self.run >= Self::RANDOM_RUNS && self.run % 2 == 1 => {
+                let one_in = 4 << (self.run - Self::RANDOM_RUNS).min(32);
+                Phase::Guide(Phase::drawn(&self.tree.space.store, &mut chooser.random, one_in))
+            }
             (Strategy::Random, _) => Phase::Random,
             (Strategy::Free, Some(guide)) => Phase::Guide(guide.clone()),
             (Strategy::Free, None) if turn % 2 == 1 => Phase::Random,
