@@ -1,5 +1,6 @@
 //! A small seeded generator (SplitMix64), so that a seed means the same on every machine.
 
+use std::collections::{HashMap, HashSet};
 use std::hash::{BuildHasherDefault, Hasher};
 
 /// A stream of pseudo-random numbers.
@@ -52,6 +53,9 @@ pub(crate) fn mix(mut word: u64) -> u64 {
 
 /// Hashes keys made of a few numbers, several times as fast as the standard hasher does.
 pub(crate) type QuickHash = BuildHasherDefault<Mixer>;
+
+pub(crate) type QuickMap<K, V> = HashMap<K, V, QuickHash>;
+pub(crate) type QuickSet<K> = HashSet<K, QuickHash>;
 
 /// The state of a [`QuickHash`].
 #[derive(Default)]

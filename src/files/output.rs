@@ -6,13 +6,14 @@
 
 use std::fmt::{self, Display};
 use std::fs::{self, File};
-use std::hash::{DefaultHasher, Hash, Hasher};
+use std::hash::BuildHasher;
 use std::io::{self, ErrorKind, Read, Write};
 use std::path::{self, Path, PathBuf};
 
 use same_file::Handle;
 
 use super::text::read_text;
+use crate::random::QuickHash;
 
 /// How many bytes of a file show its kind.
 const HEAD_SIZE: u64 = 1 << 16;
@@ -133,9 +134,8 @@ fn head(path: &Path) -> io::Result<String> {
 
 /// The name is a hash of the target's, which may itself be as long as a name can be.
 fn draft_path(target: &Path, number: u32) -> PathBuf {
-    let mut hasher = DefaultHasher::new();
-    target.file_name().hash(&mut hasher);
-    target.with_file_name(format!(".csp-draft-{:016x}-{number}", hasher.finish()))
+    let hash = QuickHash::default().hash_one(target.file_name());
+    target.with_file_name(format!(".csp-draft-{hash:016x}-{number}"))
 }
 
 /// A new, empty file beside `target`.

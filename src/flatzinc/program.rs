@@ -5,9 +5,8 @@
 
 use std::borrow::Cow;
 
-use rustc_hash::FxHashMap;
-
 use super::predicate::{Comparison, Predicate, Reification};
+use crate::random::QuickMap;
 use crate::store::Ranges;
 
 /// The largest value; its negation is the smallest.
@@ -59,13 +58,13 @@ pub struct Program<'a> {
     /// The annotations on variables and constraints that mean nothing here, each once.
     pub unknown_annotations: std::collections::BTreeSet<Cow<'a, str>>,
     /// The names that constraints have in the model, by their offsets.
-    pub names: FxHashMap<usize, String>,
+    pub names: QuickMap<usize, String>,
     /// Whether the compiler has kept changes of domains as constraints.
     pub has_domain_changes: bool,
     pub elements: Vec<Value>,
     pub sets: Vec<Domain>,
     /// What each float variable's numerator is to be divided by.
-    pub denominators: FxHashMap<VariableId, i64>,
+    pub denominators: QuickMap<VariableId, i64>,
     /// The same for the goal, if it is a float's numerator.
     pub objective_denominator: Option<i64>,
 }

@@ -8,11 +8,11 @@
 use std::time::Duration;
 
 use csp::CancelToken;
-use rustc_hash::FxHashMap;
 
 use super::predicate::{Comparison, Global, Predicate, Reification};
 use super::program::{Constraint, Domain, Goal, LIMIT, Program, Value, VariableId};
 use super::translate::{Translation, translate};
+use crate::random::QuickMap;
 use crate::store::Ranges;
 
 /// The longest step. It leaves room for the denominators of floats, and for sums within 2^125.
@@ -43,7 +43,7 @@ struct Ray<'p> {
     original: &'p Program<'p>,
     program: Program<'static>,
     /// The step of each variable that can have one.
-    steps: FxHashMap<VariableId, VariableId>,
+    steps: QuickMap<VariableId, VariableId>,
 }
 
 impl<'p> Ray<'p> {
@@ -58,7 +58,7 @@ impl<'p> Ray<'p> {
         let (domains, elements) = (original.domains.clone(), original.elements.clone());
         let program =
             Program { domains, elements, sets: original.sets.clone(), ..Program::default() };
-        let mut ray = Self { original, program, steps: FxHashMap::default() };
+        let mut ray = Self { original, program, steps: QuickMap::default() };
         for (id, domain) in (0..).zip(&original.domains) {
             let steps = if id == objective { improving.clone() } else { steps_within(domain) };
             if steps.value() != Some(0) {

@@ -20,6 +20,7 @@ const ENGINE: &[&str] = &[
     "packed",
     "search",
     "solver",
+    "moves",
     "testing",
 ];
 
@@ -27,7 +28,7 @@ const ENGINE: &[&str] = &[
 const FRONT_ENDS: &[&str] = &["files", "flatzinc", "puzzle", "trace", "cli"];
 
 /// What every layer may use.
-const PLUMBING: &[&str] = &["sorting"];
+const PLUMBING: &[&str] = &["random", "sorting"];
 
 /// The private parts of the engine that FlatZinc may use, to build rule values and presolve them.
 const OPEN_TO_FLATZINC: &[&str] = &["var", "fact", "store", "propagation", "constraints", "model"];

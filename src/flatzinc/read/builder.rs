@@ -3,8 +3,6 @@
 use std::borrow::Cow;
 use std::collections::hash_map::Entry;
 
-use rustc_hash::FxHashMap;
-
 use super::floats::{self, Declaration, FloatRanges, Floats, REMEDY};
 use crate::flatzinc::error::{Error, Result, quote};
 use crate::flatzinc::predicate::{Signature, Type};
@@ -12,6 +10,7 @@ use crate::flatzinc::program::{
     Annotation, Constraint, Domain, Goal, LIMIT, Output, Program, Span, Strength, Value,
     VariableId, is_remark,
 };
+use crate::random::QuickMap;
 use crate::store::Ranges;
 
 /// The type of a variable, or of an array's elements.
@@ -58,7 +57,7 @@ pub fn sets_are_refused(offset: usize) -> Error {
 #[derive(Default)]
 pub struct Builder<'a> {
     pub program: Program<'a>,
-    names: FxHashMap<Cow<'a, str>, Value>,
+    names: QuickMap<Cow<'a, str>, Value>,
     floats: Floats,
 }
 

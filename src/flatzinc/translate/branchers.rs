@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
+use crate::random::QuickMap;
 use csp::{Brancher, Cell, Fact, IntVar, Node, Order, Setup};
-use rustc_hash::FxHashMap;
 
 /// Tries first what an order would try second.
 #[derive(Clone)]
@@ -40,7 +40,7 @@ pub struct Persistent {
     order: Order,
     vars: Arc<[IntVar]>,
     /// Where in `vars` the first view of each variable stands.
-    positions: Arc<FxHashMap<IntVar, usize>>,
+    positions: Arc<QuickMap<IntVar, usize>>,
     /// The position of the last choice. Before the first, it is past the end.
     chosen: Cell,
 }

@@ -3,8 +3,6 @@
 
 use std::sync::Arc;
 
-use rustc_hash::FxHashMap;
-
 use super::values::{Fault, UNEQUAL_LENGTHS, number, scalar};
 use crate::constraints::{
     self as library, AllDifferentExceptRule, AllDifferentRule, AlternativeRule, Consistency,
@@ -14,6 +12,7 @@ use crate::constraints::{
 use crate::fact::Fact;
 use crate::flatzinc::predicate::{Global, Predicate, Reification};
 use crate::flatzinc::program::{Constraint, LIMIT, Program, Span, Strength, Value};
+use crate::random::QuickMap;
 use crate::store::Ranges;
 use crate::var::IntVar;
 
@@ -22,10 +21,10 @@ pub struct Globals<'a> {
     /// The program's domains, narrowed to the positions and symbols that its constraints allow.
     pub domains: Vec<Ranges>,
     /// Lookups in one array share a copy of it, as do tables with the same rows.
-    arrays: FxHashMap<Span, Arc<[IntVar]>>,
-    tables: FxHashMap<Span, Arc<Vec<i64>>>,
+    arrays: QuickMap<Span, Arc<[IntVar]>>,
+    tables: QuickMap<Span, Arc<Vec<i64>>>,
     /// For the start and the presence of each option of an alternative, the start of its task.
-    task_starts: FxHashMap<(IntVar, IntVar), IntVar>,
+    task_starts: QuickMap<(IntVar, IntVar), IntVar>,
     /// Whether the constraint in hand must hold, so that it may narrow domains.
     is_required: bool,
     /// Whether none may, since any constraint may be left out.
@@ -35,7 +34,7 @@ pub struct Globals<'a> {
 
 impl<'a> Globals<'a> {
     pub fn new(program: &'a Program<'a>, domains: Vec<Ranges>, constraints: &[Constraint]) -> Self {
-        let (arrays, tables, mut task_starts): (_, _, FxHashMap<_, _>) = Default::default();
+        let (arrays, tables, mut task_starts): (_, _, QuickMap<_, _>) = Default::default();
         for constraint in constraints {
             if constraint.predicate == Predicate::Global(Global::Alternative)
                 && constraint.reification == Reification::None

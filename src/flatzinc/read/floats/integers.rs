@@ -1,12 +1,12 @@
 //! States relations between floats as constraints on their numerators.
 
 use num::{BigInt, BigRational, Integer, One, Signed, ToPrimitive, Zero};
-use rustc_hash::FxHashMap;
 
 use super::literal;
 use super::relation::{Function, Sum, constant};
 use crate::flatzinc::predicate::{Comparison, Global, Predicate, Reification};
 use crate::flatzinc::program::{Constraint, Domain, LIMIT, Program, Span, Value, VariableId};
+use crate::random::QuickMap;
 use crate::store::Ranges;
 
 /// The ranges, each from its least to its greatest value, within which a float is declared to be.
@@ -33,21 +33,16 @@ fn common_denominator<'a>(numbers: impl IntoIterator<Item = &'a BigRational>) ->
 /// place in the program's domains is its numerator's.
 pub struct Integers<'p, 'a> {
     pub program: &'p mut Program<'a>,
-    pub denominators: FxHashMap<VariableId, i64>,
+    pub denominators: QuickMap<VariableId, i64>,
     /// Where the constraint that is being restated stands in the file.
     pub offset: usize,
     /// Arrays of floats that have been given one denominator, since many lookups can share one.
-    arrays: FxHashMap<Span, (Span, BigInt)>,
+    arrays: QuickMap<Span, (Span, BigInt)>,
 }
 
 impl<'p, 'a> Integers<'p, 'a> {
     pub fn new(program: &'p mut Program<'a>) -> Self {
-        Self {
-            program,
-            denominators: FxHashMap::default(),
-            offset: 0,
-            arrays: FxHashMap::default(),
-        }
+        Self { program, denominators: QuickMap::default(), offset: 0, arrays: QuickMap::default() }
     }
 
     /// The variable that `value` is, if it is a float with no denominator yet.

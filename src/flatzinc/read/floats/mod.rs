@@ -12,13 +12,12 @@ pub mod signature;
 
 use std::collections::BTreeMap;
 
-use rustc_hash::{FxHashMap, FxHashSet};
-
 pub use integers::FloatRanges;
 pub use relation::REMEDY;
 
 use crate::flatzinc::error::{Error, Result};
 use crate::flatzinc::program::{Constraint, Goal, Program, Value, VariableId};
+use crate::random::{QuickMap, QuickSet};
 use integers::{Integers, Overflow};
 use relation::{Relation, Sum};
 
@@ -68,11 +67,11 @@ impl Floats {
         for (&id, Declaration { offset, domains }) in &self.variables {
             integers.define_by_values(id, domains).map_err(too_fine(*offset))?;
         }
-        let mut watchers = FxHashMap::<VariableId, Vec<usize>>::default();
+        let mut watchers = QuickMap::<VariableId, Vec<usize>>::default();
         let mut pending = Vec::new();
         for (at, relation) in relations.iter().enumerate() {
-            let inputs: FxHashSet<_> = match relation {
-                Relation::Sum(sum) if !sum.is_equation() => FxHashSet::default(),
+            let inputs: QuickSet<_> = match relation {
+                Relation::Sum(sum) if !sum.is_equation() => QuickSet::default(),
                 Relation::Sum(sum) => {
                     sum.terms.iter().filter_map(|term| integers.pending(term.1)).collect()
                 }
