@@ -427,11 +427,14 @@ impl Builder {
 
     /// A run costs a unit of work, and unless it is fast, one more for so many of its variables.
     fn run_costs(&self) -> Vec<u64> {
+        /// A propagator of more variables that has tags reads only the few that have changed.
+        const LONGEST_REREAD: usize = 256;
         let mut totals = vec![(0, 0); self.kinds.len()];
         for (at, about) in self.about.iter().enumerate() {
             let (cost, count) = &mut totals[usize::from(about.kind)];
             *cost += 1 + match self.queue.priority(at) {
                 Priority::Fast => 0,
+                Priority::Normal if self.tags[at].len() > LONGEST_REREAD => 2,
                 Priority::Normal => self.scopes[at].len() as u64 / 8,
                 Priority::Slow => self.scopes[at].len() as u64 / 2,
             };

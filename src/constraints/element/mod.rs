@@ -68,7 +68,7 @@ impl Family for ElementRule {
         if builder.values(index).all(|at| builder.is_fixed(array[at as usize])) {
             post_function(builder, index, result, |store, at| store.value(array[at as usize]));
         } else if builder.learns() {
-            builder.propagator(Selection { index, array: array.clone(), result });
+            builder.propagator(Selection::new(index, array.clone(), result));
         } else {
             builder.propagator(Element::new(index, first, reachable, result));
         }
@@ -128,8 +128,10 @@ mod tests {
     #[test]
     fn a_long_array_of_variables() {
         check(|case| {
-            let (index, result, few) = (case.int_near(0..=149), case.int(), case.ints(3));
-            rule(index, (0..150).map(|at| few[at % 3]).collect(), result, Claim::Checking)
+            let length = [150, 300][case.length(1)];
+            let (index, result, few) =
+                (case.int_near(0..=length as i64 - 1), case.int(), case.ints(3));
+            rule(index, (0..length).map(|at| few[at % 3]).collect(), result, Claim::Checking)
         });
     }
 }

@@ -1,12 +1,14 @@
 //! An element of an array of variables, for a search that learns.
 //!
 //! A position stays while its variable can equal the result, the result lies within the bounds of
-//! those that stay, and the chosen one mirrors the result. A run is linear in the positions left.
+//! those that stay, and the chosen one mirrors the result. A run is linear in the positions left;
+//! in a long array it mostly reads only those that changed.
 
 use std::sync::Arc;
 
+use super::variables::LONGEST_REREAD;
 use crate::constraints::linear::{are_apart, explain_apart, explain_mirrored, mirror};
-use crate::constraints::toolkit::settled;
+use crate::constraints::toolkit::{Sweep, settled};
 use crate::fact::Fact;
 use crate::propagation::{Context, Event, Propagated, Propagator, Reason, Setup};
 use crate::store::{Conflict, Past, ones};
@@ -20,19 +22,41 @@ const MIRRORED: u64 = 2;
 #[derive(Clone)]
 pub(super) struct Selection {
     /// It counts from 0.
-    pub(super) index: IntVar,
-    pub(super) array: Arc<[IntVar]>,
-    pub(super) result: IntVar,
+    index: IntVar,
+    array: Arc<[IntVar]>,
+    result: IntVar,
+    sweep: Sweep,
 }
 
 impl Selection {
-    fn is_affected(&self, context: &mut Context) -> bool {
+    pub(super) fn new(index: IntVar, array: Arc<[IntVar]>, result: IntVar) -> Self {
+        Self { index, array, result, sweep: Sweep::default() }
+    }
+
+    /// Drops the positions whose own changes rule them out. Says whether a whole pass is needed.
+    fn catch_up(&mut self, context: &mut Context) -> Result<bool, Conflict> {
+        let (length, mut is_affected) = (self.array.len(), false);
         while let Some(at) = context.next_tag() {
-            if at >= self.array.len() || context.contains(self.index, at as i64) {
-                return true;
+            if at < length && !context.contains(self.index, at as i64) {
+                continue;
+            } else if at > length || length <= LONGEST_REREAD {
+                return Ok(true);
+            }
+            is_affected = true;
+            if self.array.get(at).is_some_and(|&var| are_apart(context, var, self.result)) {
+                context.hint(APART);
+                context.remove(self.index, at as i64)?;
             }
         }
-        false
+        let ((least, most), mut reached) = (context.bounds(self.result), [false; 2]);
+        let encloses = |&at: &usize| {
+            if context.contains(self.index, at as i64) {
+                let (min, max) = context.bounds(self.array[at]);
+                reached = [reached[0] || min <= least, reached[1] || max >= most];
+            }
+            reached == [true; 2]
+        };
+        Ok(is_affected && (context.is_fixed(self.index) || !self.sweep.finds(length, encloses)))
     }
 
     /// Removes positions, and returns the lowest and the highest bound of those that are left.
@@ -80,7 +104,7 @@ impl Propagator for Selection {
     }
 
     fn propagate(&mut self, context: &mut Context) -> Result<Propagated, Conflict> {
-        if !self.is_affected(context) {
+        if !self.catch_up(context)? {
             return Ok(Propagated::Fixpoint);
         }
         while !context.is_fixed(self.index) {

@@ -12,7 +12,7 @@ use crate::store::{Conflict, Store, ones};
 use crate::var::IntVar;
 
 /// An array up to this long is read whole after any change, which costs less than a sweep that fails.
-const LONGEST_REREAD: usize = 256;
+pub(super) const LONGEST_REREAD: usize = 256;
 
 #[derive(Clone)]
 pub(super) struct Element {

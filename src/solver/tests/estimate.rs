@@ -16,7 +16,7 @@ fn the_nodes_of_a_tree_with_no_failure_are_predicted() {
     // A binary tree whose leaves are the 16! solutions.
     let nodes = 2.0 * (1..=16).map(f64::from).product::<f64>();
     let mut solver = permutations(16).solver().unwrap();
-    solver.engine(Engine::General).threads(2);
+    solver.engine(Engine::General).symmetry(false).threads(2);
     let estimate = solver.estimate(Duration::from_millis(600)).unwrap().unwrap();
     assert!(estimate.samples > 0);
     assert!((0.5..2.0).contains(&(estimate.nodes.likely / nodes)), "{estimate:?}");
