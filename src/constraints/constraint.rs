@@ -40,6 +40,7 @@ use crate::var::{BoolVar, IntVar, VarId};
 /// | the same comparison reified twice | one test |
 /// | three or more `count`s over the same variables | one `global_cardinality` |
 /// | a weighted sum of Booleans, of which the rules demand one of several | also that each such choice costs at least its cheapest open option |
+/// | a long sum of Booleans that exclude each other, or that are the values of one variable | also that each such choice adds at most its dearest option |
 ///
 /// # Consistency
 ///

@@ -44,10 +44,9 @@ impl Statement {
         }
         if !H::OBSERVES {
             let Some(flat) = self.flat(&stop) else { return Ok(None) };
-            let is_as_stated = flat.rewritten.is_none() && flat.budgets.is_empty();
             // A mistake is reported, or found to be presolve's own, by posting what was stated.
             match self.post_flat(flat, posting, stop.clone(), hook) {
-                Err(_) if !is_as_stated => {}
+                Err(_) if !flat.is_as_stated() => {}
                 result => return result,
             }
         }
@@ -117,10 +116,14 @@ impl Statement {
                 return Ok(None);
             }
         }
+        let begin = |builder: &mut Builder, id: RuleId| {
+            builder.begin_rule(id, self.rules[id as usize].rule.kind())
+        };
         for budget in &flat.budgets {
-            builder.begin_rule(budget.origin, self.rules[budget.origin as usize].rule.kind());
+            begin(&mut builder, budget.origin);
             budget.post(&mut builder);
         }
+        flat.exclusions.post(&mut builder, &begin);
         let cost = self.cost().map(|cost| post_cost(&mut builder, cost)).transpose()?;
         hook.posted(&builder, COST_RULE);
         let mut branchers = self.branchers.clone();

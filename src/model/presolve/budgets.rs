@@ -73,7 +73,10 @@ pub(super) fn find<'a>(
     stop: &mut Stop,
 ) -> Vec<Budget> {
     let reader = Reader { domains };
-    let sums = rules.clone().filter(|(rule, _)| has_long_sum(rule)).take_while(|_| !stop.after(64));
+    let sums = rules
+        .clone()
+        .filter(|(rule, _)| has_long_sum(rule, 2 * FEWEST_CHOICES))
+        .take_while(|_| !stop.after(64));
     let mut budgets: Vec<_> =
         sums.filter_map(|(rule, origin)| reader.budget(&*guarded(rule)?, origin)).collect();
     if budgets.is_empty() {
@@ -90,12 +93,11 @@ pub(super) fn find<'a>(
 }
 
 /// A quick test, which spares most rules from being flattened.
-fn has_long_sum(rule: &Rule) -> bool {
-    let is_long = |part: &Condition| matches!(&part.form, Form::Linear(sum, _) if sum.terms.len() >= 2 * FEWEST_CHOICES);
+pub(super) fn has_long_sum(rule: &Rule, terms: usize) -> bool {
+    let is_long =
+        |part: &Condition| matches!(&part.form, Form::Linear(sum, _) if sum.terms.len() >= terms);
     match rule {
-        Rule::Guarded(GuardedRule { test: Test::Linear(row), .. }) => {
-            row.terms.len() >= 2 * FEWEST_CHOICES
-        }
+        Rule::Guarded(GuardedRule { test: Test::Linear(row), .. }) => row.terms.len() >= terms,
         Rule::Condition(condition) => match &condition.form {
             Form::Any(parts) | Form::Odd(parts) => parts.iter().any(is_long),
             _ => is_long(condition),
@@ -104,7 +106,7 @@ fn has_long_sum(rule: &Rule) -> bool {
     }
 }
 
-fn guarded(rule: &Rule) -> Option<Cow<'_, GuardedRule>> {
+pub(super) fn guarded(rule: &Rule) -> Option<Cow<'_, GuardedRule>> {
     match rule {
         Rule::Guarded(rule) => Some(Cow::Borrowed(rule)),
         Rule::Condition(condition) => flatten(condition).map(Cow::Owned),
@@ -112,8 +114,8 @@ fn guarded(rule: &Rule) -> Option<Cow<'_, GuardedRule>> {
     }
 }
 
-struct Reader<'a> {
-    domains: &'a [Ranges],
+pub(super) struct Reader<'a> {
+    pub(super) domains: &'a [Ranges],
 }
 
 impl Reader<'_> {
@@ -133,7 +135,7 @@ impl Reader<'_> {
         Some(Budget { origin, guard: rule.guard, rest, choices: Vec::new(), options })
     }
 
-    fn is_boolean(&self, id: VarId) -> bool {
+    pub(super) fn is_boolean(&self, id: VarId) -> bool {
         self.domains[id.index()].as_slice() == [(0, 1)]
     }
 
@@ -159,8 +161,10 @@ impl Reader<'_> {
             }
         };
         for rule in rules {
-            let GuardedRule { guard, is_exact, ref test } = *rule;
-            if let Some(fact) = as_fact(test).filter(|_| is_exact && is_priced[guard.id.index()]) {
+            let GuardedRule { guard, ref test, .. } = *rule;
+            if let Some((fact, guard)) =
+                self.indicator(&rule).filter(|it| is_priced[it.1.id.index()])
+            {
                 for (fact, guard) in [(fact, guard), (!fact, !guard)] {
                     let value = self.only_value(fact);
                     indicators.entry(fact.id).or_default().extend(value.map(|it| (it, guard)));
@@ -185,8 +189,19 @@ impl Reader<'_> {
         clauses
     }
 
+    /// A fact and another that says the same of a Boolean, if the rule makes them equivalent.
+    pub(super) fn indicator(&self, rule: &GuardedRule) -> Option<(Fact, Fact)> {
+        let (one, other) = match (&rule.test, rule.unconditional()) {
+            (_, Some(Test::Odd(facts))) if facts.len() == 2 => (facts[0], !facts[1]),
+            (test, None) if rule.is_exact => (as_fact(test)?, rule.guard),
+            _ => return None,
+        };
+        let tells = |says: Fact| self.is_boolean(says.id) && says.admits(0) != says.admits(1);
+        [(one, other), (other, one)].into_iter().find(|&(fact, says)| tells(says) && !tells(fact))
+    }
+
     /// The one value that a fact leaves to its variable, if that has few enough to be a choice.
-    fn only_value(&self, fact: Fact) -> Option<i64> {
+    pub(super) fn only_value(&self, fact: Fact) -> Option<i64> {
         let domain =
             Some(&self.domains[fact.id.index()]).filter(|it| it.size() <= LARGEST_CHOICE as u64)?;
         let mut values = domain.values().filter(|&value| fact.admits(value));

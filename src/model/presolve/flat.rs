@@ -4,18 +4,17 @@
 //! look at it from a propagator, and stored work names variables by number. So the new rules are
 //! over the same variables and have exactly the same solutions, and nothing needs mapping back.
 
-use std::collections::HashSet;
-
 use super::budgets::{self, Budget};
 use super::counts::FEWEST_JOINED;
+use super::exclusions::Exclusions;
 use super::flatten::{flatten, open_terms};
 use super::guarded::shorten;
 use super::passes::Passes;
 use super::problem::{Entry, Problem};
 use super::rows;
 use crate::constraints::{Comparison, Condition, Form, Rule};
-use crate::propagation::Stop;
-use crate::random::QuickHash;
+use crate::propagation::{RuleId, Stop};
+use crate::random::QuickSet;
 use crate::store::Ranges;
 use crate::var::IntVar;
 
@@ -26,6 +25,7 @@ pub(crate) struct Flat {
     /// of the constants' variable, and any that a pass adds come last.
     pub(crate) rewritten: Option<(Vec<Ranges>, Vec<Entry>)>,
     pub(crate) budgets: Vec<Budget>,
+    pub(crate) exclusions: Exclusions,
 }
 
 impl Flat {
@@ -37,15 +37,27 @@ impl Flat {
         mut stop: Stop,
     ) -> Option<Self> {
         let rewritten = rewrite(domains, rules.clone(), passes, stop.clone());
-        let budgets = match &rewritten {
-            _ if !passes.price_choices => Vec::new(),
+        let (budgets, exclusions) = match &rewritten {
+            _ if !passes.price_choices => Default::default(),
             Some((domains, entries)) => {
-                budgets::find(domains, entries.iter().map(Entry::parts), &mut stop)
+                implied_sums(domains, entries.iter().map(Entry::parts), &mut stop)
             }
-            None => budgets::find(domains, rules.zip(0..), &mut stop),
+            None => implied_sums(domains, rules.zip(0..), &mut stop),
         };
-        (!stop.is_due()).then_some(Self { rewritten, budgets })
+        (!stop.is_due()).then_some(Self { rewritten, budgets, exclusions })
     }
+
+    pub(crate) fn is_as_stated(&self) -> bool {
+        self.rewritten.is_none() && self.budgets.is_empty() && self.exclusions.is_empty()
+    }
+}
+
+fn implied_sums<'a>(
+    domains: &[Ranges],
+    rules: impl Iterator<Item = (&'a Rule, RuleId)> + Clone,
+    stop: &mut Stop,
+) -> (Vec<Budget>, Exclusions) {
+    (budgets::find(domains, rules.clone(), stop), Exclusions::find(domains, rules, stop))
 }
 
 fn rewrite<'a>(
@@ -92,7 +104,7 @@ fn rewrite<'a>(
 /// Whether presolve may find something that propagation would not: two variables that are one, a
 /// comparison that is reified twice, or counts to join. Most models have none, and pay only for this.
 fn promises_gain<'a>(rules: impl Iterator<Item = &'a Rule>, stop: &mut Stop) -> bool {
-    let (mut counts, mut reified) = (0, HashSet::<&Form, QuickHash>::default());
+    let (mut counts, mut reified) = (0, QuickSet::<&Form>::default());
     let is_fact = |part: &Condition| matches!(part.form, Form::Fact(_));
     let terms_of = |part: &Condition| match &part.form {
         Form::Linear(sum, _) => open_terms(&sum.terms),

@@ -19,6 +19,7 @@ mod compact;
 mod counts;
 mod determined;
 mod distances;
+mod exclusions;
 mod flat;
 mod flatten;
 mod fold;

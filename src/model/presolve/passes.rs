@@ -25,7 +25,7 @@ pub(crate) struct Passes {
     pub(crate) tabulate: bool,
     /// Replaces a hidden Boolean for `x = 3` by that fact, as the problem is compacted.
     pub(crate) inline_facts: bool,
-    /// Tells a weighted sum of Booleans what the open choices among them will cost, in the flat model.
+    /// Tells a weighted sum of Booleans what the open choices among them can add, in the flat model.
     pub(crate) price_choices: bool,
 }
 
