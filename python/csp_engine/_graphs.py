@@ -112,7 +112,7 @@ def regions(
 class Routes:
     """The routes of vehicles that leave place 0 and return to it, made by `Model.routes`.
 
-    Every other place is a stop on exactly one of them.
+    Every other place is a stop on exactly one of them, or on at most one if stops are optional.
     """
 
     def __init__(self, native: _native.Routes, places: int) -> None:
@@ -131,6 +131,10 @@ class Routes:
     def previous(self, stop: SupportsIndex) -> IntVar:
         """The place before a stop, which is 0 if the stop is the first of its route."""
         return IntVar(self._routes.links(natural(stop, "previous", 1, self._places - 1))[1])
+
+    def is_visited(self, stop: SupportsIndex) -> BoolVar:
+        """Whether a stop is on a route. One that is not is its own next and previous place."""
+        return BoolVar(self._routes.is_visited(natural(stop, "is_visited", 1, self._places - 1)))
 
     def stops(self, solution: Solution) -> list[list[int]]:
         """The stops of each route in a solution."""

@@ -219,6 +219,15 @@ class Model:
         """Suggests values to try first, in place of any earlier hint. It changes no answer."""
         self._model.hint(*_assignment(values, "hint"))
 
+    def stay_close_to(
+        self, values: Mapping[Any, Hashable] | Iterable[tuple[Variable, Hashable]]
+    ) -> IntVar:
+        """Adds the objective of keeping these values, and hints them. Returns how many change.
+
+        It ranks after the objectives that are already stated, and before later ones.
+        """
+        return IntVar(self._model.stay_close_to(*_assignment(values, "stay_close_to")))
+
     def relax_and_reconstruct(self, vars: Iterable[Variable], percent_kept: SupportsIndex) -> None:
         """Adds a neighbourhood: each variable keeps its best value with this chance."""
         where = "relax_and_reconstruct"
@@ -267,7 +276,17 @@ class Model:
     def routes(self, places: SupportsIndex, vehicles: SupportsIndex | range) -> Routes:
         """Routes through so many places, counting the depot, with a number of vehicles in use."""
         size = natural(places, "routes", 1, _MOST_PLACES)
-        return Routes(self._model.routes(size, ends(vehicles, "routes")), size)
+        return Routes(self._model.routes(size, ends(vehicles, "routes"), False), size)
+
+    def optional_routes(self, places: SupportsIndex, vehicles: SupportsIndex | range) -> Routes:
+        """As `routes`, but any stop may be left out."""
+        size = natural(places, "optional_routes", 1, _MOST_PLACES)
+        return Routes(self._model.routes(size, ends(vehicles, "optional_routes"), True), size)
+
+    def assign_vehicles(self, routes: Routes, fleet: SupportsIndex) -> list[IntVar]:
+        """Gives each route its own vehicle of a fleet. Returns the one at each place, or -1."""
+        size = natural(fleet, "assign_vehicles", 0, _MOST_AT_ONCE)
+        return [IntVar(term) for term in self._model.assign_vehicles(routes._routes, size)]
 
     def accumulate(
         self, routes: Routes, limits: range | Iterable[range], step: Arcs

@@ -163,6 +163,11 @@ impl Model {
         Ok(())
     }
 
+    fn stay_close_to(&mut self, vars: &Object<'_>, values: &Object<'_>) -> PyResult<Term> {
+        let values = each(vars, term::var)?.into_iter().zip(integers(values)?);
+        Ok(int(self.model.stay_close_to(values)))
+    }
+
     fn relax_and_reconstruct(&mut self, vars: &Object<'_>, percent_kept: u8) -> PyResult<()> {
         self.model.relax_and_reconstruct(each(vars, term::var)?, percent_kept);
         Ok(())
@@ -194,9 +199,21 @@ impl Model {
         Ok(options.into_iter().map(Interval).collect())
     }
 
-    fn routes(&mut self, places: usize, vehicles: &Object<'_>) -> PyResult<Routes> {
+    fn routes(
+        &mut self,
+        places: usize,
+        vehicles: &Object<'_>,
+        is_optional: bool,
+    ) -> PyResult<Routes> {
         let vehicles = range(vehicles)?;
-        Ok(Routes(self.edit(|model| model.routes(places, vehicles))))
+        Ok(Routes(self.edit(|model| match is_optional {
+            true => model.optional_routes(places, vehicles),
+            false => model.routes(places, vehicles),
+        })))
+    }
+
+    fn assign_vehicles(&mut self, routes: &Routes, fleet: usize) -> Vec<Term> {
+        self.edit(|model| model.assign_vehicles(&routes.0, fleet)).into_iter().map(int).collect()
     }
 
     fn accumulate(
@@ -274,6 +291,10 @@ impl Routes {
     /// The places after and before a stop.
     fn links(&self, stop: usize) -> (Term, Term) {
         (int(self.0.next(stop)), int(self.0.previous(stop)))
+    }
+
+    fn is_visited(&self, stop: usize) -> Term {
+        Term(Value::Bool(self.0.is_visited(stop)))
     }
 
     fn vehicles(&self) -> Term {

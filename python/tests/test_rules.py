@@ -224,6 +224,15 @@ def test_routes_carry_loads_and_cost_their_arcs(model: csp.Model) -> None:
     assert sorted(map(sorted, routes.stops(best))) == [[1, 2], [3, 4]]
 
 
+def test_a_fleet_skips_stops_and_stays_close_to_its_plan(model: csp.Model) -> None:
+    routes = model.optional_routes(4, range(2))
+    vehicle = model.assign_vehicles(routes, 2)
+    model.require(~routes.is_visited(2))
+    changes = model.stay_close_to((vehicle[stop], 1) for stop in (1, 2, 3))
+    best = model.solver().optimize().solution
+    assert best and (best[changes], [best[each] for each in vehicle]) == (1, [-1, 1, -1, 1])
+
+
 def test_long_and_shared_expressions_take_linear_time(model: csp.Model) -> None:
     flags, x = model.bools(30_000), model.int(range(2))
     some: csp.Condition = flags[0]

@@ -2,9 +2,10 @@
 
 use super::statement::Required;
 use super::{Model, Statement};
-use crate::constraints::{Condition, Constraint, Sum};
+use crate::constraints::{Condition, Constraint, Sum, sum};
 use crate::error::Error;
 use crate::fact::Fact;
+use crate::var::IntVar;
 
 impl Model {
     /// Adds an objective that only decides between solutions which are equally good by the
@@ -31,6 +32,36 @@ impl Model {
     /// As [`then_minimize`](Self::then_minimize), but to be made as large as it can be.
     pub fn then_maximize(&mut self, objective: impl Into<Sum>) {
         self.add_objective(objective.into(), -1);
+    }
+
+    /// Adds the objective of keeping as many of these values as can be, such as those of a plan that
+    /// has to be made again, and makes them the [hint](Self::hint). Returns the number that change.
+    ///
+    /// It ranks as [`then_minimize`](Self::then_minimize) does: after the objectives that are already
+    /// stated, and before later ones.
+    ///
+    /// ```
+    /// let mut model = csp::Model::new();
+    /// let seats = model.ints(4, 0..5);
+    /// model.require(csp::all_different(&seats));
+    /// model.require(seats[0].equals(2));
+    /// let moved = model.stay_close_to(seats.iter().zip([0, 1, 2, 3]));
+    /// model.then_maximize(seats[2]);
+    /// let outcome = model.solver()?.optimize()?;
+    /// let plan = outcome.solution().unwrap();
+    /// assert_eq!((plan.values(&seats), plan.value(moved)), (vec![2, 1, 4, 3], 2));
+    /// # Ok::<(), csp::Error>(())
+    /// ```
+    pub fn stay_close_to(
+        &mut self,
+        values: impl IntoIterator<Item = (impl Into<IntVar>, i64)>,
+    ) -> IntVar {
+        let values: Vec<(IntVar, _)> =
+            values.into_iter().map(|(var, value)| (var.into(), value)).collect();
+        let changes = self.define(sum(values.iter().map(|&(var, value)| var.differs_from(value))));
+        self.hint(values);
+        self.then_minimize(changes);
+        changes
     }
 
     pub(super) fn set_objective(&mut self, objective: Sum, sign: i64) {

@@ -4,15 +4,18 @@ use std::ops::{RangeBounds, RangeInclusive};
 use std::sync::Arc;
 
 use super::{Model, Solution};
-use crate::constraints::{AccumulationRule, Constraint, RoutesRule, TravelRule};
-use crate::var::IntVar;
+use crate::constraints::{
+    AccumulationRule, Constraint, RoutesRule, TravelRule, all_different_except, element,
+};
+use crate::var::{BoolVar, IntVar};
 
 /// The routes of vehicles that leave one depot, which is place 0, and return to it. Every other
-/// place is a stop on exactly one of them. [`Model::routes`] makes them.
+/// place is a stop on exactly one of them, or on at most one if stops are
+/// [optional](Model::optional_routes). [`Model::routes`] makes them.
 ///
 /// A method that is given a place panics if there is none of that number.
 #[derive(Clone, Debug)]
-pub struct Routes(RoutesRule);
+pub struct Routes(RoutesRule, Vec<BoolVar>);
 
 impl Routes {
     /// The place after a stop, which is 0 if the stop is the last of its route.
@@ -23,6 +26,11 @@ impl Routes {
     /// The place before a stop, which is 0 if the stop is the first of its route.
     pub fn previous(&self, stop: usize) -> IntVar {
         self.0.previous[stop]
+    }
+
+    /// Whether a stop is on a route. One that is not is its own next and previous place.
+    pub fn is_visited(&self, stop: usize) -> BoolVar {
+        self.1[stop]
     }
 
     /// How many routes there are. Each has at least one stop.
@@ -68,13 +76,78 @@ impl Model {
     /// # Ok::<(), csp::Error>(())
     /// ```
     pub fn routes(&mut self, places: usize, vehicles: impl RangeBounds<i64>) -> Routes {
+        self.add_routes(places, &|number| vehicles.contains(&number), false)
+    }
+
+    /// As [`routes`](Self::routes), but any stop may be left out. Its levels then stand at the start
+    /// of their limits, and it adds nothing to any travel.
+    ///
+    /// ```
+    /// let mut model = csp::Model::new();
+    /// let routes = model.optional_routes(4, ..=1);
+    /// let distance = model.travel(&routes, |from, to| (from * from).abs_diff(to * to) as i64);
+    /// model.minimize(distance);
+    /// (1..4).for_each(|stop| model.prefer("it is served", 7, routes.is_visited(stop)));
+    /// assert_eq!(model.solver()?.optimize()?.objective(), Some(8 + 7));
+    /// # Ok::<(), csp::Error>(())
+    /// ```
+    pub fn optional_routes(&mut self, places: usize, vehicles: impl RangeBounds<i64>) -> Routes {
+        self.add_routes(places, &|number| vehicles.contains(&number), true)
+    }
+
+    fn add_routes(
+        &mut self,
+        places: usize,
+        allows: &dyn Fn(i64) -> bool,
+        may_skip: bool,
+    ) -> Routes {
         let stops = places.saturating_sub(1);
         let mut links = || [vec![0.into()], self.ints(stops, 0..=stops as i64)].concat();
         let (next, previous) = (links(), links());
-        let vehicles = self.int_from((0..=stops as i64).filter(|number| vehicles.contains(number)));
-        let rule = RoutesRule { next, previous, vehicles };
+        let vehicles = self.int_from((0..=stops as i64).filter(|&number| allows(number)));
+        let visit = |place| if may_skip && place > 0 { self.bool() } else { true.into() };
+        let visits: Vec<_> = (0..=stops).map(visit).collect();
+        let visited = visits.iter().filter(|_| may_skip).map(|&it| it.into()).collect();
+        let rule = RoutesRule { next, previous, vehicles, visited };
         self.require(Constraint::from_rule(rule.clone()));
-        Routes(rule)
+        Routes(rule, visits)
+    }
+
+    /// Gives each route its own vehicle of a `fleet`, and returns the vehicle at each place, from 0.
+    /// At the depot, and at a stop that is left out, it is -1.
+    ///
+    /// Rules on these state mixed fleets, and goods that are picked up and delivered. A count takes
+    /// each way to share the routes out among the vehicles.
+    ///
+    /// ```
+    /// let (mut model, crates, capacities) = (csp::Model::new(), [0, 4, 3, 2], [7, 3]);
+    /// let routes = model.routes(4, ..);
+    /// let vehicle = model.assign_vehicles(&routes, capacities.len());
+    /// let load = model.accumulate(&routes, |_| 0..=9, |_, to| crates[to]);
+    /// for stop in 1..4 {
+    ///     model.require(load[stop].at_most(csp::lookup(capacities, vehicle[stop])));
+    /// }
+    /// // What is picked up at 3 goes to 1.
+    /// let turn = model.accumulate(&routes, |_| 0..=9, |_, _| 1);
+    /// model.require(vehicle[3].equals(vehicle[1]) & turn[3].below(turn[1]));
+    /// let outcome = model.solver()?.first()?;
+    /// assert_eq!(routes.stops(outcome.solution().unwrap()), [vec![2], vec![3, 1]]);
+    /// # Ok::<(), csp::Error>(())
+    /// ```
+    pub fn assign_vehicles(&mut self, routes: &Routes, fleet: usize) -> Vec<IntVar> {
+        let (places, last) = (routes.0.next.len(), fleet.min(i64::MAX as usize) as i64 - 1);
+        let [vehicles, leaving] =
+            [(); 2].map(|()| [vec![(-1).into()], self.ints(places - 1, -1..=last)].concat());
+        self.require(routes.vehicles().at_most(last + 1));
+        // Only the first stop of a route has a vehicle that leaves the depot for it.
+        self.require(all_different_except(&leaving[1..], [-1]));
+        for (stop, (&vehicle, &leaves)) in vehicles.iter().zip(&leaving).enumerate().skip(1) {
+            self.require(routes.is_visited(stop).iff(vehicle.at_least(0)));
+            self.require(routes.previous(stop).equals(0).iff(leaves.at_least(0)));
+            let sources = [leaves].into_iter().chain(vehicles[1..].iter().copied());
+            self.require(element(routes.previous(stop), sources, vehicle));
+        }
+        vehicles
     }
 
     /// A load or a time that builds up along each route. Returns its level at each place.
@@ -95,7 +168,7 @@ impl Model {
         limits: impl Fn(usize) -> RangeInclusive<i64>,
         step: impl Fn(usize, usize) -> i64,
     ) -> Vec<IntVar> {
-        let (RoutesRule { next, previous, vehicles }, steps) =
+        let (RoutesRule { next, previous, vehicles, .. }, steps) =
             (routes.0.clone(), routes.matrix(step));
         let limits: Vec<_> = (0..next.len()).map(|place| limits(place).into_inner()).collect();
         let mut levels = vec![IntVar::from(limits[0].0)];

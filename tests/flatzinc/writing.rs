@@ -128,8 +128,11 @@ impl Draw {
                 }
             }
             _ => {
-                let (routes, steps, costs) =
-                    (self.model.routes(4, 1..=a), self.matrix(4), self.matrix(4));
+                let (steps, costs) = (self.matrix(4), self.matrix(4));
+                let routes = match kind {
+                    53 => self.model.routes(4, 1..=a),
+                    _ => self.model.optional_routes(4, ..=a),
+                };
                 self.model.accumulate(
                     &routes,
                     |at| at as i64 % 3..=5,
@@ -141,7 +144,7 @@ impl Draw {
     }
 }
 
-const KINDS: u64 = 54;
+const KINDS: u64 = 55;
 
 /// The values that are printed first, which are those of the model's own first variables.
 fn first_values(output: &str) -> Vec<i64> {

@@ -43,6 +43,12 @@ impl Evaluator<'_> {
             }
             (routes, visited) = (routes + 1, visited + 1);
         }
+        for (stop, &is_visited) in rule.visited.iter().enumerate().skip(1) {
+            if (self.int(is_visited) == 0) != (next[stop] == stop && previous[stop] == stop) {
+                return false;
+            }
+            visited += usize::from(self.int(is_visited) == 0);
+        }
         visited == next.len() && routes == self.int(rule.vehicles)
     }
 
@@ -53,7 +59,9 @@ impl Evaluator<'_> {
         };
         (1..previous.len()).all(|stop| {
             let ((low, high), level) = (rule.limits[stop], self.int(rule.levels[stop]));
-            arrival(previous[stop], stop).max(low.into()) == level.into()
+            let reached =
+                if previous[stop] == stop { low.into() } else { arrival(previous[stop], stop) };
+            reached.max(low.into()) == level.into()
                 && level <= high
                 && (self.int(rule.next[stop]) != 0 || arrival(stop, 0) <= rule.limits[0].1.into())
         })

@@ -14,6 +14,7 @@ use crate::var::IntVar;
 
 /// A stop's level is that of the place before it plus the step between them, or its own lower limit
 /// if that is more. No level passes its upper limit, nor does one on its return to the depot.
+/// A stop that is left out is at its lower limit, and its step to itself is zero.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct AccumulationRule {
     /// These three are those of a [`RoutesRule`](super::RoutesRule).
@@ -48,6 +49,12 @@ impl Family for AccumulationRule {
 
     fn post(&self, builder: &mut Builder) {
         builder.narrow(|context| self.narrow_at_first(context));
+        for (stop, (&next, &level)) in self.next.iter().zip(&self.levels).enumerate().skip(1) {
+            builder.clause([
+                Fact::not_equal(next, stop as i64),
+                Fact::at_most(level, self.limits[stop].0),
+            ]);
+        }
         let changed = Vec::new();
         builder.propagator(Accumulation { rule: Arc::new(self.clone()), changed });
     }
@@ -67,7 +74,6 @@ impl AccumulationRule {
             for link in [self.next[stop], self.previous[stop]] {
                 context.set_min(link, 0)?;
                 context.set_max(link, places as i64 - 1)?;
-                context.remove(link, stop as i64)?;
             }
             let (mut least_step, mut least_level) = (i128::MAX, i128::MAX);
             for from in indices(context, self.previous[stop]) {

@@ -10,7 +10,7 @@ use crate::propagation::{Builder, Context, Event, Propagated, Propagator, Reason
 use crate::store::{Cells, Conflict, Past, ones};
 use crate::var::IntVar;
 
-/// Each stop is on one route that leaves the depot and returns to it.
+/// Each stop is on one route that leaves the depot and returns to it, or else is its own successor.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct RoutesRule {
     /// The place after each place, and the one before it. The depot's own entries are zero.
@@ -18,6 +18,8 @@ pub(crate) struct RoutesRule {
     pub(crate) previous: Vec<IntVar>,
     /// The number of routes.
     pub(crate) vehicles: IntVar,
+    /// For each place, 1 if it is on a route and else 0. It is empty if every stop must be.
+    pub(crate) visited: Vec<IntVar>,
 }
 
 impl Family for RoutesRule {
@@ -27,10 +29,14 @@ impl Family for RoutesRule {
 
     fn describe(&self, arguments: &mut Arguments) {
         arguments.vars(&self.next).vars(&self.previous).vars(&[self.vehicles]);
+        if !self.visited.is_empty() {
+            arguments.vars(&self.visited);
+        }
     }
 
     fn for_each_view_mut(&mut self, visit: &mut dyn FnMut(&mut IntVar)) {
-        self.next.iter_mut().chain(&mut self.previous).chain([&mut self.vehicles]).for_each(visit);
+        let links = self.next.iter_mut().chain(&mut self.previous);
+        links.chain([&mut self.vehicles]).chain(&mut self.visited).for_each(visit);
     }
 
     fn post(&self, builder: &mut Builder) {
@@ -40,13 +46,20 @@ impl Family for RoutesRule {
                 side.iter().zip(0_i64..).skip(1).try_for_each(|(&link, stop)| {
                     context.set_min(link, 0)?;
                     context.set_max(link, places as i64 - 1)?;
-                    context.remove(link, stop)
+                    if self.visited.is_empty() { context.remove(link, stop) } else { Ok(()) }
                 })
             });
             let vars = side[1..].to_vec();
             CountRule { vars, value: 0.into(), total: self.vehicles }.post(builder);
         }
-        builder.clause([Fact::at_least(self.vehicles, (places > 1).into())]);
+        let has_stop = places > 1 && self.visited.is_empty();
+        builder.clause([Fact::at_least(self.vehicles, has_stop.into())]);
+        for ((&next, &visited), stop) in self.next.iter().zip(&self.visited).zip(0..).skip(1) {
+            let (is_visited, loops) = (Fact::at_least(visited, 1), Fact::equal(next, stop));
+            builder.clause([is_visited, loops]);
+            builder.clause([!is_visited, !loops]);
+            builder.clause([!is_visited, Fact::at_least(self.vehicles, 1)]);
+        }
         let links = [&self.next[..], &self.previous].concat().into();
         builder.propagator(Links { links, places, seen: Cells::default(), chain: Vec::new() });
     }
@@ -135,7 +148,8 @@ impl Propagator for Links {
     fn propagate(&mut self, context: &mut Context) -> Result<Propagated, Conflict> {
         while let Some(link) = context.next_tag() {
             self.pass_on(context, link)?;
-            if link < self.places && context.value(self.links[link]) > Some(0) {
+            let leads_on = |next: i64| next > 0 && next != link as i64;
+            if link < self.places && context.value(self.links[link]).is_some_and(leads_on) {
                 self.keep_open(context, link)?;
             }
         }

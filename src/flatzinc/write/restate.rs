@@ -252,16 +252,23 @@ fn subgraph(rule: &SubgraphRule, model: &mut Model) -> Condition {
 
 /// Each stop's place along its route rules out a cycle that misses the depot. Routes are never
 /// reified, so these new variables are always defined.
-fn routes(RoutesRule { next, previous, vehicles }: &RoutesRule, model: &mut Model) -> Condition {
+fn routes(rule: &RoutesRule, model: &mut Model) -> Condition {
+    let RoutesRule { next, previous, vehicles, visited } = rule;
     let stops = next.len() - 1;
     let places = [vec![0.into()], model.ints(stops, 1..=stops as i64)].concat();
     let leads_back = |there: &[IntVar], back: &[IntVar], stop: usize| {
         there[stop].is(0) | lookup(back, there[stop]).equals(stop as i64)
     };
     let links = (1..=stops).map(|stop| {
-        leads_back(next, previous, stop)
-            & leads_back(previous, next, stop)
-            & (lookup(&places, previous[stop]) + 1).equals(places[stop])
+        let follows = (lookup(&places, previous[stop]) + 1).equals(places[stop]);
+        let is_skipped = next[stop].is(stop as i64);
+        let is_placed = match visited.get(stop) {
+            Some(visited) => {
+                visited.is(0).iff(is_skipped) & (follows | (is_skipped & places[stop].is(1)))
+            }
+            None => follows,
+        };
+        leads_back(next, previous, stop) & leads_back(previous, next, stop) & is_placed
     });
     all_of(links) & sum(previous[1..].iter().map(|link| link.is(0))).equals(vehicles)
 }
@@ -276,6 +283,7 @@ fn accumulation(rule: &AccumulationRule) -> Condition {
         arrival.clone().at_most(level)
             & (arrival.at_least(level) | level.is(low))
             & level.at_most(high)
+            & from.is(stop as i64).implies(level.is(low))
             & rule.next[stop].is(0).implies(comes_home)
     }))
 }

@@ -120,6 +120,14 @@ impl Statement {
                 let arcs = list(rule.transitions.iter().map(arc));
                 vec![vars(&rule.vars), rule.start.to_string(), arcs, numbers(&rule.accepting)]
             }
+            Rule::Routes(rule) if !rule.visited.is_empty() => {
+                vec![
+                    vars(&rule.next),
+                    vars(&rule.previous),
+                    var(rule.vehicles),
+                    vars(&rule.visited),
+                ]
+            }
             Rule::Routes(rule) => vec![vars(&rule.next), vars(&rule.previous), var(rule.vehicles)],
             Rule::Span(rule) => vec![self.task(&rule.whole), self.tasks(&rule.parts)],
             Rule::Table(rule) => {
