@@ -131,6 +131,7 @@
 //! - [`Model::symmetry`] makes counts several times faster, and lists solutions up to symmetry.
 //! - [`Propagator`] and [`Brancher`] add your own reasoning and your own decisions, and [`testing`]
 //!   checks a propagator against brute force.
+//! - [`moves`] searches a problem that has a state and moves, and no variables.
 //! - The feature `flatzinc` adds the module `flatzinc`, which reads and solves what MiniZinc compiles.
 //!   The default feature `cli` adds that, `puzzle` and `cli`, which give your own puzzle a command line.
 //! - The package's `examples/` folder has short, complete programs.
@@ -153,6 +154,7 @@ mod files;
 #[cfg(feature = "flatzinc")]
 pub mod flatzinc;
 mod model;
+pub mod moves;
 mod packed;
 mod propagation;
 #[cfg(feature = "cli")]

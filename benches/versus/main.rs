@@ -21,11 +21,13 @@ mod jobshop;
 mod long;
 mod measure;
 mod models;
+mod moves;
 mod pencil;
 mod programs;
 mod python;
 mod queens;
 mod report;
+mod routes;
 mod search;
 mod sudoku;
 
@@ -50,6 +52,8 @@ const SUITES: &[Suite] = &[
     ("long", long::run),
     ("jobshop", jobshop::run),
     ("flexshop", flexshop::run),
+    ("routes", routes::run),
+    ("moves", moves::run),
     ("challenge", challenge::run),
     ("instructions", instructions::run),
     ("build", build::run),

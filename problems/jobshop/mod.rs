@@ -1,6 +1,5 @@
 //! Job shops: each job visits machines in its own order, and a machine does one step at a time.
 
-mod dispatch;
 mod orlib;
 pub mod shop;
 mod taillard;
@@ -10,13 +9,12 @@ use csp::puzzle::{
     Bar, Diagram, Input, InputError, Job, Ordering, Problem, Puzzle, Source, Svg, Task, joined,
     name_outcomes, plural, printable, quoted,
 };
-use csp::{IntVar, Model, Order, VariableOrder, disjunctive};
+use csp::{IntVar, Model, disjunctive};
 
 use self::shop::{Operation, Shop};
 use super::schedule::{Booking, Schedule, machine_name};
 
-/// With more pairs of steps that share a machine, deciding each takes too long, and the earliest
-/// step is started first instead.
+/// With more pairs of steps that share a machine, deciding each takes too long.
 const MOST_PAIRS: usize = 10_000;
 
 /// Two steps, by their variables.
@@ -145,21 +143,16 @@ impl Shop {
             );
         }
         let names: Vec<_> = (0..self.machines).map(|machine| self.machine_rule(machine)).collect();
-        if let Some(pairs) = self.pairs() {
-            // Saying which of each two steps goes first settles a schedule far sooner than times do.
-            for (a, b) in pairs {
-                let (a_first, name) = (model.bool(), &names[self.step(a).machine]);
-                let precedes =
-                    |a: usize, b: usize| (starts[a] + self.step(a).duration).at_most(starts[b]);
-                model.require_named(name, a_first.implies(precedes(a, b)));
-                model.require_named(name, (!a_first).implies(precedes(b, a)));
-                if names_orders {
-                    name_outcomes(model, a_first, self.order_name((a, b)), self.order_name((b, a)));
-                }
+        // A trace, a shard and a search that does not learn go best by which of two steps is first.
+        for (a, b) in self.pairs().into_iter().flatten() {
+            let (a_first, name) = (model.bool(), &names[self.step(a).machine]);
+            let precedes =
+                |a: usize, b: usize| (starts[a] + self.step(a).duration).at_most(starts[b]);
+            model.require_named(name, a_first.implies(precedes(a, b)));
+            model.require_named(name, (!a_first).implies(precedes(b, a)));
+            if names_orders {
+                name_outcomes(model, a_first, self.order_name((a, b)), self.order_name((b, a)));
             }
-        } else {
-            model.hint(starts.iter().zip(dispatch::starts(self)));
-            model.branch(Order::new(&starts).variable(VariableOrder::Smallest));
         }
         for (name, steps) in names.into_iter().zip(machines) {
             model.require_named(name, disjunctive(steps));

@@ -10,12 +10,16 @@ mod caching;
 mod incumbent;
 mod learning;
 mod linear;
+mod local;
 mod member;
 mod members;
+mod moves;
 mod neighbourhoods;
 mod portfolio;
 mod presolve;
 mod relaxation;
+mod routing;
+mod schedules;
 mod statistics;
 mod symmetry;
 #[cfg(test)]
@@ -31,17 +35,19 @@ pub(crate) use learning::{
 };
 pub(crate) use member::{Member, Readout, Turn};
 pub(crate) use members::{
-    BranchAndBound, ConflictDrivenSearch, CoreSearch, Deferred, DispatchSearch, GuidedSearch,
-    HintSearch, LearningTask, NeighbourhoodSearch, PackedSearch, RelaxedSearch, RestartSearch,
-    Start, StaticOrderSearch, Strategy, ViolationSearch,
+    BranchAndBound, ConflictDrivenSearch, CoreSearch, Deferred, DestructiveSearch, DispatchSearch,
+    GuidedSearch, HintSearch, LearningTask, NeighbourhoodSearch, PackedSearch, ProposalSearch,
+    RelaxedSearch, RestartSearch, Start, StaticOrderSearch, Strategy, ViolationSearch, follow_hint,
 };
 pub(crate) use portfolio::{Portfolio, Terms};
 pub use statistics::{RuleStatistics, Statistics};
 pub(crate) use symmetry::{Cutting, Drawing, Freedom, Group, Sieve, orbit_units};
 pub(crate) use tree::{
-    Anchor, Bookmark, Components, Cut, Forecast, Pending, Reached, Step, Tree, TreeHook, Unit,
-    choose_order, split, weigh,
+    Anchor, Bookmark, Components, Cut, Forecast, Pending, Reached, Step, Tree, TreeHook, TreeMaker,
+    Unit, choose_order, split, weigh,
 };
 
 pub(crate) use crate::fact::Assignment;
 pub(crate) use crate::propagation::Stopped;
+pub use moves::{Game, State};
+pub(crate) use moves::{Repeats, Walk};

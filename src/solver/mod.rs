@@ -10,6 +10,7 @@ mod estimate;
 mod explain;
 mod find;
 mod kernel_strength;
+mod moves;
 mod observe;
 mod optimize;
 mod options;
@@ -33,6 +34,7 @@ pub use deduce::Reasoning;
 pub use enumerate::Solutions;
 pub use estimate::{Estimate, Guess};
 pub use explain::{Explanation, Verdict};
+pub use moves::{Found, Search};
 #[cfg(all(test, feature = "cli"))]
 pub(crate) use observe::check_blame;
 pub use observe::{Action, Auxiliary, Objective, Observation, Removal, RuleLabel};

@@ -22,9 +22,33 @@ pub(super) enum Stretch {
     Enough,
 }
 
+/// Where a search stands in its tree.
+pub(super) trait Place {
+    /// As the methods of a [`Tree`].
+    fn is_savable(&self) -> bool;
+    fn share_left(&self) -> f64;
+    fn work(&self) -> u64;
+}
+
+impl Place for Tree {
+    fn is_savable(&self) -> bool {
+        self.is_savable()
+    }
+
+    fn share_left(&self) -> f64 {
+        self.share_left()
+    }
+
+    fn work(&self) -> u64 {
+        self.work()
+    }
+}
+
 /// One thread's search of units.
 pub(super) trait Worker: Send {
-    fn tree(&mut self) -> &mut Tree;
+    type Place: Place;
+
+    fn tree(&mut self) -> &mut Self::Place;
     /// Whether it paused within this unit, and has work on it that another worker would do again.
     fn is_within(&self, _unit: &Unit) -> bool {
         false

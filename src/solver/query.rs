@@ -13,8 +13,8 @@ use crate::propagation::{CancelToken, Effort, Halt, Space, Stop};
 use crate::random::{Random, mix};
 use crate::search::{
     Chooser, ConflictDrivenSearch, Group, HintSearch, LearnerFactory, LearningTask, Member,
-    PackedSearch, Presolve, RawSolution, Readout, Start, Stopped, Strategy, Terms, Tree,
-    ViolationSearch,
+    PackedSearch, Presolve, ProposalSearch, RawSolution, Readout, Start, Stopped, Strategy, Terms,
+    Tree, TreeMaker, ViolationSearch,
 };
 use crate::var::VarId;
 
@@ -185,17 +185,27 @@ impl Query {
     pub(super) fn violation_search(&self, salt: u64) -> Box<dyn Member> {
         /// It waits this many times as long as learning does, which finds most first solutions.
         const DELAYS: u64 = 4;
+        let delay = DELAYS * self.posting_delay();
+        Box::new(ViolationSearch::new(self.statement.clone(), self.reseeded_maker(salt), delay))
+    }
+
+    /// A local search for schedules or routes, if the model has any.
+    pub(super) fn proposal_search(&self, salt: u64) -> Option<(Box<dyn Member>, Terms)> {
+        ProposalSearch::size(&self.statement)?;
+        let (search, terms) =
+            ProposalSearch::new(&self.statement, self.reseeded_maker(salt), self.posting_delay());
+        Some((Box::new(search), terms))
+    }
+
+    /// What makes a tree with random choices of its own for each `salt`, and how that is read.
+    fn reseeded_maker(&self, salt: u64) -> (Box<TreeMaker>, Readout) {
         let (make_tree, random) = (self.tree_maker(), Random::new(self.options.seed ^ mix(salt)));
         let reseeded = move || {
             let mut tree = make_tree()?;
             tree.iter_mut().for_each(|tree| tree.chooser.random = random.clone());
             Ok(tree)
         };
-        Box::new(ViolationSearch::new(
-            self.statement.clone(),
-            (Box::new(reseeded), self.readout()),
-            DELAYS * self.posting_delay(),
-        ))
+        (Box::new(reseeded), self.readout())
     }
 
     /// Where this question's learners start from, with random choices of their own for each `salt`,

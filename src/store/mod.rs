@@ -19,6 +19,7 @@ mod tests;
 mod views;
 mod words;
 
+pub(crate) use cells::CellStore;
 pub use cells::{Cell, Cells};
 pub(crate) use domain::{Domain, Events};
 pub use history::Past;
@@ -29,7 +30,6 @@ pub(crate) use scope::Scope;
 
 use crate::var::VarId;
 use atoms::Atoms;
-use cells::CellStore;
 use history::History;
 use holes::Holes;
 

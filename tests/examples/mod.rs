@@ -95,3 +95,26 @@ fn deliveries() {
     stops.sort_unstable();
     assert_eq!(stops, Vec::from_iter(1..=10));
 }
+
+#[test]
+fn fifteen() {
+    let mut tiles = [4, 2, 7, 6, 9, 1, 3, 11, 12, 5, 0, 15, 13, 8, 10, 14];
+    let (output, mut gap) = (run("fifteen"), 10_usize);
+    let moves =
+        output.split(|c: char| !c.is_ascii_digit()).filter_map(|word| word.parse::<usize>().ok());
+    for from in moves.clone() {
+        assert_eq!((gap / 4).abs_diff(from / 4) + (gap % 4).abs_diff(from % 4), 1);
+        tiles.swap(std::mem::replace(&mut gap, from), from);
+    }
+    assert!(tiles.is_sorted() && moves.count() == 20, "{output}");
+}
+
+#[test]
+fn peg_solitaire() {
+    assert_eq!(run("peg_solitaire"), "29760 ways\n");
+}
+
+#[test]
+fn word_search() {
+    assert_eq!(run("word_search"), "");
+}

@@ -17,11 +17,16 @@ use crate::propagation::{
 use crate::store::{Conflict, Past};
 use crate::var::IntVar;
 
-/// Posts the order literals of tasks that are all present.
+/// Posts the order literals of tasks that are all present, but for those whose windows are apart.
 pub(super) fn post_orders(builder: &mut Builder, tasks: &[Task], strict: bool) {
     for (at, &Task { start: a, duration: a_lasts, .. }) in tasks.iter().enumerate() {
         for &Task { start: b, duration: b_lasts, .. } in &tasks[..at] {
-            if are_ordered(builder, [a + a_lasts - b, b + b_lasts - a]) {
+            let ends_by = |start, lasts, next| {
+                i128::from(builder.max(start)) + i128::from(builder.max(lasts))
+                    <= builder.min(next).into()
+            };
+            let are_apart = ends_by(a, a_lasts, b) || ends_by(b, b_lasts, a);
+            if are_apart || are_ordered(builder, [a + a_lasts - b, b + b_lasts - a]) {
                 continue;
             }
             let is_empty = [a_lasts, b_lasts]

@@ -25,10 +25,10 @@ pub(crate) enum Phase {
 const MOST_TRIED: u64 = 24;
 
 impl Phase {
-    /// A guide with the values that a hint gives, and the default for the other variables.
+    /// A guide with the values nearest to a hint's, and the default for the other variables.
     pub(crate) fn suggested(store: &Store, hint: &[Fact]) -> Arc<[i64]> {
         let mut values: Vec<i64> = store.ids().map(|id| default_value(store, id)).collect();
-        hint.iter().for_each(|fact| values[fact.id.index()] = fact.value);
+        hint.iter().for_each(|fact| values[fact.id.index()] = nearest(store, fact.id, fact.value));
         values.into()
     }
 

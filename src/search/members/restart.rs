@@ -26,7 +26,7 @@ pub(crate) enum Strategy {
 
 pub(crate) struct RestartSearch {
     pub(crate) tree: Tree,
-    /// The solution near which to search.
+    /// The solution near which to search. At first it is the tree's own guide, if that has one.
     pub(super) guide: Option<Arc<[i64]>>,
     pub(super) readout: Readout,
     pub(super) strategy: Strategy,
@@ -74,9 +74,11 @@ impl RestartSearch {
         tree.chooser.heuristic = Heuristic::FailureWeighted;
         tree.chooser.allows_early_auxiliaries = strategy == Strategy::Stated;
         let (run, cutoff, drops, remembered) = Default::default();
+        let guide =
+            if let Phase::Guide(guide) = &tree.chooser.phase { Some(guide.clone()) } else { None };
         let mut search = Self {
             tree,
-            guide: None,
+            guide,
             readout,
             strategy,
             restarts,
@@ -90,14 +92,15 @@ impl RestartSearch {
         search
     }
 
-    /// Has this run look for a cheap solution, unless the order is stated, or the model is so large
-    /// that trying each value on the way would hold up its first solution.
+    /// Has this run look for a cheap solution, unless the order is stated or guided, or the model is so
+    /// large that trying each value on the way would hold up its first solution.
     pub(crate) fn prefer_cheap_values(&mut self) {
         let space = &self.tree.space;
         let rules = &space.wiring.about;
         let effort = rules.iter().map(|about| about.work as usize).fold(rules.len(), usize::max);
         let size = space.store.len().saturating_mul(effort);
-        if self.strategy != Strategy::Stated && size <= Self::LARGEST_PROBED {
+        if self.strategy != Strategy::Stated && self.guide.is_none() && size <= Self::LARGEST_PROBED
+        {
             self.tree.chooser.phase = Phase::Cheapest(self.readout.cost);
         }
     }

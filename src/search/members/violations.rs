@@ -7,7 +7,7 @@ use super::hint::HintSearch;
 use crate::fact::{Fact, Relation};
 use crate::model::Statement;
 use crate::propagation::Stopped;
-use crate::search::branching::default_value;
+use crate::search::branching::Phase;
 use crate::search::breakout::Breakout;
 use crate::search::linear::System;
 use crate::search::member::Feedback;
@@ -56,7 +56,7 @@ impl ViolationSearch {
         let system =
             System::of(rules.iter().map(AsRef::as_ref), &space.store, true, &mut space.stop)?;
         let Some(system) = system.filter(|system| !system.rows.is_empty()) else { return Ok(None) };
-        let values = space.store.ids().map(|id| default_value(&space.store, id)).collect();
+        let values = Phase::suggested(&space.store, &self.statement.hint).to_vec();
         Ok(Some(Box::new((
             Breakout::new(system, values),
             HintSearch::new(tree, self.make_tree.1, &[], 0).0,

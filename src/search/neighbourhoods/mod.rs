@@ -17,6 +17,7 @@ use routes::Routes;
 use schedules::Schedule;
 
 use super::incumbent::RawSolution;
+use super::schedules::resources;
 use super::tree::Tree;
 use crate::constraints::Rule;
 use crate::fact::{Fact, Relation};
@@ -100,7 +101,7 @@ impl Neighbourhoods {
     /// Every shape that suits the model or, unless the search `is_free`, only those that it states.
     pub(crate) fn new(statement: &Arc<Statement>, is_free: bool) -> Self {
         let rules = statement.rules.iter().map(|required| &required.rule);
-        let (routes, schedule) = (Routes::new(rules.clone()), Schedule::new(rules));
+        let (routes, schedule) = (Routes::new(rules), Schedule(resources(statement)));
         let stated = statement.neighbourhoods.iter().enumerate();
         let mut shapes: Vec<_> = stated
             .map(|(at, (_, kept))| (Shape::Stated(at), f64::from(100 - kept).max(1.0) / 100.0))

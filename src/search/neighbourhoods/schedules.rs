@@ -7,35 +7,13 @@ use super::choices::part;
 use crate::constraints::{Comparison, GuardedRule, Row, Rule, Test};
 use crate::fact::Fact;
 use crate::random::Random;
+use crate::search::schedules::Resource;
 use crate::sorting::Arrange;
 use crate::var::{IntVar, VarId};
 
-struct Resource {
-    /// Each is `[start, duration, presence, demand]`.
-    tasks: Vec<[IntVar; 4]>,
-    capacity: IntVar,
-}
-
-pub(super) struct Schedule(Vec<Resource>);
+pub(super) struct Schedule(pub(super) Vec<Resource>);
 
 impl Schedule {
-    pub(super) fn new<'a>(rules: impl Iterator<Item = &'a Rule>) -> Self {
-        let resource = |rule: &Rule| match rule {
-            Rule::Cumulative(rule) => {
-                Some(Resource { tasks: rule.tasks.clone(), capacity: rule.capacity })
-            }
-            Rule::Disjunctive(rule) => {
-                let tasks = rule
-                    .tasks
-                    .iter()
-                    .map(|&[start, duration, presence]| [start, duration, presence, 1.into()]);
-                Some(Resource { tasks: tasks.collect(), capacity: 1.into() })
-            }
-            _ => None,
-        };
-        Self(rules.filter_map(resource).collect())
-    }
-
     pub(super) fn is_empty(&self) -> bool {
         self.0.is_empty()
     }

@@ -48,6 +48,19 @@ impl Link {
         space.satisfies(at)
     }
 
+    pub(crate) fn propagator(self) -> Option<usize> {
+        if let Self::Propagator(at) = self { Some(at) } else { None }
+    }
+
+    /// How many variables its rule has, and at least one.
+    pub(crate) fn length(self, space: &Space) -> usize {
+        match self {
+            Self::Propagator(at) => space.wiring.scopes[at].len().max(1),
+            Self::Clause(at) => space.clause(at).len().max(1),
+            Self::Disequality(_) => 2,
+        }
+    }
+
     /// Calls `reach` with each open variable to which the link leads.
     pub(crate) fn follow(self, space: &Space, mut reach: impl FnMut(VarId)) {
         let mut if_open = |id| {

@@ -311,6 +311,8 @@ impl<'a> Counter<'a> {
 }
 
 impl Worker for Counter<'_> {
+    type Place = Tree;
+
     fn tree(&mut self) -> &mut Tree {
         &mut self.tree
     }

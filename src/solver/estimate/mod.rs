@@ -53,7 +53,7 @@ impl Guess {
         Self { low: figure, likely: figure, high: figure }
     }
 
-    fn at_least(self, least: f64) -> Self {
+    pub(super) fn at_least(self, least: f64) -> Self {
         let [low, likely, high] =
             [self.low, self.likely, self.high].map(|figure| figure.max(least));
         Self { low, likely, high }
@@ -61,7 +61,7 @@ impl Guess {
 
     /// The mean, and a range of two standard errors on a logarithmic scale. That is widened when a
     /// few samples make up most of the sum, since larger ones have then probably been missed.
-    fn of(samples: impl ExactSizeIterator<Item = f64> + Clone) -> Self {
+    pub(super) fn of(samples: impl ExactSizeIterator<Item = f64> + Clone) -> Self {
         let (count, largest) = (samples.len() as f64, samples.clone().fold(0.0, f64::max));
         if !largest.is_normal() {
             return Self::exactly(largest);

@@ -12,7 +12,7 @@
 use std::time::{Duration, Instant};
 
 use crate::random::{Random, mix};
-use crate::search::{Pending, Stopped, Unit, weigh};
+use crate::search::{Pending, Stopped, Tree, Unit, weigh};
 use crate::solver::Query;
 use crate::solver::pool::{Stretch, Worker, on_threads};
 
@@ -37,7 +37,7 @@ pub(super) struct Sample {
 
 /// Samples on all the query's threads at once, since they slow each other down. A sample that is
 /// under way at `until` is finished, unless the query is stopped first.
-pub(super) fn sample<W: Worker>(
+pub(super) fn sample<W: Worker<Place = Tree>>(
     query: &Query,
     mut units: Vec<Unit>,
     until: Instant,
@@ -94,7 +94,7 @@ struct Path {
     nodes: [f64; 2],
 }
 
-impl<W: Worker> Sampler<W> {
+impl<W: Worker<Place = Tree>> Sampler<W> {
     /// Records that nodes have been visited since some time, and returns how many to count.
     fn spend(&mut self, kind: NodeKind, nodes: u64, since: Instant) -> f64 {
         let (spent, nodes) = (&mut self.spent[kind as usize], nodes.max(1) as f64);

@@ -12,7 +12,7 @@ pub(super) use seen::Seen;
 use super::query::{Query, lock};
 use crate::search::{
     Deferred, Incumbent, Member, PackedSearch, Portfolio, RestartSearch, Statistics, Stopped,
-    Strategy, Terms, Turn,
+    Strategy, Terms, Turn, follow_hint,
 };
 
 /// Up to this many solutions are best found one by one. More repay a search of the whole tree.
@@ -27,8 +27,12 @@ const TURN: u64 = 2048;
 /// The searches that look for solutions.
 fn portfolio(query: &Query, strategy: Strategy, wanted: u128) -> Result<Portfolio, Stopped> {
     let (tree, readout, restarts) = (query.tree_maker(), query.readout(), query.options.restarts);
-    let build =
-        move || Ok(tree()?.map(|tree| RestartSearch::new(tree, readout, strategy, restarts)));
+    let hinted = (strategy == Strategy::Free && wanted == 1).then(|| query.statement.clone());
+    let build = move || {
+        let Some(mut tree) = tree()? else { return Ok(None) };
+        hinted.iter().for_each(|statement| follow_hint(statement, &mut tree));
+        Ok(Some(RestartSearch::new(tree, readout, strategy, restarts)))
+    };
     let mut portfolio: Portfolio = Portfolio::new(Box::new(Deferred::new(build)), TURN);
     if wanted <= MOST_LEARNT_FOR
         && let Some(learner) = query.learning_search(strategy, Some(wanted), 0)
@@ -37,6 +41,10 @@ fn portfolio(query: &Query, strategy: Strategy, wanted: u128) -> Result<Portfoli
     }
     if strategy == Strategy::Free && wanted == 1 {
         portfolio.add(query.violation_search(0), Terms::turns_of(TURN));
+        query
+            .proposal_search(0)
+            .into_iter()
+            .for_each(|(member, terms)| portfolio.add(member, terms));
     }
     if strategy == Strategy::Free
         && let Some(packing) = query.packing()?

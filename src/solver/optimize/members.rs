@@ -1,8 +1,9 @@
 //! Which searches take turns on each thread of an optimisation.
 
 use crate::search::{
-    CoreSearch, DispatchSearch, GuidedSearch, Member, NeighbourhoodSearch, Portfolio, Presolve,
-    RelaxedSearch, RestartSearch, Restarts, Start, StaticOrderSearch, Strategy, Terms, Tree,
+    CoreSearch, DestructiveSearch, DispatchSearch, GuidedSearch, Member, NeighbourhoodSearch,
+    Portfolio, Presolve, RelaxedSearch, RestartSearch, Restarts, Start, StaticOrderSearch,
+    Strategy, Terms, Tree, follow_hint,
 };
 use crate::solver::Query;
 
@@ -62,6 +63,9 @@ impl Method {
     ) -> Portfolio {
         let (readout, turn) = (query.readout(), query.options.tuning.optimizing_turn);
         let is_free = self.strategy != Strategy::Stated && !tree.space.stop.is_due();
+        if is_free {
+            follow_hint(&query.statement, &mut tree);
+        }
         let role = if threads > 1 && is_free {
             Role::TEAM[thread % Role::TEAM.len()]
         } else {
@@ -102,6 +106,11 @@ impl Method {
                 ..Terms::turns_of(turn)
             };
             others.insert(0, (Box::new(StaticOrderSearch::new(tree.clone(), readout)), terms));
+        }
+        if is_free && let Some((member, terms)) = query.proposal_search(thread as u64) {
+            let bound = (thread == 0).then(|| DestructiveSearch::new(tree.clone(), readout));
+            others.extend(bound.map(|bound| (Box::new(bound) as _, Terms::turns_of(turn))));
+            others.push((member, Terms { weight: role.neighbourhoods, ..terms }));
         }
         if is_free && thread == 0 {
             let dispatch = DispatchSearch::new(&query.statement, &tree, readout, turn);

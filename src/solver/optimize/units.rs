@@ -45,6 +45,8 @@ impl<'a> UnitOptimizer<'a> {
 }
 
 impl Worker for UnitOptimizer<'_> {
+    type Place = Tree;
+
     fn tree(&mut self) -> &mut Tree {
         &mut self.portfolio.leader.tree
     }

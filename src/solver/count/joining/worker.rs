@@ -86,6 +86,8 @@ impl<'a> JoiningCounter<'a> {
 }
 
 impl Worker for JoiningCounter<'_> {
+    type Place = Tree;
+
     fn tree(&mut self) -> &mut Tree {
         self.counter.tree()
     }

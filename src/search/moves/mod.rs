@@ -1,0 +1,7 @@
+//! Backtracking over a user's states and moves, where there are no variables.
+
+mod game;
+mod walk;
+
+pub use game::{Game, State};
+pub(crate) use walk::{Repeats, Walk};
