@@ -48,7 +48,7 @@ impl Game for Fifteen {
 }
 
 fn main() -> Result<(), Error> {
-    let board = Fifteen([4, 2, 7, 6, 9, 1, 3, 11, 12, 5, 0, 15, 13, 8, 10, 14]);
+    let board = Fifteen([4, 2, 7, 6, 9, 1, 3, 11, 12, 5, 0, 15, 13, 8, 14, 10]);
     println!("{:?}", Search::new(board).shortest()?.moves());
     Ok(())
 }

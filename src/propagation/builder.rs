@@ -30,12 +30,14 @@ pub(crate) enum Posting {
 }
 
 /// When one of a rule's own Booleans is true.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Debug)]
 pub(crate) enum Meaning {
     /// The rule's variables take the values that it suggests.
     Suggestion,
     /// One of these facts holds.
     Either([Fact; 2]),
+    /// None of these holds.
+    NoneOf(Vec<Fact>),
 }
 
 /// What a rule posts itself to. It reads as the [`Store`] on level 0.
@@ -138,7 +140,9 @@ impl Builder {
 
     /// Tells an observer what one of a rule's own Booleans means.
     pub(crate) fn note_meaning(&mut self, id: VarId, meaning: Meaning) {
-        self.meanings.iter_mut().for_each(|meanings| meanings.push((id, meaning)));
+        if let Some(meanings) = &mut self.meanings {
+            meanings.push((id, meaning));
+        }
     }
 
     /// Whether the rule that is being posted must stay as it was stated, for an observer's sake.
@@ -427,14 +431,14 @@ impl Builder {
 
     /// A run costs a unit of work, and unless it is fast, one more for so many of its variables.
     fn run_costs(&self) -> Vec<u64> {
-        /// A propagator of more variables that has tags reads only the few that have changed.
+        /// A propagator of more variables, unless it is slow, mostly reads only a few of them.
         const LONGEST_REREAD: usize = 256;
         let mut totals = vec![(0, 0); self.kinds.len()];
         for (at, about) in self.about.iter().enumerate() {
             let (cost, count) = &mut totals[usize::from(about.kind)];
             *cost += 1 + match self.queue.priority(at) {
                 Priority::Fast => 0,
-                Priority::Normal if self.tags[at].len() > LONGEST_REREAD => 2,
+                Priority::Normal if self.scopes[at].len() > LONGEST_REREAD => 2,
                 Priority::Normal => self.scopes[at].len() as u64 / 8,
                 Priority::Slow => self.scopes[at].len() as u64 / 2,
             };

@@ -188,6 +188,11 @@ impl Narrator {
                     format!("neither {a} nor {b}")
                 }
             }
+            Some(Auxiliary::NoneOf(facts)) => {
+                let phrases: Vec<_> =
+                    facts.iter().map(|&it| self.phrase(it, seen, false).text).collect();
+                format!("{} of ({})", if is_followed { "none" } else { "some" }, phrases.join("; "))
+            }
             Some(Auxiliary::Hint) => format!("{but}the hinted values"),
             Some(Auxiliary::Suggestion(rule)) => {
                 format!("{but}the values suggested by {}", quoted(rule))

@@ -98,7 +98,7 @@ fn deliveries() {
 
 #[test]
 fn fifteen() {
-    let mut tiles = [4, 2, 7, 6, 9, 1, 3, 11, 12, 5, 0, 15, 13, 8, 10, 14];
+    let mut tiles = [4, 2, 7, 6, 9, 1, 3, 11, 12, 5, 0, 15, 13, 8, 14, 10];
     let (output, mut gap) = (run("fifteen"), 10_usize);
     let moves =
         output.split(|c: char| !c.is_ascii_digit()).filter_map(|word| word.parse::<usize>().ok());
@@ -106,7 +106,7 @@ fn fifteen() {
         assert_eq!((gap / 4).abs_diff(from / 4) + (gap % 4).abs_diff(from % 4), 1);
         tiles.swap(std::mem::replace(&mut gap, from), from);
     }
-    assert!(tiles.is_sorted() && moves.count() == 20, "{output}");
+    assert!(tiles.is_sorted() && moves.count() == 26, "{output}");
 }
 
 #[test]
@@ -116,5 +116,9 @@ fn peg_solitaire() {
 
 #[test]
 fn word_search() {
-    assert_eq!(run("word_search"), "");
+    let output = run("word_search");
+    assert!(
+        output.starts_with("[0, 1, 2, 6, 5, 9]\n") && output.ends_with("]\n7 ways\n"),
+        "{output}"
+    );
 }

@@ -19,7 +19,7 @@ pub(crate) use regions::RegionsRule;
 
 use super::{Arguments, Family, Sum, sum};
 use crate::fact::Fact;
-use crate::propagation::Builder;
+use crate::propagation::{Builder, Meaning};
 use crate::var::{IntVar, VarId};
 use connected::Connected;
 use cycles::Cycles;
@@ -123,7 +123,13 @@ impl SubgraphRule {
     fn ends_of(&self, builder: &mut Builder, edges: &[Fact]) -> Vec<Fact> {
         let is_end = |around: &[(u32, u32)]| {
             let unchosen: Vec<_> = around.iter().map(|&(edge, _)| !edges[edge as usize]).collect();
-            let is_bare = builder.conjunction(&unchosen);
+            let (known, is_bare) = (builder.len(), builder.conjunction(&unchosen));
+            if is_bare.id.index() >= known {
+                builder.note_meaning(
+                    is_bare.id,
+                    Meaning::NoneOf(unchosen.iter().map(|&it| !it).collect()),
+                );
+            }
             literal(builder, Fact::at_most(is_bare, 0))
         };
         self.graph.incidence().iter().map(is_end).collect()

@@ -16,6 +16,8 @@ pub enum Auxiliary<'a> {
     Suggestion(RuleLabel<'a>),
     /// It is 1 if either fact holds, as when a tour takes a road in either direction.
     Either([Fact; 2]),
+    /// It is 1 if none of these facts holds, as when a loop takes no edge at a vertex.
+    NoneOf(&'a [Fact]),
     /// It is 1 if the variables take the values of the [hint](crate::Model::hint).
     Hint,
 }
@@ -37,13 +39,18 @@ impl Makers {
         self.ends.iter().map(|&(_, rule)| rule)
     }
 
-    pub(super) fn purpose<'a>(&self, statement: &'a Statement, id: VarId) -> Option<Auxiliary<'a>> {
+    pub(super) fn purpose<'a>(
+        &'a self,
+        statement: &'a Statement,
+        id: VarId,
+    ) -> Option<Auxiliary<'a>> {
         let maker = self.ends.get(self.ends.partition_point(|&(end, _)| end <= id.index()));
         let meaning = self.meanings.binary_search_by_key(&id, |&(id, _)| id).ok();
         let rule = maker.map(|&(_, rule)| RuleLabel::new(statement, rule));
         (id.index() >= self.declared).then_some(
-            match (rule, meaning.map(|at| self.meanings[at].1)) {
-                (_, Some(Meaning::Either(facts))) => Auxiliary::Either(facts),
+            match (rule, meaning.map(|at| &self.meanings[at].1)) {
+                (_, Some(Meaning::Either(facts))) => Auxiliary::Either(*facts),
+                (_, Some(Meaning::NoneOf(facts))) => Auxiliary::NoneOf(facts),
                 (Some(rule), Some(Meaning::Suggestion)) => Auxiliary::Suggestion(rule),
                 (Some(rule), None) => Auxiliary::Part(rule),
                 (None, _) => Auxiliary::Hint,
@@ -60,7 +67,8 @@ impl Hook for Makers {
     fn posted(&mut self, builder: &Builder, rule: RuleId) {
         if self.ends.last().map_or(self.declared, |&(end, _)| end) < builder.len() {
             self.ends.push((builder.len(), rule));
-            self.meanings.extend(builder.meanings.iter().flatten().skip(self.meanings.len()));
+            self.meanings
+                .extend(builder.meanings.iter().flatten().skip(self.meanings.len()).cloned());
         }
     }
 }
