@@ -66,7 +66,10 @@ fn requeued_tasks_change_nothing() {
     let interruptions = ["scontrol requeue", "scancel --batch --signal=USR1"];
     for (shard, interruption) in interruptions.iter().enumerate() {
         let task = format!("{array}_{shard}");
-        wait_until(|| saved_nodes(&results.join(format!("shard-{shard}.checkpoint"))) > 0);
+        // The first shard's checkpoint is there before its task is.
+        let saved = || saved_nodes(&results.join(format!("shard-{shard}.checkpoint")));
+        let before = saved();
+        wait_until(|| saved() > before);
         cluster.run(&format!("{interruption} {task}"));
         wait_until(|| cluster.run(&format!("squeue -h -o %T -j {task}")) == "PENDING\n");
         // Slurm would wait two minutes. It cannot launch a task in the second of its requeue.

@@ -2,6 +2,6 @@ include "csp_graphs.mzn";
 
 predicate fzn_dwst_reif(
   int: N, int: E, array[int] of int: from, array[int] of int: to, array[int] of int: w,
-  var int: root, array[int] of var bool: es, var int: K, var bool: b
+  var int: root, array[int] of var bool: es, var int: weight_bound, var bool: b
 ) =
-  b <-> K = sum(e in 1..E)(w[e] * es[e]) /\ csp_has_shape(2, true, from, to, [root], [true | n in 1..N], es);
+  b <-> weight_bound = sum(e in 1..E)(w[e] * es[e]) /\ csp_has_shape(2, true, from, to, [root], [true | n in 1..N], es);
