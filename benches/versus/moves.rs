@@ -27,7 +27,7 @@ pub fn run() -> Result {
         &mut || Ok(Board::solve(tiles).len().to_string()),
     )?;
     let mut board = peg_solitaire::triangle(7, 0);
-    board.pegs &= !0b110_0000;
+    board.pegs &= (1 << 19) - 1;
     let (pegs, jumps) = (board.pegs, board.jumps.clone());
     let search = Search::new(board);
     compare(

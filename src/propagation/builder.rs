@@ -38,6 +38,8 @@ pub(crate) enum Meaning {
     Either([Fact; 2]),
     /// None of these holds.
     NoneOf(Vec<Fact>),
+    /// These facts choose two vertices, which are in one region.
+    Joined([Fact; 2]),
 }
 
 /// What a rule posts itself to. It reads as the [`Store`] on level 0.

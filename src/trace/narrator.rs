@@ -193,6 +193,10 @@ impl Narrator {
                     facts.iter().map(|&it| self.phrase(it, seen, false).text).collect();
                 format!("{} of ({})", if is_followed { "none" } else { "some" }, phrases.join("; "))
             }
+            Some(Auxiliary::Joined(facts)) => {
+                let [a, b] = facts.map(|fact| self.phrase(fact, seen, false).text);
+                format!("{but}({a}) in one piece with ({b})")
+            }
             Some(Auxiliary::Hint) => format!("{but}the hinted values"),
             Some(Auxiliary::Suggestion(rule)) => {
                 format!("{but}the values suggested by {}", quoted(rule))

@@ -9,7 +9,7 @@ use super::{Graph, literals};
 use crate::constraints::{Arguments, Family, sum};
 use crate::error::Error;
 use crate::fact::Fact;
-use crate::propagation::{Builder, Lists};
+use crate::propagation::{Builder, Lists, Meaning};
 use crate::var::IntVar;
 
 /// The most Booleans that the regions may need together, which take some 2 GB.
@@ -106,6 +106,10 @@ impl RegionsRule {
             for (&vertex, fact) in
                 members.iter().zip(post_region(builder, members.len(), &inner, size))
             {
+                if vertex != seed {
+                    let ends = [vertex, seed].map(|end| Fact::at_least(self.chosen[end], 1));
+                    builder.note_meaning(fact.id, Meaning::Joined(ends));
+                }
                 owners[vertex].push((region, fact));
                 places[vertex] = usize::MAX;
             }

@@ -18,6 +18,8 @@ pub enum Auxiliary<'a> {
     Either([Fact; 2]),
     /// It is 1 if none of these facts holds, as when a loop takes no edge at a vertex.
     NoneOf(&'a [Fact]),
+    /// It is 1 if the vertex that the first fact chooses is in the [region](crate::regions) of the second's.
+    Joined([Fact; 2]),
     /// It is 1 if the variables take the values of the [hint](crate::Model::hint).
     Hint,
 }
@@ -51,6 +53,7 @@ impl Makers {
             match (rule, meaning.map(|at| &self.meanings[at].1)) {
                 (_, Some(Meaning::Either(facts))) => Auxiliary::Either(*facts),
                 (_, Some(Meaning::NoneOf(facts))) => Auxiliary::NoneOf(facts),
+                (_, Some(Meaning::Joined(facts))) => Auxiliary::Joined(*facts),
                 (Some(rule), Some(Meaning::Suggestion)) => Auxiliary::Suggestion(rule),
                 (Some(rule), None) => Auxiliary::Part(rule),
                 (None, _) => Auxiliary::Hint,
