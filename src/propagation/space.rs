@@ -193,7 +193,9 @@ impl<const RECORDS: bool> Space<RECORDS> {
             && let Some((bound, premises)) = inequalities.shortcut(&self.store, steps)
         {
             self.store.state_reason(premises);
-            let result = self.store.enforce(bound);
+            // To refuse a fact about no variable would blame the last propagator's scope instead.
+            let result =
+                if bound == Fact::FALSE { Err(Conflict(())) } else { self.store.enforce(bound) };
             hook.pruned(&self.store, || self.wiring.about[propagator].rule);
             result.map_err(|_| Halt::Failed(Culprit::Propagator(propagator as u32)))?;
             self.stretches = 0;

@@ -205,3 +205,21 @@ fn a_restart_keeps_the_events_that_wait_at_the_root() {
         compare(seed);
     }
 }
+
+#[test]
+fn a_cycle_is_blamed_on_all_its_guards_and_not_on_where_its_bounds_have_crept() {
+    let mut model = Model::new();
+    let (x, y, guards) = (model.int(0..1 << 40), model.int(0..1 << 40), model.bools(2));
+    model.require(guards[0].implies(x.below(y)));
+    model.require(guards[1].implies(y.below(x)));
+    let (mut learner, _) = Learner::of(&model.statement, 0, Stop::default()).unwrap();
+    let mut is_solvable = |facts: &[Fact]| {
+        learner.restart(facts.iter().copied());
+        learner.search(Budget { work: u64::MAX, conflicts: u64::MAX }).unwrap() == Answer::Solution
+    };
+    assert!(!is_solvable(&[guards[0].into(), guards[1].into()]));
+    for (guard, [at_x, at_y]) in guards.into_iter().zip([[0, 1], [1, 0]]) {
+        let times = [Fact::equal(x, (1 << 39) + at_x), Fact::equal(y, (1 << 39) + at_y)];
+        assert!(is_solvable(&[times[0], times[1], guard.into()]));
+    }
+}
