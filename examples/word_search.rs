@@ -4,10 +4,9 @@
 use csp::Error;
 use csp::moves::{Game, Search, State};
 
-/// These cells come first, and then whether each square is used.
-const LENGTH: usize = 0;
-const LAST: usize = 1;
-const USED: usize = 2;
+/// This cell comes first, and then each square's place in the word, or 0.
+const LAST: usize = 0;
+const PLACE: usize = 1;
 
 pub(crate) struct Spelling<'a> {
     pub(crate) letters: &'a [u8],
@@ -28,20 +27,21 @@ impl Game for Spelling<'_> {
     type Move = usize;
 
     fn start(&self) -> Vec<usize> {
-        [vec![0, self.letters.len()], vec![0; self.letters.len()]].concat()
+        [vec![self.letters.len()], vec![0; self.near.len()]].concat()
     }
 
     fn moves(&self, state: &State<usize>) -> impl Iterator<Item = usize> {
-        let (letter, near) = (self.word.get(state[LENGTH]), self.near[state[LAST]].iter().copied());
-        near.filter(move |&to| state[USED + to] == 0 && Some(&self.letters[to]) == letter)
+        let letter = self.word.get(state[PLACE + state[LAST]]);
+        let near = letter.map_or(&[][..], |_| &self.near[state[LAST]]).iter().copied();
+        near.filter(move |&to| state[PLACE + to] == 0 && Some(&self.letters[to]) == letter)
     }
 
     fn play(&self, state: &mut State<usize>, to: usize) {
-        (state[LENGTH], state[LAST], state[USED + to]) = (state[LENGTH] + 1, to, 1);
+        (state[LAST], state[PLACE + to]) = (to, state[PLACE + state[LAST]] + 1);
     }
 
     fn is_goal(&self, state: &State<usize>) -> bool {
-        state[LENGTH] == self.word.len()
+        state[PLACE + state[LAST]] == self.word.len()
     }
 }
 

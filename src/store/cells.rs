@@ -32,52 +32,20 @@ impl Cells {
 }
 
 #[derive(Clone, Copy, Debug)]
-struct Slot<T> {
-    value: T,
+struct Slot {
+    value: u64,
     saved_on: u32,
     /// The slot's own position, so that saving it on the trail is one copy.
     index: u32,
 }
 
 #[derive(Clone, Debug, Default)]
-pub(crate) struct CellStore<T = u64> {
-    slots: Vec<Slot<T>>,
-    trail: Vec<Slot<T>>,
+pub(super) struct CellStore {
+    slots: Vec<Slot>,
+    trail: Vec<Slot>,
 }
 
-impl<T: Copy> CellStore<T> {
-    /// Cells that have held these values since level 0.
-    pub(crate) fn new(values: impl IntoIterator<Item = T>) -> Self {
-        let mut cells = Self { slots: Vec::new(), trail: Vec::new() };
-        cells.extend(values);
-        cells
-    }
-
-    fn extend(&mut self, values: impl IntoIterator<Item = T>) {
-        let numbered = values.into_iter().zip(self.slots.len() as u32..);
-        self.slots.extend(numbered.map(|(value, index)| Slot { value, saved_on: 0, index }));
-    }
-
-    pub(crate) fn values(&self) -> impl ExactSizeIterator<Item = T> + Clone {
-        self.slots.iter().map(|slot| slot.value)
-    }
-
-    #[inline]
-    pub(crate) fn get(&self, index: usize) -> &T {
-        &self.slots[index].value
-    }
-
-    /// Saves the cell first, unless this level has.
-    #[inline]
-    pub(crate) fn get_mut(&mut self, index: usize, level: u32) -> &mut T {
-        let slot = &mut self.slots[index];
-        if slot.saved_on != level {
-            self.trail.push(*slot);
-            slot.saved_on = level;
-        }
-        &mut slot.value
-    }
-
+impl CellStore {
     #[inline]
     pub(crate) fn trail_length(&self) -> usize {
         self.trail.len()
@@ -96,7 +64,8 @@ impl Store {
     /// New cells, which have held these values since level 0.
     pub(crate) fn add_cells(&mut self, values: impl IntoIterator<Item = u64>) -> Cells {
         let first = self.cells.slots.len() as u32;
-        self.cells.extend(values);
+        let numbered = values.into_iter().zip(first..);
+        self.cells.slots.extend(numbered.map(|(value, index)| Slot { value, saved_on: 0, index }));
         Cells { first, length: self.cells.slots.len() as u32 - first }
     }
 
@@ -105,11 +74,17 @@ impl Store {
     pub fn get(&self, cell: Cell) -> u64 {
         #[cfg(test)]
         super::READS.set(super::READS.get() + 1);
-        *self.cells.get(cell.0 as usize)
+        self.cells.slots[cell.0 as usize].value
     }
 
+    /// Saves the cell first, unless this level has.
     #[inline]
     pub(crate) fn set(&mut self, cell: Cell, value: u64) {
-        *self.cells.get_mut(cell.0 as usize, self.level) = value;
+        let slot = &mut self.cells.slots[cell.0 as usize];
+        if slot.saved_on != self.level {
+            self.cells.trail.push(*slot);
+            slot.saved_on = self.level;
+        }
+        slot.value = value;
     }
 }

@@ -19,7 +19,7 @@ mod tests;
 mod views;
 mod words;
 
-pub(crate) use cells::CellStore;
+use cells::CellStore;
 pub use cells::{Cell, Cells};
 pub(crate) use domain::{Domain, Events};
 pub use history::Past;

@@ -2,7 +2,7 @@
 
 use std::ops::{Index, IndexMut};
 
-use crate::store::CellStore;
+use super::stack::Stack;
 
 /// The rules of a game for one player: a state, the moves from it, and what a move does.
 ///
@@ -43,30 +43,50 @@ pub trait Game: Sync {
 /// trail, so nobody writes an undo.
 #[derive(Debug)]
 pub struct State<T> {
-    pub(super) cells: CellStore<T>,
-    /// The number of the move that is being made, from 1.
-    pub(super) level: u32,
+    cells: Box<[T]>,
+    /// Each write's cell, and what that held before.
+    trail: Stack<(usize, T)>,
 }
 
 impl<T: Copy> State<T> {
+    pub(super) fn new(cells: Vec<T>) -> Self {
+        Self { cells: cells.into(), trail: Stack::default() }
+    }
+
     /// What each cell holds.
     pub fn iter(&self) -> impl ExactSizeIterator<Item = T> + Clone {
-        self.cells.values()
+        self.cells.iter().copied()
+    }
+
+    #[inline(always)]
+    pub(super) fn trail_length(&self) -> usize {
+        self.trail.len()
+    }
+
+    #[inline(always)]
+    pub(super) fn undo_to(&mut self, trail_length: usize) {
+        for at in (trail_length..self.trail.len()).rev() {
+            let (cell, value) = self.trail.get(at);
+            self.cells[cell] = value;
+        }
+        self.trail.truncate(trail_length);
     }
 }
 
 impl<T: Copy> Index<usize> for State<T> {
     type Output = T;
 
-    #[inline]
+    #[inline(always)]
     fn index(&self, cell: usize) -> &T {
-        self.cells.get(cell)
+        &self.cells[cell]
     }
 }
 
 impl<T: Copy> IndexMut<usize> for State<T> {
-    #[inline]
+    #[inline(always)]
     fn index_mut(&mut self, cell: usize) -> &mut T {
-        self.cells.get_mut(cell, self.level)
+        let value = &mut self.cells[cell];
+        self.trail.push((cell, *value));
+        value
     }
 }

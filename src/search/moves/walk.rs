@@ -2,11 +2,11 @@
 //! and go to any depth.
 
 use super::game::{Game, State};
+use super::stack::Stack;
 use crate::count::Count;
 use crate::random::Random;
 use crate::search::caching::{Cache, Subtree};
 use crate::search::tree::Reached;
-use crate::store::CellStore;
 
 /// What a walk does at a state whose key it has seen.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -20,6 +20,7 @@ pub(crate) enum Repeats {
 }
 
 /// A state on the way, with where its moves are among all of them.
+#[derive(Clone, Copy)]
 struct Frame {
     first: usize,
     next: usize,
@@ -41,11 +42,9 @@ pub(crate) struct Walk<'a, G: Game> {
     /// The most moves in a solution, if that is limited.
     most: Option<usize>,
     state: State<G::Cell>,
-    frames: Vec<Frame>,
-    moves: Vec<G::Move>,
+    frames: Stack<Frame>,
+    moves: Stack<G::Move>,
     openings: Vec<Opening>,
-    /// The moves that lead to the last solution.
-    length: usize,
     /// No solution that the limit has cut off has fewer moves.
     pub(crate) cutoff: usize,
     pub(crate) found: Count,
@@ -63,11 +62,10 @@ impl<'a, G: Game> Walk<'a, G> {
             game,
             cache,
             most,
-            state: State { cells: CellStore::new(game.start()), level: 0 },
-            frames: Vec::new(),
-            moves: Vec::new(),
+            state: State::new(game.start()),
+            frames: Stack::default(),
+            moves: Stack::default(),
             openings: Vec::new(),
-            length: 0,
             cutoff: usize::MAX,
             found: Count::ZERO,
             nodes: 0,
@@ -82,75 +80,90 @@ impl<'a, G: Game> Walk<'a, G> {
         for choice in choices {
             self.follow(choice);
         }
-        self.enter(self.frames.len())
+        let Some(frame) = self.enter(self.depth()) else { return false };
+        self.frames.push(frame);
+        self.counts_as_goal()
     }
 
     fn rewind(&mut self) {
-        self.state.cells.undo_to(0);
-        self.frames.clear();
-        self.moves.clear();
+        self.state.undo_to(0);
+        self.frames.truncate(0);
+        self.moves.truncate(0);
         self.openings.clear();
     }
 
     /// Makes one of the present state's moves, and leaves out the others.
     fn follow(&mut self, choice: usize) {
-        let (first, trail) = (self.moves.len(), self.state.cells.trail_length());
-        self.moves.extend(self.game.moves(&self.state).take(choice + 1));
+        let (first, trail) = (self.moves.len(), self.state.trail_length());
+        self.game.moves(&self.state).take(choice + 1).for_each(|step| self.moves.push(step));
         let end = self.moves.len();
         self.frames.push(Frame { first, next: end, end, trail });
-        self.state.level = self.frames.len() as u32;
-        self.game.play(&mut self.state, self.moves[first + choice]);
+        self.game.play(&mut self.state, self.moves.get(first + choice));
     }
 
-    /// Searches on to the next solution, for so many nodes at most.
-    pub(crate) fn advance(&mut self, nodes: u64) -> Reached {
+    /// Searches on for so many nodes at most, and only to the next solution if it `stops_at_goals`.
+    pub(crate) fn advance(&mut self, nodes: u64, stops_at_goals: bool) -> Reached {
         let limit = self.nodes + nodes;
-        loop {
-            let depth = self.frames.len();
-            let Some(frame) = self.frames.last_mut() else { return Reached::Exhausted };
-            if frame.next == frame.end {
-                self.moves.truncate(frame.first);
-                self.frames.pop();
-                self.leave(depth - 1);
+        // The last frame is kept off the stack, and a state without moves never gets on it.
+        let Some(mut last) = self.frames.pop() else { return Reached::Exhausted };
+        let reached = loop {
+            if last.next == last.end {
+                self.moves.truncate(last.first);
+                self.leave(self.depth());
+                let Some(before) = self.frames.pop() else { return Reached::Exhausted };
+                last = before;
                 continue;
             } else if self.nodes >= limit {
-                return Reached::Paused;
+                break Reached::Paused;
             }
-            frame.next += 1;
-            self.state.cells.undo_to(frame.trail);
-            self.state.level = depth as u32;
-            self.game.play(&mut self.state, self.moves[frame.next - 1]);
-            if self.enter(depth) {
-                return Reached::Solution;
+            self.state.undo_to(last.trail);
+            self.game.play(&mut self.state, self.moves.get(last.next));
+            last.next += 1;
+            let depth = self.depth() + 1;
+            let Some(next) = self.enter(depth) else { continue };
+            let is_reported = self.counts_as_goal() && stops_at_goals;
+            if next.first == next.end && !is_reported {
+                self.leave(depth);
+                continue;
             }
-        }
+            self.frames.push(std::mem::replace(&mut last, next));
+            if is_reported {
+                break Reached::Solution;
+            }
+        };
+        self.frames.push(last);
+        reached
     }
 
-    /// Looks at the state that so many moves have led to, and says whether it is a goal.
+    /// Lists the moves of the state that so many have led to, unless it need not be searched.
     #[inline(always)]
-    fn enter(&mut self, depth: usize) -> bool {
+    fn enter(&mut self, depth: usize) -> Option<Frame> {
         self.nodes += 1;
         if let Some(most) = self.most {
             let least = depth.saturating_add(self.game.least_moves(&self.state));
             if least > most {
                 self.cutoff = self.cutoff.min(least);
-                return false;
+                return None;
             }
         }
-        if let Some(cache) = self.cache
-            && let Some(key) = self.game.key(&self.state)
+        if let Some(key) = self.game.key(&self.state)
+            && let Some(cache) = self.cache
             && self.is_known(cache, key, depth)
         {
             self.cache_hits += 1;
-            return false;
+            return None;
         }
         let first = self.moves.len();
-        self.game.moves(&self.state).for_each(|step| self.moves.push(step));
-        let (end, trail) = (self.moves.len(), self.state.cells.trail_length());
-        self.frames.push(Frame { first, next: first, end, trail });
+        for step in self.game.moves(&self.state) {
+            self.moves.push(step);
+        }
+        Some(Frame { first, next: first, end: self.moves.len(), trail: self.state.trail_length() })
+    }
+
+    #[inline(always)]
+    fn counts_as_goal(&mut self) -> bool {
         let is_goal = self.game.is_goal(&self.state);
         if is_goal {
-            self.length = depth;
             self.found += &Count::ONE;
         }
         is_goal
@@ -187,10 +200,15 @@ impl<'a, G: Game> Walk<'a, G> {
     }
 
     /// Caches the count of a state that has been searched.
-    #[inline]
+    #[inline(always)]
     fn leave(&mut self, depth: usize) {
-        if let Some(Opening { key, found, nodes, .. }) =
-            self.openings.pop_if(|it| it.depth == depth)
+        if self.openings.last().is_some_and(|opening| opening.depth == depth) {
+            self.close();
+        }
+    }
+
+    fn close(&mut self) {
+        if let Some(Opening { key, found, nodes, .. }) = self.openings.pop()
             && let Some((cache, repeats)) = self.cache
             && (repeats == Repeats::Counted || self.found == found)
         {
@@ -206,24 +224,25 @@ impl<'a, G: Game> Walk<'a, G> {
 
     /// The moves of the solution at which it has stopped.
     pub(crate) fn solution(&self) -> impl Iterator<Item = G::Move> {
-        self.frames[..self.length].iter().map(|frame| self.moves[frame.next - 1])
+        let earlier = &self.frames.items()[..self.depth() - 1];
+        earlier.iter().map(|frame| self.moves.get(frame.next - 1))
     }
 
     /// Gives away the last move of the first state that has one left: what to [begin](Self::begin) with.
     pub(crate) fn donate(&mut self) -> Option<Vec<usize>> {
         // Its very next move stays, or two threads could hand that to and fro.
-        let (_, earlier) = self.frames.split_last()?;
+        let frames = self.frames.items_mut();
+        let (_, earlier) = frames.split_last()?;
         let at = earlier.iter().position(|frame| frame.next < frame.end)?;
         self.openings.retain(|opening| opening.depth > at);
-        self.frames[at].end -= 1;
-        let taken = self.frames[..at].iter().map(|frame| frame.next - 1 - frame.first);
-        Some(taken.chain([self.frames[at].end - self.frames[at].first]).collect())
+        frames[at].end -= 1;
+        let taken = frames[..at].iter().map(|frame| frame.next - 1 - frame.first);
+        Some(taken.chain([frames[at].end - frames[at].first]).collect())
     }
 
     /// Plays a solution again, and gives the number of moves after which the lower bound is too high.
     pub(crate) fn overestimate(&mut self, solution: &[G::Move]) -> Option<usize> {
         self.rewind();
-        self.state.level = 1;
         (0..=solution.len()).find(|&depth| {
             let is_too_high = self.game.least_moves(&self.state) > solution.len() - depth;
             solution.get(depth).into_iter().for_each(|&step| self.game.play(&mut self.state, step));

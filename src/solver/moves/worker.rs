@@ -63,7 +63,7 @@ impl<'a, G: Game> Walker<'a, G> {
         let (mut moves, mut stretch) =
             (Vec::new(), self.begin(&Unit::whole()).map(|()| Stretch::Unfinished));
         while let Ok(Stretch::Unfinished) = stretch {
-            stretch = self.search(|walk| {
+            stretch = self.search(true, |walk| {
                 moves.clear();
                 moves.extend(walk.solution());
                 show(&moves);
@@ -72,8 +72,12 @@ impl<'a, G: Game> Walker<'a, G> {
         matches!(stretch, Ok(Stretch::UnitDone))
     }
 
-    /// Searches for a stretch, and hands in what it has found.
-    fn search(&mut self, mut on_solution: impl FnMut(&Walk<G>)) -> Result<Stretch, Stopped> {
+    /// Searches for a stretch, and hands in what it has found. Unless it `stops_at_goals`, it only counts them.
+    fn search(
+        &mut self,
+        stops_at_goals: bool,
+        mut on_solution: impl FnMut(&Walk<G>),
+    ) -> Result<Stretch, Stopped> {
         let (mut looks, mut next_look) = (0, self.walk.nodes + Self::NODES);
         let mut reached = if std::mem::take(&mut self.begins_at_goal) {
             Reached::Solution
@@ -95,7 +99,7 @@ impl<'a, G: Game> Walker<'a, G> {
                     break;
                 }
             }
-            reached = self.walk.advance(next_look - self.walk.nodes);
+            reached = self.walk.advance(next_look - self.walk.nodes, stops_at_goals);
         }
         let mut findings = lock(self.findings);
         findings.count += &self.walk.found.saturating_sub(&self.handed_in);
@@ -136,7 +140,7 @@ impl<G: Game> Worker for Walker<'_, G> {
     }
 
     fn advance(&mut self) -> Result<Stretch, Stopped> {
-        self.search(|_| {})
+        self.search(self.pass.wanted < u128::MAX, |_| {})
     }
 
     fn donate(&mut self, unit: &Unit) -> Option<Unit> {
