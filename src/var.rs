@@ -181,6 +181,9 @@ impl IntVar {
     /// The variable's value when the view is `value`, if there is one.
     #[inline]
     pub(crate) fn invert(self, value: i128) -> Option<i64> {
+        if (self.scale, self.offset) == (1, 0) {
+            return value.try_into().ok();
+        }
         let shifted = value.saturating_sub(self.offset.into());
         if self.scale == 1 { shifted.try_into().ok() } else { divide_exactly(shifted, self.scale) }
     }

@@ -47,7 +47,8 @@ impl Solution {
     pub fn try_value<V: Variable>(&self, var: &V) -> Result<V::Value, Error> {
         let int = var.int();
         let raw = self.values.get(int.id.index()).copied();
-        if int != self.owners.handle(int.id) {
+        let is_usual = self.owners.is_only(int.model) && int == int.plain();
+        if !is_usual && int != self.owners.handle(int.id) {
             self.owners.check(int, |_| raw.zip(raw))?;
         }
         raw.map(|raw| var.decode(int.apply(raw))).ok_or(Error::ForeignVariable)

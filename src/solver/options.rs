@@ -204,9 +204,11 @@ impl Solver {
 
     /// Sets the givens: facts that hold for the questions that follow. They replace the earlier ones.
     pub fn assume(&mut self, givens: impl IntoIterator<Item = Fact>) -> Result<&mut Self, Error> {
-        let givens: Vec<_> = givens.into_iter().collect();
-        givens.iter().try_for_each(|&given| self.statement.check_fact(given))?;
-        Ok(self.set(|options| options.givens = givens))
+        // A run of questions mostly has about as many givens each time.
+        let mut facts = Vec::with_capacity(self.options.givens.len() + 1);
+        givens.into_iter().for_each(|given| facts.push(given));
+        facts.iter().try_for_each(|&given| self.statement.check_fact(given))?;
+        Ok(self.set(|options| options.givens = facts))
     }
 
     /// Has counts and listings take solutions as the same unless they differ on these variables.

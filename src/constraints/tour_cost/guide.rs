@@ -185,9 +185,11 @@ impl<Cost: Fn(usize, usize) -> i64> Search<Cost> {
     /// 2-opt: leads `city` to a nearer one by turning round the path between them.
     fn turn_path(&mut self, city: usize) -> Option<i64> {
         let (cost, tour) = (&self.cost, &self.tour);
-        let moves = self.nearest[city]
-            .iter()
-            .flat_map(|&near| [[city, near], [tour.previous(city), tour.previous(near)]]);
+        let (before, after) = (tour.previous(city), tour.next(city));
+        // One of the new arcs of a gainful move is shorter than the old one at its end.
+        let longest = cost(before, city).max(cost(city, after));
+        let nearer = self.nearest[city].iter().take_while(|&&near| cost(city, near) < longest);
+        let moves = nearer.flat_map(|&near| [[city, near], [before, tour.previous(near)]]);
         let gain = |[a, b]: [usize; 2]| {
             let (after_a, after_b) = (tour.next(a), tour.next(b));
             cost(a, after_a) + cost(b, after_b) - cost(a, b) - cost(after_a, after_b)

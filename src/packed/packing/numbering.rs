@@ -47,7 +47,7 @@ impl Numbering {
     }
 
     /// `None` if the variable is fixed or cannot have the value.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn position(&self, (id, value): Assignment) -> Option<Position> {
         let variable = self.variable(id)?;
         let values = &self.values[variable];
