@@ -5,13 +5,18 @@
 //! each rectangle that has changed. Along each axis the rectangles are also the tasks of a
 //! [`cumulative`](crate::cumulative). An optional rectangle that must overlap a present one is
 //! absent. No consistency is claimed for the whole.
+//!
+//! Where every rectangle has its place along one axis already, those that cross one line are the
+//! tasks of a [`disjunctive`](crate::disjunctive) along the other, which is much the stronger.
 
 use super::cumulative::post_cumulative;
+use super::disjunctive::{MachineTask, post_disjunctive};
 use super::interval::is_present;
 use super::toolkit::{LITERALS_PER_PROPAGATOR, both, new_precedence};
 use super::{Arguments, Family};
 use crate::fact::Fact;
 use crate::propagation::{Builder, Context, Event, Priority, Propagated, Propagator, Setup};
+use crate::sorting::Arrange;
 use crate::store::{Conflict, Store};
 use crate::var::IntVar;
 
@@ -41,7 +46,9 @@ impl Family for NoOverlapRule {
         let rectangles: Vec<_> = self.rectangles.iter().map(|it| sides(builder, it)).collect();
         let mut sides = rectangles.iter().flatten();
         builder.narrow(|context| sides.try_for_each(|side| context.set_min(side.length, 0)));
-        if builder.decomposes(2 * rectangles.len().pow(2) * LITERALS_PER_PROPAGATOR) {
+        if let Some(lines) = (0..2).find_map(|axis| lines(builder, &rectangles, axis)) {
+            return lines.into_iter().for_each(|line| post_disjunctive(builder, line, self.strict));
+        } else if builder.decomposes(2 * rectangles.len().pow(2) * LITERALS_PER_PROPAGATOR) {
             post_pairs(builder, &rectangles, self.strict);
         } else {
             builder.propagator(NoOverlap {
@@ -53,6 +60,32 @@ impl Family for NoOverlapRule {
         }
         (0..2).for_each(|axis| post_projection(builder, &rectangles, axis));
     }
+}
+
+/// If the sides along an axis are fixed and have a length: the other sides of each largest set of
+/// rectangles that share a point of it. `None` too if those sets repeat most pairs many times.
+fn lines(store: &Store, rectangles: &[[Side; 2]], axis: usize) -> Option<Vec<Vec<MachineTask>>> {
+    const MOST_REPEATS: usize = 8;
+    let placed = |sides: &[Side; 2]| {
+        let (fixed, Side { start, length: duration, present }) = (sides[axis], sides[1 - axis]);
+        let from = i128::from(store.value(fixed.start)?);
+        let length = store.value(fixed.length).filter(|&length| length > 0)?;
+        Some((from..from + i128::from(length), MachineTask { start, duration, present }))
+    };
+    let mut placed: Vec<_> = rectangles.iter().map(placed).collect::<Option<_>>()?;
+    placed.arrange_by_key(|(span, _)| span.start);
+    let (mut lines, mut open) = (Vec::new(), Vec::new());
+    let mut pairs_left = MOST_REPEATS * rectangles.len().pow(2);
+    for (at, (span, task)) in placed.iter().enumerate() {
+        open.push((span.end, *task));
+        let next = placed.get(at + 1).map_or(i128::MAX, |(next, _)| next.start);
+        if open.iter().any(|&(end, _)| end <= next) {
+            pairs_left = pairs_left.checked_sub(open.len().pow(2))?;
+            lines.push(open.iter().map(|&(_, task)| task).collect());
+            open.retain(|&(end, _)| end > next);
+        }
+    }
+    Some(lines)
 }
 
 /// For a search that learns: a Boolean for each of the four ways in which two rectangles lie apart.
@@ -222,15 +255,20 @@ mod tests {
 
     #[test]
     fn agrees_with_brute_force() {
-        check_seeds(0..400, |case| {
+        check_seeds(0..700, |case| {
             let (count, strict) = (case.length(3), case.length(2) < 2);
             let present = presences(case, 2 * count);
-            let starts = case.ints(2 * count);
-            let lengths = match case.length(3) {
+            let mut starts = case.ints(2 * count);
+            let mut lengths = match case.length(3) {
                 0 | 1 => case.ints(2 * count),
                 2 => case.ints_near(2 * count, 0..=4),
                 _ => (0..2 * count).map(|_| case.number_in(0..=4).into()).collect(),
             };
+            let placed = [0..0, 0..0, 0..count, count..2 * count][case.length(3)].clone();
+            for side in placed {
+                starts[side] = case.number_in(0..=3).into();
+                lengths[side] = case.number_in(0..=4).into();
+            }
             let sides = intervals(&present, &starts, &lengths);
             let side = |index: usize| sides[index];
             let rectangles: Vec<_> =
