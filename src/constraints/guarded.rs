@@ -72,6 +72,23 @@ impl GuardedRule {
         (self.guard == Fact::TRUE).then_some(&self.test)
     }
 
+    /// Two facts, if all it says is that each is true exactly where the other is.
+    pub(crate) fn equivalence(&self) -> Option<(Fact, Fact)> {
+        let fact = match &self.test {
+            Test::Odd(facts) if self.guard == Fact::TRUE && facts.len() == 2 => {
+                return Some((facts[0], !facts[1]));
+            }
+            _ if self.guard == Fact::TRUE || !self.is_exact => return None,
+            Test::Any(facts) | Test::All(facts) if facts.len() == 1 => facts[0],
+            Test::Linear(Row { terms, comparison: Comparison::Equal, constant, .. }) => {
+                let [(id, 1)] = terms[..] else { return None };
+                Fact::equal(id, (*constant).try_into().ok()?)
+            }
+            _ => return None,
+        };
+        Some((fact, self.guard))
+    }
+
     /// Its row, if that is an equation which must hold.
     pub(crate) fn equation(&self) -> Option<&Row> {
         match self.unconditional()? {
@@ -189,7 +206,11 @@ impl Not for Test {
             Self::Member(id, values) => Self::Member(id, values.complement()),
             Self::Any(literals) => Self::All(negated(literals)),
             Self::All(literals) => Self::Any(negated(literals)),
-            Self::Odd(literals) => Self::Odd([literals, vec![Fact::TRUE]].concat()),
+            Self::Odd(mut literals) => {
+                let last = literals.pop().unwrap_or(Fact::FALSE);
+                literals.push(!last);
+                Self::Odd(literals)
+            }
         }
     }
 }

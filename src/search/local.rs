@@ -1,4 +1,4 @@
-//! What a local search that knows one kind of problem must do to serve a portfolio.
+//! What a local search must do to serve a portfolio.
 
 use super::incumbent::RawSolution;
 use super::tree::Tree;

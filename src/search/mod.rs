@@ -37,7 +37,7 @@ pub(crate) use member::{Member, Readout, Turn};
 pub(crate) use members::{
     BranchAndBound, ConflictDrivenSearch, CoreSearch, Deferred, DestructiveSearch, DispatchSearch,
     GuidedSearch, HintSearch, LearningTask, NeighbourhoodSearch, PackedSearch, ProposalSearch,
-    RelaxedSearch, RestartSearch, Start, StaticOrderSearch, Strategy, ViolationSearch, follow_hint,
+    RelaxedSearch, RestartSearch, Start, StaticOrderSearch, Strategy, follow_hint,
 };
 pub(crate) use portfolio::{Portfolio, Terms};
 pub use statistics::{RuleStatistics, Statistics};

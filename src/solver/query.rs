@@ -14,7 +14,7 @@ use crate::random::{Random, mix};
 use crate::search::{
     Chooser, ConflictDrivenSearch, Group, HintSearch, LearnerFactory, LearningTask, Member,
     PackedSearch, Presolve, ProposalSearch, RawSolution, Readout, Start, Stopped, Strategy, Terms,
-    Tree, TreeMaker, ViolationSearch,
+    Tree, TreeMaker,
 };
 use crate::var::VarId;
 
@@ -181,20 +181,19 @@ impl Query {
         delay + delay.min(WORK_OF_POSTING) * size
     }
 
-    /// A local search for a first solution, with random choices of its own for each `salt`.
-    pub(super) fn violation_search(&self, salt: u64) -> Box<dyn Member> {
-        /// It waits this many times as long as learning does, which finds most first solutions.
+    /// The local searches that suit the model, with random choices of their own for each `salt`.
+    pub(super) fn local_searches(
+        &self,
+        salt: u64,
+    ) -> impl Iterator<Item = (Box<dyn Member>, Terms)> {
+        /// The general one waits this many times as long as learning does, which finds most first solutions.
         const DELAYS: u64 = 4;
-        let delay = DELAYS * self.posting_delay();
-        Box::new(ViolationSearch::new(self.statement.clone(), self.reseeded_maker(salt), delay))
-    }
-
-    /// A local search for schedules or routes, if the model has any.
-    pub(super) fn proposal_search(&self, salt: u64) -> Option<(Box<dyn Member>, Terms)> {
-        ProposalSearch::size(&self.statement)?;
-        let (search, terms) =
-            ProposalSearch::new(&self.statement, self.reseeded_maker(salt), self.posting_delay());
-        Some((Box::new(search), terms))
+        let tailored = ProposalSearch::suits(&self.statement).then_some((false, 1));
+        [(true, DELAYS)].into_iter().chain(tailored).map(move |(is_general, delays)| {
+            let (maker, delay) = (self.reseeded_maker(salt), delays * self.posting_delay());
+            let (search, terms) = ProposalSearch::new(&self.statement, maker, delay, is_general);
+            (Box::new(search) as _, terms)
+        })
     }
 
     /// What makes a tree with random choices of its own for each `salt`, and how that is read.

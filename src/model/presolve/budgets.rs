@@ -191,11 +191,7 @@ impl Reader<'_> {
 
     /// A fact and another that says the same of a Boolean, if the rule makes them equivalent.
     pub(super) fn indicator(&self, rule: &GuardedRule) -> Option<(Fact, Fact)> {
-        let (one, other) = match (&rule.test, rule.unconditional()) {
-            (_, Some(Test::Odd(facts))) if facts.len() == 2 => (facts[0], !facts[1]),
-            (test, None) if rule.is_exact => (as_fact(test)?, rule.guard),
-            _ => return None,
-        };
+        let (one, other) = rule.equivalence()?;
         let tells = |says: Fact| self.is_boolean(says.id) && says.admits(0) != says.admits(1);
         [(one, other), (other, one)].into_iter().find(|&(fact, says)| tells(says) && !tells(fact))
     }
@@ -252,18 +248,5 @@ impl Budget {
         }
         self.rest.terms.retain(|term| term.1 != 0);
         self.choices.len()
-    }
-}
-
-/// The test as one fact, if it is one or says that a variable has a value.
-fn as_fact(test: &Test) -> Option<Fact> {
-    match test {
-        Test::Any(facts) | Test::All(facts) if facts.len() == 1 => Some(facts[0]),
-        Test::Linear(Row { terms, comparison: Comparison::Equal, constant, .. }) => match terms[..]
-        {
-            [(id, 1)] => Some(Fact::equal(id, (*constant).try_into().ok()?)),
-            _ => None,
-        },
-        _ => None,
     }
 }

@@ -24,6 +24,7 @@ pub(crate) struct Races {
     is_race_due: bool,
     /// The learner's work counts this many times in a race.
     handicap: u64,
+    least_share: f64,
 }
 
 impl Races {
@@ -43,10 +44,16 @@ impl Races {
     /// a learner has only its clauses to gain by, so a tie goes to the plain search. A free one also
     /// gains by its own decisions, over longer runs than a race has.
     const STATED_HANDICAP: u64 = 2;
+    /// With more variables than this a race stays near the leaves, where clauses have yet to pay, so a
+    /// free learner keeps this share whatever the races say.
+    const LARGE: (usize, f64) = (400, 2.0);
 
-    pub(crate) fn new(is_order_stated: bool) -> Self {
+    pub(crate) fn new(is_order_stated: bool, open_variables: usize) -> Self {
         let handicap = if is_order_stated { Self::STATED_HANDICAP } else { 1 };
-        Self { score: Self::FIRST_SCORE, called_at: Self::FIRST_CALL, is_race_due: false, handicap }
+        let is_large = !is_order_stated && open_variables > Self::LARGE.0;
+        let least_share = if is_large { Self::LARGE.1 } else { Self::SHARES.0 };
+        let (score, called_at) = (Self::FIRST_SCORE, Self::FIRST_CALL);
+        Self { score, called_at, is_race_due: false, handicap, least_share }
     }
 
     /// The work that learning deserves for each unit of the plain searches', given the total so far.
@@ -54,7 +61,7 @@ impl Races {
         if total_work as f64 > Self::GROWTH * self.called_at as f64 {
             (self.called_at, self.is_race_due) = (total_work, true);
         }
-        (self.score / (1.0 - self.score)).clamp(Self::SHARES.0, Self::SHARES.1)
+        (self.score / (1.0 - self.score)).clamp(self.least_share, Self::SHARES.1)
     }
 
     pub(crate) fn is_race_due(&self) -> bool {

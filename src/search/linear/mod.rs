@@ -7,12 +7,14 @@
 //! | rule | as inequalities |
 //! |---|---|
 //! | sums, clauses, membership, parities of up to three facts | exactly; under a condition, with a *big M* |
-//! | `all_different`, `inverse`, `circuit` | an assignment; a circuit's costs too |
+//! | `all_different` and its kin, `inverse`, `circuit` | an assignment; a circuit's costs too |
+//! | Booleans for `x = y` | transitivity, for the relaxation |
 //! | `count`, `global_cardinality`, `bin_packing`, `exact_cover`, alternatives | sums of facts |
 //! | `element`, tables of up to 4,096 entries | the values' supports, or the rows that are forbidden |
 //! | extrema, `abs`, products, division by a constant | their envelopes |
 
 mod column;
+mod equalities;
 mod expression;
 mod links;
 mod objective;

@@ -15,6 +15,8 @@ pub(crate) struct Objective {
     /// Open variables, each once.
     pub(crate) terms: Vec<(VarId, i128)>,
     pub(crate) constant: i128,
+    /// The variables that their parts have replaced.
+    pub(crate) expanded: FixedBitSet,
 }
 
 impl Objective {
@@ -60,7 +62,7 @@ impl Objective {
                 None => terms.push((id, weight)),
             }
         }
-        (constant.abs() <= Self::LARGEST).then_some(Self { terms, constant })
+        (constant.abs() <= Self::LARGEST).then_some(Self { terms, constant, expanded })
     }
 
     /// Measures it in steps of the view that it equals, if it can, which keeps its weights small.

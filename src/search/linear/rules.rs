@@ -31,13 +31,16 @@ impl System {
     /// The rules over the domains at the root. Their columns are yet to be [linked](Self::link_columns).
     /// Disequalities take a row for each value, and bound next to nothing, so they can be left out.
     pub(crate) fn of<'a>(
-        rules: impl Iterator<Item = &'a Rule>,
+        rules: impl Iterator<Item = &'a Rule> + Clone,
         store: &Store,
         has_disequalities: bool,
         stop: &mut Stop,
     ) -> Result<Option<Self>, Stopped> {
         let mut writer = Writer { system: Self::default(), store, has_disequalities };
         let size = |system: &Self| system.size + system.columns.len();
+        let equivalence =
+            |rule: &Rule| if let Rule::Guarded(rule) = rule { rule.equivalence() } else { None };
+        rules.clone().filter_map(equivalence).for_each(|pair| writer.system.alias(store, pair));
         for rule in rules {
             let before = size(&writer.system);
             writer.write(rule);
@@ -82,6 +85,12 @@ impl Writer<'_> {
             Rule::Table(rule) if rule.values.len() <= LARGEST_TABLE => self.table(rule),
             Rule::ExactCover(rule) => self.exact_cover(rule),
             Rule::AllDifferent(rule) => self.all_different(&rule.vars),
+            Rule::AllDifferentExcept(rule) => self.distinct(&rule.vars, &rule.exceptions),
+            Rule::AllDifferentSum(rule) => {
+                self.all_different(&rule.vars);
+                let sum = rule.vars.iter().map(|&var| self.number(var)).sum();
+                self.equate(sum, rule.total);
+            }
             Rule::Circuit(rule) => self.all_different(&rule.successors),
             Rule::Tour(rule) if self.is_small(&rule.successors) => {
                 self.all_different(&rule.successors);
@@ -364,6 +373,10 @@ impl Writer<'_> {
     }
 
     fn all_different(&mut self, vars: &[IntVar]) {
+        self.distinct(vars, &Ranges::new([]));
+    }
+
+    fn distinct(&mut self, vars: &[IntVar], exceptions: &Ranges) {
         if !self.is_small(vars) {
             return;
         }
@@ -372,8 +385,8 @@ impl Writer<'_> {
             vars.iter().flat_map(|&var| store.values(var).map(move |value| (value, var))).collect();
         takers.arrange_by_key(|taker| taker.0);
         let by_value = takers.chunk_by(|a, b| a.0 == b.0);
-        let is_permutation = by_value.clone().count() == vars.len();
-        for takers in by_value {
+        let is_permutation = exceptions.size() == 0 && by_value.clone().count() == vars.len();
+        for takers in by_value.filter(|takers| !exceptions.contains(takers[0].0)) {
             let taken = takers.iter().map(|&(value, var)| self.is(var, value)).sum();
             self.at_most_one(taken, is_permutation);
         }

@@ -5,9 +5,9 @@ use std::collections::HashMap;
 use super::{Column, Expression};
 use crate::constraints::gcd;
 use crate::fact::{Fact, Relation};
-use crate::random::QuickHash;
+use crate::random::{QuickHash, QuickMap};
 use crate::store::Store;
-use crate::var::IntVar;
+use crate::var::{IntVar, VarId};
 
 /// A sum of columns that is at most, or exactly, the bound.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -25,6 +25,8 @@ pub(crate) struct System {
     pub(crate) bounds: Vec<(i64, i64)>,
     pub(crate) rows: Vec<Inequality>,
     numbers: HashMap<Column, u32, QuickHash>,
+    /// The Booleans that only name a fact about a larger variable. That fact's column serves for both.
+    aliases: QuickMap<VarId, Fact>,
     /// The terms of all the rows.
     pub(crate) size: usize,
 }
@@ -52,8 +54,22 @@ impl System {
         }))
     }
 
+    /// Notes that two facts mean the same, if one of them is all that a Boolean says.
+    pub(super) fn alias(&mut self, store: &Store, (one, other): (Fact, Fact)) {
+        for (says, fact) in [(one, other), (other, one)] {
+            let is_boolean = store.bounds(says.id.into()) == (0, 1) && store.is_undecided(says);
+            if is_boolean && store.domain(fact.id).size() > 2 {
+                self.aliases.entry(says.id).or_insert(if says.admits(1) { fact } else { !fact });
+            }
+        }
+    }
+
     pub(crate) fn number(&mut self, store: &Store, view: IntVar) -> Expression {
-        self.column(store, Column::Number(view.id)) * view.scale + view.offset
+        let number = match self.aliases.get(&view.id) {
+            Some(&fact) => self.truth(store, fact),
+            None => self.column(store, Column::Number(view.id)),
+        };
+        number * view.scale + view.offset
     }
 
     /// 1 where a fact is true, and otherwise 0. Facts that mean the same share a column.
@@ -71,7 +87,7 @@ impl System {
             _ if domain.size() == 2 && value == domain.min => {
                 -self.truth(store, Fact::raw(id, Relation::Equal, domain.max)) + 1
             }
-            _ if is_pair => self.column(store, Column::Number(id)) - domain.min,
+            _ if is_pair => self.number(store, id.into()) - domain.min,
             _ if value == domain.max => self.column(store, equal(value)),
             Relation::Equal => self.column(store, equal(value)),
             _ if store.nth_value(id, 1) == value => -self.column(store, equal(domain.min)) + 1,

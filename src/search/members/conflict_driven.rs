@@ -75,7 +75,7 @@ impl ConflictDrivenSearch {
             make_rival: task.rival,
             rival: None,
             is_random: task.strategy == Strategy::Random,
-            races: Races::new(task.strategy == Strategy::Stated),
+            races: Races::new(task.strategy == Strategy::Stated, factory.statement.domains.len()),
         })
     }
 }

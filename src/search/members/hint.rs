@@ -25,7 +25,7 @@ pub(crate) fn follow_hint(statement: &Statement, tree: &mut Tree) {
 }
 
 pub(crate) struct HintSearch {
-    pub(super) tree: Tree,
+    tree: Tree,
     readout: Readout,
     graph: Option<Graph>,
     hint: Vec<Fact>,
@@ -49,24 +49,18 @@ impl HintSearch {
     pub(crate) fn new(mut tree: Tree, readout: Readout, hint: &[Fact], turn: u64) -> (Self, Terms) {
         tree.chooser.heuristic = Heuristic::FailureWeighted;
         tree.chooser.follows_branchers = false;
-        let mut search = Self {
+        tree.chooser.phase = Phase::Guide(Phase::suggested(&tree.space.store, hint));
+        let search = Self {
             tree,
             readout,
             graph: None,
-            hint: Vec::new(),
+            hint: hint.to_vec(),
             trouble: Vec::new(),
             freed: 0,
             failures: Self::FIRST_FAILURES,
             is_retired: false,
         };
-        search.suggest(hint);
         (search, Terms { head_start: Self::HEAD_START, ..Terms::turns_of(turn) })
-    }
-
-    /// Turns to another hint.
-    pub(super) fn suggest(&mut self, hint: &[Fact]) {
-        self.tree.chooser.phase = Phase::Guide(Phase::suggested(&self.tree.space.store, hint));
-        (self.hint, self.freed) = (hint.to_vec(), 0);
     }
 
     /// The trouble, and the variables nearest to it. A long rule, such as the sum of all costs, says

@@ -35,7 +35,6 @@ mod runs;
 mod stride;
 #[cfg(test)]
 mod tests;
-mod violations;
 
 pub(crate) use branch_and_bound::{BranchAndBound, StaticOrderSearch};
 pub(crate) use conflict_driven::{ConflictDrivenSearch, LearningTask};
@@ -51,4 +50,3 @@ pub(crate) use packed::PackedSearch;
 pub(crate) use proposals::ProposalSearch;
 pub(crate) use relaxed::RelaxedSearch;
 pub(crate) use restart::{RestartSearch, Strategy};
-pub(crate) use violations::ViolationSearch;

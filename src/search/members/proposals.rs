@@ -2,8 +2,10 @@
 
 use std::sync::Arc;
 
+use crate::constraints::Rule;
 use crate::model::Statement;
 use crate::propagation::Stopped;
+use crate::search::breakout::Breakout;
 use crate::search::local::LocalSearch;
 use crate::search::member::Feedback;
 use crate::search::routing::{RouteSearch, routes};
@@ -19,6 +21,10 @@ pub(crate) struct ProposalSearch {
     statement: Arc<Statement>,
     make_tree: Box<TreeMaker>,
     readout: Readout,
+    /// Whether it searches the rules' linear forms, and not a schedule or routes.
+    is_general: bool,
+    /// The proposals that have become solutions.
+    successes: u32,
     /// The work that the portfolio does first.
     delay: u64,
     running: Option<Running>,
@@ -38,13 +44,22 @@ impl ProposalSearch {
     const MOST_DISAPPOINTMENTS: u32 = 32;
     /// What a proposal leaves open mostly follows from it.
     const FAILURES: u64 = 32;
+    /// The general search finds a solution or two on most models by luck. After this many it suits the model.
+    const TRUSTED: f64 = 4.0;
     const IDLE_SHARE: f64 = 0.02;
     /// A proposal costs a propagation of the whole model, so a turn gathers improvements for this
     /// much work for each variable.
     const TURN_PER_VARIABLE: u64 = 32;
 
-    /// The tasks or the stops of a model, if it has any.
-    pub(crate) fn size(statement: &Statement) -> Option<usize> {
+    /// Whether a model has tasks or stops. It is asked for each question, so it copies nothing.
+    pub(crate) fn suits(statement: &Statement) -> bool {
+        let is_known = |rule: &Rule| {
+            matches!(rule, Rule::Routes(_) | Rule::Cumulative(_) | Rule::Disjunctive(_))
+        };
+        statement.rules.iter().any(|required| is_known(&required.rule))
+    }
+
+    fn size(statement: &Statement) -> Option<usize> {
         let tasks = || resources(statement).iter().map(|it| it.tasks.len()).reduce(|a, b| a + b);
         routes(statement).map(|rule| rule.next.len()).or_else(tasks)
     }
@@ -54,12 +69,16 @@ impl ProposalSearch {
         statement: &Arc<Statement>,
         (make_tree, readout): (Box<TreeMaker>, Readout),
         delay: u64,
+        is_general: bool,
     ) -> (Self, Terms) {
-        let goes_first = Self::size(statement) >= Some(Self::LARGE) && statement.hint.is_empty();
+        let goes_first =
+            !is_general && Self::size(statement) >= Some(Self::LARGE) && statement.hint.is_empty();
         let search = Self {
             statement: statement.clone(),
             make_tree,
             readout,
+            is_general,
+            successes: 0,
             delay: if goes_first { 0 } else { delay },
             running: None,
             known: None,
@@ -76,6 +95,9 @@ impl ProposalSearch {
         (tree.chooser.heuristic, tree.chooser.follows_branchers) =
             (Heuristic::FailureWeighted, false);
         let search: Option<Box<dyn LocalSearch>> = match routes(&self.statement) {
+            _ if self.is_general => {
+                Breakout::new(&self.statement, &mut tree)?.map(|it| Box::new(it) as _)
+            }
             Some(_) => {
                 RouteSearch::new(&self.statement, &mut tree.space)?.map(|it| Box::new(it) as _)
             }
@@ -112,6 +134,7 @@ impl Member for ProposalSearch {
         }
         let solution = self.readout.solution(tree.values());
         (self.known, self.disappointments) = (Some(solution.cost), 0);
+        self.successes += 1;
         Ok(Turn::Solution(solution))
     }
 
@@ -136,7 +159,13 @@ impl Member for ProposalSearch {
             return Ok(0.0);
         }
         let promise = self.running.as_ref().map_or(1.0, |running| running.1.promise());
-        let earned = feedback.reward().unwrap_or(0.0).max(Feedback::FULL_SHARE * promise);
+        let trust = if self.is_general {
+            (f64::from(self.successes) / Self::TRUSTED).min(1.0)
+        } else {
+            1.0
+        };
+        let reward = feedback.reward().unwrap_or(0.0) * trust * trust;
+        let earned = reward.max(Feedback::FULL_SHARE * promise);
         Ok((earned / f64::from(1 + self.disappointments)).max(Self::IDLE_SHARE))
     }
 }

@@ -50,8 +50,10 @@ impl RelaxedSearch {
             .ok_or(LearningHalt::Unrecorded)?;
         let (relaxation, size) = learner.at_root(|space| {
             space.require_any(&[readout.bound(incumbent)])?;
-            let system = System::of(rules, &space.store, false, &mut factory.stop.clone())?
-                .ok_or(LearningHalt::Unrecorded)?;
+            let mut system =
+                System::of(rules.clone(), &space.store, false, &mut factory.stop.clone())?
+                    .ok_or(LearningHalt::Unrecorded)?;
+            system.add_transitivity(rules, &space.store);
             let size = system.size as u64;
             Relaxation::new(system, objective, readout.cost, &space.store)
                 .zip(Some(size))

@@ -3,7 +3,7 @@
 
 use std::sync::Arc;
 
-use super::{CoreSearch, NeighbourhoodSearch, RelaxedSearch, Start, ViolationSearch};
+use super::{CoreSearch, NeighbourhoodSearch, ProposalSearch, RelaxedSearch, Start};
 use crate::constraints::*;
 use crate::fact::Fact;
 use crate::model::Model;
@@ -79,6 +79,26 @@ fn rule(kind: u64, numbers: [i64; 5], [w, x, y, z]: [IntVar; 4]) -> (Constraint,
         }),
         22 => (div(w + x, 2, y), |_, [w, x, y, _]| (w + x) / 2 == y),
         23 => (w.differs_from(x + 1).into(), |_, [w, x, ..]| w != x + 1),
+        24 => (all_different_except([w, x, y], [0]), |_, [w, x, y, _]| {
+            [(w, x), (w, y), (x, y)].iter().all(|&(a, b)| a != b || a == 0)
+        }),
+        25 => (all_different_sum([w, x], y + z), |_, [w, x, y, z]| w != x && w + x == y + z),
+        26 => {
+            let pairs =
+                [(w, x), (w, y), (x, y), (y, z), (x, z)].map(|(a, b)| Sum::from(a.equals(b)));
+            (
+                weighted_sum(numbers.into_iter().zip(pairs)).at_least(3).into(),
+                |weights, [w, x, y, z]| {
+                    let pairs = [w == x, w == y, x == y, y == z, x == z];
+                    weights
+                        .iter()
+                        .zip(pairs)
+                        .map(|(weight, is)| weight * i64::from(is))
+                        .sum::<i64>()
+                        >= 3
+                },
+            )
+        }
         _ => (disjunctive([(w, 1), (x, 2), (y + 2, 1)]), |_, [w, x, y, _]| {
             (w < x || x + 2 <= w) && w != y + 2 && (y + 2 < x || x <= y)
         }),
@@ -99,7 +119,7 @@ impl Sample {
         let mut checks: Vec<Check> = Vec::new();
         for _ in 0..1 + random.index(length / blocks) {
             let (kind, numbers) = (
-                random.below(if is_boolean { 11 } else { 25 }),
+                random.below(if is_boolean { 11 } else { 28 }),
                 [(); 5].map(|()| random.between(-4, 7)),
             );
             let mut places: Vec<usize> = (0..length).collect();
@@ -258,6 +278,25 @@ fn neighbourhoods_lead_from_the_worst_solution_to_the_best() {
     }
 }
 
+fn local_search(model: &Model, seed: u64) -> ProposalSearch {
+    let (tree, readout) = root(&model.statement, seed);
+    let maker = Box::new(move || Ok(Some(tree.clone())));
+    ProposalSearch::new(&model.statement, (maker, readout), 0, true).0
+}
+
+#[test]
+fn local_search_offers_only_solutions_and_mostly_reaches_the_best() {
+    let (mut solvable, mut reached) = (0, 0);
+    for seed in 0..SEEDS / 2 {
+        let (sample, incumbent) = (Sample::new(seed), Incumbent::default());
+        let Some((least, _)) = sample.extremes() else { continue };
+        sample.check(&mut [Box::new(local_search(&sample.model, seed))], &incumbent, 400, seed);
+        solvable += 1;
+        reached += usize::from(incumbent.best().is_some_and(|best| best.cost == least));
+    }
+    assert!(4 * reached > 3 * solvable, "{reached} of {solvable}");
+}
+
 #[test]
 fn local_search_colours_a_graph_that_has_a_hidden_colouring() {
     let (mut random, mut model) = (Random::new(1), Model::new());
@@ -265,10 +304,7 @@ fn local_search_colours_a_graph_that_has_a_hidden_colouring() {
     let pairs = std::iter::repeat_with(|| (random.index(120), random.index(120)));
     let edges: Vec<_> = pairs.filter(|(a, b)| a % 4 != b % 4).take(400).collect();
     edges.iter().for_each(|&(a, b)| model.require(colours[a].differs_from(colours[b])));
-    let statement = model.statement.clone();
-    let (tree, readout) = root(&statement, 0);
-    let mut search =
-        ViolationSearch::new(statement, (Box::new(move || Ok(Some(tree.clone()))), readout), 0);
+    let mut search = local_search(&model, 0);
     let mut turns =
         std::iter::repeat_with(|| search.run(1000, &Incumbent::default()).unwrap()).take(2000);
     let found = turns

@@ -40,11 +40,7 @@ fn portfolio(query: &Query, strategy: Strategy, wanted: u128) -> Result<Portfoli
         portfolio.add(learner, Terms::turns_of(TURN));
     }
     if strategy == Strategy::Free && wanted == 1 {
-        portfolio.add(query.violation_search(0), Terms::turns_of(TURN));
-        query
-            .proposal_search(0)
-            .into_iter()
-            .for_each(|(member, terms)| portfolio.add(member, terms));
+        query.local_searches(0).for_each(|(member, terms)| portfolio.add(member, terms));
     }
     if strategy == Strategy::Free
         && let Some(packing) = query.packing()?

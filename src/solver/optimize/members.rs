@@ -2,8 +2,8 @@
 
 use crate::search::{
     CoreSearch, DestructiveSearch, DispatchSearch, GuidedSearch, Member, NeighbourhoodSearch,
-    Portfolio, Presolve, RelaxedSearch, RestartSearch, Restarts, Start, StaticOrderSearch,
-    Strategy, Terms, Tree, follow_hint,
+    Portfolio, Presolve, ProposalSearch, RelaxedSearch, RestartSearch, Restarts, Start,
+    StaticOrderSearch, Strategy, Terms, Tree, follow_hint,
 };
 use crate::solver::Query;
 
@@ -81,11 +81,10 @@ impl Method {
                 NeighbourhoodSearch::new(tree.clone(), readout, &query.statement, factory, true);
             if thread % 2 == 1 { search.favoured() } else { search }
         };
-        let members: [(f64, &Maker); 5] = [
+        let members: [(f64, &Maker); 4] = [
             (role.learning, &|| query.learning_search(self.strategy, None, thread as u64)),
             (role.cores, &|| Some(Box::new(CoreSearch::member(later()?)))),
             (role.relaxation, &|| Some(Box::new(RelaxedSearch::member(later()?)))),
-            (role.neighbourhoods, &|| is_free.then(|| query.violation_search(thread as u64))),
             (role.neighbourhoods, &|| {
                 if is_free {
                     Some(Box::new(neighbourhoods()))
@@ -107,9 +106,11 @@ impl Method {
             };
             others.insert(0, (Box::new(StaticOrderSearch::new(tree.clone(), readout)), terms));
         }
-        if is_free && let Some((member, terms)) = query.proposal_search(thread as u64) {
-            let bound = (thread == 0).then(|| DestructiveSearch::new(tree.clone(), readout));
-            others.extend(bound.map(|bound| (Box::new(bound) as _, Terms::turns_of(turn))));
+        if is_free && thread == 0 && ProposalSearch::suits(&query.statement) {
+            let bound = DestructiveSearch::new(tree.clone(), readout);
+            others.push((Box::new(bound), Terms::turns_of(turn)));
+        }
+        for (member, terms) in query.local_searches(thread as u64).filter(|_| is_free) {
             others.push((member, Terms { weight: role.neighbourhoods, ..terms }));
         }
         if is_free && thread == 0 {
