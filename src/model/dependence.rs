@@ -2,9 +2,10 @@
 
 use super::linear_form::LinearForm;
 use super::{Model, Statement};
-use crate::constraints::{Comparison, Condition, Form, Rule, Sum};
+use crate::constraints::{Comparison, Condition, Form, Rule, Sum, Test};
 use crate::fact::Fact;
 use crate::propagation::Lists;
+use crate::store::Ranges;
 use crate::var::{IntVar, VarId, int_vars};
 
 impl Model {
@@ -41,35 +42,8 @@ impl Statement {
     pub(crate) fn derivation(&self, given: &[VarId]) -> Vec<(VarId, Option<usize>)> {
         let mut is_known: Vec<_> = self.domains.iter().map(|domain| domain.size() <= 1).collect();
         given.iter().for_each(|id| is_known[id.index()] = true);
-        if !is_known.contains(&false) {
-            return Vec::new();
-        }
-        let mut steps = Vec::new();
-        (0..self.rules.len()).for_each(|rule| self.add_steps(rule, &mut steps));
-        steps.iter_mut().for_each(|step| step.inputs.retain(|id| !is_known[id.index()]));
-        let uses = steps.iter().enumerate();
-        let uses = uses.flat_map(|(at, step)| step.inputs.iter().map(move |id| (id.index(), at)));
-        let uses = Lists::grouped(is_known.len(), uses);
-        let mut missing: Vec<_> = steps.iter().map(|step| step.inputs.len()).collect();
-        let mut ready: Vec<_> =
-            (0..steps.len()).filter(|&at| missing[at] <= steps[at].spare).collect();
-        let (mut order, mut rest) = (Vec::new(), (0..is_known.len() as u32).map(VarId));
-        loop {
-            let (ids, rule) = match ready.pop() {
-                Some(at) => (&steps[at].outputs[..], Some(steps[at].rule)),
-                None => match rest.find(|id| !is_known[id.index()]) {
-                    Some(free) => (&[free][..], None),
-                    None => return order,
-                },
-            };
-            for &id in ids.iter().filter(|id| !std::mem::replace(&mut is_known[id.index()], true)) {
-                order.push((id, rule));
-                for &at in &uses[id.index()] {
-                    missing[at] -= 1;
-                    ready.extend((missing[at] == steps[at].spare).then_some(at));
-                }
-            }
-        }
+        let rules = self.rules.iter().map(|required| &required.rule);
+        derivation(rules, is_known, &|id| &self.domains[id.index()])
     }
 
     /// The variables that tell solutions apart, under a projection or without, and need not follow from the given ones.
@@ -85,57 +59,106 @@ impl Statement {
         };
         open.filter(tells_apart).map(|(id, _)| id).collect()
     }
+}
 
-    fn add_steps(&self, position: usize, steps: &mut Vec<Step>) {
-        let ids = |views: &[IntVar]| Vec::from_iter(views.iter().map(|view| view.id));
-        let rule = &self.rules[position].rule;
-        let mut push =
-            |inputs, outputs, spare| steps.push(Step { rule: position, inputs, outputs, spare });
-        let mut computes = |results: &[IntVar]| {
-            let (mut inputs, mut outputs) = (ids(&rule.vars()), ids(results));
-            inputs.sort_unstable();
-            outputs.sort_unstable();
-            let mut unmet = outputs.iter().peekable();
-            inputs.retain(|id| unmet.next_if_eq(&id).is_none());
-            push(inputs, outputs, 0);
-        };
-        let terms = |sum: &Sum| {
-            let form = LinearForm::of(sum).map(|form| form.terms).unwrap_or_default();
-            Vec::from_iter(form.iter().map(|(_, var)| var.id))
-        };
-        let is_boolean = |var: IntVar| self.domains[var.id.index()].size() == 2;
-        let tells_apart = |fact: &Fact| {
-            let (min, max) = self.domains[fact.id.index()].bounds().unwrap_or((0, 0));
-            is_boolean(fact.var()) && fact.admits(min) != fact.admits(max)
-        };
-        match rule {
-            Rule::Condition(Condition { form, negated, .. }) => match form {
-                Form::Linear(sum, Comparison::Equal) if !negated => push(terms(sum), terms(sum), 1),
-                Form::Odd(parts) => {
-                    let facts = parts.iter().filter_map(|part| match &part.form {
-                        Form::Fact(fact) if tells_apart(fact) => Some(fact.id),
-                        _ => None,
-                    });
-                    push(ids(&rule.vars()), facts.collect(), 1);
-                }
-                _ => {}
+type Domains<'a> = dyn Fn(VarId) -> &'a Ranges + 'a;
+
+/// As [`Statement::derivation`], for any rules.
+pub(super) fn derivation<'a>(
+    rules: impl Iterator<Item = &'a Rule>,
+    mut is_known: Vec<bool>,
+    domains: &Domains<'a>,
+) -> Vec<(VarId, Option<usize>)> {
+    if !is_known.contains(&false) {
+        return Vec::new();
+    }
+    let mut steps = Vec::new();
+    rules.enumerate().for_each(|rule| add_steps(rule, domains, &mut steps));
+    steps.iter_mut().for_each(|step| step.inputs.retain(|id| !is_known[id.index()]));
+    let uses = steps.iter().enumerate();
+    let uses = uses.flat_map(|(at, step)| step.inputs.iter().map(move |id| (id.index(), at)));
+    let uses = Lists::grouped(is_known.len(), uses);
+    let mut missing: Vec<_> = steps.iter().map(|step| step.inputs.len()).collect();
+    let mut ready: Vec<_> = (0..steps.len()).filter(|&at| missing[at] <= steps[at].spare).collect();
+    let (mut order, mut rest) = (Vec::new(), (0..is_known.len() as u32).map(VarId));
+    loop {
+        let (ids, rule) = match ready.pop() {
+            Some(at) => (&steps[at].outputs[..], Some(steps[at].rule)),
+            None => match rest.find(|id| !is_known[id.index()]) {
+                Some(free) => (&[free][..], None),
+                None => return order,
             },
-            Rule::DomainEquation(rule) => push(terms(&rule.sum), terms(&rule.sum), 1),
-            Rule::Reified(rule) if rule.is_exact && tells_apart(&rule.guard) => {
-                computes(&[rule.guard.var()]);
+        };
+        for &id in ids.iter().filter(|id| !std::mem::replace(&mut is_known[id.index()], true)) {
+            order.push((id, rule));
+            for &at in &uses[id.index()] {
+                missing[at] -= 1;
+                ready.extend((missing[at] == steps[at].spare).then_some(at));
             }
-            Rule::Absolute(rule) => computes(&[rule.magnitude]),
-            Rule::Arithmetic(rule) => computes(&rule.vars[2..]),
-            Rule::Extremum(rule) => computes(&[rule.result]),
-            Rule::Element(rule) => computes(&[rule.result]),
-            Rule::Count(rule) => computes(&[rule.total]),
-            Rule::DistinctCount(rule) => computes(&[rule.total]),
-            Rule::Tour(rule) => computes(&[rule.total]),
-            Rule::Travel(rule) => computes(&[rule.total]),
-            Rule::BinPacking(rule) => computes(&rule.loads),
-            Rule::Cardinality(rule) => computes(&rule.counts),
-            Rule::Inverse(rule) => [&rule.f, &rule.g].into_iter().for_each(|side| computes(side)),
-            _ => {}
         }
+    }
+}
+
+fn add_steps((position, rule): (usize, &Rule), domains: &Domains, steps: &mut Vec<Step>) {
+    let ids = |views: &[IntVar]| Vec::from_iter(views.iter().map(|view| view.id));
+    let mut push =
+        |inputs, outputs, spare| steps.push(Step { rule: position, inputs, outputs, spare });
+    let mut computes = |results: &[IntVar]| {
+        let (mut inputs, mut outputs) = (ids(&rule.vars()), ids(results));
+        inputs.sort_unstable();
+        outputs.sort_unstable();
+        let mut unmet = outputs.iter().peekable();
+        inputs.retain(|id| unmet.next_if_eq(&id).is_none());
+        push(inputs, outputs, 0);
+    };
+    let terms = |sum: &Sum| {
+        let form = LinearForm::of(sum).map(|form| form.terms).unwrap_or_default();
+        Vec::from_iter(form.iter().map(|(_, var)| var.id))
+    };
+    let is_boolean = |var: IntVar| domains(var.id).size() == 2;
+    let tells_apart = |fact: &Fact| {
+        let (min, max) = domains(fact.id).bounds().unwrap_or((0, 0));
+        is_boolean(fact.var()) && fact.admits(min) != fact.admits(max)
+    };
+    match rule {
+        Rule::Condition(Condition { form, negated, .. }) => match form {
+            Form::Linear(sum, Comparison::Equal) if !negated => push(terms(sum), terms(sum), 1),
+            Form::Odd(parts) => {
+                let facts = parts.iter().filter_map(|part| match &part.form {
+                    Form::Fact(fact) if tells_apart(fact) => Some(fact.id),
+                    _ => None,
+                });
+                push(ids(&rule.vars()), facts.collect(), 1);
+            }
+            _ => {}
+        },
+        Rule::Guarded(guarded) => match guarded.unconditional() {
+            Some(Test::Odd(facts)) => {
+                let telling = facts.iter().filter(|fact| tells_apart(fact));
+                push(ids(&rule.vars()), telling.map(|fact| fact.id).collect(), 1);
+            }
+            _ if guarded.equation().is_some() => push(ids(&rule.vars()), ids(&rule.vars()), 1),
+            _ if guarded.is_exact && tells_apart(&guarded.guard) => {
+                computes(&[guarded.guard.var()])
+            }
+            _ => {}
+        },
+        Rule::Table(rule) if rule.is_function => computes(&rule.vars[rule.vars.len() - 1..]),
+        Rule::DomainEquation(rule) => push(terms(&rule.sum), terms(&rule.sum), 1),
+        Rule::Reified(rule) if rule.is_exact && tells_apart(&rule.guard) => {
+            computes(&[rule.guard.var()]);
+        }
+        Rule::Absolute(rule) => computes(&[rule.magnitude]),
+        Rule::Arithmetic(rule) => computes(&rule.vars[2..]),
+        Rule::Extremum(rule) => computes(&[rule.result]),
+        Rule::Element(rule) => computes(&[rule.result]),
+        Rule::Count(rule) => computes(&[rule.total]),
+        Rule::DistinctCount(rule) => computes(&[rule.total]),
+        Rule::Tour(rule) => computes(&[rule.total]),
+        Rule::Travel(rule) => computes(&[rule.total]),
+        Rule::BinPacking(rule) => computes(&rule.loads),
+        Rule::Cardinality(rule) => computes(&rule.counts),
+        Rule::Inverse(rule) => [&rule.f, &rule.g].into_iter().for_each(|side| computes(side)),
+        _ => {}
     }
 }

@@ -17,7 +17,6 @@
 mod budgets;
 mod compact;
 mod counts;
-mod determined;
 mod distances;
 mod exclusions;
 mod flat;

@@ -2,6 +2,7 @@
 
 use super::problem::Problem;
 use crate::constraints::{Rule, Test};
+use crate::model::dependence::derivation;
 use crate::var::{IntVar, VarId};
 
 /// How one root is used.
@@ -61,5 +62,25 @@ impl Usage {
     /// Whether it only carries a value from one rule to another.
     pub(super) fn is_go_between(self) -> bool {
         !self.is_visible && self.mentions == 2
+    }
+}
+
+impl Problem {
+    /// Whether fixing `given` surely leaves at most one value to every variable that a rule
+    /// mentions or that is `visible`, so that a listing needs no projection.
+    pub(crate) fn is_determined_by(&mut self, given: &[IntVar], visible: &[IntVar]) -> bool {
+        let usage = Usage::of(self, visible);
+        let Self { variables, entries, .. } = self;
+        let mut is_known: Vec<bool> = usage.iter().map(|usage| !usage.is_needed()).collect();
+        for root in given.iter().filter_map(|view| variables.root(view.id)) {
+            is_known[root.index()] = true;
+        }
+        let (rules, mut has_only_roots) = (entries.iter().map(|entry| &entry.rule), true);
+        for rule in rules.clone() {
+            rule.for_each_var(|view| has_only_roots &= variables.is_root(view.id));
+        }
+        let is_derived = |(_, rule): (VarId, Option<usize>)| rule.is_some();
+        has_only_roots
+            && derivation(rules, is_known, &|id| variables.domain(id)).into_iter().all(is_derived)
     }
 }
