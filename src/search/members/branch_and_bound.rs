@@ -59,7 +59,8 @@ impl StaticOrderSearch {
     /// A forecast takes one part in this many of the portfolio's work so far.
     const SAMPLING_PART: u64 = 32;
     /// The end is in sight if it needs no more than this many times the portfolio's work so far.
-    const HORIZON: f64 = 64.0;
+    /// Beyond that the share falls with the square of the distance.
+    const HORIZON: f64 = 16.0;
     /// Sampling tends to miss the largest subtrees. A forecast that is out by more is worthless.
     const TOLERANCE: f64 = 16.0;
     /// Its share while the end is out of sight: enough to finish a tree that was misjudged.
@@ -90,8 +91,9 @@ impl Member for StaticOrderSearch {
             }
             self.forecast = forecast.work().0;
         }
-        let is_in_sight = self.forecast < Self::HORIZON * total_work as f64;
+        let nearness = (Self::HORIZON * total_work as f64 / self.forecast).min(1.0);
         let is_credible = (self.work() as f64) < Self::TOLERANCE * self.forecast;
-        Ok(if is_in_sight && is_credible { Feedback::FULL_SHARE } else { Self::IDLE_SHARE })
+        let share = if is_credible { Feedback::FULL_SHARE * nearness * nearness } else { 0.0 };
+        Ok(share.max(Self::IDLE_SHARE))
     }
 }
