@@ -7,7 +7,7 @@
 //! | rule | as inequalities |
 //! |---|---|
 //! | sums, clauses, membership, parities of up to three facts | exactly; under a condition, with a *big M* |
-//! | `all_different` and its kin, `inverse`, `circuit` | an assignment; a circuit's costs too |
+//! | `all_different` and its kin, `inverse`, `circuit` | an assignment; a circuit's costs too, and its subtours as cuts |
 //! | Booleans for `x = y` | transitivity, for the relaxation |
 //! | `count`, `global_cardinality`, `bin_packing`, `exact_cover`, alternatives | sums of facts |
 //! | `element`, tables of up to 4,096 entries | the values' supports, or the rows that are forbidden |
@@ -24,4 +24,4 @@ mod system;
 pub(crate) use column::Column;
 pub(crate) use expression::Expression;
 pub(crate) use objective::Objective;
-pub(crate) use system::{Inequality, System};
+pub(crate) use system::{Arcs, Inequality, System};

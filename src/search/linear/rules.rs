@@ -91,9 +91,11 @@ impl Writer<'_> {
                 let sum = rule.vars.iter().map(|&var| self.number(var)).sum();
                 self.equate(sum, rule.total);
             }
-            Rule::Circuit(rule) => self.all_different(&rule.successors),
+            Rule::Circuit(rule) if self.is_small(&rule.successors) => {
+                self.circuit(&rule.successors)
+            }
             Rule::Tour(rule) if self.is_small(&rule.successors) => {
-                self.all_different(&rule.successors);
+                self.circuit(&rule.successors);
                 let legs = rule.successors.iter().zip(rule.costs.iter());
                 let total =
                     legs.map(|(&next, costs)| self.function(next, |to| costs[to as usize])).sum();
@@ -370,6 +372,16 @@ impl Writer<'_> {
 
     fn at_most_one(&mut self, count: Expression, is_exact: bool) {
         if is_exact { self.system.zero(count - 1) } else { self.system.at_most_zero(count - 1) }
+    }
+
+    fn circuit(&mut self, successors: &[IntVar]) {
+        self.all_different(successors);
+        let store = self.store;
+        let arcs = |&next: &IntVar| {
+            store.values(next).map(|to| (to as usize, self.is(next, to))).collect()
+        };
+        let arcs = successors.iter().map(arcs).collect();
+        self.system.circuits.push(arcs);
     }
 
     fn all_different(&mut self, vars: &[IntVar]) {

@@ -18,12 +18,17 @@ pub(crate) struct Inequality {
     pub(crate) is_equation: bool,
 }
 
+/// For each node of a circuit: the nodes that may follow it, each with what is 1 if it does.
+pub(crate) type Arcs = Vec<Vec<(usize, Expression)>>;
+
 #[derive(Clone, Default)]
 pub(crate) struct System {
     pub(crate) columns: Vec<Column>,
     /// Each column's bounds at the root.
     pub(crate) bounds: Vec<(i64, i64)>,
     pub(crate) rows: Vec<Inequality>,
+    /// Their rows against subtours are too many to write.
+    pub(crate) circuits: Vec<Arcs>,
     numbers: HashMap<Column, u32, QuickHash>,
     /// The Booleans that only name a fact about a larger variable. That fact's column serves for both.
     aliases: QuickMap<VarId, Fact>,

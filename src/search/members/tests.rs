@@ -241,6 +241,53 @@ fn cores_and_the_relaxation_prove_the_optimum_and_no_bound_passes_it() {
     }
 }
 
+/// The least cost of a path from the last of some nodes back to the first, through any or all of the rest.
+fn cheapest_cycle(path: &mut Vec<usize>, costs: &[Vec<i64>], spans: bool) -> i64 {
+    let (last, rest) = (path[path.len() - 1], (0..costs.len()).filter(|node| !path.contains(node)));
+    let rest: Vec<_> = rest.collect();
+    let closed = costs[last][path[0]] + rest.iter().map(|&node| costs[node][node]).sum::<i64>();
+    let longer = rest.iter().map(|&next| {
+        path.push(next);
+        let cost = costs[last][next] + cheapest_cycle(path, costs, spans);
+        path.pop();
+        cost
+    });
+    longer.chain((!spans || rest.is_empty()).then_some(closed)).min().unwrap()
+}
+
+#[test]
+fn subtour_cuts_raise_the_bound_of_a_circuit_and_never_past_its_optimum() {
+    const NODES: usize = 7;
+    let mut closed_at_root = 0;
+    for seed in 0..SEEDS / 2 {
+        let (mut random, mut model, spans) = (Random::new(seed), Model::new(), seed % 2 == 0);
+        // Arcs within a cluster are cheap, so that the best assignment has subtours.
+        let mut cost =
+            |from, to| random.between(0, 9) + if from == to || from % 3 != to % 3 { 20 } else { 0 };
+        let costs: Vec<Vec<_>> =
+            (0..NODES).map(|from| (0..NODES).map(|to| cost(from, to)).collect()).collect();
+        let next = model.ints(NODES, 0..NODES as i64);
+        model.require(if spans { circuit(&next) } else { subcircuit(&next) });
+        model.minimize(sum(costs.iter().zip(&next).map(|(row, &to)| lookup(row.clone(), to))));
+        let least = (0..NODES).map(|first| cheapest_cycle(&mut vec![first], &costs, spans)).min();
+        let sample = Sample { model, vars: next, checks: Vec::new(), weights: Vec::new() };
+        let (mut search, incumbent) =
+            (RelaxedSearch::member(sample.start(seed)), Incumbent::default());
+        let mut bound = None;
+        loop {
+            match search.run(20, &incumbent).unwrap() {
+                Turn::Solution(solution) => _ = incumbent.offer(solution),
+                Turn::Exhausted => break,
+                _ => bound = incumbent.bound(),
+            }
+        }
+        assert_eq!(incumbent.best().map(|best| best.cost), least, "seed {seed}");
+        assert!(bound <= least, "seed {seed}");
+        closed_at_root += u64::from(spans && bound >= least.map(|least| least - 5));
+    }
+    assert!(closed_at_root > SEEDS / 8, "{closed_at_root}");
+}
+
 #[test]
 fn a_cost_of_weight_zero_loses_no_solution() {
     let mut model = Model::new();

@@ -6,7 +6,7 @@
 //!
 //! The dual simplex is given a row only once its solution breaks that row, and holds up to 16,384. At
 //! the root it adds *cuts*, also in integers: mixed-integer rounding of knapsacks and of rows of the
-//! tableau (*Gomory cuts*), and cliques. Branching is by pseudo-costs, by diving and by activity in
+//! tableau (*Gomory cuts*), and cliques. Subtour cuts are added anywhere. Branching is by pseudo-costs, by diving and by activity in
 //! turns. There is no relaxation above a million terms.
 
 mod basis;
@@ -16,6 +16,7 @@ mod programme;
 mod proof;
 mod rounding;
 mod simplex;
+mod subtours;
 
 use branching::PseudoCosts;
 use programme::Programme;
@@ -219,6 +220,8 @@ impl Relaxation {
         }
         let has_added = programme.release_idle_rows() | programme.hold_broken_rows();
         self.has_solved_root |= !has_added;
+        let has_added =
+            has_added || (programme.system.size < Self::MOST_TERMS && programme.cut_subtours());
         self.separated_at = programme.all_steps();
         if has_added || !is_root || self.rounds.0 == 0 {
             return Ok(has_added);
