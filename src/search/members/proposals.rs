@@ -87,7 +87,8 @@ impl ProposalSearch {
             is_retired: false,
         };
         let turn = Self::TURN_PER_VARIABLE * statement.domains.len() as u64;
-        (search, Terms { head_start: goes_first.into(), ..Terms::turns_of(turn) })
+        let head_start = goes_first.into();
+        (search, Terms { head_start, counts_for_later: !is_general, ..Terms::turns_of(turn) })
     }
 
     fn start(&self) -> Result<Option<Running>, Stopped> {
@@ -158,14 +159,14 @@ impl Member for ProposalSearch {
         if feedback.total_work < self.delay || (self.is_waiting && feedback.best == self.known) {
             return Ok(0.0);
         }
-        let promise = self.running.as_ref().map_or(1.0, |running| running.1.promise());
+        let Some((_, search)) = &self.running else { return Ok(Self::IDLE_SHARE) };
         let trust = if self.is_general {
             (f64::from(self.successes) / Self::TRUSTED).min(1.0)
         } else {
             1.0
         };
         let reward = feedback.reward().unwrap_or(0.0) * trust * trust;
-        let earned = reward.max(Feedback::FULL_SHARE * promise);
+        let earned = reward.max(Feedback::FULL_SHARE * search.promise());
         Ok((earned / f64::from(1 + self.disappointments)).max(Self::IDLE_SHARE))
     }
 }
