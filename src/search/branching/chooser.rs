@@ -243,10 +243,13 @@ pub(crate) fn ask_branchers(
     weights: &[f32],
     random: &mut Random,
 ) -> Option<Fact> {
-    branchers.iter_mut().find_map(|brancher| {
+    for brancher in branchers {
         let fact = brancher.decide(&mut Node { store, weights, random });
-        fact.filter(|&fact| store.is_undecided(fact))
-    })
+        if fact.is_some_and(|fact| store.is_undecided(fact)) {
+            return fact;
+        }
+    }
+    None
 }
 
 // The bits of positive floats sort as the floats do.
