@@ -43,15 +43,20 @@ pub fn build_peer(source: &str, libraries: &[&str]) -> Option<PathBuf> {
     None
 }
 
-/// CP-SAT with the words of `arguments`, or a report that Python has no `ortools`.
+/// CP-SAT with the words of `arguments`.
 pub fn cp_sat(arguments: &str) -> Option<Program> {
-    let import = Command::new("python3").args(["-c", "import ortools"]).output();
+    python_peer("ortools", "cp_sat.py", arguments)
+}
+
+/// A script of `benches/peers/` with the words of `arguments`, or a report that Python lacks its package.
+pub fn python_peer(package: &str, script: &str, arguments: &str) -> Option<Program> {
+    let import = Command::new("python3").args(["-c", &format!("import {package}")]).output();
     if !import.is_ok_and(|output| output.status.success()) {
-        report::skipped("CP-SAT", "`pip install ortools` installs it");
+        report::skipped(script, &format!("`pip install {package}` installs its solver"));
         return None;
     }
     let mut command = Command::new("python3");
-    command.arg(Path::new(env!("CARGO_MANIFEST_DIR")).join("benches/peers/cp_sat.py"));
+    command.arg(Path::new(env!("CARGO_MANIFEST_DIR")).join("benches/peers").join(script));
     command.args(arguments.split_whitespace());
     Some(Program::new(command))
 }

@@ -1,4 +1,4 @@
-//! Vehicle routes against the best that are known.
+//! Vehicle routes against the best that are known, and against PyVRP.
 //!
 //! `ROUTES` lists files in VRPLIB's format, with spaces between. Each has a `.sol` file beside it.
 
@@ -8,30 +8,38 @@ use std::time::Duration;
 
 use csp::Model;
 
+use crate::measure::Work;
+use crate::programs::python_peer;
 use crate::{Result, report};
+
+const SECONDS: u64 = 10;
 
 pub fn run() -> Result {
     let Ok(paths) = std::env::var("ROUTES") else {
         report::skipped("routes", "ROUTES lists no file");
         return Ok(());
     };
-    let mut gaps = Vec::new();
+    let mut gaps = [Vec::new(), Vec::new()];
     for path in paths.split_whitespace().map(Path::new) {
         let (model, scale) = model(&std::fs::read_to_string(path)?)?;
         let best = std::fs::read_to_string(path.with_extension("sol"))?;
         let best: f64 = best.split_whitespace().last().ok_or("no cost")?.parse()?;
-        let outcome = model.solver()?.time_limit(Duration::from_secs(10)).optimize()?;
+        let outcome = model.solver()?.time_limit(Duration::from_secs(SECONDS)).optimize()?;
         let length = outcome.objective().ok_or("no routes")? as f64 / scale;
         let name = path.file_stem().unwrap_or_default().display();
-        report::answers(
-            &format!("{name} in 10 s : best known"),
-            &length.to_string(),
-            &best.to_string(),
-        );
-        gaps.push(100.0 * (length / best - 1.0));
+        let peer = python_peer("pyvrp", "routes.py", &format!("{} {SECONDS}", path.display()));
+        let theirs = match peer {
+            Some(mut peer) => peer.measure()?.answer.trim().parse::<f64>()? / scale,
+            None => f64::NAN,
+        };
+        let work = format!("{name} in {SECONDS} s, best known {best} : PyVRP");
+        report::answers(&work, &length.to_string(), &theirs.to_string());
+        gaps[0].push(100.0 * (length / best - 1.0));
+        gaps[1].push(100.0 * (theirs / best - 1.0));
     }
-    let mean = gaps.iter().sum::<f64>() / gaps.len() as f64;
-    report::answers("mean above the best known : target", &format!("{mean:.2}%"), "2%");
+    let [ours, theirs] =
+        gaps.map(|gaps| format!("{:.2}%", gaps.iter().sum::<f64>() / gaps.len() as f64));
+    report::answers("mean above the best known, for a target of 2% : PyVRP", &ours, &theirs);
     Ok(())
 }
 
