@@ -108,6 +108,13 @@ impl Context<'_> {
         if self.stop.after(steps) { self.fail() } else { Ok(()) }
     }
 
+    /// Counts steps of about a nanosecond as work. It is for a propagator whose runs differ so much
+    /// in length that a sample of the search would otherwise be misjudged.
+    pub(crate) fn charge(&mut self, steps: usize) {
+        const STEPS_PER_WORK: u64 = 64;
+        self.store.extra_work += steps as u64 / STEPS_PER_WORK;
+    }
+
     /// Has [`Propagator::explain`](crate::Propagator::explain) be given this number for the changes
     /// that follow in this run, or for its conflict. It starts as zero.
     #[inline]

@@ -265,7 +265,7 @@ impl<const RECORDS: bool> Space<RECORDS> {
         let runs: u64 = costs.map(|(effort, cost)| effort.runs * cost).sum();
         let changes =
             if RECORDS { self.store.prunings() } else { self.efforts[Wiring::CLAUSE].prunings };
-        runs + changes + self.clauses.visits / VISITS_PER_WORK
+        runs + changes + self.clauses.visits / VISITS_PER_WORK + self.store.extra_work
     }
 }
 

@@ -60,6 +60,8 @@ pub struct Store {
     /// Variables with events that somebody is waiting for.
     changed: Vec<VarId>,
     prunings: u64,
+    /// The work that propagators have done beyond their usual runs.
+    pub(crate) extra_work: u64,
     /// Whether every change goes into the history, as it does when a search learns.
     is_recording: bool,
     pub(crate) history: History,
@@ -101,6 +103,7 @@ impl Store {
             level: 0,
             changed: Vec::new(),
             prunings: 0,
+            extra_work: 0,
             is_recording: false,
             history: History::default(),
             scope: None,

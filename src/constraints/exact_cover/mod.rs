@@ -310,7 +310,9 @@ impl ExactCover {
             return Ok(());
         }
         let items = |option| [&matrix.primary_items[option], &matrix.secondary_items[option]];
-        match self.lookahead.look(self.live.iter(context).map(items)) {
+        let outlook = self.lookahead.look(self.live.iter(context).map(items));
+        context.charge(self.lookahead.work);
+        match outlook {
             Outlook::Hopeless => return context.fail(),
             Outlook::Easy => context.set(self.is_easy, 1),
             Outlook::Open => {}

@@ -27,8 +27,9 @@ const MOST_ORBITS: usize = 4;
 const LARGEST_FOR_ORBITS: u128 = 64;
 /// With this many units made, no further symmetry is broken.
 const MOST_UNITS: usize = 4096;
-/// The most facts that are propagated, to choose among variables with equally large orbits.
-const MOST_PROBES: usize = 1024;
+/// The most facts that are propagated, to choose among variables with equally large orbits, and the
+/// most work that those may take.
+const MOST_PROBES: (usize, u64) = (1024, 1 << 19);
 /// The steps of an [`Allowance`] in a unit of a tree's work.
 const STEPS_PER_WORK: u64 = 16;
 
@@ -268,10 +269,10 @@ impl Cutter<'_> {
         let largest = candidates.iter().map(rank).max();
         candidates.retain(|candidate| Some(rank(candidate)) == largest);
         let mut best: Option<(f32, Vec<usize>)> = None;
-        let mut probes = 0;
+        let (mut probes, limit) = (0, self.tree.work() + MOST_PROBES.1);
         for (_, facts) in candidates {
             probes += facts.len();
-            if probes > MOST_PROBES {
+            if probes > MOST_PROBES.0 || self.tree.work() > limit {
                 return Ok(best.map_or(facts, |best| best.1));
             }
             let mut left = facts

@@ -11,8 +11,9 @@ use crate::solver::{Query, symmetry};
 
 /// The steps of an [`Allowance`] that the finder gets for each unit of the count's work: about a fifth of its time.
 const STEPS_PER_WORK: u64 = 8;
-/// A cut gets as many, or this many times more where the search is predicted to be vast.
-const MOST_FOR_A_CUT: u64 = 8;
+/// A cut gets this part of those, since it may prove no gain, or up to this many times them where
+/// the search is predicted to be vast.
+const FOR_A_CUT: (u64, u64) = (3, 8);
 /// The count's work for each unit that is spent on dives.
 const WORK_PER_DIVE: u64 = 32;
 const FEWEST_DIVES: usize = 8;
@@ -90,7 +91,8 @@ impl<'a> Seeker<'a> {
         }
         let before = self.nodes(&self.units, work)?;
         // A node takes a step at the least.
-        let steps = ((before / 16.0) as u64).clamp(steps, MOST_FOR_A_CUT * steps);
+        let least = if is_checked && !is_last { steps / FOR_A_CUT.0 } else { steps };
+        let steps = ((before / 16.0) as u64).clamp(least, FOR_A_CUT.1 * steps);
         let mut allowance = Allowance::new(steps, query.stop());
         let cutting = if plan.may_weigh(query) { Cutting::Weighted } else { Cutting::Single };
         let units = orbit_units(&mut plan.tree.clone(), group, cutting, &mut allowance)?;
