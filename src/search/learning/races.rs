@@ -48,9 +48,9 @@ impl Races {
     /// free learner keeps this share whatever the races say.
     const LARGE: (usize, f64) = (400, 2.0);
 
-    pub(crate) fn new(is_order_stated: bool, open_variables: usize) -> Self {
+    pub(crate) fn new(is_order_stated: bool, variables: usize) -> Self {
         let handicap = if is_order_stated { Self::STATED_HANDICAP } else { 1 };
-        let is_large = !is_order_stated && open_variables > Self::LARGE.0;
+        let is_large = !is_order_stated && variables > Self::LARGE.0;
         let least_share = if is_large { Self::LARGE.1 } else { Self::SHARES.0 };
         let (score, called_at) = (Self::FIRST_SCORE, Self::FIRST_CALL);
         Self { score, called_at, is_race_due: false, handicap, least_share }
